@@ -1,0 +1,49 @@
+# Each target sets up what it needs; see scripts/setup.sh.
+export PATH := $(CURDIR)/.toolchain/bin:$(PATH)
+SHELL := /bin/bash
+
+SAMPLE_SOURCES := $(wildcard sample-app/*.cpp)
+SAMPLE_PAGE := sample-app/index.html sample-app/page.js sample-app/style.css
+PROFILER := emheap.py include/emheap.h $(wildcard src/*/*.[ch] src/*/*/*.c src/port/*.py src/port/*.json js/bridge/*)
+TESTS := $(wildcard test/*.test.js)
+PORT ?= 8080
+
+.PHONY: all tool sample demo serve test bench lint format clean
+
+all: tool sample
+
+# The link-time tool, as the npm package ships it.
+tool:
+	@scripts/setup.sh emcc && python3 -m src.port.tool
+
+sample: build/sample/darkroom.js
+
+build/sample/darkroom.js: $(SAMPLE_SOURCES) $(wildcard sample-app/*.h) $(SAMPLE_PAGE) $(PROFILER)
+	@scripts/setup.sh emcc
+	@mkdir -p build/sample
+	cp $(SAMPLE_PAGE) build/sample/
+	em++ -O2 -std=c++17 -Wall -Wextra $(SAMPLE_SOURCES) -o $@ -lembind \
+		-sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=1GB -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web \
+		--use-port=emheap.py
+
+demo: sample
+	@scripts/setup.sh packages chromium && node scripts/demo.js
+
+serve: sample
+	@node scripts/serve.js build/sample $(PORT)
+
+test: sample
+	@scripts/setup.sh emcc packages chromium firefox cmake && \
+		node --test --test-concurrency=2 --test-reporter=spec $(TESTS)
+
+bench:
+	@scripts/setup.sh emcc && node bench/main.js
+
+lint:
+	@scripts/setup.sh emcc packages linters && scripts/lint.sh
+
+format:
+	@scripts/setup.sh packages linters && scripts/lint.sh --fix
+
+clean:
+	rm -rf build dist

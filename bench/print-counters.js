@@ -1,0 +1,1 @@
+process.on("exit", () => console.error(`emheap ${Module.emheap.getSnapshotJson()}`));

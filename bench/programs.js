@@ -1,0 +1,79 @@
+// What is measured, and how each build of it is made.
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, statSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+export const folder = `${root}build/bench`;
+const sources = `${folder}/sources`;
+
+// `work` is the program's argument. The harness raises it until the plain build takes a second.
+export const PROGRAMS = {
+  sqlite: {
+    work: 20,
+    sources: [`${sources}/package/deps/sqlite3/sqlite3.c`, `${root}bench/programs/sqlite.c`],
+    flags: [
+      `-I${sources}/package/deps/sqlite3`,
+      // With its lookaside pool, SQLite hardly calls malloc.
+      "-DSQLITE_OMIT_LOOKASIDE",
+      "-DSQLITE_THREADSAFE=0",
+      "-DSQLITE_OMIT_LOAD_EXTENSION",
+    ],
+  },
+  duktape: {
+    work: 20,
+    sources: [`${sources}/usr/share/duktape/duktape.c`, `${root}bench/programs/duktape.c`],
+    flags: [`-I${sources}/usr/share/duktape`],
+  },
+  json: {
+    work: 20,
+    sources: [`${root}bench/programs/json.cpp`],
+    flags: [`-I${sources}/usr/include`],
+  },
+};
+
+function emheap(options) {
+  return [
+    `--use-port=${root}emheap.py:banner=false${options}`,
+    `--post-js=${root}bench/print-counters.js`,
+  ];
+}
+
+export const VARIANTS = {
+  plain: [],
+  stamped: emheap(""),
+  engine: emheap(":stacks=engine"),
+  verify: emheap(":stacks=verify"),
+  memoryprofiler: [
+    "--memoryprofiler",
+    "--profiling-funcs",
+    `--post-js=${root}bench/memoryprofiler-hooks.js`,
+  ],
+  lsan: ["-fsanitize=leak", "--profiling-funcs"],
+};
+
+function run(command, parameters) {
+  execFileSync(command, parameters, { stdio: ["ignore", "inherit", "inherit"] });
+}
+
+export function fetchSources() {
+  run(`${root}bench/fetch-sources.sh`, [sources]);
+}
+
+function compile(name, source) {
+  const object = `${folder}/${name}/${source.split("/").pop()}.o`;
+  if (!existsSync(object) || statSync(object).mtimeMs < statSync(source).mtimeMs) {
+    run("emcc", ["-O2", "-c", source, "-o", object, `-I${root}include`, ...PROGRAMS[name].flags]);
+  }
+  return object;
+}
+
+/** Every variant links the same object files. Returns the script. */
+export function build(name, variant) {
+  mkdirSync(`${folder}/${name}`, { recursive: true });
+  const objects = PROGRAMS[name].sources.map((source) => compile(name, source));
+  const script = `${folder}/${name}/${variant}.cjs`;
+  const common = ["-O2", "-sALLOW_MEMORY_GROWTH", "-sSTACK_SIZE=1MB", "--oformat=js"];
+  run("em++", [...objects, ...common, ...VARIANTS[variant], "-o", script]);
+  return script;
+}

@@ -1,0 +1,113 @@
+// emheap: the heap profiler for Emscripten builds.
+//
+// Profiling needs only the link flag. This header is for apps that also want to export a profile or
+// read the counters from C or C++.
+//
+// The same object files link with or without the flag. Without it, and in a native build, every
+// call does nothing and returns EMHEAP_NOT_LINKED. No call here uses the app's allocator.
+#ifndef EMHEAP_H
+#define EMHEAP_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// What the calls return.
+enum {
+  EMHEAP_OK = 0,
+  EMHEAP_NOT_LINKED = -1,
+  EMHEAP_UNKNOWN_FORMAT = -2,
+  EMHEAP_WRITE_FAILED = -3,
+  EMHEAP_BUSY = -4 // Another export is under way, as when a sink starts one.
+};
+
+// Takes the next piece of an export. Returns 0 to go on, or anything else to stop the export. It
+// may allocate; the export shows the heap as it was when the export began.
+typedef int (*emheap_sink)(void *context, const void *bytes, size_t size);
+
+// Later releases add fields at the end only. Bytes are the sizes that the app asked for.
+typedef struct emheap_stats {
+  uint64_t live_bytes;
+  uint64_t live_blocks;
+  uint64_t peak_bytes;
+  uint64_t total_bytes;
+  uint64_t total_blocks;     // ever allocated
+  uint64_t freed_blocks;     // total_blocks - live_blocks
+  uint64_t temporary_blocks; // freed with no other allocation in between
+  uint64_t realloc_calls;    // successful ones
+  uint64_t allocation_sites; // distinct stacks that have allocated
+
+  uint64_t memory_bytes; // the linear memory's size
+  uint64_t heap_bytes;   // what the allocator has taken from it
+  uint64_t free_bytes;   // still to be had without growing it
+  uint64_t static_bytes;
+  uint64_t sbrk_value;
+
+  uint64_t stack_base;      // The C stack's start,
+  uint64_t stack_max;       // its limit,
+  uint64_t stack_top;       // its pointer,
+  uint64_t stack_watermark; // and the deepest point seen at an allocation. It grows downward.
+
+  uint64_t stack_mismatches; // under stacks=verify
+  uint64_t untracked_blocks; // missed because the table budget ran out; they are in no other field
+  uint64_t untracked_bytes;
+  uint64_t profiler_bytes; // in the profiler's own tables
+} emheap_stats;
+
+// Exports the profile in the format that the extension names, such as "heap.speedscope.json".
+// Under Node the path is a real one, not one in Emscripten's file system. A page downloads the file.
+static inline int emheap_write(const char *path);
+
+// Streams the profile to `sink`. `format` is a name such as "perfview"; NULL means "speedscope".
+static inline int emheap_export(const char *format, emheap_sink sink, void *context);
+
+// Call as emheap_read_stats(&stats, sizeof stats). Fields that it cannot fill are set to 0.
+static inline int emheap_read_stats(emheap_stats *stats, size_t size);
+
+// The rest is private. The link flag defines these symbols; without it they are null.
+
+#ifdef __EMSCRIPTEN__
+__attribute__((weak)) int emheap_linked_write(const char *path);
+__attribute__((weak)) int emheap_linked_export(const char *format, emheap_sink sink, void *context);
+__attribute__((weak)) int emheap_linked_read_stats(emheap_stats *stats, size_t size);
+#define EMHEAP_IF_LINKED(name, arguments) (name ? name arguments : EMHEAP_NOT_LINKED)
+#else
+#define EMHEAP_IF_LINKED(name, arguments) EMHEAP_NOT_LINKED
+#endif
+
+// Always inlined, so that no frame of these shows in a stack.
+#ifdef __GNUC__
+#define EMHEAP_INLINE static inline __attribute__((always_inline))
+#else
+#define EMHEAP_INLINE static inline
+#endif
+
+EMHEAP_INLINE int emheap_write(const char *path) {
+  (void)path;
+  return EMHEAP_IF_LINKED(emheap_linked_write, (path));
+}
+
+EMHEAP_INLINE int emheap_export(const char *format, emheap_sink sink, void *context) {
+  (void)format;
+  (void)sink;
+  (void)context;
+  return EMHEAP_IF_LINKED(emheap_linked_export, (format, sink, context));
+}
+
+EMHEAP_INLINE int emheap_read_stats(emheap_stats *stats, size_t size) {
+  memset(stats, 0, size);
+  return EMHEAP_IF_LINKED(emheap_linked_read_stats, (stats, size));
+}
+
+#undef EMHEAP_IF_LINKED
+#undef EMHEAP_INLINE
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

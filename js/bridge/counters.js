@@ -1,0 +1,43 @@
+// In the order of emheap_stack_mode.
+const STACK_MODES = ["engine", "stamped", "verify"];
+
+// In the order of emheap_stats.
+const COUNTER_KEYS = [
+  "liveBytes",
+  "liveBlocks",
+  "peakBytes",
+  "totalBytes",
+  "totalTimesMallocCalled",
+  "totalTimesFreeCalled",
+  "temporaryBlocks",
+  "totalTimesReallocCalled",
+  "allocationSiteCount",
+  "memoryBytes",
+  "totalMemoryUsedByHeap",
+  "freeMemory",
+  "totalStaticMemory",
+  "sbrkValue",
+  "stackBase",
+  "stackMax",
+  "stackTop",
+  "stackTopWatermark",
+  "stackMismatches",
+  "untrackedBlocks",
+  "untrackedBytes",
+  "profilerMemory",
+];
+
+/**
+ * @param {import("./commands.js").Commands} commands
+ * @param {boolean} started
+ */
+export function readCounters(commands, started) {
+  const [mode, ...values] = commands.stats();
+  const numbers = Object.fromEntries(COUNTER_KEYS.map((key, i) => [key, values[i] ?? 0]));
+  return {
+    ...numbers,
+    totalMemoryAllocated: numbers.liveBytes,
+    pagePreRunIsFinished: started,
+    stacks: STACK_MODES[mode] ?? commands.host.settings.stacks,
+  };
+}

@@ -1,0 +1,112 @@
+// What every profiled instance in a page or process shares: the namespace, the bare globals and the
+// hotkey. All of it refers to instances weakly, so that one which the app drops can be collected.
+import { messageOf, warn } from "./console.js";
+import { listenForHotkey } from "./hotkey.js";
+
+/**
+ * @typedef {import("./types").Api} Api
+ * @typedef {{api: WeakRef<Api>, namespace: string, hotkey: boolean}} Entry
+ * @typedef {{entries: Entry[], count: number, listening: boolean}} Registry
+ */
+
+// Apps linked by different releases meet here, so its shape must not change.
+const REGISTRY_KEY = Symbol.for("emheap.instances");
+
+/** @type {(keyof Api)[]} */
+const BARE_GLOBALS = ["downloadSnapshot", "getSnapshotJson"];
+
+/** @returns {Registry} */
+function registry() {
+  if (!(REGISTRY_KEY in globalThis)) {
+    Reflect.set(globalThis, REGISTRY_KEY, { entries: [], count: 0, listening: false });
+  }
+  return Reflect.get(globalThis, REGISTRY_KEY);
+}
+
+/**
+ * @param {(entry: Entry) => boolean} wanted
+ * @returns {Api[]} oldest first
+ */
+function living(wanted) {
+  const shared = registry();
+  shared.entries = shared.entries.filter((entry) => entry.api.deref());
+  return shared.entries.filter(wanted).flatMap((entry) => entry.api.deref() ?? []);
+}
+
+/** @param {string} [namespace] */
+function newest(namespace) {
+  return living((entry) => !namespace || entry.namespace === namespace).pop();
+}
+
+/**
+ * @param {object} target
+ * @param {(keyof Api)[]} names
+ * @param {string} [namespace]
+ */
+function addForwarders(target, names, namespace) {
+  for (const name of names.filter((name) => !(name in target))) {
+    Reflect.set(target, name, (/** @type {unknown[]} */ ...parameters) => {
+      const api = newest(namespace);
+      if (!api) throw new Error("No profiled instance is alive.");
+      return Reflect.apply(api[name], api, parameters);
+    });
+  }
+}
+
+/**
+ * @param {string} namespace
+ * @param {(keyof Api)[]} names
+ */
+function publish(namespace, names) {
+  const path = namespace.split(".");
+  const last = path[path.length - 1];
+  /** @type {any} */
+  let parent = globalThis;
+  for (const part of path.slice(0, -1)) {
+    parent[part] ??= {};
+    parent = parent[part];
+  }
+  if (parent[last] !== undefined) {
+    addForwarders(parent[last], names, namespace);
+    return;
+  }
+  Object.defineProperty(parent, last, {
+    configurable: true,
+    enumerable: true,
+    get: () => newest(namespace),
+    set: (value) => Object.defineProperty(parent, last, { value, writable: true }),
+  });
+}
+
+function downloadAll() {
+  const apis = living((entry) => entry.hotkey);
+  if (apis.length === 0) warn("No profiled instance is alive, so there is nothing to download.");
+  for (const api of apis) {
+    try {
+      api.downloadSnapshot();
+    } catch (error) {
+      warn(messageOf(error));
+    }
+  }
+}
+
+/**
+ * @param {Api} api
+ * @param {import("./types").Settings} settings
+ * @returns {number} the instance's number, from 1
+ */
+export function register(api, { namespace, hotkey }) {
+  const shared = registry();
+  shared.entries.push({ api: new WeakRef(api), namespace, hotkey });
+  try {
+    publish(namespace, /** @type {(keyof Api)[]} */ (Object.keys(api)));
+  } catch {
+    warn(`The global ${namespace} is taken. Use Module.emheap, or link with another namespace=.`);
+  }
+  addForwarders(globalThis, BARE_GLOBALS);
+  if (hotkey && !shared.listening && typeof document !== "undefined") {
+    shared.listening = true;
+    listenForHotkey(downloadAll);
+  }
+  return ++shared.count;
+}

@@ -1,0 +1,67 @@
+// The Emscripten JS library: all of the bridge that lives inside the runtime's own code.
+//
+// The rest stands before that code, in a scope of its own. There a listener keeps no instance
+// alive, and Closure renames nothing. So keys that cross between the two are quoted here.
+//
+// The link flag fills in the EMHEAP_ names, and turns each "// #" into a directive.
+addToLibrary({
+  // It is missing when emcc runs the module at link time, to generate embind's types.
+  $emheapImports: undefined,
+  $emheapImports__deps: ["$emheapConnect"],
+  $emheapImports__postset: "emheapImports = emheapConnect();",
+
+  $emheapConnect: () => {
+    const Bridge = globalThis[Symbol.for(EMHEAP_BRIDGE_KEY)];
+    if (!Bridge) return undefined;
+    const bridge = new Bridge({
+      "settings": EMHEAP_SETTINGS,
+      // The raw export, because the runtime's wrapper refuses calls after an exit or an abort.
+      "command": (which) => {
+        const aborted = ABORT;
+        ABORT = false;
+        try {
+          return wasmExports ? wasmExports["emheap_command"]?.(which) : undefined;
+        } finally {
+          ABORT = aborted;
+        }
+      },
+      "view": (address, size) => HEAPU8.subarray(address, address + size),
+      // #if ENVIRONMENT_MAY_BE_NODE
+      "fs": ENVIRONMENT_IS_NODE ? require("fs") : undefined,
+      // #endif
+      // Never called. It keeps the optimiser from removing what the rewriter will need.
+      "keep": () => [wasmExports["emheap_shadow_enter"], wasmExports["emheap_read_site_table"]],
+    });
+    Module["emheap"] = bridge["api"];
+    return bridge["imports"];
+  },
+
+  emheap_js_get_top__sig: "p",
+  emheap_js_get_top: () => 0,
+  emheap_js_set_top__sig: "vp",
+  emheap_js_set_top: (_top) => {},
+  emheap_js_set_limit__sig: "vp",
+  emheap_js_set_limit: (_limit) => {},
+
+  emheap_js_option__sig: "di",
+  emheap_js_option__deps: ["$emheapImports"],
+  emheap_js_option: (index) => emheapImports?.["option"](index) ?? 0,
+  emheap_js_started__sig: "v",
+  emheap_js_started: () => emheapImports?.["started"](),
+  emheap_js_warn__sig: "vp",
+  emheap_js_warn__deps: ["$UTF8ToString"],
+  emheap_js_warn: (message) => emheapImports?.["warn"](UTF8ToString(message)),
+  emheap_js_write__sig: "ip",
+  emheap_js_write__deps: ["$UTF8ToString"],
+  emheap_js_write: (path) => emheapImports?.["write"](UTF8ToString(path)),
+  emheap_js_argument__sig: "vpp",
+  emheap_js_argument: (to, capacity) => emheapImports["argument"](to, capacity),
+  emheap_js_output__sig: "ipp",
+  emheap_js_output: (bytes, size) => emheapImports["output"](bytes, size),
+  emheap_js_capture__sig: "ii",
+  emheap_js_capture: (limit) => emheapImports["capture"](limit),
+  emheap_js_frame_offset__sig: "ii",
+  emheap_js_frame_offset: (index) => emheapImports["frame_offset"](index),
+  emheap_js_frame_name__sig: "pipp",
+  emheap_js_frame_name: (index, to, size) => emheapImports["frame_name"](index, to, size),
+});

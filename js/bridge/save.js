@@ -1,0 +1,44 @@
+// Long enough for a "Save as" dialog.
+const DOWNLOAD_LIFETIME_MS = 10 * 60 * 1000;
+
+/** @param {string} extension */
+export function snapshotName(extension) {
+  return `memory-profile-${new Date().toISOString().replace(/[:.]/g, "-")}${extension}`;
+}
+
+/**
+ * The timer is a bound built-in, so it keeps nothing of the caller's alive.
+ * @param {string} name
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ */
+export function download(name, bytes) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+  setTimeout(URL.revokeObjectURL.bind(URL, link.href), DOWNLOAD_LIFETIME_MS);
+}
+
+/**
+ * Replaces the file only once the new one is whole.
+ * @param {typeof import("node:fs")} fs
+ * @param {string} path
+ * @param {(sink: import("./types").Sink) => void} produce
+ */
+export function writeWholeFile(fs, path, produce) {
+  const partial = `${path}.${process.pid}.partial`;
+  try {
+    const file = fs.openSync(partial, "w");
+    try {
+      produce((bytes) => fs.writeFileSync(file, bytes));
+    } finally {
+      fs.closeSync(file);
+    }
+    fs.renameSync(partial, path);
+  } catch (error) {
+    const { code } = /** @type {NodeJS.ErrnoException} */ (error);
+    if (fs.existsSync(partial)) fs.rmSync(partial);
+    if (!code) throw error;
+    throw new Error(`Cannot write ${path} (${code}). Check that its folder exists and is writable.`);
+  }
+}

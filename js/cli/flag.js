@@ -1,0 +1,72 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+/** @param {string} name */
+function readPortFile(name) {
+  return JSON.parse(readFileSync(new URL(`../../src/port/${name}`, import.meta.url), "utf8"));
+}
+
+/** @type {Record<string, {default: string, pattern: string, expected: string, help: string}>} */
+const OPTIONS = readPortFile("options.json");
+/** @type {string} */
+const OLDEST_EMSCRIPTEN = readPortFile("versions.json").oldest;
+
+/**
+ * @param {string[]} options
+ * @returns {string | undefined}
+ */
+function findProblem(options) {
+  const seen = new Set();
+  for (const option of options) {
+    const [name, value] = option.split(/=(.*)/s);
+    if (!Object.hasOwn(OPTIONS, name)) {
+      return `unknown option \`${name}\`. The options are ${Object.keys(OPTIONS).join(", ")}.`;
+    }
+    if (!new RegExp(`^(?:${OPTIONS[name].pattern})$`).test(value ?? "")) {
+      return `\`${option}\` is not valid. Use ${OPTIONS[name].expected}.`;
+    }
+    if (seen.has(name)) return `\`${name}\` is given twice. Give it once.`;
+    seen.add(name);
+  }
+  return undefined;
+}
+
+// An emcc from before ports could be files would only say that it does not know the flag. This is a
+// warning, because the build may use another emcc than the one on PATH.
+function warnOfOldEmcc() {
+  const { stdout } = spawnSync("emcc --version", { encoding: "utf8", shell: true });
+  const found = /^emcc .*?(\d+\.\d+\.\d+)/m.exec(stdout ?? "")?.[1];
+  if (found && found.localeCompare(OLDEST_EMSCRIPTEN, "en", { numeric: true }) < 0) {
+    console.error(
+      `emheap: the emcc on PATH is ${found}, which is too old. Use ${OLDEST_EMSCRIPTEN} or later.`,
+    );
+  }
+}
+
+function describeOptions() {
+  const rows = Object.entries(OPTIONS).map(
+    ([name, option]) =>
+      `  ${`${name}=${option.default}`.padEnd(18)}${option.help}\n${" ".repeat(20)}(${option.expected})`,
+  );
+  return `\nLink options, with their defaults:\n${rows.join("\n")}\n`;
+}
+
+/** @param {import("commander").Command} program */
+export function addFlagCommand(program) {
+  program
+    .command("flag")
+    .description("print the emcc link flag")
+    .argument("[option=value...]", "link options")
+    .addHelpText("after", describeOptions())
+    .addHelpText("after", 'Example:\n  emcc app.c -o app.html "$(npx emheap flag budget=64MB)"')
+    .action((/** @type {string[]} */ options) => {
+      const port = fileURLToPath(new URL("../../emheap.py", import.meta.url));
+      const problem = port.includes(":", 2)
+        ? `emcc cannot take a port whose path has a colon. Move ${port}.`
+        : findProblem(options);
+      if (problem) program.error(`emheap: ${problem}`);
+      warnOfOldEmcc();
+      console.log([`--use-port=${port}`, ...options].join(":"));
+    });
+}

@@ -1,0 +1,58 @@
+#include "export/formats.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const emheap_format FORMATS[] = {
+    {"speedscope", ".speedscope.json", emheap_export_speedscope},
+    {"perfview", ".PerfView.json", emheap_export_perfview},
+};
+
+const emheap_format *emheap_format_at(size_t index) {
+  return index < sizeof FORMATS / sizeof *FORMATS ? &FORMATS[index] : NULL;
+}
+
+static bool ends_with(const char *text, const char *ending) {
+  size_t size = strlen(text);
+  size_t ending_size = strlen(ending);
+  if (size < ending_size) {
+    return false;
+  }
+  for (text += size - ending_size; *text; text++, ending++) {
+    if (tolower((unsigned char)*text) != tolower((unsigned char)*ending)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+const emheap_format *emheap_format_named(const char *name) {
+  const emheap_format *format = NULL;
+  for (size_t i = 0; (format = emheap_format_at(i)); i++) {
+    if (strlen(name) == strlen(format->name) && ends_with(name, format->name)) {
+      break;
+    }
+  }
+  return format;
+}
+
+const emheap_format *emheap_format_of_path(const char *path) {
+  const emheap_format *format = NULL;
+  for (size_t i = 0; (format = emheap_format_at(i)); i++) {
+    if (ends_with(path, format->extension)) {
+      break;
+    }
+  }
+  return format;
+}
+
+void emheap_put_format_list(emheap_writer *writer) {
+  const emheap_format *format = NULL;
+  for (size_t i = 0; (format = emheap_format_at(i)); i++) {
+    emheap_put(writer, i > 0 ? ", " : "");
+    emheap_put(writer, format->name);
+    emheap_put(writer, " (");
+    emheap_put(writer, format->extension);
+    emheap_put(writer, ")");
+  }
+}

@@ -1,0 +1,30 @@
+// The export formats. Adding one takes a file with its exporter and a row in formats.c.
+#ifndef EMHEAP_FORMATS_H
+#define EMHEAP_FORMATS_H
+
+#include "export/writer.h"
+#include "profile/snapshot.h"
+
+// An exporter streams, allocates nothing, and may merge and reorder the snapshot.
+typedef void emheap_exporter(emheap_writer *writer, emheap_snapshot *snapshot);
+
+emheap_exporter emheap_export_speedscope;
+emheap_exporter emheap_export_perfview;
+
+typedef struct {
+  const char *name;
+  const char *extension;
+  emheap_exporter *export;
+} emheap_format;
+
+// The first is the default. NULL past the last.
+const emheap_format *emheap_format_at(size_t index);
+
+// NULL when there is no such format. Letter case does not matter.
+const emheap_format *emheap_format_named(const char *name);
+const emheap_format *emheap_format_of_path(const char *path);
+
+// "speedscope (.speedscope.json), …", for error messages.
+void emheap_put_format_list(emheap_writer *writer);
+
+#endif

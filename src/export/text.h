@@ -1,0 +1,25 @@
+// Writes names and paths, which are the user's bytes and may be anything, as valid UTF-8.
+#ifndef EMHEAP_TEXT_H
+#define EMHEAP_TEXT_H
+
+#include "export/writer.h"
+#include "profile/frames.h"
+
+// What an ASCII character becomes in some format, or NULL where it stands for itself.
+typedef const char *(*emheap_escape)(char character);
+
+typedef struct {
+  emheap_escape escape;
+  uint32_t limit; // Longer text is cut to this many bytes and ends in an ellipsis. 0: no limit.
+} emheap_text_style;
+
+const char *emheap_escape_json(char character);
+
+void emheap_put_text(emheap_writer *writer, const emheap_frames *frames, emheap_text text,
+                     emheap_text_style style);
+
+// A function's name, for formats that have nothing but names. A script's has its file and line.
+void emheap_put_label(emheap_writer *writer, const emheap_frames *frames, uint32_t function,
+                      emheap_text_style style);
+
+#endif

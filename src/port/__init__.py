@@ -1,0 +1,1 @@
+"""The link flag. Only emcc.py touches the internals of emcc."""

@@ -1,0 +1,86 @@
+"""Compiles C with the emcc that is running, into a cache named by what went in."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+import subprocess
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Callable, Iterable
+
+from .common import ROOT, RefusedError
+
+OWN_FLAGS = ["-std=gnu11", "-O2", "-DNDEBUG", f"-I{ROOT / 'src'}", f"-I{ROOT / 'include'}"]
+
+
+def sources_in(*folders: str) -> list[Path]:
+    return [path for folder in folders for path in sorted((ROOT / "src" / folder).glob("*.c"))]
+
+
+def headers() -> list[Path]:
+    return sorted([*(ROOT / "src").glob("*/*.h"), ROOT / "include" / "emheap.h"])
+
+
+def digest(parts: Iterable[object]) -> str:
+    """Files count by their content, so a checkout can move without a rebuild."""
+    result = hashlib.sha256()
+    for part in parts:
+        text = str(part).replace(str(ROOT), "")
+        result.update(part.read_bytes() if isinstance(part, Path) else text.encode())
+        result.update(b"\0")
+    return result.hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Builder:
+    emcc: str
+    cache: Path
+
+    def run(self, arguments: list[str]) -> None:
+        # The app's own flags, which may include this port, are not for emheap's code.
+        environment = {name: value for name, value in os.environ.items() if name != "EMCC_CFLAGS"}
+        result = subprocess.run(
+            [self.emcc, "-Wno-version-check", *arguments],
+            env=environment,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            check=False,
+        )
+        if result.returncode != 0:
+            raise RefusedError(f"this emcc could not build the profiler:\n{result.stderr}")
+
+    def compile(self, sources: list[Path], flags: list[str], folder: Path) -> list[Path]:
+        objects = [folder / f"{source.parent.name}-{source.stem}.o" for source in sources]
+        jobs = [["-c", str(source), "-o", str(o), *flags] for source, o in zip(sources, objects)]
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(self.run, jobs))
+        return objects
+
+    def cached(self, name: str, make: Callable[[Path], object]) -> Path:
+        """The folder that `make` fills. It appears whole, so parallel links need no lock."""
+        folder = self.cache / name
+        if not folder.exists():
+            self.cache.mkdir(parents=True, exist_ok=True)
+            partial = Path(tempfile.mkdtemp(prefix="partial-", dir=self.cache))
+            try:
+                make(partial)
+                partial.chmod(0o755)
+                partial.rename(folder)
+            except OSError:
+                if not folder.exists():
+                    raise
+            finally:
+                shutil.rmtree(partial, ignore_errors=True)
+        return folder
+
+    def objects(self, name: str, sources: list[Path], flags: list[str], salt: str) -> list[Path]:
+        folder = self.cached(
+            f"{name}-{digest([*sources, *flags, salt])}",
+            lambda partial: self.compile(sources, flags, partial),
+        )
+        return sorted(folder.glob("*.o"))

@@ -1,0 +1,43 @@
+"""The link options. options.json describes them, for `emheap flag` too."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from .common import GB, KB, MB, RefusedError, read_data
+
+DESCRIPTIONS: dict[str, dict[str, str]] = read_data("options.json")
+
+
+@dataclass(frozen=True)
+class Options:
+    stacks: str
+    budget: int | None  # None is "auto"
+    namespace: str
+    hotkey: bool
+    banner: bool
+
+
+def parse_size(text: str) -> int:
+    number = text.rstrip("KkMmGgIiBb ")
+    unit = text[len(number) :].strip()[:1].upper()
+    return int(float(number) * {"K": KB, "M": MB, "G": GB}.get(unit, 1))
+
+
+def parse_options(given: dict[str, str]) -> Options:
+    values = {name: description["default"] for name, description in DESCRIPTIONS.items()}
+    for name, value in given.items():
+        if name not in DESCRIPTIONS:
+            raise RefusedError(f"unknown option `{name}`. The options are {', '.join(values)}.")
+        if not re.fullmatch(DESCRIPTIONS[name]["pattern"], value):
+            expected = DESCRIPTIONS[name]["expected"]
+            raise RefusedError(f"`{name}={value}` is not valid. Use {expected}.")
+        values[name] = value
+    return Options(
+        stacks=values["stacks"],
+        budget=None if values["budget"] == "auto" else parse_size(values["budget"]),
+        namespace=values["namespace"],
+        hotkey=values["hotkey"] == "true",
+        banner=values["banner"] == "true",
+    )

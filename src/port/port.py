@@ -1,0 +1,101 @@
+"""The steps of a link with emheap, in the order that emcc takes them."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, Callable
+
+from . import emcc
+from .bridge import write_bridge
+from .common import ROOT, RefusedError
+from .memory import make_room
+from .options import DESCRIPTIONS, parse_options
+from .rewrite import Rewriter
+from .runtime import EXPORTS, build_runtime
+from .support import check_build, check_version, reason_against_stamps
+from .tool import find_tool
+
+SLOWER = "Stacks will come from the JS engine, which is much slower."
+
+
+def reporting(step: Callable[..., Any]) -> Callable[..., Any]:
+    """Turns a refusal into emcc's one-line error."""
+
+    @functools.wraps(step)
+    def run(*arguments: Any) -> Any:
+        try:
+            return step(*arguments)
+        except RefusedError as error:
+            emcc.fail(str(error))
+
+    return run
+
+
+class AnyOption(dict):  # type: ignore[type-arg]
+    """emcc would reject an unknown option itself, by printing this whole dictionary."""
+
+    def __contains__(self, name: object) -> bool:
+        return True
+
+
+class Port:
+    def __init__(self) -> None:
+        self.options = parse_options({})
+        self.emcc_options: Any = None
+        self.linker_arguments: list[str] = []
+
+    @reporting
+    def interface(self) -> dict[str, object]:
+        """The names that emcc looks for in a port."""
+        check_version(emcc.version())
+        emcc.after_linker_setup(self.check)
+        return {
+            "DESCRIPTION": "The heap profiler for Emscripten builds",
+            "LICENSE": "MIT",
+            "OPTIONS": AnyOption({name: option["help"] for name, option in DESCRIPTIONS.items()}),
+            "handle_options": self.handle_options,
+            "process_args": lambda _ports: ["-isystem", str(ROOT / "include")],
+            "linker_setup": self.linker_setup,
+            # emcc reverses what a port returns.
+            "get": lambda *_: self.linker_arguments[::-1],
+            "clear": lambda *_: None,
+        }
+
+    @reporting
+    def handle_options(self, given: dict[str, str], _on_error: object) -> None:
+        self.options = parse_options(given)
+
+    @reporting
+    def check(self, emcc_options: Any) -> None:
+        self.emcc_options = emcc_options
+        check_build(emcc.current_settings())
+
+    @reporting
+    def linker_setup(self, _ports: object, settings: Any) -> None:
+        stacks = self.options.stacks
+        reason = reason_against_stamps(settings)
+        if reason and stacks != "engine":
+            emcc.note(f"{reason}. {SLOWER}")
+            stacks = "engine"
+        memory = make_room(settings, self.options.budget, emcc.page_supplies_memory())
+        bridge_settings = {**asdict(self.options), **asdict(memory), "stacks": stacks}
+        script, library = write_bridge(emcc.scratch_folder(), bridge_settings)
+        emcc.add_to_link(self.emcc_options, script, library, EXPORTS)
+
+        builder = emcc.builder()
+        objects = build_runtime(builder, emcc.take_allocator(), emcc.target_flags(), emcc.version())
+        self.linker_arguments = [*map(str, objects), "--wrap=__syscall_mmap2"]
+
+        rewriter = Rewriter([*emcc.node(), str(find_tool(builder))], stamps=stacks != "engine")
+        if not emcc.after_wasm_is_finished(functools.partial(self.rewrite, rewriter)):
+            emcc.warn(f"this Emscripten gives no chance to rewrite the wasm. {SLOWER}")
+
+    def rewrite(self, rewriter: Rewriter, wasm: Path, linked: Path) -> None:
+        settings = emcc.current_settings()
+        failure = rewriter.rewrite(wasm, linked, bool(settings.GENERATE_SOURCE_MAP))
+        if failure:
+            emcc.warn(f"the wasm is left as it is, because {failure}. {SLOWER}")
+        elif rewriter.stamps and settings.GENERATE_DWARF:
+            emcc.note("stamps move code, so DWARF is dropped. To debug, link with stacks=engine.")

@@ -1,0 +1,50 @@
+"""Builds the code that is linked into the app: the hooks, and the allocator beneath them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from .builder import OWN_FLAGS, Builder, digest, headers, sources_in
+from .common import ROOT
+
+HOOKED = [
+    *("malloc", "calloc", "realloc", "free", "memalign", "posix_memalign", "aligned_alloc"),
+    *("valloc", "pvalloc", "realloc_in_place"),
+]
+ALIASED = ["malloc", "calloc", "realloc", "free", "memalign"]
+
+EXPORTS = ["emheap_command", "emheap_shadow_enter", "emheap_read_site_table"]
+
+
+@dataclass(frozen=True)
+class Allocator:
+    """The allocator that emcc would have linked."""
+
+    name: str  # dlmalloc, emmalloc or mimalloc
+    sources: list[Path]
+    flags: list[str]
+
+
+def flags_with_renames(allocator: Allocator) -> list[str]:
+    flags = [flag for flag in allocator.flags if flag not in ("-DMI_MALLOC_OVERRIDE", "-Werror")]
+    if allocator.name == "mimalloc":
+        return flags
+    flags += [f"-D{name}=emheap_real_{name}" for name in HOOKED]
+    for prefix in ("emscripten_builtin_", "__libc_"):
+        flags += [f"-D{prefix}{name}=emheap_unused_{prefix}{name}" for name in ALIASED]
+    return flags
+
+
+def build_runtime(
+    builder: Builder, allocator: Allocator, target_flags: list[str], version: str
+) -> list[Path]:
+    """Never with LTO: the hooks must stay functions of their own, under their own names."""
+    own_flags = [*OWN_FLAGS, *target_flags, "-fno-builtin-malloc", "-Wno-prio-ctor-dtor"]
+    salt = digest([version, *headers()])
+    adapter = ROOT / "src" / "track" / "allocators" / f"{allocator.name}.c"
+    return [
+        *builder.objects("runtime", sources_in("profile", "export", "track"), own_flags, salt),
+        *builder.objects("adapter", [adapter], own_flags, salt),
+        *builder.objects(allocator.name, allocator.sources, flags_with_renames(allocator), version),
+    ]

@@ -1,0 +1,108 @@
+#include "profile/frames.h"
+
+#include <string.h>
+
+#include "profile/hash.h"
+
+// Added frames form a search tree in which each bit of the hash picks a branch. Unlike a hash
+// table, it is never rebuilt.
+typedef struct {
+  emheap_function function;
+  uint64_t hash;
+  uint32_t branches[2]; // index + 1
+} added_frame;
+
+static added_frame *added_at(const emheap_frames *frames, uint32_t index) {
+  return emheap_vector_item(&frames->added, index, sizeof(added_frame));
+}
+
+static bool reserve_scratch(emheap_frames *frames, uint32_t added) {
+  const emheap_site_header *header = &frames->table.header;
+  return emheap_id_set_reserve(&frames->used_functions, frames->arena,
+                               header->function_count + added) &&
+         emheap_id_set_reserve(&frames->used_frames, frames->arena, header->frame_count + added);
+}
+
+bool emheap_frames_init(emheap_frames *frames, emheap_arena *arena, emheap_table_reader read) {
+  *frames = (emheap_frames){.arena = arena};
+  emheap_site_table_open(&frames->table, read);
+  return reserve_scratch(frames, 0);
+}
+
+static bool holds(emheap_text text, emheap_string string) {
+  return emheap_string_equals((emheap_string){text.bytes, text.size}, string);
+}
+
+static bool keep(emheap_arena *arena, emheap_string string, emheap_text *text) {
+  char *copy = emheap_arena_take(arena, string.size);
+  if (copy && string.size > 0) {
+    memcpy(copy, string.bytes, string.size);
+  }
+  *text = (emheap_text){.bytes = copy, .size = (uint32_t)string.size};
+  return copy != NULL;
+}
+
+uint32_t emheap_frames_intern(emheap_frames *frames, emheap_role role, emheap_string name,
+                              emheap_string file, uint32_t line) {
+  uint64_t hash = emheap_hash_add(role, line);
+  hash = emheap_hash_bytes(emheap_hash_bytes(hash, name.bytes, name.size), file.bytes, file.size);
+  uint32_t first = frames->added_count > 0;
+  uint32_t *link = &first;
+  for (uint64_t route = hash; *link; route >>= 1) {
+    added_frame *other = added_at(frames, *link - 1);
+    if (other->hash == hash && other->function.role == role && other->function.line == line &&
+        holds(other->function.name, name) && holds(other->function.file, file)) {
+      return frames->table.header.frame_count + *link;
+    }
+    link = &other->branches[route & 1];
+  }
+
+  uint32_t count = frames->added_count + 1;
+  added_frame frame = {.function = {.line = line, .role = role}, .hash = hash};
+  if (!emheap_vector_reserve(&frames->added, frames->arena, count, sizeof frame) ||
+      !reserve_scratch(frames, count) || !keep(frames->arena, name, &frame.function.name) ||
+      !keep(frames->arena, file, &frame.function.file)) {
+    return 0;
+  }
+  *added_at(frames, count - 1) = frame;
+  frames->added_count = count;
+  *link = count;
+  return frames->table.header.frame_count + count;
+}
+
+emheap_frame emheap_frames_frame(const emheap_frames *frames, uint32_t frame) {
+  const emheap_site_header *header = &frames->table.header;
+  if (frame <= header->frame_count) {
+    return emheap_site_table_frame(&frames->table, frame);
+  }
+  uint32_t number = frame - header->frame_count;
+  return (emheap_frame){.function = header->function_count + number,
+                        .line = added_at(frames, number - 1)->function.line};
+}
+
+emheap_function emheap_frames_function(const emheap_frames *frames, uint32_t function) {
+  uint32_t in_table = frames->table.header.function_count;
+  if (function > in_table) {
+    return added_at(frames, function - in_table - 1)->function;
+  }
+  emheap_site_function record = emheap_site_table_function(&frames->table, function);
+  return (emheap_function){.name = {.offset = record.name, .size = record.name_size},
+                           .file = {.offset = record.file, .size = record.file_size},
+                           .role = (emheap_role)record.role};
+}
+
+uint32_t emheap_frames_read(const emheap_frames *frames, emheap_text *text, char *to,
+                            uint32_t capacity) {
+  uint32_t size = text->size < capacity ? text->size : capacity;
+  if (size == 0) {
+    return 0;
+  }
+  if (text->bytes) {
+    memcpy(to, text->bytes + text->offset, size);
+  } else {
+    emheap_site_table_text(&frames->table, to, text->offset, size);
+  }
+  text->offset += size;
+  text->size -= size;
+  return size;
+}

@@ -1,0 +1,49 @@
+// Every frame and function that a stack can hold, by number.
+//
+// The site table's come first. Those that only turn up at run time (JavaScript callers, wasm that
+// the table does not cover, markers) are numbered after them, each with one frame of its own.
+#ifndef EMHEAP_FRAMES_H
+#define EMHEAP_FRAMES_H
+
+#include "profile/id_set.h"
+#include "profile/names.h"
+#include "profile/site_table.h"
+
+// Text in memory, or in the site table when `bytes` is NULL.
+typedef struct {
+  const char *bytes;
+  uint32_t offset;
+  uint32_t size;
+} emheap_text;
+
+typedef struct {
+  emheap_text name;
+  emheap_text file;
+  uint32_t line; // of a script function, which stands for one line; otherwise 0
+  emheap_role role;
+} emheap_function;
+
+typedef struct {
+  emheap_arena *arena;
+  emheap_site_table table;
+  emheap_vector added;
+  uint32_t added_count;
+  // Scratch space for exporters, which may not allocate.
+  emheap_id_set used_functions;
+  emheap_id_set used_frames;
+} emheap_frames;
+
+bool emheap_frames_init(emheap_frames *frames, emheap_arena *arena, emheap_table_reader read);
+
+// The frame with this description, added if it is new. 0 when the arena has run out.
+uint32_t emheap_frames_intern(emheap_frames *frames, emheap_role role, emheap_string name,
+                              emheap_string file, uint32_t line);
+
+emheap_frame emheap_frames_frame(const emheap_frames *frames, uint32_t frame);
+emheap_function emheap_frames_function(const emheap_frames *frames, uint32_t function);
+
+// Copies up to `capacity` bytes off the front of `text`, and returns how many.
+uint32_t emheap_frames_read(const emheap_frames *frames, emheap_text *text, char *to,
+                            uint32_t capacity);
+
+#endif

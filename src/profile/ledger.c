@@ -1,0 +1,25 @@
+#include "profile/ledger.h"
+
+uint32_t emheap_ledger_add_row(emheap_ledger *ledger, emheap_arena *arena, uint32_t node) {
+  uint32_t row = ledger->row_count + 1;
+  if (!emheap_vector_reserve(&ledger->rows, arena, row + 1, sizeof(emheap_ledger_row))) {
+    return 0;
+  }
+  emheap_ledger_row_at(ledger, row)->node = node;
+  ledger->row_count = row;
+  return row;
+}
+
+emheap_tally emheap_ledger_read(const emheap_ledger *ledger, uint32_t row) {
+  emheap_tally tally = emheap_ledger_row_at(ledger, row)->tally;
+  emheap_tally_catch_up(&tally, &ledger->heap);
+  return tally;
+}
+
+uint32_t emheap_ledger_rows_in_use(const emheap_ledger *ledger) {
+  uint32_t count = 0;
+  for (uint32_t row = 1; row <= ledger->row_count; row++) {
+    count += emheap_ledger_row_at(ledger, row)->tally.metrics[EMHEAP_TOTAL_BLOCKS] > 0;
+  }
+  return count;
+}

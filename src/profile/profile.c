@@ -1,0 +1,132 @@
+#include "profile/profile.h"
+
+#include "profile/snapshot.h"
+
+// Most formats spell each stack out, so a recursion that allocates at every level makes a file
+// that grows with the square of its depth. Past a total, deep stacks keep their inner frames only.
+enum { DEPTH_ALWAYS_KEPT = 256, DEEP_FRAMES_ALLOWED = 2 * 1000 * 1000, INNER_FRAMES_KEPT = 64 };
+
+static const char *const MARKER_NAMES[EMHEAP_MARKER_COUNT] = {
+    [EMHEAP_MARKER_FOLDED] = "(recursion folded)",
+    [EMHEAP_MARKER_OMITTED] = "(outer frames omitted)",
+    [EMHEAP_MARKER_NOT_RECORDED] = "(stack not recorded)",
+};
+
+static emheap_node *node_at(const emheap_profile *profile, uint32_t node) {
+  return emheap_call_tree_node(&profile->tree, node);
+}
+
+static uint64_t stack_memory(const emheap_profile *profile) {
+  return (uint64_t)profile->tree.count * sizeof(emheap_node) +
+         (uint64_t)profile->ledger.row_count *
+             (sizeof(emheap_ledger_row) + sizeof(emheap_snapshot_row));
+}
+
+// Stacks may take half of the budget, so that they cannot starve the block table.
+static bool stacks_are_full(const emheap_profile *profile) {
+  return stack_memory(profile) > profile->arena->budget / 2;
+}
+
+static bool stacks_are_crowded(const emheap_profile *profile) {
+  return stack_memory(profile) > profile->arena->budget / 4;
+}
+
+static uint32_t use_marker(emheap_profile *profile, emheap_marker marker) {
+  profile->markers_used |= 1U << marker;
+  return profile->markers[marker];
+}
+
+static uint32_t unrecorded(emheap_profile *profile) {
+  use_marker(profile, EMHEAP_MARKER_NOT_RECORDED);
+  return profile->unrecorded_node;
+}
+
+static uint32_t new_row(emheap_profile *profile, uint32_t node) {
+  if (!emheap_vector_reserve(&profile->snapshot_rows, profile->arena, profile->ledger.row_count + 1,
+                             sizeof(emheap_snapshot_row))) {
+    return 0;
+  }
+  return emheap_ledger_add_row(&profile->ledger, profile->arena, node);
+}
+
+void emheap_profile_init(emheap_profile *profile, emheap_arena *arena, emheap_table_reader read) {
+  *profile = (emheap_profile){.arena = arena};
+  if (!emheap_frames_init(&profile->frames, arena, read) ||
+      !emheap_call_tree_init(&profile->tree, arena)) {
+    return;
+  }
+  for (int i = 0; i < EMHEAP_MARKER_COUNT; i++) {
+    profile->markers[i] =
+        emheap_frames_intern(&profile->frames, EMHEAP_ROLE_MARKER,
+                             emheap_string_of(MARKER_NAMES[i]), emheap_string_of(""), 0);
+    if (!profile->markers[i]) {
+      return;
+    }
+  }
+  uint32_t node =
+      emheap_call_tree_intern(&profile->tree, 0, profile->markers[EMHEAP_MARKER_NOT_RECORDED]);
+  profile->unrecorded_node = node;
+  node_at(profile, node)->stack = new_row(profile, node);
+  profile->ready = node_at(profile, node)->stack != 0;
+}
+
+static uint32_t outermost_with_frame(const emheap_profile *profile, uint32_t node, uint32_t frame) {
+  uint32_t found = 0;
+  for (; node; node = node_at(profile, node)->parent) {
+    if (node_at(profile, node)->frame == frame) {
+      found = node;
+    }
+  }
+  return found;
+}
+
+uint32_t emheap_profile_find_child(emheap_profile *profile, uint32_t parent, uint32_t frame) {
+  if (parent == profile->unrecorded_node || frame == 0) {
+    return unrecorded(profile);
+  }
+  uint32_t child = emheap_call_tree_find(&profile->tree, parent, frame);
+  if (child) {
+    return child;
+  }
+  uint32_t first = stacks_are_crowded(profile) ? outermost_with_frame(profile, parent, frame) : 0;
+  if (first) {
+    parent = first;
+    frame = use_marker(profile, EMHEAP_MARKER_FOLDED);
+  }
+  child = stacks_are_full(profile) ? emheap_call_tree_find(&profile->tree, parent, frame)
+                                   : emheap_call_tree_intern(&profile->tree, parent, frame);
+  return child ? child : unrecorded(profile);
+}
+
+uint32_t emheap_profile_omitted_root(emheap_profile *profile) {
+  return emheap_profile_child(profile, 0, use_marker(profile, EMHEAP_MARKER_OMITTED));
+}
+
+static uint32_t inner_frames_of(emheap_profile *profile, uint32_t node) {
+  uint32_t frames[INNER_FRAMES_KEPT];
+  for (int i = 0; i < INNER_FRAMES_KEPT; i++) {
+    frames[i] = node_at(profile, node)->frame;
+    node = node_at(profile, node)->parent;
+  }
+  node = emheap_profile_omitted_root(profile);
+  for (int i = INNER_FRAMES_KEPT; i-- > 0;) {
+    node = emheap_profile_child(profile, node, frames[i]);
+  }
+  return node;
+}
+
+uint32_t emheap_profile_add_row(emheap_profile *profile, uint32_t node) {
+  emheap_node *asked = node_at(profile, node);
+  if (asked->depth > DEPTH_ALWAYS_KEPT) {
+    profile->deep_frames += asked->depth - DEPTH_ALWAYS_KEPT;
+    if (profile->deep_frames > DEEP_FRAMES_ALLOWED) {
+      node = inner_frames_of(profile, node);
+    }
+  }
+  emheap_node *counted = node_at(profile, node);
+  if (!counted->stack && node != 0 && !stacks_are_full(profile)) {
+    counted->stack = new_row(profile, node);
+  }
+  asked->stack = counted->stack ? counted->stack : node_at(profile, unrecorded(profile))->stack;
+  return asked->stack;
+}

@@ -1,0 +1,67 @@
+// A heap profile: frames, the call tree over them, and the ledger of what each stack allocated.
+//
+// This file also keeps the stacks within bounds. Stacks give way before totals do, and a stack that
+// has given way carries a marker frame that says so.
+#ifndef EMHEAP_PROFILE_H
+#define EMHEAP_PROFILE_H
+
+#include "profile/call_tree.h"
+#include "profile/frames.h"
+#include "profile/ledger.h"
+
+typedef enum {
+  EMHEAP_MARKER_FOLDED,       // Recursion was cut out here, to save table memory.
+  EMHEAP_MARKER_OMITTED,      // The frames above this one are missing.
+  EMHEAP_MARKER_NOT_RECORDED, // There was no table memory for this stack.
+  EMHEAP_MARKER_COUNT
+} emheap_marker;
+
+typedef struct {
+  bool ready; // False when the budget could not hold even an empty profile.
+  emheap_arena *arena;
+  emheap_frames frames;
+  emheap_call_tree tree;
+  emheap_ledger ledger;
+  emheap_vector snapshot_rows; // set aside, one for each ledger row
+
+  uint32_t markers[EMHEAP_MARKER_COUNT]; // frames
+  uint32_t markers_used;                 // a bit for each
+  uint32_t unrecorded_node;
+  uint64_t deep_frames; // in all stacks together, past the depth that is always kept
+
+  // Blocks that are in no metric, because there was no table memory to remember them.
+  uint64_t untracked_blocks;
+  uint64_t untracked_bytes;
+} emheap_profile;
+
+void emheap_profile_init(emheap_profile *profile, emheap_arena *arena, emheap_table_reader read);
+
+uint32_t emheap_profile_find_child(emheap_profile *profile, uint32_t parent, uint32_t frame);
+uint32_t emheap_profile_add_row(emheap_profile *profile, uint32_t node);
+
+// The root of a stack whose outer frames are missing.
+uint32_t emheap_profile_omitted_root(emheap_profile *profile);
+
+// Whether `frame` is one of the markers above, which stand for missing frames.
+static inline bool emheap_profile_is_gap(const emheap_profile *profile, uint32_t frame) {
+  return frame - profile->markers[0] < EMHEAP_MARKER_COUNT;
+}
+
+// The stack `parent` with `frame` below it. A frame of 0 is one that could not be interned. Never
+// fails: at worst the result is the stack "not recorded".
+static inline uint32_t emheap_profile_child(emheap_profile *profile, uint32_t parent,
+                                            uint32_t frame) {
+  uint32_t last = emheap_call_tree_node(&profile->tree, parent)->last_child;
+  if (last && emheap_call_tree_node(&profile->tree, last)->frame == frame) {
+    return last;
+  }
+  return emheap_profile_find_child(profile, parent, frame);
+}
+
+// The ledger row that counts this stack's blocks. Never fails.
+static inline uint32_t emheap_profile_row(emheap_profile *profile, uint32_t node) {
+  uint32_t row = emheap_call_tree_node(&profile->tree, node)->stack;
+  return row ? row : emheap_profile_add_row(profile, node);
+}
+
+#endif

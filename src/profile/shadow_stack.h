@@ -1,0 +1,47 @@
+// The shadow stack: the agreement between stamped code (src/stamp) and the hooks (src/track).
+//
+// Each running function that can reach an allocation owns a slot. JS has called main, main has
+// called load, and load is in malloc, which asks for the stack:
+//
+//     slot    frame     node
+//     0       0         0        the base, where the top rests while no wasm runs
+//     2       0         0        a header: one entry from JS
+//     3       main      1        cached by an earlier allocation
+//     4       load      0
+//     5       malloc    0        ← top
+//
+// The hook walks down to slot 3, interns upward and caches the nodes. So its cost follows the
+// frames that changed since the last allocation, not the depth.
+//
+// The top and the limit are wasm globals, so each thread has its own. A function takes the slot
+// above the top as it starts, and keeps its address in a local. It stamps the slot with one 64-bit
+// store, which also clears the cached node. Before each call that can allocate, it points the top
+// at its slot. Nothing is undone after a call, because the next call sets the top afresh. That is
+// also why longjmp and exceptions need no care inside wasm.
+//
+// Entries from JS. An export leads to a thunk, which calls emheap_shadow_enter. A function in the
+// table may be called by wasm or by JS, so wasm callers set the top's lowest bit. The function
+// clears that flag, and calls emheap_shadow_enter if it was not set. Both put the top back when
+// they return. So an entry that finds the top above the base is nested in a call from wasm to JS,
+// or follows an exception that unwound into JS. Only the engine knows which, so the slots beneath a
+// header are never read: the engine supplies that part of the stack.
+//
+// Depth. A function that can be part of a cycle takes the slot above the limit if the top is past
+// it. Up to EMHEAP_UNCHECKED_FRAMES others may pile up on top of that, in the slack.
+#ifndef EMHEAP_SHADOW_STACK_H
+#define EMHEAP_SHADOW_STACK_H
+
+#include <stdint.h>
+
+typedef struct {
+  _Alignas(8) uint32_t frame;
+  uint32_t node;
+} emheap_slot;
+
+enum {
+  EMHEAP_FROM_WASM = 1,
+  EMHEAP_UNCHECKED_FRAMES = 48,
+  EMHEAP_SLACK_SLOTS = EMHEAP_UNCHECKED_FRAMES + 16,
+};
+
+#endif

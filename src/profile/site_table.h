@@ -1,0 +1,63 @@
+// The site table: what the rewriter knows about the wasm's frames, carried inside the wasm.
+//
+// It is a header, three arrays and a pool of strings, little-endian and unpadded. For
+//
+//     void *make(void) { return malloc(8); }     // a.c, line 1, inlined into main
+//     int main(void) { make(); }                 // a.c, line 2
+//
+//     functions   1 "main" "a.c"     2 "make" "a.c"
+//     frames      1 main, line 2     2 make, line 1, inlined into frame 1
+//     ranges      0x100: frame 1     0x10c: frame 2     0x10e: frame 1
+//
+// A stamp is a frame's number. A range gives the frame of every call from its file offset up to
+// the next range's, and is how the JS engine's stacks are read. Numbers start at 1; 0 is "none".
+//
+// The table is private to one build, so its layout may change freely.
+#ifndef EMHEAP_SITE_TABLE_H
+#define EMHEAP_SITE_TABLE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+  uint32_t function_count;
+  uint32_t frame_count;
+  uint32_t range_count;
+} emheap_site_header;
+
+typedef struct {
+  uint32_t name, name_size; // offsets into the strings
+  uint32_t file, file_size;
+  uint32_t role; // an emheap_role
+} emheap_site_function;
+
+typedef struct {
+  uint32_t function;
+  uint32_t line;         // of the call that this frame is making; 0 when unknown
+  uint32_t inlined_into; // a frame
+} emheap_frame;
+
+typedef struct {
+  uint32_t offset;
+  uint32_t frame; // 0: code that the rewriter found could not allocate
+} emheap_site_range;
+
+// The frame of code that no stack shows: emheap's own, and trampolines.
+#define EMHEAP_FRAME_HIDDEN UINT32_MAX
+
+// Copies a window of the table. The table takes no linear memory, so there is no pointer to it.
+// False when the wasm has no table.
+typedef bool (*emheap_table_reader)(void *to, uint32_t offset, uint32_t size);
+
+typedef struct {
+  emheap_table_reader read;
+  emheap_site_header header;
+} emheap_site_table;
+
+void emheap_site_table_open(emheap_site_table *table, emheap_table_reader read);
+emheap_site_function emheap_site_table_function(const emheap_site_table *table, uint32_t function);
+emheap_frame emheap_site_table_frame(const emheap_site_table *table, uint32_t frame);
+uint32_t emheap_site_table_frame_at(const emheap_site_table *table, uint32_t code_offset);
+void emheap_site_table_text(const emheap_site_table *table, char *to, uint32_t at, uint32_t size);
+
+#endif

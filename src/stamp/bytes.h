@@ -1,0 +1,58 @@
+// Reading and writing wasm's bytes and variable-length numbers.
+#ifndef EMHEAP_BYTES_H
+#define EMHEAP_BYTES_H
+
+#include <stdint.h>
+
+#include "profile/names.h"
+
+// A reader that meets bad input records why in `*error`, where the first reason stays, and from
+// then on is at its end and returns zeros. So a parser checks once, when it is done.
+typedef struct {
+  const uint8_t *at;
+  const uint8_t *end;
+  const char **error;
+} emheap_reader;
+
+void emheap_reject(emheap_reader *reader, const char *reason);
+
+static inline bool emheap_has_more(const emheap_reader *reader) {
+  return reader->at < reader->end && !*reader->error;
+}
+
+uint8_t emheap_read_byte(emheap_reader *reader);
+uint64_t emheap_read_u64(emheap_reader *reader); // also skips a signed number
+uint32_t emheap_read_u32(emheap_reader *reader);
+
+// A number that must be below `limit`.
+uint32_t emheap_read_index(emheap_reader *reader, uint32_t limit);
+
+// The length of a list, which cannot be more than the bytes that are left.
+uint32_t emheap_read_count(emheap_reader *reader);
+
+emheap_reader emheap_read_part(emheap_reader *reader, size_t size);
+emheap_reader emheap_read_sized(emheap_reader *reader);
+emheap_string emheap_read_string(emheap_reader *reader);
+
+// This code runs in the link-time tool, never in an app, so running out of memory just ends it.
+void *emheap_new_array(size_t count, size_t item_size);
+
+// Bytes that grow, also used as a list of structs.
+typedef struct {
+  uint8_t *bytes;
+  size_t size;
+  size_t capacity;
+} emheap_buffer;
+
+void emheap_append(emheap_buffer *buffer, const void *bytes, size_t size);
+void emheap_append_byte(emheap_buffer *buffer, uint8_t byte);
+void emheap_append_unsigned(emheap_buffer *buffer, uint64_t number);
+void emheap_append_signed(emheap_buffer *buffer, int64_t number);
+void emheap_append_sized(emheap_buffer *buffer, const void *bytes, size_t size);
+void emheap_append_rest(emheap_buffer *buffer, emheap_reader reader);
+void emheap_buffer_free(emheap_buffer *buffer);
+
+#define EMHEAP_ITEMS(type, buffer) ((type *)(void *)(buffer).bytes)
+#define EMHEAP_COUNT(type, buffer) ((uint32_t)((buffer).size / sizeof(type)))
+
+#endif

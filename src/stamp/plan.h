@@ -1,0 +1,41 @@
+// Decides what the rewriter does to each function. profile/shadow_stack.h has the protocol.
+#ifndef EMHEAP_PLAN_H
+#define EMHEAP_PLAN_H
+
+#include "stamp/call_graph.h"
+
+typedef struct {
+  emheap_role role;
+  bool stamped;      // It can reach an allocation, and keeps a slot.
+  bool checks_entry; // It is in the table, so JS may be what called it.
+  bool clears_flag;  // It is in the table, and does nothing else.
+  bool restores_top; // before it returns, perhaps to JS
+  bool checks_limit;
+  bool takes_flag; // Its callers set the flag that says "called from wasm".
+  uint32_t thunk;  // what stands in for it in the exports, or for an import in the table; or 0
+} emheap_function_plan;
+
+// What the rewriter needs of the code that the link flag put into the module.
+typedef enum {
+  RUNTIME_GET_TOP, // imports whose calls become accesses to the new globals
+  RUNTIME_SET_TOP,
+  RUNTIME_SET_LIMIT,
+  RUNTIME_ENTER,      // called at each entry from JS
+  RUNTIME_READ_TABLE, // a stub whose body becomes memory.init
+  RUNTIME_PARTS
+} emheap_runtime_part;
+
+typedef struct {
+  emheap_module *module;
+  emheap_call_graph graph;
+  bool *reaches; // by vertex: whether a call to it can lead to an allocation
+  emheap_function_plan *functions;
+  uint32_t runtime[RUNTIME_PARTS];
+  uint32_t thunk_count;
+} emheap_plan;
+
+// A failure is left in `module->error`. Free the plan either way.
+void emheap_plan_build(emheap_plan *plan, emheap_module *module);
+void emheap_plan_free(emheap_plan *plan);
+
+#endif

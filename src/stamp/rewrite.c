@@ -1,0 +1,216 @@
+#include "stamp/rewrite.h"
+
+#include "stamp/code.h"
+#include "stamp/moves.h"
+#include "stamp/snippets.h"
+
+enum { HEADER_SIZE = 8 };
+
+// Custom sections that hold offsets into the code.
+static const char *const STALE_SECTIONS[] = {".debug_*", "external_debug_info", "metadata.code.*",
+                                             NULL};
+
+typedef struct {
+  const emheap_module *module;
+  const emheap_plan *plan;
+  emheap_sites *sites;
+  bool stamps;
+  emheap_rewrite_output *output;
+  emheap_buffer content; // of the section being written
+} assembly;
+
+static void finish_section(assembly *state, uint8_t id) {
+  emheap_append_byte(&state->output->wasm, id);
+  emheap_append_sized(&state->output->wasm, state->content.bytes, state->content.size);
+  state->content.size = 0;
+}
+
+// Copies a list, with a count that leaves room for `added` more items.
+static void extend_list(emheap_buffer *out, emheap_reader list, uint32_t added) {
+  uint32_t count = emheap_has_more(&list) ? emheap_read_count(&list) : 0;
+  emheap_append_unsigned(out, count + added);
+  emheap_append_rest(out, list);
+}
+
+static void write_functions(assembly *state, emheap_reader old) {
+  extend_list(&state->content, old, state->plan->thunk_count);
+  for (uint32_t i = 0; i < state->module->function_count; i++) {
+    if (state->plan->functions[i].thunk) {
+      emheap_append_unsigned(&state->content, emheap_module_function(state->module, i)->type);
+    }
+  }
+  finish_section(state, SECTION_FUNCTION);
+}
+
+static void write_globals(assembly *state, emheap_reader old) {
+  extend_list(&state->content, old, EMHEAP_ADDED_GLOBALS);
+  emheap_emit_globals(&(emheap_emitter){.plan = state->plan, .out = &state->content});
+  finish_section(state, SECTION_GLOBAL);
+}
+
+// Exports get the thunks of defined functions, and the table gets those of imports.
+static void write_with_thunks(assembly *state, const emheap_section *section) {
+  const emheap_module *module = state->module;
+  emheap_reader old = section->content;
+  for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_reference, module->references); i++) {
+    const emheap_reference *reference = &EMHEAP_ITEMS(emheap_reference, module->references)[i];
+    uint32_t thunk = state->plan->functions[reference->function].thunk;
+    uint8_t wanted = reference->function < module->import_count ? SECTION_ELEMENT : SECTION_EXPORT;
+    if (thunk && reference->section == section->id && section->id == wanted) {
+      emheap_append(&state->content, old.at, (size_t)(reference->start - old.at));
+      emheap_append_unsigned(&state->content, thunk);
+      old.at = reference->end;
+    }
+  }
+  emheap_append_rest(&state->content, old);
+  finish_section(state, section->id);
+}
+
+static void add_ranges(assembly *state, const uint8_t *code_end) {
+  const emheap_module *module = state->module;
+  const emheap_call_graph *graph = &state->plan->graph;
+  const emheap_buffer *moves = &state->output->moves;
+  emheap_table_builder *table = &state->sites->table;
+  for (uint32_t i = module->import_count; i < module->function_count; i++) {
+    const emheap_function_plan *function = &state->plan->functions[i];
+    uint32_t from = (uint32_t)(emheap_module_function(module, i)->start - module->bytes);
+    if (!function->stamped) {
+      uint32_t frame = emheap_role_is_shown(function->role) ? 0 : EMHEAP_FRAME_HIDDEN;
+      emheap_table_add_range(table, emheap_moves_apply(moves, from), frame);
+    }
+    bool first = true;
+    for (uint32_t call = graph->first_call[i]; call < graph->first_call[i + 1]; call++) {
+      if (state->sites->frames[call]) {
+        from = first ? from : emheap_call_at(graph, call)->offset;
+        emheap_table_add_range(table, emheap_moves_apply(moves, from), state->sites->frames[call]);
+        first = false;
+      }
+    }
+  }
+  uint32_t thunks = emheap_moves_apply(moves, (uint32_t)(code_end - module->bytes));
+  emheap_table_add_range(table, thunks, EMHEAP_FRAME_HIDDEN);
+}
+
+static void write_code(assembly *state, emheap_reader old) {
+  emheap_append_unsigned(&state->content, state->module->data_count + 1);
+  finish_section(state, SECTION_DATA_COUNT);
+
+  emheap_rewrite_output *output = state->output;
+  emheap_write_code(state->plan, state->sites, state->stamps, old, &state->content, &output->moves);
+  size_t size = state->content.size;
+  finish_section(state, SECTION_CODE);
+  emheap_moves_shift(&output->moves, 0, output->wasm.size - size);
+  add_ranges(state, old.end);
+}
+
+static void write_data(assembly *state, emheap_reader old) {
+  enum { PASSIVE = 1 };
+  emheap_buffer table = {0};
+  emheap_table_write(&state->sites->table, &table);
+  extend_list(&state->content, old, 1);
+  emheap_append_byte(&state->content, PASSIVE);
+  emheap_append_sized(&state->content, table.bytes, table.size);
+  emheap_buffer_free(&table);
+  finish_section(state, SECTION_DATA);
+}
+
+static void write_names(assembly *state, const emheap_section *section) {
+  static const char THUNK_NAME[] = "emheap_thunk";
+  emheap_append_sized(&state->content, section->name.bytes, section->name.size);
+  emheap_buffer part = {0};
+  for (emheap_reader old = section->content; emheap_has_more(&old); part.size = 0) {
+    uint8_t id = emheap_read_byte(&old);
+    emheap_reader old_part = emheap_read_sized(&old);
+    if (id == NAMES_OF_FUNCTIONS) {
+      extend_list(&part, old_part, state->plan->thunk_count);
+      for (uint32_t i = 0; i < state->plan->thunk_count; i++) {
+        emheap_append_unsigned(&part, state->module->function_count + i);
+        emheap_append_sized(&part, THUNK_NAME, sizeof THUNK_NAME - 1);
+      }
+    } else {
+      emheap_append_rest(&part, old_part);
+    }
+    emheap_append_byte(&state->content, id);
+    emheap_append_sized(&state->content, part.bytes, part.size);
+  }
+  emheap_buffer_free(&part);
+  finish_section(state, SECTION_CUSTOM);
+}
+
+// Whether stamps change this section, in which case it has been dealt with.
+static bool write_for_stamps(assembly *state, const emheap_section *section) {
+  emheap_reader nothing = {.error = section->content.error};
+  if (section->id == SECTION_EXPORT && !emheap_module_has(state->module, SECTION_GLOBAL)) {
+    write_globals(state, nothing);
+  }
+  if (section->id == SECTION_FUNCTION) {
+    write_functions(state, section->content);
+  } else if (section->id == SECTION_GLOBAL) {
+    write_globals(state, section->content);
+  } else if (section->id == SECTION_EXPORT || section->id == SECTION_ELEMENT) {
+    write_with_thunks(state, section);
+  } else if (emheap_is_name_section(section)) {
+    write_names(state, section);
+  } else {
+    return emheap_name_matches(section->name, STALE_SECTIONS);
+  }
+  return true;
+}
+
+static void write_section(assembly *state, const emheap_section *section) {
+  if (section->id == SECTION_CODE) {
+    write_code(state, section->content);
+    if (!emheap_module_has(state->module, SECTION_DATA)) {
+      write_data(state, (emheap_reader){.error = section->content.error});
+    }
+  } else if (section->id == SECTION_DATA) {
+    write_data(state, section->content);
+  } else if (section->id != SECTION_DATA_COUNT &&
+             !(state->stamps && write_for_stamps(state, section))) {
+    emheap_append(&state->output->wasm, section->start,
+                  (size_t)(section->content.end - section->start));
+  }
+}
+
+static void assemble(const emheap_plan *plan, const emheap_rewrite_input *input,
+                     emheap_rewrite_output *output) {
+  const emheap_module *module = plan->module;
+  emheap_module linked;
+  emheap_module_parse(&linked, input->linked.bytes, input->linked.size);
+  emheap_sites sites;
+  emheap_sites_build(&sites, plan, linked.error ? NULL : &linked);
+  emheap_module_free(&linked);
+
+  assembly state = {
+      .module = module, .plan = plan, .sites = &sites, .stamps = input->stamps, .output = output};
+  emheap_append(&output->wasm, module->bytes, HEADER_SIZE);
+  for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_section, module->sections) && !module->error; i++) {
+    write_section(&state, &EMHEAP_ITEMS(emheap_section, module->sections)[i]);
+  }
+  emheap_buffer_free(&state.content);
+  emheap_sites_free(&sites);
+}
+
+const char *emheap_rewrite(const emheap_rewrite_input *input, emheap_rewrite_output *output) {
+  *output = (emheap_rewrite_output){0};
+  emheap_module module;
+  emheap_module_parse(&module, input->wasm.bytes, input->wasm.size);
+  if (!module.error && !emheap_module_has(&module, SECTION_EXPORT)) {
+    module.error = "it has no exports";
+  }
+  if (!module.error) {
+    emheap_plan plan;
+    emheap_plan_build(&plan, &module);
+    if (!module.error) {
+      assemble(&plan, input, output);
+    }
+    emheap_plan_free(&plan);
+  }
+  emheap_module_free(&module);
+  return module.error;
+}
+
+void emheap_rewrite_output_free(emheap_rewrite_output *output) {
+  emheap_buffer_free(&output->wasm);
+  emheap_buffer_free(&output->moves);
+}

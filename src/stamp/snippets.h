@@ -1,0 +1,32 @@
+// The pieces of code that the rewriter inserts. profile/shadow_stack.h says what they are for.
+#ifndef EMHEAP_SNIPPETS_H
+#define EMHEAP_SNIPPETS_H
+
+#include "stamp/plan.h"
+
+typedef struct {
+  const emheap_plan *plan;
+  emheap_buffer *out;
+  uint32_t first_local; // of those that the rewriter adds to this function
+} emheap_emitter;
+
+enum { EMHEAP_ADDED_GLOBALS = 2, EMHEAP_ADDED_LOCAL_GROUPS = 2, EMHEAP_ADDED_LOCALS = 3 };
+
+void emheap_emit_globals(const emheap_emitter *emitter);
+void emheap_emit_locals(const emheap_emitter *emitter);
+
+// Takes a slot, or only clears the flag, as the plan says.
+void emheap_emit_prologue(const emheap_emitter *emitter, const emheap_function_plan *function);
+void emheap_emit_stamp(const emheap_emitter *emitter, uint32_t frame);
+void emheap_emit_before_call(const emheap_emitter *emitter, const emheap_function_plan *caller,
+                             const emheap_call *call);
+void emheap_emit_restore(const emheap_emitter *emitter, const emheap_function_plan *function);
+
+// What replaces a call to `function`, if it is one of the runtime's placeholders.
+bool emheap_emit_in_place_of(const emheap_emitter *emitter, uint32_t function);
+
+// Whole bodies.
+void emheap_emit_thunk(const emheap_plan *plan, emheap_buffer *out, uint32_t function);
+void emheap_emit_table_reader(const emheap_plan *plan, emheap_buffer *out, size_t size);
+
+#endif

@@ -1,0 +1,45 @@
+#include "stamp/table_builder.h"
+
+static uint32_t add_string(emheap_table_builder *table, emheap_string string) {
+  uint32_t id = emheap_intern(&table->strings, string.bytes, string.size);
+  return emheap_interner_offset(&table->strings, id);
+}
+
+uint32_t emheap_table_add_function(emheap_table_builder *table, emheap_string name,
+                                   emheap_string file, emheap_role role) {
+  emheap_site_function function = {.name_size = (uint32_t)name.size,
+                                   .file_size = (uint32_t)file.size,
+                                   .role = role};
+  function.name = add_string(table, name);
+  function.file = add_string(table, file);
+  return emheap_intern(&table->functions, &function, sizeof function);
+}
+
+uint32_t emheap_table_add_frame(emheap_table_builder *table, emheap_frame frame) {
+  return emheap_intern(&table->frames, &frame, sizeof frame);
+}
+
+void emheap_table_add_range(emheap_table_builder *table, uint32_t offset, uint32_t frame) {
+  uint32_t count = EMHEAP_COUNT(emheap_site_range, table->ranges);
+  if (count == 0 || EMHEAP_ITEMS(emheap_site_range, table->ranges)[count - 1].frame != frame) {
+    emheap_append(&table->ranges, &(emheap_site_range){offset, frame}, sizeof(emheap_site_range));
+  }
+}
+
+void emheap_table_write(const emheap_table_builder *table, emheap_buffer *out) {
+  emheap_site_header header = {.function_count = table->functions.count,
+                               .frame_count = table->frames.count,
+                               .range_count = EMHEAP_COUNT(emheap_site_range, table->ranges)};
+  emheap_append(out, &header, sizeof header);
+  emheap_append(out, table->functions.bytes.bytes, table->functions.bytes.size);
+  emheap_append(out, table->frames.bytes.bytes, table->frames.bytes.size);
+  emheap_append(out, table->ranges.bytes, table->ranges.size);
+  emheap_append(out, table->strings.bytes.bytes, table->strings.bytes.size);
+}
+
+void emheap_table_free(emheap_table_builder *table) {
+  emheap_interner_free(&table->strings);
+  emheap_interner_free(&table->functions);
+  emheap_interner_free(&table->frames);
+  emheap_buffer_free(&table->ranges);
+}

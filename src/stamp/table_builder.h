@@ -1,0 +1,25 @@
+// Builds the site table that profile/site_table.h describes.
+#ifndef EMHEAP_TABLE_BUILDER_H
+#define EMHEAP_TABLE_BUILDER_H
+
+#include "profile/site_table.h"
+#include "stamp/interner.h"
+
+typedef struct {
+  emheap_interner strings;
+  emheap_interner functions;
+  emheap_interner frames;
+  emheap_buffer ranges;
+} emheap_table_builder;
+
+uint32_t emheap_table_add_function(emheap_table_builder *table, emheap_string name,
+                                   emheap_string file, emheap_role role);
+uint32_t emheap_table_add_frame(emheap_table_builder *table, emheap_frame frame);
+
+// Offsets must come in order.
+void emheap_table_add_range(emheap_table_builder *table, uint32_t offset, uint32_t frame);
+
+void emheap_table_write(const emheap_table_builder *table, emheap_buffer *out);
+void emheap_table_free(emheap_table_builder *table);
+
+#endif

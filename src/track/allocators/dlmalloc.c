@@ -1,0 +1,33 @@
+// What differs under dlmalloc.
+#include <malloc.h>
+
+#include "track/allocator.h"
+#include "track/tracker.h"
+
+void *emheap_real_realloc_in_place(void *block, size_t size);
+
+const bool emheap_realloc_to_zero_frees = false;
+
+// dlmalloc has none. libc's makes these checks, and would then call the hook for posix_memalign.
+void *emheap_real_aligned_alloc(size_t alignment, size_t size) {
+  void *block = NULL;
+  bool valid = alignment % sizeof block == 0 && size % alignment == 0;
+  return valid && emheap_real_posix_memalign(&block, alignment, size) == 0 ? block : NULL;
+}
+
+__attribute__((weak)) void *realloc_in_place(void *block, size_t size) {
+  uint32_t detached = emheap_track_detach(block);
+  void *resized = emheap_real_realloc_in_place(block, size);
+  if (resized) {
+    emheap_track_reallocation(detached, resized, size);
+  } else {
+    emheap_track_failed_reallocation(detached, block);
+  }
+  return resized;
+}
+
+emheap_heap_space emheap_measure_heap(void) {
+  struct mallinfo info = mallinfo();
+  return (emheap_heap_space){.taken = (size_t)info.uordblks + (size_t)info.fordblks,
+                             .free = (size_t)info.fordblks};
+}

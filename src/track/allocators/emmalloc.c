@@ -1,0 +1,21 @@
+// What differs under emmalloc.
+#include <emscripten/emmalloc.h>
+#include <emscripten/heap.h>
+
+#include "track/allocator.h"
+
+const bool emheap_realloc_to_zero_frees = true;
+
+// emmalloc has neither of these.
+void *emheap_real_valloc(size_t size) { return emmalloc_memalign(WASM_PAGE_SIZE, size); }
+
+void *emheap_real_pvalloc(size_t size) {
+  size_t pages = (size + WASM_PAGE_SIZE - 1) & ~(size_t)(WASM_PAGE_SIZE - 1);
+  return pages < size ? NULL : emheap_real_valloc(pages);
+}
+
+// Its mallinfo is not sound.
+emheap_heap_space emheap_measure_heap(void) {
+  return (emheap_heap_space){.taken = emmalloc_dynamic_heap_size(),
+                             .free = emmalloc_free_dynamic_memory()};
+}

@@ -1,0 +1,56 @@
+// What differs under mimalloc. It is built without its override of malloc, which would also replace
+// operator new and strdup with versions that no hook sees.
+#include <emscripten/emmalloc.h>
+#include <mimalloc.h>
+#include <stdlib.h>
+
+#include "track/allocator.h"
+
+const bool emheap_realloc_to_zero_frees = false;
+
+void *emheap_real_malloc(size_t size) { return mi_malloc(size); }
+void *emheap_real_calloc(size_t count, size_t size) { return mi_calloc(count, size); }
+void *emheap_real_realloc(void *block, size_t size) { return mi_realloc(block, size); }
+void *emheap_real_memalign(size_t alignment, size_t size) { return mi_memalign(alignment, size); }
+void *emheap_real_valloc(size_t size) { return mi_valloc(size); }
+void *emheap_real_pvalloc(size_t size) { return mi_pvalloc(size); }
+void emheap_real_free(void *block) { mi_free(block); }
+
+void *emheap_real_aligned_alloc(size_t alignment, size_t size) {
+  return mi_aligned_alloc(alignment, size);
+}
+
+int emheap_real_posix_memalign(void **block, size_t alignment, size_t size) {
+  return mi_posix_memalign(block, alignment, size);
+}
+
+// The rest of what the override defines and libc does not.
+__attribute__((weak)) size_t malloc_usable_size(void *block) { return mi_usable_size(block); }
+__attribute__((weak)) size_t malloc_size(const void *block) { return mi_usable_size(block); }
+__attribute__((weak)) size_t malloc_good_size(size_t size) { return mi_malloc_good_size(size); }
+__attribute__((weak)) void cfree(void *block) { free(block); }
+
+__attribute__((weak)) void *reallocf(void *block, size_t size) {
+  void *resized = realloc(block, size);
+  if (!resized) {
+    free(block);
+  }
+  return resized;
+}
+
+static bool emheap_add_used(const mi_heap_t *heap, const mi_heap_area_t *area, void *block,
+                            size_t block_size, void *used) {
+  (void)heap;
+  (void)block;
+  (void)block_size;
+  *(size_t *)used += area->used * area->full_block_size;
+  return true;
+}
+
+// mimalloc takes its memory from emmalloc, and has no mallinfo.
+emheap_heap_space emheap_measure_heap(void) {
+  size_t used = 0;
+  mi_heap_visit_blocks(mi_heap_get_default(), false, emheap_add_used, &used);
+  size_t taken = emmalloc_dynamic_heap_size();
+  return (emheap_heap_space){.taken = taken, .free = taken - used};
+}

@@ -1,0 +1,54 @@
+// The counters.
+#include <emscripten/heap.h>
+#include <emscripten/stack.h>
+#include <unistd.h>
+
+#include "emheap.h"
+#include "track/allocator.h"
+#include "track/runtime.h"
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker defines these
+extern char __global_base, __data_end;
+
+static void read_tables(emheap_stats *stats) {
+  const emheap_profile *profile = &emheap_state.profile;
+  const uint64_t *metrics = profile->ledger.heap.metrics;
+  stats->live_bytes = metrics[EMHEAP_LIVE_BYTES];
+  stats->live_blocks = metrics[EMHEAP_LIVE_BLOCKS];
+  stats->peak_bytes = metrics[EMHEAP_PEAK_BYTES];
+  stats->total_bytes = metrics[EMHEAP_TOTAL_BYTES];
+  stats->total_blocks = metrics[EMHEAP_TOTAL_BLOCKS];
+  stats->freed_blocks = stats->total_blocks - stats->live_blocks;
+  stats->temporary_blocks = metrics[EMHEAP_TEMPORARY_BLOCKS];
+  stats->realloc_calls = emheap_state.realloc_calls;
+  stats->allocation_sites = emheap_ledger_rows_in_use(&profile->ledger);
+  stats->stack_mismatches = emheap_state.stack_mismatches;
+  stats->untracked_blocks = profile->untracked_blocks;
+  stats->untracked_bytes = profile->untracked_bytes;
+  stats->profiler_bytes = emheap_state.arena.used;
+}
+
+static void read_memory(emheap_stats *stats) {
+  emheap_heap_space space = emheap_measure_heap();
+  stats->memory_bytes = (uint64_t)__builtin_wasm_memory_size(0) * WASM_PAGE_SIZE;
+  stats->heap_bytes = space.taken;
+  stats->sbrk_value = (uintptr_t)sbrk(0);
+  stats->free_bytes = space.free + stats->memory_bytes - stats->sbrk_value;
+  stats->static_bytes = (uintptr_t)&__data_end - (uintptr_t)&__global_base;
+  stats->stack_base = emscripten_stack_get_base();
+  stats->stack_max = emscripten_stack_get_end();
+  stats->stack_top = emscripten_stack_get_current();
+  if (stats->stack_top < emheap_state.stack_watermark) {
+    emheap_state.stack_watermark = (uintptr_t)stats->stack_top;
+  }
+  stats->stack_watermark = emheap_state.stack_watermark;
+}
+
+int emheap_linked_read_stats(emheap_stats *stats, size_t size) {
+  emheap_start();
+  emheap_stats all = {0};
+  read_tables(&all);
+  read_memory(&all);
+  memcpy(stats, &all, size < sizeof all ? size : sizeof all);
+  return EMHEAP_OK;
+}

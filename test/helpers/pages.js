@@ -1,0 +1,37 @@
+import { writeFileSync } from "node:fs";
+import puppeteer from "puppeteer-core";
+import { findOnPath, launchChromium } from "../../scripts/browser.js";
+import { serve } from "../../scripts/serve.js";
+
+export function launchFirefox() {
+  return puppeteer.launch({ browser: "firefox", executablePath: findOnPath("firefox") });
+}
+
+export const BROWSERS = { chromium: launchChromium, firefox: launchFirefox };
+
+export function writePage(app, body) {
+  writeFileSync(`${app.folder}/index.html`, `<!doctype html><meta charset="utf-8">${body}`);
+}
+
+/** Opens a folder's page for the length of a test. `lines` collects the console's. */
+export async function openPage(t, browser, folder, path = "") {
+  const server = await serve(folder);
+  const page = await browser.newPage();
+  t.after(async () => {
+    await page.close();
+    server.close();
+  });
+  const lines = [];
+  page.on("console", (message) => lines.push(message.text()));
+  page.on("pageerror", (error) => lines.push(`uncaught ${error.message}`));
+  await page.goto(server.url + path);
+  return { page, lines };
+}
+
+export function whenReady(page) {
+  return page.waitForFunction(() => document.title === "ready");
+}
+
+export async function exportFrom(page) {
+  return Buffer.from(await page.evaluate(() => new TextDecoder().decode(emheap.exportSnapshot())));
+}

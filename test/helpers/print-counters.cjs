@@ -1,0 +1,3 @@
+process.on("exit", () => {
+  if (globalThis.emheap) console.error(`counters ${globalThis.emheap.getSnapshotJson()}`);
+});

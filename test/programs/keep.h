@@ -1,0 +1,13 @@
+// Stops the compiler from removing an allocation, or a frame, that a test expects to see.
+#ifndef KEEP_H
+#define KEEP_H
+
+#define FRAME __attribute__((noinline, disable_tail_calls))
+
+static inline __attribute__((always_inline)) void *keep(void *block) {
+  static void *volatile sink;
+  sink = block;
+  return sink;
+}
+
+#endif

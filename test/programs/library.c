@@ -1,0 +1,22 @@
+// For tests that drive the module from JS.
+#include <emscripten.h>
+#include <stdlib.h>
+
+#include "keep.h"
+
+FRAME static void *make(int size) { return keep(malloc(size)); }
+
+EMSCRIPTEN_KEEPALIVE FRAME void *leak(int size) { return keep(make(size)); }
+EMSCRIPTEN_KEEPALIVE void release(void *block) { free(block); }
+EMSCRIPTEN_KEEPALIVE void *resize(void *block, int size) { return realloc(block, size); }
+
+EMSCRIPTEN_KEEPALIVE FRAME void leak_below(int depth, int size) {
+  volatile char frame[1000];
+  frame[0] = 0;
+  if (depth > 1) {
+    leak_below(depth - 1, size);
+  } else {
+    make(size);
+  }
+  frame[0]++;
+}

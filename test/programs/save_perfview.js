@@ -1,0 +1,3 @@
+process.on("exit", () => {
+  require("node:fs").writeFileSync("heap.PerfView.json", Module.emheap.exportSnapshot("perfview"));
+});

@@ -1,0 +1,6 @@
+#include <stdlib.h>
+
+#include "keep.h"
+
+FRAME static void helper(void) { keep(calloc(1, 22)); }
+FRAME void other_file(void) { helper(); }
