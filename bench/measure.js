@@ -34,7 +34,12 @@ export function formatSpread(ratios) {
 export function printTable(rows) {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
   for (const row of rows) {
-    console.log(row.map((cell, column) => cell.padEnd(widths[column] + 3)).join("").trimEnd());
+    console.log(
+      row
+        .map((cell, column) => cell.padEnd(widths[column] + 3))
+        .join("")
+        .trimEnd(),
+    );
   }
   console.log();
 }

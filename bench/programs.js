@@ -11,7 +11,7 @@ const sources = `${folder}/sources`;
 export const PROGRAMS = {
   sqlite: {
     work: 20,
-    sources: [`${sources}/package/deps/sqlite3/sqlite3.c`, `${root}bench/programs/sqlite.c`],
+    sources: [`${sources}/package/deps/sqlite3/sqlite3.c`, `${root}bench/programs/sqlite_orders.c`],
     flags: [
       `-I${sources}/package/deps/sqlite3`,
       // With its lookaside pool, SQLite hardly calls malloc.
@@ -22,13 +22,13 @@ export const PROGRAMS = {
   },
   duktape: {
     work: 20,
-    sources: [`${sources}/usr/share/duktape/duktape.c`, `${root}bench/programs/duktape.c`],
+    sources: [`${sources}/usr/share/duktape/duktape.c`, `${root}bench/programs/duktape_script.c`],
     flags: [`-I${sources}/usr/share/duktape`],
   },
   json: {
     work: 20,
-    sources: [`${root}bench/programs/json.cpp`],
-    flags: [`-I${sources}/usr/include`],
+    sources: [`${root}bench/programs/json_users.cpp`],
+    flags: ["-isystem", `${sources}/usr/include`],
   },
 };
 

@@ -96,7 +96,10 @@ export function benchRealPrograms(settings) {
   ]);
 
   const worst = Math.max(...results.map((result) => median(result.ratios("stamped"))));
-  judge(mean("stamped") <= 1.5, `stamped over plain: ${formatRatio(mean("stamped"))}, at most 1.5×`);
+  judge(
+    mean("stamped") <= 1.5,
+    `stamped over plain: ${formatRatio(mean("stamped"))}, at most 1.5×`,
+  );
   judge(worst <= 2, `the worst program: ${formatRatio(worst)}, at most 2×`);
   if (settings.slowRounds > 0) {
     const faster = mean("memoryprofiler") / mean("stamped");

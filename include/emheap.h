@@ -59,7 +59,8 @@ typedef struct emheap_stats {
 } emheap_stats;
 
 // Exports the profile in the format that the extension names, such as "heap.speedscope.json".
-// Under Node the path is a real one, not one in Emscripten's file system. A page downloads the file.
+// Under Node the path is a real one, not one in Emscripten's file system. A page downloads the
+// file.
 static inline int emheap_write(const char *path);
 
 // Streams the profile to `sink`. `format` is a name such as "perfview"; NULL means "speedscope".

@@ -11,7 +11,8 @@ let heights = [];
 function showHeap() {
   const counters = JSON.parse(darkroom.emheap.getSnapshotJson());
   element("live").textContent = megabytes(counters.liveBytes);
-  element("detail").textContent = `${counters.liveBlocks} blocks, peak ${megabytes(counters.peakBytes)}`;
+  element("detail").textContent =
+    `${counters.liveBlocks} blocks, peak ${megabytes(counters.peakBytes)}`;
   heights = [...heights, counters.liveBytes].slice(-BARS);
   const tallest = Math.max(...heights, 16 * 2 ** 20);
   const bars = heights.map((bytes) => {

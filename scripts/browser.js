@@ -6,7 +6,8 @@ export function findOnPath(name) {
   const path = process.env.PATH.split(delimiter)
     .map((folder) => join(folder, name))
     .find(existsSync);
-  if (!path) throw new Error(`There is no ${name} on PATH. Run this through make, which finds one.`);
+  if (!path)
+    throw new Error(`There is no ${name} on PATH. Run this through make, which finds one.`);
   return path;
 }
 
@@ -14,7 +15,11 @@ export function launchChromium() {
   return chromium.launch({
     executablePath: findOnPath("chromium"),
     // speedscope needs WebGL.
-    args: ["--disable-background-networking", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
+    args: [
+      "--disable-background-networking",
+      "--use-angle=swiftshader",
+      "--enable-unsafe-swiftshader",
+    ],
   });
 }
 

@@ -19,7 +19,7 @@ die() { say "$*"; exit 1; }
 has() { command -v "$1" >/dev/null; }
 emscripten_version() { node -p "require(process.argv[1]).$1" "$root/src/port/versions.json"; }
 
-# wrapper NAME EXTRA_PATH COMMAND...
+# [last=ARGUMENT] wrapper NAME EXTRA_PATH COMMAND...
 wrapper() {
   local file=$tools/bin/$1 extra_path=$2
   shift 2
@@ -27,7 +27,7 @@ wrapper() {
   {
     echo '#!/usr/bin/env bash'
     [ -z "$extra_path" ] || printf 'export PATH=%q:$PATH\n' "$extra_path"
-    printf 'exec %s"$@"\n' "$(printf '%q ' "$@")"
+    printf 'exec %s"$@" %s\n' "$(printf '%q ' "$@")" "${last:-}"
   } >"$file"
   chmod +x "$file"
 }
@@ -81,8 +81,8 @@ install_emscripten() {
     home=$emsdk/upstream/emscripten
   fi
   local own=(env -u EM_CONFIG -u EM_CACHE "$python")
-  wrapper "emcc$suffix" "$path" "${own[@]}" "$home/emcc.py" -Wno-version-check
-  wrapper "em++$suffix" "$path" "${own[@]}" "$home/em++.py" -Wno-version-check
+  last=-Wno-version-check wrapper "emcc$suffix" "$path" "${own[@]}" "$home/emcc.py"
+  last=-Wno-version-check wrapper "em++$suffix" "$path" "${own[@]}" "$home/em++.py"
   wrapper "emcmake$suffix" "$path" "${own[@]}" "$home/emcmake.py"
 }
 

@@ -115,7 +115,11 @@ for (const [name, launch] of Object.entries({ Chromium: launchChromium, Firefox:
       for (const stacks of ["stamped", "engine", "verify"]) {
         await t.test(stacks, async (t) => {
           const flags = ["-O2", "-sSTACK_SIZE=1MB"];
-          const app = await build("library.c", { flags, options: `stacks=${stacks}`, output: "a b.js" });
+          const app = await build("library.c", {
+            flags,
+            options: `stacks=${stacks}`,
+            output: "a b.js",
+          });
           writePage(
             app,
             `<script>var Module = { onRuntimeInitialized: () => { document.title = "ready"; } };</script>
@@ -127,7 +131,10 @@ for (const [name, launch] of Object.entries({ Chromium: launchChromium, Firefox:
           const profile = new Profile(await exportFrom(page));
           assert.equal(profile.stackOf(111), "leak;make;malloc");
           if (name === "Firefox" && stacks === "engine") {
-            assert.match(profile.stackOf(222), /^\(outer frames omitted\);(leak_below;)+make;malloc$/);
+            assert.match(
+              profile.stackOf(222),
+              /^\(outer frames omitted\);(leak_below;)+make;malloc$/,
+            );
           } else {
             assert.equal(profile.stackOf(222), `${"leak_below;".repeat(300)}make;malloc`);
           }

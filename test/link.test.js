@@ -84,9 +84,15 @@ def binaryen(*arguments, original=link.phase_binaryen):
     wasm.with_suffix(".before").write_bytes(changed)
 link.phase_binaryen = binaryen`);
   const source = `${newFolder()}/marked.c`;
-  writeFileSync(source, '__attribute__((used, export_name("m"))) int m(void) { return 0x7676767; }');
+  writeFileSync(
+    source,
+    '__attribute__((used, export_name("m"))) int m(void) { return 0x7676767; }',
+  );
   const app = await build(["metrics.c", source], { flags: ["-O1", port], options: null });
-  assert.match(app.stderr, /left as it is, because it has an instruction that the rewriter does not/);
+  assert.match(
+    app.stderr,
+    /left as it is, because it has an instruction that the rewriter does not/,
+  );
   const wasm = readFileSync(app.wasm);
   assert.deepEqual(wasm, readFileSync(`${app.folder}/app.before`));
 
@@ -105,7 +111,10 @@ test("DWARF is dropped with a notice by stamps, and kept by stacks=engine", asyn
   const stamped = await build("metrics.c", { flags: ["-g"] });
   assert.match(stamped.stderr, /DWARF is dropped.*stacks=engine/);
   assert.equal(hasDwarf(stamped), false);
-  assert.equal(hasDwarf(await build("metrics.c", { flags: ["-g"], options: "stacks=engine" })), true);
+  assert.equal(
+    hasDwarf(await build("metrics.c", { flags: ["-g"], options: "stacks=engine" })),
+    true,
+  );
 });
 
 test("paths with spaces work, for emheap and for the app", async () => {
@@ -124,7 +133,11 @@ test("paths with spaces work, for emheap and for the app", async () => {
 
 test("the flag works from EMCC_CFLAGS, with a frozen cache", async () => {
   await build("metrics.c");
-  const env = { EMCC_CFLAGS: flag("banner=false"), EM_FROZEN_CACHE: "1", XDG_CACHE_HOME: newFolder() };
+  const env = {
+    EMCC_CFLAGS: flag("banner=false"),
+    EM_FROZEN_CACHE: "1",
+    XDG_CACHE_HOME: newFolder(),
+  };
   const { profile } = await buildAndRun("metrics.c", { options: null, env });
   assert.equal(profile.stackOf(700), "main;late;malloc");
 });
@@ -147,7 +160,11 @@ test("`emheap flag` checks its options, and warns of an old emcc", async () => {
   const cli = (parameters, env) =>
     execute(process.execPath, [`${ROOT}js/cli/main.js`, ...parameters], { env });
   const good = await cli(["flag", "stacks=engine", "budget=64mb"]);
-  assert.deepEqual(good, { status: 0, stdout: `${flag("stacks=engine:budget=64mb")}\n`, stderr: "" });
+  assert.deepEqual(good, {
+    status: 0,
+    stdout: `${flag("stacks=engine:budget=64mb")}\n`,
+    stderr: "",
+  });
   for (const [option, message] of [
     ["colour=red", /unknown option `colour`/],
     ["budget=lots", /`budget=lots` is not valid/],

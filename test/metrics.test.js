@@ -72,7 +72,11 @@ test("tables grow with a memory that can grow", async () => {
 for (const budget of ["0", "4KB", "100kb", "1MiB"]) {
   test(`when budget=${budget} runs out, the app goes on and the profile says so`, async () => {
     const options = `budget=${budget}`;
-    const { stdout, stderr, counters, profile } = await buildAndRun("fill.c", { options }, [24, 1e5]);
+    const { stdout, stderr, counters, profile } = await buildAndRun(
+      "fill.c",
+      { options },
+      [24, 1e5],
+    );
     assert.equal(stdout, "100000\n");
     const missed = counters.untrackedBlocks;
     assert.ok(missed > 0);
@@ -81,6 +85,9 @@ for (const budget of ["0", "4KB", "100kb", "1MiB"]) {
     assert.ok(counters.profilerMemory <= MB);
     assert.equal(stderr.match(/table budget has run out/g).length, 1);
     assert.deepEqual(profile.file.emheap.untrackedBytes, missed * 24);
-    assert.match(profile.names[0], new RegExp(`${missed} untracked blocks of ${missed * 24} bytes`));
+    assert.match(
+      profile.names[0],
+      new RegExp(`${missed} untracked blocks of ${missed * 24} bytes`),
+    );
   });
 }

@@ -55,7 +55,9 @@ test("one object file works with the flag and without it", async () => {
   await succeed("emcc", ["-O1", "-c", `${PROGRAMS}/header.c`, `-I${ROOT}include`, "-o", object]);
 
   const plain = await build(object, { options: null });
-  const { stdout: without } = await succeed(process.execPath, [plain.script], { cwd: plain.folder });
+  const { stdout: without } = await succeed(process.execPath, [plain.script], {
+    cwd: plain.folder,
+  });
   assert.equal(
     without,
     "write -1\nunknown extension -1\nno folder -1\nunknown format -1\nrefused -1\n" +
@@ -98,7 +100,10 @@ test("the JS API, under a namespace", async () => {
   assert.match(stderr, /^\[MemoryProfiler\] .* activated\.$/m);
   assert.ok(stderr.includes(`${namespace}.downloadSnapshot("perfview")`));
   const names = stdout.trim().split("\n");
-  assert.match(names[0], /^memory-profile-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-\d{3}Z\.speedscope\.json$/);
+  assert.match(
+    names[0],
+    /^memory-profile-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-\d{3}Z\.speedscope\.json$/,
+  );
   assert.match(names[1], /Z\.PerfView\.json$/);
   const saved = new Profile(readFileSync(`${app.folder}/${names[0]}`));
   assert.equal(saved.under(/(^|;)leak;make;malloc$/), 1000);

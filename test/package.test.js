@@ -29,7 +29,10 @@ test("installed from npm pack, it links and profiles an app", async () => {
 test("installed from a git URL, it links and profiles an app", async () => {
   const repository = newFolder();
   const ignored = /^(\.git|\.toolchain|build|dist|node_modules)$/;
-  cpSync(ROOT, repository, { recursive: true, filter: (path) => !ignored.test(path.slice(ROOT.length)) });
+  cpSync(ROOT, repository, {
+    recursive: true,
+    filter: (path) => !ignored.test(path.slice(ROOT.length)),
+  });
   const git = (...parameters) => succeed("git", parameters, { cwd: repository });
   await git("init");
   await git("add", ".");

@@ -30,7 +30,11 @@ for (const kind of ["-fexceptions", "-fwasm-exceptions"]) {
 
 for (const stacks of ["stamped", "verify", "engine"]) {
   test(`unwinding into JS leaves no phantom frames: stacks=${stacks}`, async () => {
-    const flags = ["-O2", `--pre-js=${PROGRAMS}/unwinds.js`, "-sEXPORTED_RUNTIME_METHODS=wasmTable"];
+    const flags = [
+      "-O2",
+      `--pre-js=${PROGRAMS}/unwinds.js`,
+      "-sEXPORTED_RUNTIME_METHODS=wasmTable",
+    ];
     const { profile } = await buildAndRun("unwinds.c", { flags, options: `stacks=${stacks}` });
     const expected = [
       ["by_export;malloc", 104],
@@ -54,7 +58,11 @@ const BIG_STACK = { nodeFlags: ["--stack-size=7500"] };
 
 for (const stacks of ["verify", "engine"]) {
   test(`a deep stack is whole: stacks=${stacks}`, async () => {
-    const { profile } = await buildAndRun("deep.c", { flags: DEEP, options: `stacks=${stacks}` }, [5000]);
+    const { profile } = await buildAndRun(
+      "deep.c",
+      { flags: DEEP, options: `stacks=${stacks}` },
+      [5000],
+    );
     assert.equal(profile.stackOf(4321), `main;${"descend;".repeat(5000)}malloc`);
     assert.equal(profile.stackOf(77), "main;afterwards;malloc");
   });
@@ -90,7 +98,9 @@ for (const level of ["-O0", "-O2"]) {
 
       const { Samples } = parseJson(readFileSync(`${app.folder}/heap.PerfView.json`));
       const name = Samples.find((sample) => sample.Metric === 2003).Stack[1];
-      assert.ok(name.length <= 8192 && longName.startsWith(name.slice(0, -1)) && name.endsWith("…"));
+      assert.ok(
+        name.length <= 8192 && longName.startsWith(name.slice(0, -1)) && name.endsWith("…"),
+      );
     });
   }
 }

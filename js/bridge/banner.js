@@ -1,7 +1,7 @@
 import { inform } from "./console.js";
 
 /**
- * @param {import("./types").Host} host
+ * @param {import("./types.js").Host} host
  * @param {string} stacks the mode really in use
  */
 export function showBanner(host, stacks) {

@@ -12,13 +12,13 @@ import { download, snapshotName, writeWholeFile } from "./save.js";
 const DEFAULT_FORMAT = "speedscope";
 
 export class Bridge {
-  /** @param {import("./types").Host} host */
+  /** @param {import("./types.js").Host} host */
   constructor(host) {
     this.host = host;
     this.commands = new Commands(host);
     this.engine = new EngineStack();
     this.started = false;
-    /** @type {import("./types").Api} */
+    /** @type {import("./types.js").Api} */
     this.api = {
       downloadSnapshot: (format) => {
         const name = snapshotName(this.commands.extensionOf(format ?? DEFAULT_FORMAT));
@@ -55,7 +55,8 @@ export class Bridge {
     },
     started: () => {
       this.started = true;
-      if (this.host.settings.banner) showBanner(this.host, readCounters(this.commands, true).stacks);
+      if (this.host.settings.banner)
+        showBanner(this.host, readCounters(this.commands, true).stacks);
       writeAtExit(this);
     },
     warn,
@@ -74,7 +75,10 @@ export class Bridge {
       this.commands.takeOutput(this.host.view(bytes, size)),
     capture: (/** @type {number} */ limit) => this.engine.capture(limit >>> 0),
     frame_offset: (/** @type {number} */ index) => this.engine.offsetOf(index),
-    frame_name: (/** @type {number} */ index, /** @type {number} */ to, /** @type {number} */ size) =>
-      encodeText(this.host.view(to, size), this.engine.nameOf(index)),
+    frame_name: (
+      /** @type {number} */ index,
+      /** @type {number} */ to,
+      /** @type {number} */ size,
+    ) => encodeText(this.host.view(to, size), this.engine.nameOf(index)),
   };
 }

@@ -21,10 +21,10 @@ export class CommandError extends Error {
 
 /** Calls into the C code. The argument and the result pass through imports, not through malloc. */
 export class Commands {
-  /** @param {import("./types").Host} host */
+  /** @param {import("./types.js").Host} host */
   constructor(host) {
     this.host = host;
-    /** @type {{argument: string, sink: import("./types").Sink, error?: unknown}[]} */
+    /** @type {{argument: string, sink: import("./types.js").Sink, error?: unknown}[]} */
     this.running = [];
   }
 
@@ -50,7 +50,7 @@ export class Commands {
   /**
    * @param {number} command
    * @param {string} argument
-   * @param {import("./types").Sink} sink
+   * @param {import("./types.js").Sink} sink
    */
   run(command, argument, sink) {
     /** @type {Commands["running"][0]} */
@@ -107,7 +107,7 @@ export class Commands {
 
   /**
    * @param {string} format a known one
-   * @param {import("./types").Sink} sink
+   * @param {import("./types.js").Sink} sink
    */
   exportTo(format, sink) {
     this.run(Command.export, format, sink);

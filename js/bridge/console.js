@@ -2,7 +2,7 @@ const PREFIX = "[MemoryProfiler] ";
 
 /**
  * Under Node this goes to standard error, because standard output is the app's.
- * @param {import("./types").Host} host
+ * @param {import("./types.js").Host} host
  * @param {string} message
  */
 export function inform(host, message) {

@@ -8,7 +8,7 @@ const BRIDGE_FRAMES = 8;
 /**
  * V8's call sites cost half as much as its text, and need no parsing.
  * @param {NodeJS.CallSite[]} sites
- * @returns {import("./types").EngineFrame[]}
+ * @returns {import("./types.js").EngineFrame[]}
  */
 function fromCallSites(sites) {
   const frames = [];
@@ -64,7 +64,7 @@ function askEngine(limit) {
 
 /** The latest stack from the JS engine, as src/track/js.h reads it. */
 export class EngineStack {
-  /** @type {import("./types").EngineFrame[]} */
+  /** @type {import("./types.js").EngineFrame[]} */
   frames = [];
 
   /** @param {number} limit */

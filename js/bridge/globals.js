@@ -4,7 +4,7 @@ import { messageOf, warn } from "./console.js";
 import { listenForHotkey } from "./hotkey.js";
 
 /**
- * @typedef {import("./types").Api} Api
+ * @typedef {import("./types.js").Api} Api
  * @typedef {{api: WeakRef<Api>, namespace: string, hotkey: boolean}} Entry
  * @typedef {{entries: Entry[], count: number, listening: boolean}} Registry
  */
@@ -92,7 +92,7 @@ function downloadAll() {
 
 /**
  * @param {Api} api
- * @param {import("./types").Settings} settings
+ * @param {import("./types.js").Settings} settings
  * @returns {number} the instance's number, from 1
  */
 export function register(api, { namespace, hotkey }) {

@@ -11,12 +11,12 @@ addToLibrary({
   $emheapImports__postset: "emheapImports = emheapConnect();",
 
   $emheapConnect: () => {
-    const Bridge = globalThis[Symbol.for(EMHEAP_BRIDGE_KEY)];
+    const Bridge = Reflect.get(globalThis, Symbol.for(EMHEAP_BRIDGE_KEY));
     if (!Bridge) return undefined;
     const bridge = new Bridge({
       "settings": EMHEAP_SETTINGS,
       // The raw export, because the runtime's wrapper refuses calls after an exit or an abort.
-      "command": (which) => {
+      "command": (/** @type {number} */ which) => {
         const aborted = ABORT;
         ABORT = false;
         try {
@@ -25,7 +25,8 @@ addToLibrary({
           ABORT = aborted;
         }
       },
-      "view": (address, size) => HEAPU8.subarray(address, address + size),
+      "view": (/** @type {number} */ address, /** @type {number} */ size) =>
+        HEAPU8.subarray(address, address + size),
       // #if ENVIRONMENT_MAY_BE_NODE
       "fs": ENVIRONMENT_IS_NODE ? require("fs") : undefined,
       // #endif

@@ -23,7 +23,7 @@ export function download(name, bytes) {
  * Replaces the file only once the new one is whole.
  * @param {typeof import("node:fs")} fs
  * @param {string} path
- * @param {(sink: import("./types").Sink) => void} produce
+ * @param {(sink: import("./types.js").Sink) => void} produce
  */
 export function writeWholeFile(fs, path, produce) {
   const partial = `${path}.${process.pid}.partial`;
@@ -39,6 +39,8 @@ export function writeWholeFile(fs, path, produce) {
     const { code } = /** @type {NodeJS.ErrnoException} */ (error);
     if (fs.existsSync(partial)) fs.rmSync(partial);
     if (!code) throw error;
-    throw new Error(`Cannot write ${path} (${code}). Check that its folder exists and is writable.`);
+    throw new Error(
+      `Cannot write ${path} (${code}). Check that its folder exists and is writable.`,
+    );
   }
 }

@@ -10,7 +10,7 @@ const WASM_LOCATION = /^(.*):wasm-function\[(\d+)\]:(0x[0-9a-f]+)$/;
 
 /**
  * @param {string} stack
- * @returns {import("./types").EngineFrame[]} innermost first
+ * @returns {import("./types.js").EngineFrame[]} innermost first
  */
 export function parseStackText(stack) {
   const frames = [];

@@ -5,7 +5,9 @@ import { addFlagCommand } from "./flag.js";
 
 const BAD_USAGE = 2;
 
-const { version } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
+const { version } = JSON.parse(
+  readFileSync(new URL("../../package.json", import.meta.url), "utf8"),
+);
 
 const program = new Command("emheap")
   .description("The heap profiler for Emscripten builds.")

@@ -1,6 +1,6 @@
 """Everything that relies on emcc's internals, which differ between its releases.
 
-A port has no supported way to act before or after the link, so this wraps three of emcc's steps.
+A port has no supported way to act before or after the link, so this wraps some of emcc's steps.
 """
 
 from __future__ import annotations
@@ -18,13 +18,6 @@ from tools.settings import settings, user_settings
 from .builder import Builder
 from .common import RefusedError
 from .runtime import Allocator
-
-# From -O2, wasm-opt inlines even `noinline` functions and merges identical ones. Frames would
-# vanish, or carry a twin's name.
-FRAME_LOSING_PASSES = [
-    *("inlining", "inlining-optimizing"),
-    *("duplicate-function-elimination", "merge-similar-functions"),
-]
 
 # With these, phase_binaryen itself goes on to copy the finished wasm elsewhere.
 WASM_CONSUMERS = ["base64_encode", "binary_encode", "get_subresource_location", "read_binary"]
@@ -105,10 +98,6 @@ def add_to_link(options: Any, script: Path, library: Path, exports: list[str]) -
     settings.JS_LIBRARIES.append(str(library))
     settings.REQUIRED_EXPORTS += exports
     settings.EMIT_NAME_SECTION = 1
-    passes = [settings.BINARYEN_EXTRA_PASSES]
-    if settings.OPT_LEVEL >= 2 or settings.ASYNCIFY or settings.BINARYEN_EXTRA_PASSES:
-        passes += [f"--skip-pass={name}" for name in FRAME_LOSING_PASSES]
-    settings.BINARYEN_EXTRA_PASSES = ",".join(filter(None, passes))
 
 
 def wrap(owner: Any, name: str, around: Callable[..., Any]) -> bool:
@@ -138,25 +127,37 @@ def after_linker_setup(act: Callable[[Any], None]) -> None:
         raise RefusedError(f"Emscripten {version()} is not supported. Update emheap.")
 
 
-def after_wasm_is_finished(act: Callable[[Path, Path], None]) -> bool:
-    """Calls `act(wasm, linked)` before emcc embeds or splits the wasm. `linked` is a copy of the
+def around_wasm_opt(act: Callable[[Path, list[str], Callable[[list[str]], Any]], Any]) -> None:
+    """Calls `act(wasm, passes, run)` in place of each run of wasm-opt that rewrites its input."""
+
+    def around(original: Callable[..., Any], *arguments: Any, **more: Any) -> Any:
+        if len(arguments) != 2 or arguments[0] != arguments[1] or "args" not in more:
+            return original(*arguments, **more)
+        passes = more.pop("args")
+        return act(Path(arguments[0]), passes, lambda new: original(*arguments, args=new, **more))
+
+    wrap(building, "run_wasm_opt", around)
+
+
+def after_wasm_is_finished(act: Callable[[Path, bytes], None]) -> bool:
+    """Calls `act(wasm, linked)` before emcc embeds or splits the wasm. `linked` is the
     linker's own output. False if this emcc has no such moment."""
     link = link_module()
-    linked = scratch_folder() / "emheap-linked.wasm"
-    pending: list[Path] = []
+    pending: dict[str, bytes] = {}
 
     def finish() -> None:
-        if pending and pending[0].exists():
-            act(pending.pop(), linked)
+        if pending:
+            path, linked = pending.popitem()
+            if Path(path).exists():
+                act(Path(path), linked)
 
     def around_lld(original: Callable[..., Any], arguments: Any, target: str, **more: Any) -> None:
         original(arguments, target, **more)
         if Path(target).is_file():
-            linked.write_bytes(Path(target).read_bytes())
-            pending[:] = [Path(target)]
+            pending[target] = Path(target).read_bytes()
 
     def around_consumer(original: Callable[..., Any], path: Any, *more: Any) -> Any:
-        if pending and path == str(pending[0]):
+        if isinstance(path, str) and path in pending:
             finish()
         return original(path, *more)
 

@@ -11,8 +11,9 @@ from . import emcc
 from .bridge import write_bridge
 from .common import ROOT, RefusedError
 from .memory import make_room
+from .optimizer import can_mark, keep_frames, optimize
 from .options import DESCRIPTIONS, parse_options
-from .rewrite import Rewriter
+from .rewrite import RewriteError, Rewriter
 from .runtime import EXPORTS, build_runtime
 from .support import check_build, check_version, reason_against_stamps
 from .tool import find_tool
@@ -27,7 +28,7 @@ def reporting(step: Callable[..., Any]) -> Callable[..., Any]:
     def run(*arguments: Any) -> Any:
         try:
             return step(*arguments)
-        except RefusedError as error:
+        except (RefusedError, RewriteError) as error:
             emcc.fail(str(error))
 
     return run
@@ -88,14 +89,20 @@ class Port:
         objects = build_runtime(builder, emcc.take_allocator(), emcc.target_flags(), emcc.version())
         self.linker_arguments = [*map(str, objects), "--wrap=__syscall_mmap2"]
 
-        rewriter = Rewriter([*emcc.node(), str(find_tool(builder))], stamps=stacks != "engine")
-        if not emcc.after_wasm_is_finished(functools.partial(self.rewrite, rewriter)):
+        rewriter = Rewriter([*emcc.node(), str(find_tool(builder))], emcc.warn)
+        keep_frames(settings)
+        if can_mark(settings):
+            emcc.around_wasm_opt(reporting(functools.partial(optimize, rewriter)))
+        finish = functools.partial(self.rewrite, rewriter, stacks != "engine")
+        if not emcc.after_wasm_is_finished(finish):
             emcc.warn(f"this Emscripten gives no chance to rewrite the wasm. {SLOWER}")
 
-    def rewrite(self, rewriter: Rewriter, wasm: Path, linked: Path) -> None:
+    def rewrite(self, rewriter: Rewriter, stamps: bool, wasm: Path, linked: bytes) -> None:
         settings = emcc.current_settings()
-        failure = rewriter.rewrite(wasm, linked, bool(settings.GENERATE_SOURCE_MAP))
-        if failure:
-            emcc.warn(f"the wasm is left as it is, because {failure}. {SLOWER}")
-        elif rewriter.stamps and settings.GENERATE_DWARF:
+        try:
+            rewriter.finish(wasm, linked, stamps, bool(settings.GENERATE_SOURCE_MAP))
+        except RewriteError as error:
+            emcc.warn(f"the wasm is left as it is, because {error}. {SLOWER}")
+            return
+        if stamps and settings.GENERATE_DWARF:
             emcc.note("stamps move code, so DWARF is dropped. To debug, link with stacks=engine.")

@@ -40,7 +40,7 @@ def build_runtime(
     builder: Builder, allocator: Allocator, target_flags: list[str], version: str
 ) -> list[Path]:
     """Never with LTO: the hooks must stay functions of their own, under their own names."""
-    own_flags = [*OWN_FLAGS, *target_flags, "-fno-builtin-malloc", "-Wno-prio-ctor-dtor"]
+    own_flags = [*OWN_FLAGS, *target_flags, "-fno-builtin-malloc"]
     salt = digest([version, *headers()])
     adapter = ROOT / "src" / "track" / "allocators" / f"{allocator.name}.c"
     return [

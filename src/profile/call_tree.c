@@ -2,18 +2,27 @@
 
 #include "profile/hash.h"
 
+enum { MOST_RECENT_BITS = 13, BUDGET_SHARE = 32 };
+
 bool emheap_call_tree_init(emheap_call_tree *tree, emheap_arena *arena) {
   *tree = (emheap_call_tree){.arena = arena, .count = 1};
-  return emheap_vector_reserve(&tree->nodes, arena, 1, sizeof(emheap_node));
+  uint32_t bits = MOST_RECENT_BITS;
+  while (bits > 1 && sizeof(emheap_recent_child) << bits > arena->budget / BUDGET_SHARE) {
+    bits--;
+  }
+  tree->recent_shift = 32 - bits;
+  tree->recent = emheap_arena_take(arena, sizeof(emheap_recent_child) << bits);
+  return tree->recent && emheap_vector_reserve(&tree->nodes, arena, 1, sizeof(emheap_node));
 }
 
 // The link that holds the child, or the empty one where it belongs.
-static uint32_t *link_to(emheap_call_tree *tree, emheap_node *parent, uint32_t frame) {
-  uint32_t *link = &parent->first_child;
+static uint32_t *link_to(emheap_call_tree *tree, uint32_t parent, uint32_t frame) {
+  uint32_t *link = &emheap_call_tree_node(tree, parent)->first_child;
   for (uint64_t route = emheap_hash_add(0, frame); *link; route >>= 1) {
     emheap_node *child = emheap_call_tree_node(tree, *link);
     if (child->frame == frame) {
-      parent->last_child = *link;
+      *emheap_call_tree_recent(tree, parent, frame) =
+          (emheap_recent_child){emheap_child_key(parent, frame), *link};
       break;
     }
     link = &child->branches[route & 1];
@@ -22,18 +31,17 @@ static uint32_t *link_to(emheap_call_tree *tree, emheap_node *parent, uint32_t f
 }
 
 uint32_t emheap_call_tree_find(emheap_call_tree *tree, uint32_t parent, uint32_t frame) {
-  return *link_to(tree, emheap_call_tree_node(tree, parent), frame);
+  return *link_to(tree, parent, frame);
 }
 
 uint32_t emheap_call_tree_intern(emheap_call_tree *tree, uint32_t parent, uint32_t frame) {
   emheap_node *above = emheap_call_tree_node(tree, parent);
-  uint32_t *link = link_to(tree, above, frame);
+  uint32_t *link = link_to(tree, parent, frame);
   if (!*link &&
       emheap_vector_reserve(&tree->nodes, tree->arena, tree->count + 1, sizeof(emheap_node))) {
     uint32_t child = tree->count++;
     *emheap_call_tree_node(tree, child) =
         (emheap_node){.frame = frame, .parent = parent, .depth = above->depth + 1};
-    above->last_child = child;
     *link = child;
   }
   return *link;

@@ -44,12 +44,8 @@ static const char *const ALLOCATORS[] = {
 };
 
 static const char *const SOURCE_NAMES[][2] = {
-    {"__original_main", "main"},
-    {"__main_argc_argv", "main"},
-    {"__mmap", "mmap"},
-    {"__libc_malloc", "malloc"},
-    {"__libc_calloc", "calloc"},
-    {"__libc_realloc", "realloc"},
+    {EMHEAP_WRAPPED_MAIN, "main"}, {"__main_argc_argv", "main"}, {"__mmap", "mmap"},
+    {"__libc_malloc", "malloc"},   {"__libc_calloc", "calloc"},  {"__libc_realloc", "realloc"},
 };
 
 emheap_string emheap_string_of(const char *text) { return (emheap_string){text, strlen(text)}; }

@@ -21,6 +21,9 @@ typedef enum {
   EMHEAP_ROLE_MARKER,     // Not a function: a thread, a heap, or a word about missing frames.
 } emheap_role;
 
+// What a main without parameters is renamed to. The compiler then adds a "main" that calls it.
+#define EMHEAP_WRAPPED_MAIN "__original_main"
+
 emheap_string emheap_string_of(const char *text);
 bool emheap_string_equals(emheap_string a, emheap_string b);
 bool emheap_string_starts_with(emheap_string text, const char *prefix);

@@ -51,9 +51,9 @@ static inline bool emheap_profile_is_gap(const emheap_profile *profile, uint32_t
 // fails: at worst the result is the stack "not recorded".
 static inline uint32_t emheap_profile_child(emheap_profile *profile, uint32_t parent,
                                             uint32_t frame) {
-  uint32_t last = emheap_call_tree_node(&profile->tree, parent)->last_child;
-  if (last && emheap_call_tree_node(&profile->tree, last)->frame == frame) {
-    return last;
+  const emheap_recent_child *recent = emheap_call_tree_recent(&profile->tree, parent, frame);
+  if (recent->key == emheap_child_key(parent, frame) && recent->child) {
+    return recent->child;
   }
   return emheap_profile_find_child(profile, parent, frame);
 }

@@ -22,6 +22,7 @@ bool emheap_vector_reserve(emheap_vector *vector, emheap_arena *arena, uint32_t 
 
 static inline void *emheap_vector_item(const emheap_vector *vector, uint32_t index,
                                        size_t item_size) {
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an index comes from a reserve
   return vector->pages[index >> EMHEAP_PAGE_BITS] + (index & (EMHEAP_PAGE_ITEMS - 1)) * item_size;
 }
 

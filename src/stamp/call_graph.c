@@ -51,9 +51,9 @@ static emheap_edges index_edges(const emheap_buffer *all, uint32_t vertex_count,
 }
 
 void emheap_call_graph_build(emheap_call_graph *graph, emheap_module *module) {
-  *graph = (emheap_call_graph){
-      .vertex_count = module->function_count + module->type_count,
-      .first_call = emheap_new_array(module->function_count + 1, sizeof(uint32_t))};
+  *graph = (emheap_call_graph){.vertex_count = module->function_count + module->type_count,
+                               .first_call =
+                                   emheap_new_array(module->function_count + 1, sizeof(uint32_t))};
   for (uint32_t i = module->import_count; i < module->function_count; i++) {
     read_calls(graph, module, emheap_module_function(module, i)->body);
     graph->first_call[i + 1] = EMHEAP_COUNT(emheap_call, graph->calls);

@@ -212,6 +212,10 @@ bool emheap_is_name_section(const emheap_section *section) {
   return emheap_string_equals(section->name, emheap_string_of("name"));
 }
 
+void emheap_copy_section(const emheap_section *section, emheap_buffer *out) {
+  emheap_append(out, section->start, (size_t)(section->content.end - section->start));
+}
+
 static void read_content(emheap_module *module, const emheap_section *section) {
   emheap_reader reader = section->content;
   item_reader *read = emheap_is_name_section(section) ? read_names : SECTIONS[section->id].read;
@@ -228,7 +232,7 @@ static void read_content(emheap_module *module, const emheap_section *section) {
 }
 
 void emheap_module_parse(emheap_module *module, const uint8_t *bytes, size_t size) {
-  static const char MAGIC[8] = {0, 'a', 's', 'm', 1, 0, 0, 0};
+  static const char MAGIC[WASM_HEADER_SIZE] = {0, 'a', 's', 'm', 1, 0, 0, 0};
   *module = (emheap_module){.bytes = bytes};
   if (size < sizeof MAGIC || size > INT32_MAX || memcmp(bytes, MAGIC, sizeof MAGIC) != 0) {
     module->error = "it is not a wasm module";

@@ -22,7 +22,7 @@ enum {
   SECTION_KINDS
 };
 
-enum { NAMES_OF_FUNCTIONS = 1 };
+enum { WASM_HEADER_SIZE = 8, NAMES_OF_FUNCTIONS = 1 };
 
 typedef struct {
   uint8_t id;
@@ -79,6 +79,7 @@ void emheap_module_free(emheap_module *module);
 
 bool emheap_module_has(const emheap_module *module, uint8_t section_id);
 bool emheap_is_name_section(const emheap_section *section);
+void emheap_copy_section(const emheap_section *section, emheap_buffer *out);
 
 static inline emheap_wasm_function *emheap_module_function(const emheap_module *module,
                                                            uint32_t index) {

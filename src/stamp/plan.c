@@ -102,7 +102,7 @@ static void assign_roles(emheap_plan *plan) {
   for (uint32_t i = module->import_count; i < module->function_count; i++) {
     emheap_string name = emheap_module_function(module, i)->name;
     plan->functions[i].role = emheap_role_of(name);
-    main_is_wrapped |= emheap_string_equals(name, emheap_string_of("__original_main"));
+    main_is_wrapped |= emheap_string_equals(name, emheap_string_of(EMHEAP_WRAPPED_MAIN));
   }
   for (uint32_t i = 0; i < module->function_count; i++) {
     emheap_string name = emheap_module_function(module, i)->name;
@@ -129,8 +129,8 @@ static void find_reach(emheap_plan *plan) {
   }
   // The profiler's own indirect calls would make every free() look like an allocation, so what it
   // calls does not count. It reaches an allocation where it is marked to.
-  static const char *const ALLOCATING[] = {"emheap_track_allocation", "emheap_track_reallocation", "emheap_linked_export",
-                                           NULL};
+  static const char *const ALLOCATING[] = {"emheap_track_allocation", "emheap_track_reallocation",
+                                           "emheap_linked_export", NULL};
   bool *profiler = emheap_new_array(graph->vertex_count, sizeof *profiler);
   for (uint32_t i = module->import_count; i < module->function_count; i++) {
     profiler[i] = plan->functions[i].role == EMHEAP_ROLE_PROFILER;
@@ -240,6 +240,27 @@ void emheap_plan_build(emheap_plan *plan, emheap_module *module) {
     plan_function(plan, i, has_invokers);
   }
   place_limit_checks(plan);
+}
+
+// The hook calls the profiler directly. A malloc that does not is the app's own.
+bool emheap_plan_has_foreign_malloc(const emheap_plan *plan) {
+  const emheap_module *module = plan->module;
+  const emheap_edges *edges = &plan->graph.callees;
+  bool found = false;
+  for (uint32_t i = module->import_count; i < module->function_count; i++) {
+    if (!emheap_string_equals(emheap_module_function(module, i)->name,
+                              emheap_string_of("malloc"))) {
+      continue;
+    }
+    found = true;
+    for (uint32_t edge = edges->first[i]; edge < edges->first[i + 1]; edge++) {
+      uint32_t callee = edges->list[edge];
+      if (callee < module->function_count && plan->functions[callee].role == EMHEAP_ROLE_PROFILER) {
+        return false;
+      }
+    }
+  }
+  return found;
 }
 
 void emheap_plan_free(emheap_plan *plan) {

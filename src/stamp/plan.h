@@ -36,6 +36,7 @@ typedef struct {
 
 // A failure is left in `module->error`. Free the plan either way.
 void emheap_plan_build(emheap_plan *plan, emheap_module *module);
+bool emheap_plan_has_foreign_malloc(const emheap_plan *plan);
 void emheap_plan_free(emheap_plan *plan);
 
 #endif

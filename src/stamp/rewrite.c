@@ -2,9 +2,8 @@
 
 #include "stamp/code.h"
 #include "stamp/moves.h"
+#include "stamp/name_section.h"
 #include "stamp/snippets.h"
-
-enum { HEADER_SIZE = 8 };
 
 // Custom sections that hold offsets into the code.
 static const char *const STALE_SECTIONS[] = {".debug_*", "external_debug_info", "metadata.code.*",
@@ -114,27 +113,11 @@ static void write_data(assembly *state, emheap_reader old) {
   finish_section(state, SECTION_DATA);
 }
 
-static void write_names(assembly *state, const emheap_section *section) {
-  static const char THUNK_NAME[] = "emheap_thunk";
-  emheap_append_sized(&state->content, section->name.bytes, section->name.size);
-  emheap_buffer part = {0};
-  for (emheap_reader old = section->content; emheap_has_more(&old); part.size = 0) {
-    uint8_t id = emheap_read_byte(&old);
-    emheap_reader old_part = emheap_read_sized(&old);
-    if (id == NAMES_OF_FUNCTIONS) {
-      extend_list(&part, old_part, state->plan->thunk_count);
-      for (uint32_t i = 0; i < state->plan->thunk_count; i++) {
-        emheap_append_unsigned(&part, state->module->function_count + i);
-        emheap_append_sized(&part, THUNK_NAME, sizeof THUNK_NAME - 1);
-      }
-    } else {
-      emheap_append_rest(&part, old_part);
-    }
-    emheap_append_byte(&state->content, id);
-    emheap_append_sized(&state->content, part.bytes, part.size);
-  }
-  emheap_buffer_free(&part);
-  finish_section(state, SECTION_CUSTOM);
+static void append_name(const void *context, uint32_t index, emheap_buffer *out) {
+  const emheap_module *module = context;
+  emheap_string name = index < module->function_count ? emheap_module_function(module, index)->name
+                                                      : emheap_string_of("emheap_thunk");
+  emheap_append(out, name.bytes, name.size);
 }
 
 // Whether stamps change this section, in which case it has been dealt with.
@@ -150,7 +133,9 @@ static bool write_for_stamps(assembly *state, const emheap_section *section) {
   } else if (section->id == SECTION_EXPORT || section->id == SECTION_ELEMENT) {
     write_with_thunks(state, section);
   } else if (emheap_is_name_section(section)) {
-    write_names(state, section);
+    uint32_t count = state->module->function_count + state->plan->thunk_count;
+    emheap_write_name_section(section, &(emheap_naming){count, append_name, state->module},
+                              &state->output->wasm);
   } else {
     return emheap_name_matches(section->name, STALE_SECTIONS);
   }
@@ -167,8 +152,7 @@ static void write_section(assembly *state, const emheap_section *section) {
     write_data(state, section->content);
   } else if (section->id != SECTION_DATA_COUNT &&
              !(state->stamps && write_for_stamps(state, section))) {
-    emheap_append(&state->output->wasm, section->start,
-                  (size_t)(section->content.end - section->start));
+    emheap_copy_section(section, &state->output->wasm);
   }
 }
 
@@ -183,12 +167,16 @@ static void assemble(const emheap_plan *plan, const emheap_rewrite_input *input,
 
   assembly state = {
       .module = module, .plan = plan, .sites = &sites, .stamps = input->stamps, .output = output};
-  emheap_append(&output->wasm, module->bytes, HEADER_SIZE);
+  emheap_append(&output->wasm, module->bytes, WASM_HEADER_SIZE);
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_section, module->sections) && !module->error; i++) {
     write_section(&state, &EMHEAP_ITEMS(emheap_section, module->sections)[i]);
   }
   emheap_buffer_free(&state.content);
   emheap_sites_free(&sites);
+  if (emheap_plan_has_foreign_malloc(plan)) {
+    output->warning = "the app defines its own malloc. Its blocks are seen only if it passes them "
+                      "on to emscripten_builtin_malloc and emscripten_builtin_free.";
+  }
 }
 
 const char *emheap_rewrite(const emheap_rewrite_input *input, emheap_rewrite_output *output) {
@@ -198,14 +186,12 @@ const char *emheap_rewrite(const emheap_rewrite_input *input, emheap_rewrite_out
   if (!module.error && !emheap_module_has(&module, SECTION_EXPORT)) {
     module.error = "it has no exports";
   }
+  emheap_plan plan;
+  emheap_plan_build(&plan, &module);
   if (!module.error) {
-    emheap_plan plan;
-    emheap_plan_build(&plan, &module);
-    if (!module.error) {
-      assemble(&plan, input, output);
-    }
-    emheap_plan_free(&plan);
+    assemble(&plan, input, output);
   }
+  emheap_plan_free(&plan);
   emheap_module_free(&module);
   return module.error;
 }

@@ -6,13 +6,14 @@
 
 typedef struct {
   emheap_buffer wasm;
-  emheap_buffer linked; // optional: see emheap_sites_build
+  emheap_buffer linked; // optional: see source_names.h
   bool stamps;          // With them, code moves, so DWARF is dropped.
 } emheap_rewrite_input;
 
 typedef struct {
   emheap_buffer wasm;
   emheap_buffer moves; // see moves.h
+  const char *warning;
 } emheap_rewrite_output;
 
 // Returns NULL, or why the module cannot be rewritten. Free the output either way.

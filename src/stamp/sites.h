@@ -10,8 +10,7 @@ typedef struct {
   uint32_t *frames; // by call; 0 for a call that needs no stamp
 } emheap_sites;
 
-// `linked` is the module as the linker wrote it, or NULL. Binaryen adds a number to a name that two
-// functions share, and only the linker's names tell that from a number in the source.
+// `linked` is the module as the linker wrote it, or NULL.
 void emheap_sites_build(emheap_sites *sites, const emheap_plan *plan, const emheap_module *linked);
 void emheap_sites_free(emheap_sites *sites);
 

@@ -64,7 +64,7 @@ static void clear_flag(const emheap_emitter *e) {
 }
 
 static void enter(const emheap_emitter *e, bool from_prologue) {
-  op_constant(e, false, from_prologue);
+  op_constant(e, false, from_prologue ? 1 : 0);
   op_index(e, OP_CALL, e->plan->runtime[RUNTIME_ENTER]);
   local(e, OP_LOCAL_SET, LOCAL_ENTRY_TOP);
 }
@@ -216,7 +216,7 @@ void emheap_emit_table_reader(const emheap_plan *plan, emheap_buffer *out, size_
   op_index(e, OP_PREFIX_MISC, MISC_MEMORY_INIT);
   emheap_append_unsigned(out, plan->module->data_count);
   emheap_append_unsigned(out, 0);
-  op_constant(e, false, true);
+  op_constant(e, false, 1);
   while (out->size + 1 < end) {
     op(e, OP_NOP);
   }

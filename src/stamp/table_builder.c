@@ -7,9 +7,8 @@ static uint32_t add_string(emheap_table_builder *table, emheap_string string) {
 
 uint32_t emheap_table_add_function(emheap_table_builder *table, emheap_string name,
                                    emheap_string file, emheap_role role) {
-  emheap_site_function function = {.name_size = (uint32_t)name.size,
-                                   .file_size = (uint32_t)file.size,
-                                   .role = role};
+  emheap_site_function function = {
+      .name_size = (uint32_t)name.size, .file_size = (uint32_t)file.size, .role = role};
   function.name = add_string(table, name);
   function.file = add_string(table, file);
   return emheap_intern(&table->functions, &function, sizeof function);

@@ -1,14 +1,17 @@
 // The link-time tool. It is built to wasm and run on Node, so users need no native compiler.
 //
-//     stamp DIRECTORY     adds stamps and the site table
-//     table DIRECTORY     adds the site table alone
+//     mark FOLDER, unmark FOLDER     around wasm-opt; see stamp/marks.h
+//     stamp FOLDER                   adds stamps and the site table
+//     table FOLDER                   adds the site table alone
 //
-// It reads in.wasm from the directory, and linked.wasm and in.mappings if they are there. It writes
-// out.wasm and out.mappings. On failure it prints the reason and exits with 1.
+// It reads in.wasm from the folder, and linked.wasm and in.mappings if they are there. It writes
+// out.wasm and out.mappings, and prints any warning. On failure it prints the reason and exits
+// with 1.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "stamp/marks.h"
 #include "stamp/rewrite.h"
 #include "stamp/source_map.h"
 
@@ -52,6 +55,9 @@ static const char *rewrite(const char *directory, bool stamps) {
   error = error ? error : emheap_move_mappings(&old_mappings, &output.moves, &mappings);
   error = error ? error : save(directory, "out.wasm", &output.wasm);
   error = error ? error : save(directory, "out.mappings", &mappings);
+  if (output.warning) {
+    puts(output.warning);
+  }
   emheap_rewrite_output_free(&output);
   emheap_buffer_free(&mappings);
   emheap_buffer_free(&old_mappings);
@@ -60,10 +66,33 @@ static const char *rewrite(const char *directory, bool stamps) {
   return error;
 }
 
+static const char *rename_functions(const char *directory, bool mark) {
+  emheap_buffer wasm = load(directory, "in.wasm");
+  emheap_buffer out = {0};
+  const char *error = (mark ? emheap_add_marks : emheap_remove_marks)(&wasm, &out);
+  error = error ? error : save(directory, "out.wasm", &out);
+  emheap_buffer_free(&wasm);
+  emheap_buffer_free(&out);
+  return error;
+}
+
+static const struct {
+  const char *name;
+  const char *(*run)(const char *directory, bool variant);
+  bool variant;
+} COMMANDS[] = {
+    {"mark", rename_functions, true},
+    {"unmark", rename_functions, false},
+    {"stamp", rewrite, true},
+    {"table", rewrite, false},
+};
+
 int main(int argc, char **argv) {
-  const char *error = "usage: stamp|table DIRECTORY";
-  if (argc == 3 && (strcmp(argv[1], "stamp") == 0 || strcmp(argv[1], "table") == 0)) {
-    error = rewrite(argv[2], strcmp(argv[1], "stamp") == 0);
+  const char *error = "usage: COMMAND FOLDER";
+  for (size_t i = 0; argc == 3 && i < sizeof COMMANDS / sizeof *COMMANDS; i++) {
+    if (strcmp(argv[1], COMMANDS[i].name) == 0) {
+      error = COMMANDS[i].run(argv[2], COMMANDS[i].variant);
+    }
   }
   if (error) {
     (void)fprintf(stderr, "%s\n", error);

@@ -1,19 +1,19 @@
 // The live blocks, by address.
 //
-// Each 128 bytes of address space has a chain of the blocks that start there:
+// Each 64 bytes of address space has a chain of the blocks that start there:
 //
-//     address 0x04010230 = region 1, page 0x001, granule 4, offset 0x30
-//     regions[1][0x001][4] → {offset 0x30, 24 bytes, row 7} → {offset 0x08, 40 bytes, row 2}
+//     address 0x04010230 = region 1, page 0x001, granule 8, offset 0x30
+//     regions[1][0x001][8] → {offset 0x30, 24 bytes, row 7} → {offset 0x08, 40 bytes, row 2}
 //
 // Neighbouring blocks share cache lines, no pattern of addresses can make a chain long, and nothing
-// is ever rehashed. A block costs 20 bytes, and each 64 KB page in which one has started costs 2 KB.
+// is ever rehashed. A block costs 20 bytes, and a 64 KB page costs 4 KB once a block starts in it.
 #ifndef EMHEAP_BLOCKS_H
 #define EMHEAP_BLOCKS_H
 
 #include "profile/vector.h"
 
 enum {
-  EMHEAP_GRANULE_BITS = 7,
+  EMHEAP_GRANULE_BITS = 6,
   EMHEAP_ADDRESS_PAGE_BITS = 16,
   EMHEAP_REGION_BITS = 26,
   EMHEAP_REGIONS = 256, // 16 GB, the most that a wasm memory can have
@@ -64,7 +64,8 @@ static inline uint32_t *emheap_blocks_find_chain(const emheap_blocks *blocks, ui
   if (!pages) {
     return NULL;
   }
-  uint32_t *page = pages[emheap_address_bits(address, EMHEAP_ADDRESS_PAGE_BITS, EMHEAP_REGION_BITS)];
+  uint32_t *page =
+      pages[emheap_address_bits(address, EMHEAP_ADDRESS_PAGE_BITS, EMHEAP_REGION_BITS)];
   return page ? page + emheap_address_bits(address, EMHEAP_GRANULE_BITS, EMHEAP_ADDRESS_PAGE_BITS)
               : NULL;
 }

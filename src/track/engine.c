@@ -21,12 +21,21 @@ static uint32_t frame_at_offset(uint32_t offset) {
   return entry->frame;
 }
 
+static bool is_wrapper_of_main(uint32_t index, emheap_string name) {
+  char text[sizeof EMHEAP_WRAPPED_MAIN + 1];
+  return index > 0 && emheap_string_equals(name, emheap_string_of("main")) &&
+         emheap_string_equals(
+             (emheap_string){text, emheap_js_frame_name(index - 1, text, sizeof text)},
+             emheap_string_of(EMHEAP_WRAPPED_MAIN));
+}
+
 // For wasm that the site table does not cover.
 static uint32_t frame_by_name(uint32_t index) {
   static char text[LONGEST_NAME];
   emheap_string name = {text, emheap_js_frame_name(index, text, sizeof text)};
   emheap_role role = emheap_role_of(name);
-  if (role == EMHEAP_ROLE_PROFILER || role == EMHEAP_ROLE_TRAMPOLINE) {
+  if (role == EMHEAP_ROLE_PROFILER || role == EMHEAP_ROLE_TRAMPOLINE ||
+      is_wrapper_of_main(index, name)) {
     return EMHEAP_FRAME_HIDDEN;
   }
   emheap_profile *profile = &emheap_state.profile;

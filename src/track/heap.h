@@ -31,8 +31,8 @@ static inline void emheap_heap_reattach(emheap_heap *heap, uint64_t address, uin
 }
 
 // Counts a new block under the stack `node`, or as untracked when there is no room for it.
-static inline void emheap_heap_add(emheap_heap *heap, uint64_t address, uint64_t size,
-                                   uint32_t node) {
+__attribute__((always_inline)) static inline void
+emheap_heap_add(emheap_heap *heap, uint64_t address, uint64_t size, uint32_t node) {
   emheap_profile *profile = heap->profile;
   uint32_t *chain = profile->ready ? emheap_blocks_chain(&heap->blocks, address) : NULL;
   // A block that is still here was freed by a call that has no hook, such as mi_free.

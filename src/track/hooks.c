@@ -40,7 +40,7 @@ INLINE void release(void *block) {
   }
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier): these are libc's and the linker's names
+// NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses): libc's own names
 
 // Each name gets a function of its own. An alias could lend its name to the others' frames.
 #define DEFINE_BASIC_HOOKS(linkage, prefix)                                                        \
@@ -89,4 +89,4 @@ intptr_t __wrap___syscall_mmap2(intptr_t address, size_t length, int protection,
   return result;
 }
 
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses)

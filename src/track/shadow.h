@@ -32,7 +32,7 @@ static inline emheap_slot *emheap_shadow_top(void) {
 }
 
 // The call tree's node for the stack at this moment.
-static inline uint32_t emheap_shadow_node(void) {
+__attribute__((always_inline)) static inline uint32_t emheap_shadow_node(void) {
   emheap_slot *top = emheap_shadow_top();
   if (top > emheap_shadow_stack.limit) {
     return emheap_shadow_overflowed_node();

@@ -23,7 +23,12 @@ export function newFolder(name = "") {
 /** Never rejects for the exit status. */
 export function execute(command, parameters, { env, ...options } = {}) {
   return new Promise((done, fail) => {
-    const all = { ...options, env: { ...process.env, ...env }, maxBuffer: 2 ** 28, timeout: 600_000 };
+    const all = {
+      ...options,
+      env: { ...process.env, ...env },
+      maxBuffer: 2 ** 28,
+      timeout: 600_000,
+    };
     execFile(command, parameters, all, (error, stdout, stderr) => {
       if (error && typeof error.code !== "number") fail(error);
       else done({ status: error?.code ?? 0, stdout, stderr });
@@ -53,7 +58,10 @@ export async function link(sources, settings = {}) {
   const driver = paths.some((path) => path.endsWith(".cpp")) ? "em++" : "emcc";
   const parameters = [...paths, `-I${ROOT}include`, ...flags, "-o", join(folder, output)];
   if (options !== null) parameters.push(flag(options));
-  const result = await execute(driver + (settings.toolchain ?? ""), parameters, { env, cwd: folder });
+  const result = await execute(driver + (settings.toolchain ?? ""), parameters, {
+    env,
+    cwd: folder,
+  });
   return { ...result, folder, script: join(folder, output), wasm: join(folder, "app.wasm") };
 }
 

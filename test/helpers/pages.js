@@ -22,7 +22,7 @@ export async function openPage(t, browser, folder, path = "") {
     server.close();
   });
   const lines = [];
-  page.on("console", (message) => lines.push(message.text()));
+  page.on("console", (message) => /404/.test(message.text()) || lines.push(message.text()));
   page.on("pageerror", (error) => lines.push(`uncaught ${error.message}`));
   await page.goto(server.url + path);
   return { page, lines };

@@ -7,7 +7,7 @@
 
 #include "keep.h"
 
-EM_JS_DEPS(from_js, "malloc,$stringToNewUTF8")
+EM_JS_DEPS(from_js, "$stringToNewUTF8")
 EM_JS(void *, js_malloc, (int size), { return _malloc(size); })
 EM_JS(void *, js_string, (int size), { return stringToNewUTF8("x".repeat(size - 1)); })
 
@@ -20,15 +20,9 @@ int main(int argc, char **argv) {
     return 1;
   }
   void *blocks[] = {
-      keep(malloc(1001)),
-      keep(calloc(2, 501)),
-      keep(realloc(keep(NULL), 1003)),
-      keep(memalign(32, 1004)),
-      keep(aligned_alloc(16, 1024)),
-      keep(aligned),
-      keep(valloc(1007)),
-      keep(strdup(keep(text))),
-      js_malloc(1009),
+      keep(malloc(1001)),       keep(calloc(2, 501)),          keep(realloc(keep(NULL), 1003)),
+      keep(memalign(32, 1004)), keep(aligned_alloc(16, 1024)), keep(aligned),
+      keep(valloc(1007)),       keep(strdup(keep(text))),      js_malloc(1009),
       js_string(1010),
   };
   void *mapped = mmap(NULL, 70001, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

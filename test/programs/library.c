@@ -11,12 +11,12 @@ EMSCRIPTEN_KEEPALIVE void release(void *block) { free(block); }
 EMSCRIPTEN_KEEPALIVE void *resize(void *block, int size) { return realloc(block, size); }
 
 EMSCRIPTEN_KEEPALIVE FRAME void leak_below(int depth, int size) {
-  volatile char frame[1000];
-  frame[0] = 0;
+  char frame[1000];
+  keep(frame);
   if (depth > 1) {
     leak_below(depth - 1, size);
   } else {
     make(size);
   }
-  frame[0]++;
+  keep(NULL);
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 static long checksum;
+static emheap_stats before_main; // libc's own blocks, such as the environment
 
 static int add_row(void *unused, int count, char **values, char **names) {
   (void)unused;
@@ -33,7 +34,8 @@ static void print_counters(void) {
   emheap_stats stats;
   if (emheap_read_stats(&stats, sizeof stats) == EMHEAP_OK) {
     (void)fprintf(stderr, "counters %lld %lld %llu %llu\n", bytes + 8 * blocks, blocks,
-                  stats.live_bytes, stats.live_blocks);
+                  stats.live_bytes - before_main.live_bytes,
+                  stats.live_blocks - before_main.live_blocks);
   }
 }
 
@@ -41,8 +43,9 @@ static void work(int round) {
   enum { ROWS = 2000 };
   sqlite3 *database = NULL;
   sqlite3_open(":memory:", &database);
-  run(database, sqlite3_mprintf("CREATE TABLE orders(id INTEGER PRIMARY KEY, customer, total, note);"
-                                "CREATE INDEX by_customer ON orders(customer); BEGIN"));
+  run(database,
+      sqlite3_mprintf("CREATE TABLE orders(id INTEGER PRIMARY KEY, customer, total, note);"
+                      "CREATE INDEX by_customer ON orders(customer); BEGIN"));
   for (int i = 0; i < ROWS; i++) {
     run(database, sqlite3_mprintf("INSERT INTO orders VALUES(%d, 'customer %d', %d, hex(%d))", i,
                                   i * 7 % 311, i * round % 997, i));
@@ -62,6 +65,7 @@ static void work(int round) {
 }
 
 int main(int argc, char **argv) {
+  emheap_read_stats(&before_main, sizeof before_main);
   long rounds = argc > 1 ? strtol(argv[1], NULL, 10) : 1;
   for (int round = 0; round < rounds; round++) {
     work(round);

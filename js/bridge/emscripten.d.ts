@@ -1,0 +1,15 @@
+// What library.js finds in scope: Emscripten's runtime, and the names that the link flag fills in.
+
+type LibraryItem = string | string[] | undefined | ((...parameters: number[]) => unknown);
+
+declare function addToLibrary(items: Record<string, LibraryItem>): void;
+declare function UTF8ToString(address: number): string;
+declare var ABORT: boolean;
+declare const ENVIRONMENT_IS_NODE: boolean;
+declare const HEAPU8: Uint8Array;
+declare const Module: Record<string, unknown>;
+declare const wasmExports: Record<string, (...parameters: number[]) => number>;
+
+declare const EMHEAP_BRIDGE_KEY: string;
+declare const EMHEAP_SETTINGS: import("./types.js").Settings;
+declare const emheapImports: import("./bridge.js").Bridge["imports"];

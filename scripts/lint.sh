@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Runs every formatter, linter and type checker. With --fix, only formats. Run it through make.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+mapfile -t c_files < <(find include src sample-app test bench -name '*.[ch]' -o -name '*.cpp' | sort)
+
+if [ "${1:-}" = --fix ]; then
+  clang-format -i "${c_files[@]}"
+  ruff format --quiet && ruff check --quiet --fix --exit-zero
+  exec npx biome check --write --diagnostic-level=error
+fi
+
+step() { echo "lint: $1"; }
+only() { printf '%s\n' "${c_files[@]}" | grep -E "$1"; }
+
+step clang-format
+clang-format --dry-run --Werror "${c_files[@]}"
+step Biome
+npx biome ci --error-on-warnings
+step tsc
+npx tsc
+step "ruff and mypy"
+ruff format --check --quiet && ruff check --quiet
+mypy
+
+step "the compilers' warnings"
+warnings=(-fsyntax-only -Wall -Wextra -Wconversion -Wshadow -Werror -Isrc -Iinclude)
+mapfile -t portable < <(only '^src/(profile|export|stamp|tool)/.*\.c$')
+cc -std=c11 -pedantic "${warnings[@]}" "${portable[@]}"
+mapfile -t linked < <(only '^src/track/.*\.c$')
+emcc -std=gnu11 "${warnings[@]}" "${linked[@]}"
+
+step clang-tidy
+bench/fetch-sources.sh build/bench/sources
+sysroot=$(emcc -E -v -x c /dev/null 2>&1 | sed -n 's|^ \(/.*sysroot\)/include$|\1|p')
+flags=(--target=wasm32-unknown-emscripten "--sysroot=$sysroot" -Xclang -iwithsysroot/include/compat
+  -Isrc -Iinclude -isystem build/bench/sources/package/deps/sqlite3
+  -isystem build/bench/sources/usr/include)
+only '\.(c|cpp)$' | xargs -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- "${flags[@]}" 2>&1 |
+  { grep -v 'warnings\? generated' || true; }

@@ -1,0 +1,42 @@
+"""Keeps wasm-opt from losing frames."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any, Callable
+
+from .rewrite import MARK, RewriteError, Rewriter
+
+# Of two functions with one body, wasm-opt keeps one, which would then carry its twin's name.
+NO_MERGING = ["--skip-pass=duplicate-function-elimination", "--skip-pass=merge-similar-functions"]
+NO_INLINING = ["--skip-pass=inlining", "--skip-pass=inlining-optimizing"]
+
+
+def keep_frames(settings: Any) -> None:
+    if settings.OPT_LEVEL >= 2 or settings.ASYNCIFY or settings.BINARYEN_EXTRA_PASSES:
+        passes = [settings.BINARYEN_EXTRA_PASSES, *NO_MERGING, *NO_INLINING]
+        settings.BINARYEN_EXTRA_PASSES = ",".join(filter(None, passes))
+    # It ends with an optimisation that takes no options.
+    settings.EVAL_CTORS = 0
+
+
+def can_mark(settings: Any) -> bool:
+    """Asyncify's lists go by name, emulated casts change who can call whom, and with DWARF there
+    is no inlining to allow."""
+    by_name = settings.ASYNCIFY_ADD or settings.ASYNCIFY_REMOVE or settings.ASYNCIFY_ONLY
+    return not (by_name or settings.EMULATE_FUNCTION_POINTER_CASTS or settings.GENERATE_DWARF)
+
+
+def optimize(
+    rewriter: Rewriter, wasm: Path, passes: list[str], run: Callable[[list[str]], Any]
+) -> Any:
+    """Lets `run` inline the functions that can be in no stack. See src/stamp/marks.h."""
+    if NO_INLINING[0] not in passes:
+        return run(passes)
+    try:
+        rewriter.run("mark", wasm, {})
+    except RewriteError:
+        return run(passes)
+    result = run([f"--no-inline={MARK}*", *(name for name in passes if name not in NO_INLINING)])
+    rewriter.run("unmark", wasm, {})
+    return result

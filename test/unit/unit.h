@@ -1,0 +1,42 @@
+// What the native tests share.
+#ifndef UNIT_H
+#define UNIT_H
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "profile/profile.h"
+
+#define CHECK(condition) ((condition) ? (void)0 : check_failed(__FILE__, __LINE__, #condition))
+
+static inline _Noreturn void check_failed(const char *file, int line, const char *condition) {
+  (void)fprintf(stderr, "%s:%d: failed: %s\n", file, line, condition);
+  abort();
+}
+
+static uint64_t random_state;
+
+static inline uint64_t random_below(uint64_t limit) {
+  random_state = random_state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+  return (random_state >> 24) % limit;
+}
+
+static void *chunks[64];
+static int chunk_count;
+
+static inline void *take_chunk(size_t size) { return chunks[chunk_count++] = malloc(size); }
+
+static inline void free_chunks(void) {
+  while (chunk_count > 0) {
+    free(chunks[--chunk_count]);
+  }
+}
+
+static inline uint32_t frame_named(emheap_profile *profile, const char *name) {
+  emheap_string text = emheap_string_of(name);
+  return emheap_frames_intern(&profile->frames, emheap_role_of(text), text, emheap_string_of(""),
+                              0);
+}
+
+#endif
