@@ -33,11 +33,11 @@ serve: sample
 	@node scripts/serve.js build/sample $(PORT)
 
 test: sample
-	@scripts/setup.sh emcc packages chromium firefox cmake && \
+	@scripts/setup.sh emcc packages chromium firefox cmake go oldest_emcc new_node && \
 		node --test --test-concurrency=2 --test-reporter=spec $(TESTS)
 
 bench:
-	@scripts/setup.sh emcc && node bench/main.js
+	@scripts/setup.sh emcc packages chromium && node bench/main.js
 
 lint:
 	@scripts/setup.sh emcc packages linters && scripts/lint.sh

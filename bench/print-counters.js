@@ -1,1 +1,3 @@
-process.on("exit", () => console.error(`emheap ${Module.emheap.getSnapshotJson()}`));
+if (require("node:worker_threads").isMainThread) {
+  process.on("exit", () => console.error(`emheap ${Module.emheap.getSnapshotJson()}`));
+}

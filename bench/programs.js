@@ -7,6 +7,27 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 export const folder = `${root}build/bench`;
 const sources = `${folder}/sources`;
 
+const JSON_PROGRAM = {
+  work: 20,
+  sources: [`${root}bench/programs/json_users.cpp`],
+  flags: ["-isystem", `${sources}/usr/include`],
+};
+
+function onTwoThreads(allocator) {
+  return {
+    ...JSON_PROGRAM,
+    flags: [...JSON_PROGRAM.flags, "-pthread"],
+    // A fixed memory, because a shared one that grows slows Emscripten's own JS.
+    link: [
+      "-pthread",
+      "-sPTHREAD_POOL_SIZE=1",
+      `-sMALLOC=${allocator}`,
+      "-sINITIAL_MEMORY=256MB",
+      "-sEXIT_RUNTIME",
+    ],
+  };
+}
+
 // `work` is the program's argument. The harness raises it until the plain build takes a second.
 export const PROGRAMS = {
   sqlite: {
@@ -25,10 +46,14 @@ export const PROGRAMS = {
     sources: [`${sources}/usr/share/duktape/duktape.c`, `${root}bench/programs/duktape_script.c`],
     flags: [`-I${sources}/usr/share/duktape`],
   },
-  json: {
+  json: JSON_PROGRAM,
+  "json-threads-dlmalloc": onTwoThreads("dlmalloc"),
+  "json-threads-mimalloc": onTwoThreads("mimalloc"),
+  embind: {
     work: 20,
-    sources: [`${root}bench/programs/json_users.cpp`],
-    flags: ["-isystem", `${sources}/usr/include`],
+    sources: [`${root}bench/programs/embind_calls.cpp`],
+    flags: [],
+    link: ["-lembind", `--pre-js=${root}bench/programs/embind_calls.js`],
   },
 };
 
@@ -42,6 +67,8 @@ function emheap(options) {
 export const VARIANTS = {
   plain: [],
   stamped: emheap(""),
+  "callers=none": emheap(":callers=none"),
+  "callers=sampled": emheap(":callers=sampled"),
   engine: emheap(":stacks=engine"),
   verify: emheap(":stacks=verify"),
   memoryprofiler: [
@@ -73,7 +100,12 @@ export function build(name, variant) {
   mkdirSync(`${folder}/${name}`, { recursive: true });
   const objects = PROGRAMS[name].sources.map((source) => compile(name, source));
   const script = `${folder}/${name}/${variant}.cjs`;
-  const common = ["-O2", "-sALLOW_MEMORY_GROWTH", "-sSTACK_SIZE=1MB", "--oformat=js"];
+  const common = [
+    "-O2",
+    "-sSTACK_SIZE=1MB",
+    "--oformat=js",
+    ...(PROGRAMS[name].link ?? ["-sALLOW_MEMORY_GROWTH"]),
+  ];
   run("em++", [...objects, ...common, ...VARIANTS[variant], "-o", script]);
   return script;
 }

@@ -1,58 +1,13 @@
 // Times real programs under each profiler, as ratios over the plain build in the same round.
 import { statSync } from "node:fs";
-import {
-  formatRatio,
-  formatSpread,
-  geometricMean,
-  judge,
-  median,
-  printTable,
-  timeRun,
-} from "./measure.js";
-import { build, PROGRAMS, VARIANTS } from "./programs.js";
+import { compare } from "./comparison.js";
+import { formatRatio, formatSpread, geometricMean, judge, median, printTable } from "./measure.js";
 
 const SLOW = ["engine", "memoryprofiler", "lsan"];
-const PLAIN_SECONDS = 1.25;
 
-function findWork(script, work) {
-  for (;;) {
-    const { seconds } = timeRun(script, work);
-    if (seconds >= PLAIN_SECONDS) return work;
-    work = Math.ceil((work * PLAIN_SECONDS * 1.05) / seconds);
-  }
-}
-
-function measure(name, { rounds, slowRounds }) {
-  const wanted = Object.keys(VARIANTS).filter(
-    (variant) => slowRounds > 0 || ["plain", "stamped"].includes(variant),
-  );
-  const scripts = Object.fromEntries(wanted.map((variant) => [variant, build(name, variant)]));
-  const work = findWork(scripts.plain, PROGRAMS[name].work);
-  const runs = Object.fromEntries(Object.keys(VARIANTS).map((variant) => [variant, []]));
-  for (let round = 0; round < rounds; round++) {
-    console.error(`${name}: round ${round + 1} of ${rounds}`);
-    const fast = round % 2 ? ["stamped", "plain"] : ["plain", "stamped"];
-    for (const variant of [...fast, ...(round < slowRounds ? SLOW : [])]) {
-      runs[variant].push(timeRun(scripts[variant], work));
-    }
-  }
-  if (slowRounds > 0) runs.verify.push(timeRun(scripts.verify, work));
-
-  for (const run of Object.values(runs).flat()) {
-    if (run.stdout !== runs.plain[0].stdout) throw new Error(`${name}: the builds' results differ`);
-  }
-  if (runs.memoryprofiler.some((run) => !/memoryprofiler saw [1-9]/.test(run.stderr))) {
-    throw new Error(`${name}: --memoryprofiler saw no allocation`);
-  }
+function sizeRatio({ scripts }) {
   const size = (variant) => statSync(scripts[variant].replace(/cjs$/, "wasm")).size;
-  return {
-    name,
-    runs,
-    seconds: median(runs.plain.map((run) => run.seconds)),
-    counters: runs.stamped[0].counters,
-    sizeRatio: size("stamped") / size("plain"),
-    ratios: (variant) => runs[variant].map((run, i) => run.seconds / runs.plain[i].seconds),
-  };
+  return size("stamped") / size("plain");
 }
 
 function judgeExactness(results) {
@@ -80,17 +35,17 @@ function judgeExactness(results) {
 }
 
 export function benchRealPrograms(settings) {
-  const results = Object.keys(PROGRAMS).map((name) => measure(name, settings));
+  const results = ["sqlite", "duktape", "json"].map((name) =>
+    compare(name, { fast: ["stamped"], slow: [...SLOW, "verify"] }, settings),
+  );
   const columns = ["stamped", ...(settings.slowRounds > 0 ? SLOW : [])];
   const mean = (variant) => geometricMean(results.map((result) => median(result.ratios(variant))));
   printTable([
     ["", "plain", "allocations", ...columns, "wasm size"],
     ...results.map((result) => [
-      result.name,
-      `${result.seconds.toFixed(2)} s`,
-      String(result.counters.totalTimesMallocCalled),
+      ...result.heading,
       ...columns.map((variant) => formatSpread(result.ratios(variant))),
-      formatRatio(result.sizeRatio),
+      formatRatio(sizeRatio(result)),
     ]),
     ["geometric mean", "", "", ...columns.map((variant) => formatRatio(mean(variant))), ""],
   ]);

@@ -1,10 +1,11 @@
 // emheap: the heap profiler for Emscripten builds.
 //
-// Profiling needs only the link flag. This header is for apps that also want to export a profile or
-// read the counters from C or C++.
+// Profiling needs only the link flag. This header is for apps that also want to export a profile,
+// read the counters, or report on pools of their own.
 //
 // The same object files link with or without the flag. Without it, and in a native build, every
-// call does nothing and returns EMHEAP_NOT_LINKED. No call here uses the app's allocator.
+// call does nothing, and those with a result return EMHEAP_NOT_LINKED. Any thread may make them,
+// and none uses the app's allocator.
 #ifndef EMHEAP_H
 #define EMHEAP_H
 
@@ -22,11 +23,12 @@ enum {
   EMHEAP_NOT_LINKED = -1,
   EMHEAP_UNKNOWN_FORMAT = -2,
   EMHEAP_WRITE_FAILED = -3,
-  EMHEAP_BUSY = -4 // Another export is under way, as when a sink starts one.
+  EMHEAP_BUSY = -4 // Another thread is exporting, or this export's sink started another.
 };
 
 // Takes the next piece of an export. Returns 0 to go on, or anything else to stop the export. It
-// may allocate; the export shows the heap as it was when the export began.
+// may allocate; the export shows the heap as it was when the export began. It may not sleep
+// through Asyncify.
 typedef int (*emheap_sink)(void *context, const void *bytes, size_t size);
 
 // Later releases add fields at the end only. Bytes are the sizes that the app asked for.
@@ -56,6 +58,8 @@ typedef struct emheap_stats {
   uint64_t untracked_blocks; // missed because the table budget ran out; they are in no other field
   uint64_t untracked_bytes;
   uint64_t profiler_bytes; // in the profiler's own tables
+  uint64_t misuses;        // double frees, foreign pointers and unknown heaps
+  uint64_t sample_bytes;   // the sample= option; when it is not 0, the metrics are estimates
 } emheap_stats;
 
 // Exports the profile in the format that the extension names, such as "heap.speedscope.json".
@@ -69,14 +73,27 @@ static inline int emheap_export(const char *format, emheap_sink sink, void *cont
 // Call as emheap_read_stats(&stats, sizeof stats). Fields that it cannot fill are set to 0.
 static inline int emheap_read_stats(emheap_stats *stats, size_t size);
 
+// A pool or an arena is reported as a heap of its own, and is never added to malloc's totals. This
+// returns its handle. The name is copied, and one name is always one heap. There can be 31.
+static inline int emheap_heap_register(const char *name);
+
+// Call these as the pool hands a block out, and before it takes one back. NULL is ignored.
+static inline void emheap_heap_alloc(int heap, const void *block, size_t size);
+static inline void emheap_heap_free(int heap, const void *block);
+
 // The rest is private. The link flag defines these symbols; without it they are null.
 
 #ifdef __EMSCRIPTEN__
 __attribute__((weak)) int emheap_linked_write(const char *path);
 __attribute__((weak)) int emheap_linked_export(const char *format, emheap_sink sink, void *context);
 __attribute__((weak)) int emheap_linked_read_stats(emheap_stats *stats, size_t size);
+__attribute__((weak)) int emheap_linked_heap_register(const char *name);
+__attribute__((weak)) void emheap_linked_heap_alloc(int heap, const void *block, size_t size);
+__attribute__((weak)) void emheap_linked_heap_free(int heap, const void *block);
+#define EMHEAP_DO_IF_LINKED(name, arguments) (name ? name arguments : (void)0)
 #define EMHEAP_IF_LINKED(name, arguments) (name ? name arguments : EMHEAP_NOT_LINKED)
 #else
+#define EMHEAP_DO_IF_LINKED(name, arguments) (void)0
 #define EMHEAP_IF_LINKED(name, arguments) EMHEAP_NOT_LINKED
 #endif
 
@@ -104,6 +121,25 @@ EMHEAP_INLINE int emheap_read_stats(emheap_stats *stats, size_t size) {
   return EMHEAP_IF_LINKED(emheap_linked_read_stats, (stats, size));
 }
 
+EMHEAP_INLINE int emheap_heap_register(const char *name) {
+  (void)name;
+  return EMHEAP_IF_LINKED(emheap_linked_heap_register, (name));
+}
+
+EMHEAP_INLINE void emheap_heap_alloc(int heap, const void *block, size_t size) {
+  (void)heap;
+  (void)block;
+  (void)size;
+  EMHEAP_DO_IF_LINKED(emheap_linked_heap_alloc, (heap, block, size));
+}
+
+EMHEAP_INLINE void emheap_heap_free(int heap, const void *block) {
+  (void)heap;
+  (void)block;
+  EMHEAP_DO_IF_LINKED(emheap_linked_heap_free, (heap, block));
+}
+
+#undef EMHEAP_DO_IF_LINKED
 #undef EMHEAP_IF_LINKED
 #undef EMHEAP_INLINE
 

@@ -29,12 +29,16 @@ warnings=(-fsyntax-only -Wall -Wextra -Wconversion -Wshadow -Werror -Isrc -Iincl
 mapfile -t portable < <(only '^src/(profile|export|stamp|tool)/.*\.c$')
 cc -std=c11 -pedantic "${warnings[@]}" "${portable[@]}"
 mapfile -t linked < <(only '^src/track/.*\.c$')
-emcc -std=gnu11 "${warnings[@]}" "${linked[@]}"
+emscripten=$(em-config EMSCRIPTEN_ROOT)
+for threads in -DNO_THREADS -pthread; do
+  emcc -std=gnu11 "$threads" "${warnings[@]}" -isystem "$emscripten/system/lib" "${linked[@]}"
+done
 
 step clang-tidy
 bench/fetch-sources.sh build/bench/sources
-sysroot=$(emcc -E -v -x c /dev/null 2>&1 | sed -n 's|^ \(/.*sysroot\)/include$|\1|p')
+sysroot=$(em-config CACHE)/sysroot
 flags=(--target=wasm32-unknown-emscripten "--sysroot=$sysroot" -Xclang -iwithsysroot/include/compat
+  -pthread -D__EMSCRIPTEN_SHARED_MEMORY__ -isystem "$emscripten/system/lib"
   -Isrc -Iinclude -isystem build/bench/sources/package/deps/sqlite3
   -isystem build/bench/sources/usr/include)
 only '\.(c|cpp)$' | xargs -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- "${flags[@]}" 2>&1 |

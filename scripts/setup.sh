@@ -2,7 +2,7 @@
 # Makes the named tools available: from PATH where they suit, else installed in .toolchain.
 # The Makefile puts .toolchain/bin first on PATH.
 #
-#   scripts/setup.sh emcc packages chromium firefox cmake linters
+#   scripts/setup.sh emcc packages chromium firefox cmake go oldest_emcc new_node linters
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -13,6 +13,7 @@ PATH=$tools/bin:$PATH
 LLVM_VERSION=22.1
 RUFF_VERSION=0.16.9
 MYPY_VERSION=2.3.0
+NEW_NODE_VERSION=26
 
 say() { echo "setup: $*" >&2; }
 die() { say "$*"; exit 1; }
@@ -83,12 +84,13 @@ install_emscripten() {
   local own=(env -u EM_CONFIG -u EM_CACHE "$python")
   last=-Wno-version-check wrapper "emcc$suffix" "$path" "${own[@]}" "$home/emcc.py"
   last=-Wno-version-check wrapper "em++$suffix" "$path" "${own[@]}" "$home/em++.py"
+  wrapper "em-config$suffix" "$path" "${own[@]}" "$home/em-config.py"
   wrapper "emcmake$suffix" "$path" "${own[@]}" "$home/emcmake.py"
 }
 
 # New enough, and able to link an optimised build. The answer is remembered.
 emcc_suits() {
-  has emcc || return 1
+  has emcc && has em-config || return 1
   local version identity probe=$tools/probe
   version=$(emcc -dumpversion 2>/dev/null) || return 1
   identity="$(command -v emcc) $version"
@@ -103,6 +105,32 @@ setup_emcc() {
   emcc_suits && return
   install_emscripten "$(emscripten_version pinned)" ""
   emcc_suits || die "the installed emcc does not work; see $tools/probe.log"
+}
+
+setup_oldest_emcc() {
+  emcc-oldest -dumpversion >/dev/null 2>&1 || install_emscripten "$(emscripten_version oldest)" -oldest
+}
+
+# For the wasm features that Node 20 lacks.
+setup_new_node() {
+  if conda_tool >/dev/null; then
+    conda_install node "nodejs=$NEW_NODE_VERSION"
+    wrapper node-new "" "$tools/node/bin/node"
+  else
+    [ -d "$tools/node" ] || npm install --silent --prefix "$tools/node" "node@$NEW_NODE_VERSION"
+    wrapper node-new "" "$tools/node/node_modules/node/bin/node"
+  fi
+}
+
+# For `go tool pprof`.
+setup_go() {
+  go version >/dev/null 2>&1 && return
+  if conda_tool >/dev/null; then
+    conda_install go go-nocgo=1.26
+    wrapper go "" "$tools/go/bin/go"
+  else
+    apt_install golang-go || die "Go could not be installed. Put go on PATH."
+  fi
 }
 
 setup_packages() {

@@ -20,7 +20,9 @@ const EVERY_FUNCTION = new Map([
 for (const allocator of ALLOCATORS) {
   for (const level of ["-O0", "-O1", "-O2", "-O3", "-Oz"]) {
     test(`each allocation function is seen once: ${allocator} ${level}`, async () => {
-      const app = await build("every_function.c", { flags: [level, `-sMALLOC=${allocator}`] });
+      const app = await build("every_function.c", {
+        flags: [level, `-sMALLOC=${allocator}`, "-sEXPORTED_FUNCTIONS=_main,_malloc"],
+      });
       const { profile, counters } = await run(app);
       assert.equal(counters.stacks, "verify");
       assert.deepEqual(profile.stacks(), EVERY_FUNCTION);

@@ -4,7 +4,14 @@ import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { downloadFrom, launchChromium, pressHotkey } from "../scripts/browser.js";
 import { build, newFolder, ROOT } from "./helpers/build.js";
-import { exportFrom, launchFirefox, openPage, whenReady, writePage } from "./helpers/pages.js";
+import {
+  countDownloads,
+  exportFrom,
+  launchFirefox,
+  openPage,
+  whenReady,
+  writePage,
+} from "./helpers/pages.js";
 import { Profile, parseJson } from "./helpers/profile.js";
 
 let chromium;
@@ -14,20 +21,6 @@ before(async () => {
 after(() => chromium.close());
 
 const bytesOf = async (download) => readFileSync(await download.path());
-
-// Downloads come in order, so once this one has arrived no earlier one can still be on its way.
-async function countDownloads(page, act) {
-  const names = [];
-  const note = (download) => names.push(download.suggestedFilename());
-  page.on("download", note);
-  await act();
-  await Promise.all([
-    page.waitForEvent("download", (download) => download.suggestedFilename().includes("PerfView")),
-    page.evaluate(() => emheap.downloadSnapshot("perfview")),
-  ]);
-  page.off("download", note);
-  return names.length - 1;
-}
 
 test("emcc's own page: the banner, the hotkey, and the banner's call for PerfView", async (t) => {
   const app = await build("keys.c", { flags: ["-O2"], options: "", output: "index.html" });
@@ -123,11 +116,12 @@ for (const [name, launch] of Object.entries({ Chromium: launchChromium, Firefox:
           writePage(
             app,
             `<script>var Module = { onRuntimeInitialized: () => { document.title = "ready"; } };</script>
+            <script>function act() { Module._leak(111); Module._leak_below(300, 222); }</script>
             <script src="a b.js"></script>`,
           );
           const { page } = await openPage(t, browser, app.folder);
           await whenReady(page);
-          await page.evaluate("Module._leak(111), Module._leak_below(300, 222)");
+          await page.evaluate("new Promise((done) => setTimeout(act) && setTimeout(done))");
           const profile = new Profile(await exportFrom(page));
           assert.equal(profile.stackOf(111), "leak;make;malloc");
           if (name === "Firefox" && stacks === "engine") {

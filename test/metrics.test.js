@@ -62,6 +62,12 @@ for (const allocator of ["dlmalloc", "emmalloc", "mimalloc"]) {
   });
 }
 
+test("a memory that can grow keeps its limit", async () => {
+  const flags = ["-O2", "-sALLOW_MEMORY_GROWTH", "-sMAXIMUM_MEMORY=64MB"];
+  const { stdout } = await buildAndRun("fill.c", { flags, options: "" }, [MB]);
+  assert.ok(["63\n", "64\n"].includes(stdout), stdout);
+});
+
 test("tables grow with a memory that can grow", async () => {
   const flags = ["-O2", "-sALLOW_MEMORY_GROWTH"];
   const { counters, stderr } = await buildAndRun("fill.c", { flags, options: "" }, [16, 3_000_000]);

@@ -25,21 +25,24 @@ for (const flags of [["-O0"], ["-O0", "-sEXIT_RUNTIME"], ["-O3", "-sABORT_ON_WAS
 }
 
 test("EMHEAP_OUT picks the format by extension, and refuses early what cannot work", async () => {
-  const app = await build("every_function.c", { options: "banner=false" });
+  const app = await build("every_function.c", {
+    flags: ["-sEXPORTED_FUNCTIONS=_main,_malloc"],
+    options: "banner=false",
+  });
   const runWith = (path) =>
     execute(process.execPath, [app.script], { env: { EMHEAP_OUT: path }, cwd: app.folder });
 
   assert.deepEqual(await runWith("a b.perfview.json"), { status: 0, stdout: "", stderr: "" });
   const file = parseJson(readFileSync(`${app.folder}/a b.perfview.json`));
   assert.deepEqual(file.Samples[0], { Stack: ["mmap", "main"], Metric: 70001 });
-  assert.equal(file.Samples.length, 9);
+  assert.equal(file.Samples.length, 11);
   assert.deepEqual(file.StackSource.Samples, file.Samples.toReversed());
 
   mkdirSync(`${app.folder}/taken.speedscope.json`);
   const failures = {
     "heap.txt": /"heap.txt" names no known format. The formats are speedscope \(.speedscope.json\)/,
     "missing/heap.speedscope.json": /There is no folder .*missing/,
-    "taken.speedscope.json": /Cannot write .*taken.speedscope.json \(EISDIR\)/,
+    "taken.speedscope.json": /taken.speedscope.json is a folder/,
   };
   for (const [path, message] of Object.entries(failures)) {
     const { status, stderr } = await runWith(path);
@@ -61,7 +64,7 @@ test("one object file works with the flag and without it", async () => {
   assert.equal(
     without,
     "write -1\nunknown extension -1\nno folder -1\nunknown format -1\nrefused -1\n" +
-      "stats -1 0 0, shorter 0 7, longer 0\nexport -1, nested 0\n",
+      "stats -1 0 0, shorter 0 7, longer 0\nexport -1, overtaken -1\n",
   );
 
   const app = await build(object);
@@ -70,11 +73,12 @@ test("one object file works with the flag and without it", async () => {
   assert.equal(
     lines,
     "write 0\nunknown extension -2\nno folder -3\nunknown format -2\nrefused -3\n" +
-      "stats 0 4242 1, shorter 4242 7, longer 0\nexport 0, nested -4\n",
+      "stats 0 4242 1, shorter 4242 7, longer 0\nexport 0, overtaken -4\n",
   );
   assert.match(stderr, /"bmp" names no known format/);
   assert.deepEqual([...new Profile(Buffer.from(exported)).stacks()], [["main;leak;malloc", 4242]]);
   assert.equal(profile.stacks().get("main;collect;realloc"), exported.length + 1);
+  assert.equal((await run(app, ["exit from a sink"], { status: 3 })).profile.total(), 4242);
   const written = parseJson(readFileSync(`${app.folder}/from c.PerfView.json`));
   assert.deepEqual(written.Samples, [{ Stack: ["malloc", "leak", "main"], Metric: 4242 }]);
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { build, buildAndRun, PROGRAMS, run } from "./helpers/build.js";
+import { build, buildAndRun, PROGRAMS, run, succeed } from "./helpers/build.js";
 import { parseJson } from "./helpers/profile.js";
 
 for (const flags of [["-O0"], ["-O2"], ["-O2", "-sSUPPORT_LONGJMP=wasm"]]) {
@@ -47,6 +47,18 @@ for (const stacks of ["stamped", "verify", "engine"]) {
   });
 }
 
+test("a wasm that was changed after the link gives no wrong frame, and says so", async () => {
+  const flags = ["-O1", `--pre-js=${PROGRAMS}/unwinds.js`, "-sEXPORTED_RUNTIME_METHODS=wasmTable"];
+  const app = await build("unwinds.c", { flags, options: "" });
+  const wasm = readFileSync(app.wasm);
+  const padding = Buffer.from([0, 101, 100, ...Buffer.alloc(100, "x")]);
+  writeFileSync(app.wasm, Buffer.concat([wasm.subarray(0, 8), padding, wasm.subarray(8)]));
+  const { profile, stderr } = await run(app);
+  assert.match(stderr, /The wasm was changed after the link/);
+  assert.equal(profile.stackOf(2000), "(outer frames omitted);by_export;malloc");
+  assert.equal(profile.stackOf(4000), "outer;malloc");
+});
+
 test("a main loop's frames do not sit on top of main", async () => {
   const { profile } = await buildAndRun("main_loop.c");
   assert.equal(profile.stackOf(500), "tick;malloc");
@@ -75,6 +87,34 @@ test("recursion past the shadow stack harms nothing, and is marked", async () =>
   assert.match(profile.stackOf(4321), /^\(outer frames omitted\);(descend;)+malloc$/);
   assert.equal(profile.stackOf(77), "main;afterwards;malloc");
   assert.match(stderr, /too deep to keep whole/);
+});
+
+test("a depth of 50,000 is whole, and allocating at every level stays bounded", async () => {
+  const app = await build("deep.c", { flags: DEEP, options: "" });
+  const once = await run(app, [50_000], BIG_STACK);
+  assert.equal(once.profile.stackOf(4321), `main;${"descend;".repeat(50_000)}malloc`);
+  const { profile, stdout } = await run(app, [50_000, "every level"], BIG_STACK);
+  assert.equal(stdout, "50000\n");
+  assert.equal(profile.total(), 49_999 * 8 + 4321 + 77);
+  assert.ok(profile.under(/^\(outer frames omitted\)/) > 0);
+});
+
+test("millions of distinct stacks, at every budget: the totals are exact or reported short", async () => {
+  const LEAVES = 2 ** 21;
+  const plain = await build("branches.c", { options: null });
+  const { stdout: expected } = await succeed(process.execPath, [plain.script]);
+  for (const budget of ["1KB", "48KB", "96KB", "160KB", "400KB", "2MB", "auto"]) {
+    const app = await build("branches.c", { options: `budget=${budget}` });
+    const { stdout, stderr, counters, profile } = await run(app);
+    assert.equal(stdout, expected);
+    assert.equal(counters.totalTimesMallocCalled + counters.untrackedBlocks, LEAVES, budget);
+    assert.equal(profile.total("total-bytes") + counters.untrackedBytes, LEAVES * 24);
+    assert.equal(counters.untrackedBlocks > 0, /table budget has run out/.test(stderr));
+    if (["2MB", "auto"].includes(budget)) {
+      assert.equal(counters.liveBytes, (LEAVES / 1024) * 24);
+      assert.ok(profile.names.includes("(recursion folded)") && /recursion folded/.test(stderr));
+    }
+  }
 });
 
 for (const level of ["-O0", "-O2"]) {

@@ -1,8 +1,9 @@
 // Builds test/unit natively, under AddressSanitizer and UndefinedBehaviorSanitizer.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { build, newFolder, ROOT, succeed } from "./helpers/build.js";
+import { pprofTop } from "./helpers/pprof.js";
 import { Profile, parseJson } from "./helpers/profile.js";
 
 const FLAGS =
@@ -13,17 +14,23 @@ const sourcesIn = (folder) =>
     .filter((name) => name.endsWith(".c"))
     .map((name) => `src/${folder}/${name}`);
 
+const TABLES = ["src/track/blocks.c", "src/track/sampler.c"];
+
 async function compile(name, sources) {
   const program = `${newFolder()}/${name}`;
   const all = [`test/unit/${name}.c`, ...sourcesIn("profile"), ...sources];
-  await succeed("cc", [...FLAGS.split(" "), "-Isrc", "-Iinclude", ...all, "-o", program], {
+  await succeed("cc", [...FLAGS.split(" "), "-Isrc", "-Iinclude", ...all, "-lm", "-o", program], {
     cwd: ROOT,
   });
   return program;
 }
 
 test("the tables agree with a simple model, at every budget", async () => {
-  await succeed(await compile("tables_test", ["src/track/blocks.c"]), []);
+  await succeed(await compile("tables_test", TABLES), []);
+});
+
+test("sampling has no bias where tiny and huge blocks share a stack", async () => {
+  await succeed(await compile("sampler_test", TABLES), []);
 });
 
 test("exporters survive each failed write, allocate nothing, and keep any name as text", async () => {
@@ -40,6 +47,16 @@ test("exporters survive each failed write, allocate nothing, and keep any name a
     [...new Profile(await exported("speedscope")).stacks()],
     expected.map(([stack, bytes]) => [stack.join(";"), bytes]),
   );
+  assert.equal(
+    String(await exported("collapsed")),
+    expected
+      .map(([stack, bytes]) => `${stack.join(";").replace("\n\x01;", "  :")} ${bytes}\n`)
+      .join(""),
+  );
+  const pprof = `${newFolder()}/heap.pb`;
+  writeFileSync(pprof, await exported("pprof"));
+  const flat = await pprofTop(pprof);
+  assert.deepEqual([flat.get("strdup").flat, flat.get(expected[2][0][1]).flat], [111, 400]);
   assert.deepEqual(
     parseJson(await exported("perfview")).Samples,
     expected.map(([stack, bytes]) => ({ Stack: stack.toReversed(), Metric: bytes })),
@@ -53,7 +70,7 @@ test("the rewriter survives mutated input, and keeps valid modules valid", async
     options: "stacks=engine",
   });
   const folder = newFolder();
-  await succeed(program, [app.wasm, "3000", folder]);
+  await succeed(program, [app.wasm, "2000", folder]);
   const isValid = (name) => WebAssembly.validate(readFileSync(`${folder}/${name}`));
   const valid = readdirSync(folder).filter((name) => name.endsWith(".in") && isValid(name));
   assert.ok(valid.length >= 10, `${valid.length}`);

@@ -1,8 +1,10 @@
-// Builds a document, then prints, parses, copies and diffs it.
+// Builds a document, then prints, parses, copies and diffs it. With -pthread, two threads each do
+// that.
 #include <cstdio>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <string>
+#include <thread>
 
 using nlohmann::json;
 
@@ -20,11 +22,21 @@ static size_t work(int round) {
   return json::diff(parsed, changed).dump().size() + parsed["users"].size();
 }
 
-int main(int argc, char **argv) {
-  long rounds = argc > 1 ? std::strtol(argv[1], nullptr, 10) : 1;
+static size_t repeat(long rounds) {
   size_t total = 0;
   for (int round = 0; round < rounds; round++) {
     total += work(round);
   }
-  std::printf("%zu\n", total);
+  return total;
+}
+
+int main(int argc, char **argv) {
+  long rounds = argc > 1 ? std::strtol(argv[1], nullptr, 10) : 1;
+#ifdef __EMSCRIPTEN_PTHREADS__
+  std::thread second(repeat, rounds);
+  std::printf("%zu\n", repeat(rounds));
+  second.join();
+#else
+  std::printf("%zu\n", repeat(rounds));
+#endif
 }

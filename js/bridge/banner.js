@@ -1,22 +1,28 @@
-import { inform } from "./console.js";
+import { inform, inMegabytes } from "./console.js";
 
-/**
- * @param {import("./types.js").Host} host
- * @param {string} stacks the mode really in use
- */
-export function showBanner(host, stacks) {
-  const { namespace, hotkey, borrowed } = host.settings;
-  const inPage = typeof document !== "undefined";
+/** @param {import("./bridge.js").Bridge} bridge */
+export function showBanner(bridge) {
+  const { settings, node } = bridge.host;
+  const { stacks } = bridge.commands.identity();
+  const { borrowed } = bridge.tableMemory();
   const lines = [`Emscripten native memory profiler (emheap, ${stacks} stacks) activated.`];
-  if (host.fs) lines.push("Set EMHEAP_OUT=heap.speedscope.json to save a profile at exit.");
-  if (hotkey) {
-    const press = inPage ? "Press" : "In a page, press";
-    lines.push(`${press} Ctrl+Shift+H to download a profile for speedscope.`);
+  if (node) lines.push("Set EMHEAP_OUT=heap.speedscope.json to save a profile at exit.");
+  const inWorker = !node && typeof document === "undefined";
+  if (settings.hotkey) {
+    const where = inWorker ? 'In a page that imports "emheap/page", press' : "In a page, press";
+    lines.push(
+      `${inWorker || node ? where : "Press"} Ctrl+Shift+H to download a profile for speedscope.`,
+    );
   }
-  lines.push(`For PerfView, run: ${namespace}.downloadSnapshot("perfview")`);
+  const prefix = inWorker ? "" : `${settings.namespace}.`;
+  lines.push(`For PerfView, run: ${prefix}downloadSnapshot("perfview")`);
+  if (settings.sample > 0) {
+    lines.push(`It samples about every ${settings.sample} bytes, so its figures are estimates.`);
+  }
   if (borrowed > 0) {
-    const megabytes = Number((borrowed / 2 ** 20).toFixed(2));
-    lines.push(`Its tables take up to ${megabytes} MB of the app's memory; budget= changes that.`);
+    lines.push(
+      `Its tables take up to ${inMegabytes(borrowed)} of the app's memory; budget= changes that.`,
+    );
   }
-  for (const line of lines) inform(host, line);
+  for (const line of lines) inform(line);
 }

@@ -1,84 +1,100 @@
-// The bridge between one instance's C code and the page or process around it.
+// The bridge between one instance's C code and the page or process around it. Each of an app's
+// threads has its own.
 import { showBanner } from "./banner.js";
-import { CommandError, Commands, Status } from "./commands.js";
-import { inform, messageOf, warn } from "./console.js";
+import { Commands } from "./commands.js";
+import { connectConsole, inform } from "./console.js";
 import { readCounters } from "./counters.js";
-import { EngineStack } from "./engine.js";
 import { writeAtExit } from "./exit-file.js";
 import { register } from "./globals.js";
-import { encodeText } from "./memory.js";
+import { markEdge } from "./glue.js";
+import { importsOf } from "./imports.js";
+import { OutOfMemory } from "./out-of-memory.js";
+import { sendToPage } from "./page-channel.js";
+import { Relay } from "./relay.js";
 import { download, snapshotName, writeWholeFile } from "./save.js";
 
 const DEFAULT_FORMAT = "speedscope";
 
 export class Bridge {
+  static markEdge = markEdge;
+
   /** @param {import("./types.js").Host} host */
   constructor(host) {
+    connectConsole(host);
     this.host = host;
-    this.commands = new Commands(host);
-    this.engine = new EngineStack();
     this.started = false;
+    this.commands = new Commands(host);
+    this.relay = new Relay(this);
+    this.outOfMemory = new OutOfMemory(this);
+    this.imports = importsOf(this);
     /** @type {import("./types.js").Api} */
     this.api = {
       downloadSnapshot: (format) => {
         const name = snapshotName(this.commands.extensionOf(format ?? DEFAULT_FORMAT));
         this.save(name);
-        if (host.settings.banner) inform(host, `Saved ${name}`);
+        const inWorker = !host.node && typeof document === "undefined";
+        const done = inWorker
+          ? `Sent ${name} to the page, which must import "emheap/page".`
+          : `Saved ${name}`;
+        if (host.settings.banner) inform(done);
         return name;
       },
       exportSnapshot: (format) => this.commands.exportBytes(format ?? DEFAULT_FORMAT),
-      getSnapshotJson: () => JSON.stringify(readCounters(this.commands, this.started)),
+      getSnapshotJson: () =>
+        JSON.stringify(readCounters(this.commands, this.started || host.isThread)),
+      on: (type, listener) => {
+        if (type !== "out-of-memory" || typeof listener !== "function") {
+          throw new TypeError('on() takes the event "out-of-memory" and a function.');
+        }
+        const { listeners } = this.outOfMemory;
+        listeners.add(listener);
+        return () => void listeners.delete(listener);
+      },
     };
-    this.number = register(this.api, host.settings);
+    this.number = host.isThread ? 0 : register(this.api, host);
+  }
+
+  /** Runs on the main thread, before the app's constructors. */
+  start() {
+    this.started = true;
+    if (this.host.settings.banner) showBanner(this);
+    if (this.host.settings.hasThreads) {
+      this.relay.listen(({ report, file }) => {
+        if (report) this.outOfMemory.announce(report);
+        if (file) this.deliver(file);
+      });
+    }
+    writeAtExit(this);
+  }
+
+  /** Decided at the first call, before the memory can have grown. */
+  tableMemory() {
+    const { memory, imported } = this.host.settings;
+    this.memory ??=
+      imported && imported.initial !== this.host.memorySize() ? imported.otherwise : memory;
+    return this.memory;
   }
 
   /**
-   * A file under Node, and a download in a page.
+   * A file under Node, and a download anywhere else.
    * @param {string} path
    */
   save(path) {
     const format = this.commands.formatOf(path);
-    if (this.host.fs) {
-      writeWholeFile(this.host.fs, path, (sink) => this.commands.exportTo(format, sink));
-    } else if (typeof document !== "undefined") {
-      download(path.replace(/^.*[\\/]/, ""), this.commands.exportBytes(format));
+    if (this.host.node) {
+      writeWholeFile(this.host.node, path, (sink) => this.commands.exportTo(format, sink));
     } else {
-      throw new Error("A worker cannot download. Send exportSnapshot()'s bytes to the page.");
+      this.deliver({
+        name: path.replace(/^.*[\\/]/, ""),
+        bytes: this.commands.exportBytes(format),
+      });
     }
   }
 
-  /** The imports of src/track/js.h, without their prefix. */
-  imports = {
-    option: (/** @type {number} */ index) => {
-      const { stacks, budget, reserve } = this.host.settings;
-      return [Number(stacks === "verify"), budget, reserve][index];
-    },
-    started: () => {
-      this.started = true;
-      if (this.host.settings.banner)
-        showBanner(this.host, readCounters(this.commands, true).stacks);
-      writeAtExit(this);
-    },
-    warn,
-    write: (/** @type {string} */ path) => {
-      try {
-        this.save(path);
-        return Status.ok;
-      } catch (error) {
-        warn(`emheap_write: ${messageOf(error)}`);
-        return error instanceof CommandError ? error.status : Status.writeFailed;
-      }
-    },
-    argument: (/** @type {number} */ to, /** @type {number} */ capacity) =>
-      this.commands.giveArgument(this.host.view(to, capacity)),
-    output: (/** @type {number} */ bytes, /** @type {number} */ size) =>
-      this.commands.takeOutput(this.host.view(bytes, size)),
-    capture: (/** @type {number} */ limit) => this.engine.capture(limit >>> 0),
-    frame_offset: (/** @type {number} */ index) => this.engine.offsetOf(index),
-    frame_name: (
-      /** @type {number} */ index,
-      /** @type {number} */ to,
-      /** @type {number} */ size,
-    ) => encodeText(this.host.view(to, size), this.engine.nameOf(index)),
-  };
+  /** @param {import("./types.js").SavedFile} file */
+  deliver(file) {
+    if (this.host.isThread) this.relay.send({ file });
+    else if (typeof document === "undefined") sendToPage(file);
+    else download(file);
+  }
 }

@@ -1,12 +1,17 @@
 import { decodeText, encodeText, joinBytes } from "./memory.js";
 
 // src/track/commands.c has the same list.
-const Command = { stats: 0, formatNamed: 1, formatOfPath: 2, export: 3 };
+const Command = { stats: 0, identity: 1, formatNamed: 2, formatOfPath: 3, export: 4, failure: 5 };
+
+// In the order of emheap_stack_mode.
+const STACK_MODES = ["engine", "stamped", "verify"];
 
 export const Status = { ok: 0, unknownFormat: -2, writeFailed: -3, busy: -4 };
 
 // The end of a path is enough to tell its format, and always fits the buffer in C.
-const PATH_ENDING = 30;
+const PATH_ENDING = 255;
+
+const OTHER_EXPORT_PATIENCE_MS = 5000;
 
 export class CommandError extends Error {
   /**
@@ -57,9 +62,12 @@ export class Commands {
     const call = { argument, sink };
     this.running.unshift(call);
     try {
-      const status = this.host.command(command);
+      let status = this.host.command(command);
+      const deadline = status === Status.busy ? Date.now() + OTHER_EXPORT_PATIENCE_MS : 0;
+      while (status === Status.busy && Date.now() < deadline) status = this.host.command(command);
       if (call.error) throw call.error;
-      if (status === Status.busy) throw new CommandError("Another export is under way.", status);
+      if (status === Status.busy)
+        throw new CommandError("Another thread is still exporting.", status);
       return status;
     } finally {
       this.running.shift();
@@ -80,14 +88,33 @@ export class Commands {
     return result;
   }
 
-  /** The stack mode, then the fields of emheap_stats. Empty until the wasm is loaded. */
-  stats() {
+  /**
+   * Empty until the wasm is loaded.
+   * @param {number} command
+   */
+  numbers(command) {
     /** @type {number[]} */
     const fields = [];
-    this.run(Command.stats, "", (bytes) => {
+    this.run(command, "", (bytes) => {
       fields.push(...Array.from(new BigUint64Array(bytes.slice().buffer), Number));
     });
     return fields;
+  }
+
+  /** The fields of emheap_stats. */
+  stats() {
+    return this.numbers(Command.stats);
+  }
+
+  identity() {
+    const [mode, token] = this.numbers(Command.identity);
+    return { stacks: STACK_MODES[mode] ?? this.host.settings.stacks, token };
+  }
+
+  /** @returns {Omit<import("./types.js").FailureReport, "aborting"> | undefined} */
+  failure() {
+    const text = decodeText(this.ask(Command.failure, ""));
+    return text ? JSON.parse(text) : undefined;
   }
 
   /** @param {string} format */

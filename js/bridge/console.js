@@ -1,20 +1,52 @@
 const PREFIX = "[MemoryProfiler] ";
 
+/** @type {import("./types.js").Host["node"]} */
+let consoleNode;
+
 /**
- * Under Node this goes to standard error, because standard output is the app's.
+ * Under Node everything goes to standard error, because standard output is the app's.
  * @param {import("./types.js").Host} host
- * @param {string} message
  */
-export function inform(host, message) {
-  (host.fs ? console.error : console.log)(PREFIX + message);
+export function connectConsole(host) {
+  consoleNode = host.node;
 }
 
 /** @param {string} message */
 export function warn(message) {
-  console.warn(PREFIX + message);
+  if (consoleNode && !consoleNode.workers.isMainThread) {
+    // A worker's console goes through the main thread, which may be blocked or about to exit.
+    consoleNode.fs.writeSync(2, `${PREFIX}${message}\n`);
+  } else {
+    console.warn(PREFIX + message);
+  }
+}
+
+/** @param {string} message */
+export function inform(message) {
+  if (consoleNode) warn(message);
+  else console.log(PREFIX + message);
 }
 
 /** @param {unknown} error */
 export function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
+}
+
+/**
+ * Nothing that the profiler does on its own may throw into the app.
+ * @template T
+ * @param {() => T} act
+ */
+export function warnOnError(act) {
+  try {
+    return act();
+  } catch (error) {
+    warn(messageOf(error));
+    return undefined;
+  }
+}
+
+/** @param {number} bytes */
+export function inMegabytes(bytes) {
+  return `${Number((bytes / 2 ** 20).toFixed(2))} MB`;
 }

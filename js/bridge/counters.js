@@ -1,6 +1,3 @@
-// In the order of emheap_stack_mode.
-const STACK_MODES = ["engine", "stamped", "verify"];
-
 // In the order of emheap_stats.
 const COUNTER_KEYS = [
   "liveBytes",
@@ -25,6 +22,8 @@ const COUNTER_KEYS = [
   "untrackedBlocks",
   "untrackedBytes",
   "profilerMemory",
+  "misuses",
+  "sampleBytes",
 ];
 
 /**
@@ -32,12 +31,12 @@ const COUNTER_KEYS = [
  * @param {boolean} started
  */
 export function readCounters(commands, started) {
-  const [mode, ...values] = commands.stats();
+  const values = commands.stats();
   const numbers = Object.fromEntries(COUNTER_KEYS.map((key, i) => [key, values[i] ?? 0]));
   return {
     ...numbers,
     totalMemoryAllocated: numbers.liveBytes,
     pagePreRunIsFinished: started,
-    stacks: STACK_MODES[mode] ?? commands.host.settings.stacks,
+    stacks: commands.identity().stacks,
   };
 }

@@ -5,6 +5,10 @@ type LibraryItem = string | string[] | undefined | ((...parameters: number[]) =>
 declare function addToLibrary(items: Record<string, LibraryItem>): void;
 declare function UTF8ToString(address: number): string;
 declare var ABORT: boolean;
+declare var abort: (what: unknown) => never;
+declare const runtimeInitialized: boolean;
+declare const ENVIRONMENT_IS_PTHREAD: boolean;
+declare const ENVIRONMENT_IS_WASM_WORKER: boolean;
 declare const ENVIRONMENT_IS_NODE: boolean;
 declare const HEAPU8: Uint8Array;
 declare const Module: Record<string, unknown>;

@@ -1,76 +1,36 @@
-import { parseStackText } from "./stack-text.js";
+import { captureStack } from "./capture.js";
+import { isEmAsm, isGlue } from "./glue.js";
 
-const FIREFOX_FRAME_LIMIT = 128;
+// src/track/js.h has the same list.
+const FrameKind = { glue: 0, script: 1, atOffset: 2, inFunction: 3, otherWasm: 4 };
 
 // The JS frames between the capture and the wasm that asked for it, at most.
 const BRIDGE_FRAMES = 8;
 
-/**
- * V8's call sites cost half as much as its text, and need no parsing.
- * @param {NodeJS.CallSite[]} sites
- * @returns {import("./types.js").EngineFrame[]}
- */
-function fromCallSites(sites) {
-  const frames = [];
-  for (const site of sites) {
-    if (site.isAsync()) break;
-    const index = site.getFunction();
-    const isWasm = typeof index === "number";
-    frames.push({
-      isWasm,
-      get name() {
-        return site.getFunctionName() ?? (isWasm ? `wasm-function[${index}]` : "");
-      },
-      file: site.getScriptNameOrSourceURL() ?? "",
-      offset: isWasm ? site.getPosition() : 0,
-    });
-  }
-  return frames;
-}
+// Past this column a script is taken to be minified, and its line alone says too little.
+const LONGEST_WRITTEN_LINE = 120;
 
-/**
- * Sets a property of Error, and returns what undoes that. A frozen Error is left as it is.
- * @param {string} key
- * @param {unknown} value
- */
-function overrideOnError(key, value) {
-  const had = key in Error;
-  const old = Reflect.get(Error, key);
-  Reflect.set(Error, key, value);
-  return () => (had ? Reflect.set(Error, key, old) : Reflect.deleteProperty(Error, key));
-}
-
-/** @param {number} limit */
-function askEngine(limit) {
-  const restoreLimit = overrideOnError("stackTraceLimit", limit);
-  const restoreFormat = overrideOnError(
-    "prepareStackTrace",
-    (/** @type {Error} */ _, /** @type {NodeJS.CallSite[]} */ sites) => sites,
-  );
-  try {
-    /** @type {unknown} */
-    const stack = new Error().stack;
-    const allowed = Math.min(limit, Error.stackTraceLimit ?? limit);
-    if (Array.isArray(stack)) {
-      return { frames: fromCallSites(stack), truncated: stack.length >= allowed };
-    }
-    const frames = parseStackText(String(stack));
-    return { frames, truncated: frames.length >= allowed || frames.length === FIREFOX_FRAME_LIMIT };
-  } finally {
-    restoreFormat();
-    restoreLimit();
-  }
-}
+const newError = () => new Error();
 
 /** The latest stack from the JS engine, as src/track/js.h reads it. */
 export class EngineStack {
   /** @type {import("./types.js").EngineFrame[]} */
   frames = [];
+  /**
+   * The numbers that C gave to script frames, by place.
+   * @type {Map<string, number>}
+   */
+  remembered = new Map();
+
+  /** @param {import("./types.js").Settings} settings */
+  constructor(settings) {
+    this.libraryNames = new Set(settings.libraryNames);
+  }
 
   /** @param {number} limit */
   capture(limit) {
     try {
-      const { frames, truncated } = askEngine(limit + BRIDGE_FRAMES);
+      const { frames, truncated } = captureStack(limit + BRIDGE_FRAMES, newError);
       const first = frames.findIndex((frame) => frame.isWasm);
       this.frames = first < 0 ? [] : frames.slice(first);
       return this.frames.length * 2 + Number(truncated || first < 0);
@@ -83,20 +43,77 @@ export class EngineStack {
    * The innermost frame is the profiler's, so its file is this module.
    * @param {number} index
    */
-  offsetOf(index) {
+  kindOf(index) {
     const frame = this.frames[index];
-    if (!frame.isWasm) return -1;
-    return frame.file === this.frames[0].file ? frame.offset : 0;
+    if (!frame.isWasm) {
+      // An audio worklet has no TextEncoder to pass a name with.
+      const hidden = isGlue(frame, this.libraryNames) || typeof TextEncoder === "undefined";
+      return hidden ? FrameKind.glue : FrameKind.script;
+    }
+    if (frame.file !== this.frames[0].file) return FrameKind.otherWasm;
+    if (frame.offset > 0) return FrameKind.atOffset;
+    return frame.index >= 0 ? FrameKind.inFunction : FrameKind.otherWasm;
+  }
+
+  /** @param {number} index */
+  placeOf(index) {
+    const { line, column, name, file } = this.frames[index];
+    return `${line}:${column}:${name}:${file}`;
+  }
+
+  /** @param {number} index */
+  valueAt(index) {
+    const frame = this.frames[index];
+    if (frame.isWasm) return frame.offset || frame.index;
+    return this.remembered.get(this.placeOf(index)) ?? 0;
   }
 
   /**
-   * Text puts the module's name before each function's. The profiler's own frame shows what it is.
    * @param {number} index
+   * @param {number} value
    */
+  remember(index, value) {
+    this.remembered.set(this.placeOf(index), value);
+  }
+
+  /** @param {number} index */
   nameOf(index) {
+    const frame = this.frames[index];
+    if (!frame.isWasm) return isEmAsm(frame) ? "EM_ASM" : frame.name || "(anonymous)";
+    // Text puts the module's name before each function's. The profiler's own frame shows what it is.
     const own = this.frames[0].name;
     const prefix = own.slice(0, Math.max(0, own.lastIndexOf("emheap_")));
-    const { name } = this.frames[index];
-    return name.startsWith(prefix) ? name.slice(prefix.length) : name;
+    const name = frame.name.startsWith(prefix) ? frame.name.slice(prefix.length) : frame.name;
+    return /^(\$func\d+)?$/.test(name) ? `wasm-function[${frame.index}]` : name;
+  }
+
+  /**
+   * Without the page's own origin or a query, which differ from one run to the next.
+   * @param {number} index
+   */
+  fileOf(index) {
+    const { file, isWasm, isEval } = this.frames[index];
+    if (isWasm) return file === this.frames[0].file ? "" : file;
+    if (isEval || !file || file.startsWith("data:")) return "<eval>";
+    if (!/^(file|https?):/.test(file)) return file;
+    const origin = file.startsWith("file://") ? "file://" : globalThis.location?.origin;
+    const path = file.replace(/[?#].*/, "");
+    const short = path.startsWith(`${origin}/`) ? path.slice(origin.length) : path;
+    try {
+      return decodeURI(short);
+    } catch {
+      return short;
+    }
+  }
+
+  /** @param {number} index */
+  lineOf(index) {
+    return this.frames[index].line;
+  }
+
+  /** @param {number} index */
+  columnOf(index) {
+    const { column } = this.frames[index];
+    return column > LONGEST_WRITTEN_LINE ? column : 0;
   }
 }

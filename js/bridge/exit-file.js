@@ -1,35 +1,55 @@
-// EMHEAP_OUT: under Node, the profile is written when the process ends, however that comes about.
+// EMHEAP_OUT: under Node, the profile is written when the process exits, however that comes about.
 import { messageOf, warn } from "./console.js";
 
 const BAD_INPUT = 2;
+
+/** @type {(() => void)[]} */
+const exitWriters = [];
+
+/**
+ * Each instance gets a file of its own.
+ * @param {import("./bridge.js").Bridge} bridge
+ * @param {NonNullable<import("./types.js").Host["node"]>} node
+ * @param {string} wanted
+ */
+function exitPathFor(bridge, { fs, workers }, wanted) {
+  const { length } = bridge.commands.extensionOf(bridge.commands.formatOf(wanted));
+  const absolute = /^([a-z]:)?[\\/]/i.test(wanted) ? wanted : `${process.cwd()}/${wanted}`;
+  const worker = workers.isMainThread ? "" : `-worker${workers.threadId}`;
+  const instance = bridge.number > 1 ? `-${bridge.number}` : "";
+  const path = absolute.slice(0, -length) + worker + instance + absolute.slice(-length);
+  const folder = path.replace(/[^\\/]*$/, "");
+  if (!fs.existsSync(folder)) throw new Error(`There is no folder ${folder}. Create it first.`);
+  if (fs.statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new Error(`${path} is a folder. Name a file.`);
+  }
+  return path;
+}
 
 /**
  * A path that cannot work ends the process now, not after a long run.
  * @param {import("./bridge.js").Bridge} bridge
  */
 export function writeAtExit(bridge) {
-  const { fs } = bridge.host;
-  const wanted = fs && process.env.EMHEAP_OUT;
+  const { node } = bridge.host;
+  const wanted = node && process.env.EMHEAP_OUT;
   if (!wanted) return;
-  const isAbsolute = /^([a-z]:)?[\\/]/i.test(wanted);
-  let path = isAbsolute ? wanted : `${process.cwd()}/${wanted}`;
-  try {
-    const extension = bridge.commands.extensionOf(bridge.commands.formatOf(wanted));
-    if (bridge.number > 1) {
-      path = `${path.slice(0, -extension.length)}-${bridge.number}${path.slice(-extension.length)}`;
-    }
-    const folder = path.replace(/[^\\/]*$/, "");
-    if (!fs.existsSync(folder)) throw new Error(`There is no folder ${folder}. Create it first.`);
-  } catch (error) {
-    warn(`EMHEAP_OUT: ${messageOf(error)}`);
-    process.exit(BAD_INPUT);
-  }
-  process.on("exit", () => {
+  /** @param {() => void} act */
+  const succeeds = (act) => {
     try {
-      bridge.save(path);
+      act();
+      return true;
     } catch (error) {
       warn(`EMHEAP_OUT: ${messageOf(error)}`);
-      process.exitCode ||= BAD_INPUT;
+      return false;
     }
-  });
+  };
+  let path = "";
+  if (!succeeds(() => (path = exitPathFor(bridge, node, wanted)))) process.exit(BAD_INPUT);
+  if (exitWriters.length === 0) {
+    process.on("exit", () => {
+      if (exitWriters.map(succeeds).includes(false)) process.exitCode ||= BAD_INPUT;
+    });
+  }
+  exitWriters.push(() => bridge.save(path));
 }

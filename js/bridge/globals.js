@@ -1,7 +1,8 @@
 // What every profiled instance in a page or process shares: the namespace, the bare globals and the
 // hotkey. All of it refers to instances weakly, so that one which the app drops can be collected.
-import { messageOf, warn } from "./console.js";
+import { warn, warnOnError } from "./console.js";
 import { listenForHotkey } from "./hotkey.js";
+import { listenToPage } from "./page-channel.js";
 
 /**
  * @typedef {import("./types.js").Api} Api
@@ -78,24 +79,28 @@ function publish(namespace, names) {
   });
 }
 
-function downloadAll() {
-  const apis = living((entry) => entry.hotkey);
-  if (apis.length === 0) warn("No profiled instance is alive, so there is nothing to download.");
-  for (const api of apis) {
-    try {
-      api.downloadSnapshot();
-    } catch (error) {
-      warn(messageOf(error));
-    }
+/**
+ * @param {string | undefined} format
+ * @param {boolean} byHotkey
+ */
+function downloadAll(format, byHotkey) {
+  const apis = living((entry) => entry.hotkey || !byHotkey);
+  if (registry().entries.length === 0) {
+    warn("No profiled instance is alive, so there is nothing to download.");
   }
+  for (const api of apis) warnOnError(() => api.downloadSnapshot(format));
+}
+
+function onHotkey() {
+  downloadAll(undefined, true);
 }
 
 /**
  * @param {Api} api
- * @param {import("./types.js").Settings} settings
+ * @param {import("./types.js").Host} host
  * @returns {number} the instance's number, from 1
  */
-export function register(api, { namespace, hotkey }) {
+export function register(api, { settings: { namespace, hotkey }, node }) {
   const shared = registry();
   shared.entries.push({ api: new WeakRef(api), namespace, hotkey });
   try {
@@ -104,9 +109,11 @@ export function register(api, { namespace, hotkey }) {
     warn(`The global ${namespace} is taken. Use Module.emheap, or link with another namespace=.`);
   }
   addForwarders(globalThis, BARE_GLOBALS);
-  if (hotkey && !shared.listening && typeof document !== "undefined") {
+  const inPage = typeof document !== "undefined";
+  if (!shared.listening && (inPage ? hotkey : !node && typeof BroadcastChannel !== "undefined")) {
     shared.listening = true;
-    listenForHotkey(downloadAll);
+    if (inPage) listenForHotkey(onHotkey);
+    else listenToPage(downloadAll);
   }
   return ++shared.count;
 }

@@ -13,10 +13,22 @@ addToLibrary({
   $emheapConnect: () => {
     const Bridge = Reflect.get(globalThis, Symbol.for(EMHEAP_BRIDGE_KEY));
     if (!Bridge) return undefined;
+    let isThread = false;
+    // #if PTHREADS
+    isThread ||= ENVIRONMENT_IS_PTHREAD;
+    // #endif
+    // #if WASM_WORKERS
+    isThread ||= ENVIRONMENT_IS_WASM_WORKER;
+    // #endif
     const bridge = new Bridge({
+      "isThread": isThread,
       "settings": EMHEAP_SETTINGS,
       // The raw export, because the runtime's wrapper refuses calls after an exit or an abort.
       "command": (/** @type {number} */ which) => {
+        // #if MAIN_MODULE
+        // Until then, pointers in static data have not been relocated.
+        if (!runtimeInitialized) return undefined;
+        // #endif
         const aborted = ABORT;
         ABORT = false;
         try {
@@ -27,12 +39,21 @@ addToLibrary({
       },
       "view": (/** @type {number} */ address, /** @type {number} */ size) =>
         HEAPU8.subarray(address, address + size),
+      "memorySize": () => HEAPU8.length,
       // #if ENVIRONMENT_MAY_BE_NODE
-      "fs": ENVIRONMENT_IS_NODE ? require("fs") : undefined,
+      "node": ENVIRONMENT_IS_NODE
+        ? { "fs": require("fs"), "workers": require("worker_threads") }
+        : undefined,
       // #endif
       // Never called. It keeps the optimiser from removing what the rewriter will need.
       "keep": () => [wasmExports["emheap_shadow_enter"], wasmExports["emheap_read_site_table"]],
     });
+    const runtimeAbort = abort;
+    // Module.onAbort belongs to the app, and a build may leave it out.
+    abort = (what) => {
+      bridge["imports"]["aborting"]();
+      return runtimeAbort(what);
+    };
     Module["emheap"] = bridge["api"];
     return bridge["imports"];
   },
@@ -49,6 +70,10 @@ addToLibrary({
   emheap_js_option: (index) => emheapImports?.["option"](index) ?? 0,
   emheap_js_started__sig: "v",
   emheap_js_started: () => emheapImports?.["started"](),
+  emheap_js_now__sig: "d",
+  emheap_js_now: () => Date.now(),
+  emheap_js_allocation_failed__sig: "v",
+  emheap_js_allocation_failed: () => emheapImports?.["allocation_failed"](),
   emheap_js_warn__sig: "vp",
   emheap_js_warn__deps: ["$UTF8ToString"],
   emheap_js_warn: (message) => emheapImports?.["warn"](UTF8ToString(message)),
@@ -61,8 +86,18 @@ addToLibrary({
   emheap_js_output: (bytes, size) => emheapImports["output"](bytes, size),
   emheap_js_capture__sig: "ii",
   emheap_js_capture: (limit) => emheapImports["capture"](limit),
-  emheap_js_frame_offset__sig: "ii",
-  emheap_js_frame_offset: (index) => emheapImports["frame_offset"](index),
+  emheap_js_frame_kind__sig: "ii",
+  emheap_js_frame_kind: (index) => emheapImports["frame_kind"](index),
+  emheap_js_frame_value__sig: "ii",
+  emheap_js_frame_value: (index) => emheapImports["frame_value"](index),
+  emheap_js_remember_frame__sig: "vii",
+  emheap_js_remember_frame: (index, value) => emheapImports["remember_frame"](index, value),
   emheap_js_frame_name__sig: "pipp",
   emheap_js_frame_name: (index, to, size) => emheapImports["frame_name"](index, to, size),
+  emheap_js_frame_file__sig: "pipp",
+  emheap_js_frame_file: (index, to, size) => emheapImports["frame_file"](index, to, size),
+  emheap_js_frame_line__sig: "ii",
+  emheap_js_frame_line: (index) => emheapImports["frame_line"](index),
+  emheap_js_frame_column__sig: "ii",
+  emheap_js_frame_column: (index) => emheapImports["frame_column"](index),
 });

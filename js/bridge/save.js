@@ -8,10 +8,9 @@ export function snapshotName(extension) {
 
 /**
  * The timer is a bound built-in, so it keeps nothing of the caller's alive.
- * @param {string} name
- * @param {Uint8Array<ArrayBuffer>} bytes
+ * @param {import("./types.js").SavedFile} file
  */
-export function download(name, bytes) {
+export function download({ name, bytes }) {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
   link.download = name;
@@ -21,12 +20,13 @@ export function download(name, bytes) {
 
 /**
  * Replaces the file only once the new one is whole.
- * @param {typeof import("node:fs")} fs
+ * @param {NonNullable<import("./types.js").Host["node"]>} node
  * @param {string} path
  * @param {(sink: import("./types.js").Sink) => void} produce
  */
-export function writeWholeFile(fs, path, produce) {
-  const partial = `${path}.${process.pid}.partial`;
+export function writeWholeFile({ fs, workers }, path, produce) {
+  const target = fs.existsSync(path) ? fs.realpathSync(path) : path;
+  const partial = `${target}.${process.pid}-${workers.threadId}.partial`;
   try {
     const file = fs.openSync(partial, "w");
     try {
@@ -34,7 +34,7 @@ export function writeWholeFile(fs, path, produce) {
     } finally {
       fs.closeSync(file);
     }
-    fs.renameSync(partial, path);
+    fs.renameSync(partial, target);
   } catch (error) {
     const { code } = /** @type {NodeJS.ErrnoException} */ (error);
     if (fs.existsSync(partial)) fs.rmSync(partial);

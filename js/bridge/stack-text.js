@@ -2,11 +2,64 @@
 //
 //     V8        at app.wasm.ns::push(int, char const*) (URL:wasm-function[8]:0x2f6)
 //     Firefox   app.wasm.ns::push(int, char const*)@URL:wasm-function[8]:0x2f6
+//               Editor$apply@URL line 12 > Function:8:10
+//     Safari    push@<?>:wasm-function[8]     <?>.wasm-function[8 or push]@[wasm code]
 //
 // Names and URLs may both hold spaces, brackets and `@`, so a location is known by its scheme.
 const V8_LINE = /^\s+at (?:(.*?) \((?=[a-z][\w+.-]+:[^:]|\/|[A-Z]:\\|eval at |<anon)(.*)\)|(.*))$/;
 const AT_SIGN_LINE = /^(.*?)@(?=[a-z][\w+.-]+:|$)(.*)$|^(.*?)@(.*)$/;
-const WASM_LOCATION = /^(.*):wasm-function\[(\d+)\]:(0x[0-9a-f]+)$/;
+const WASM_LOCATION = /^(.*):wasm-function\[(\d+)\](?::(0x[0-9a-f]+))?$/;
+const SAFARI_WASM_NAME = /^(.*?)\.wasm-function\[(?:(\d+)|(.*))\]$/;
+const SCRIPT_LOCATION = /^(.*?)( line \d+ > .*?)?:(\d+):(\d+)$/;
+
+/**
+ * "eval at make (URL:1:2)", perhaps nested, gives the URL.
+ * @param {string} origin
+ */
+export function fileOfEvalOrigin(origin) {
+  return /^(?:eval at [^(]*\()+(.*?):\d+:\d+\)/.exec(origin)?.[1];
+}
+
+/** @type {import("./types.js").EngineFrame} */
+export const NO_FRAME = {
+  isWasm: false,
+  name: "",
+  file: "",
+  isEval: false,
+  line: 0,
+  column: 0,
+  offset: 0,
+  index: -1,
+};
+
+/**
+ * @param {string} name
+ * @param {string} location
+ * @returns {import("./types.js").EngineFrame}
+ */
+function frameFromText(name, location) {
+  const wasm = WASM_LOCATION.exec(location);
+  if (wasm) {
+    const [, file, index, offset = 0] = wasm;
+    return { ...NO_FRAME, isWasm: true, name, file, index: Number(index), offset: Number(offset) };
+  }
+  const safari = location === "[wasm code]" && SAFARI_WASM_NAME.exec(name);
+  if (safari) {
+    const [, file, index = -1, ownName = ""] = safari;
+    return { ...NO_FRAME, isWasm: true, name: ownName, file, index: Number(index) };
+  }
+  const [, file = "", evalPart, line = 0, column = 0] = SCRIPT_LOCATION.exec(location) ?? [];
+  const origin = fileOfEvalOrigin(location);
+  return {
+    ...NO_FRAME,
+    // Firefox calls a closure inside f "f/<".
+    name: name.endsWith("<") ? "" : name,
+    file: origin ?? file,
+    isEval: Boolean(origin ?? evalPart),
+    line: Number(line),
+    column: Number(column),
+  };
+}
 
 /**
  * @param {string} stack
@@ -19,16 +72,10 @@ export function parseStackText(stack) {
     const other = v8 ? null : AT_SIGN_LINE.exec(line);
     if (!v8 && !other) continue;
     const name = (v8 ? v8[1] : (other?.[1] ?? other?.[3])) ?? "";
-    const location = (v8 ? (v8[2] ?? v8[3]) : (other?.[2] ?? other?.[4])) ?? "";
-    const wasm = WASM_LOCATION.exec(location);
+    const frame = frameFromText(name, (v8 ? (v8[2] ?? v8[3]) : (other?.[2] ?? other?.[4])) ?? "");
     // From here on, the frames are those that once scheduled this task: "async f", "timer*f".
-    if (!wasm && /^async |\*/.test(name)) break;
-    frames.push({
-      isWasm: !!wasm,
-      name: name || (wasm ? `wasm-function[${wasm[2]}]` : ""),
-      file: wasm ? wasm[1] : location,
-      offset: wasm ? Number(wasm[3]) : 0,
-    });
+    if (!frame.isWasm && /^async |\*/.test(name)) break;
+    frames.push(frame);
   }
   return frames;
 }

@@ -6,6 +6,8 @@
 static const emheap_format FORMATS[] = {
     {"speedscope", ".speedscope.json", emheap_export_speedscope},
     {"perfview", ".PerfView.json", emheap_export_perfview},
+    {"pprof", ".pb", emheap_export_pprof},
+    {"collapsed", ".folded", emheap_export_collapsed},
 };
 
 const emheap_format *emheap_format_at(size_t index) {

@@ -10,6 +10,8 @@ typedef void emheap_exporter(emheap_writer *writer, emheap_snapshot *snapshot);
 
 emheap_exporter emheap_export_speedscope;
 emheap_exporter emheap_export_perfview;
+emheap_exporter emheap_export_pprof;
+emheap_exporter emheap_export_collapsed;
 
 typedef struct {
   const char *name;

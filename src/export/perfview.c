@@ -40,7 +40,7 @@ static void put_samples(emheap_writer *writer, const emheap_snapshot *snapshot, 
 
 void emheap_export_perfview(emheap_writer *writer, emheap_snapshot *snapshot) {
   emheap_snapshot_merge_by_function(snapshot);
-  uint32_t count = emheap_snapshot_rank(snapshot, EMHEAP_LIVE_BYTES);
+  uint32_t count = emheap_snapshot_rank(snapshot, 0, EMHEAP_LIVE_BYTES);
   emheap_put(writer, "{");
   put_samples(writer, snapshot, count, true);
   emheap_put(writer, ",\n\"StackSource\":{");

@@ -1,5 +1,6 @@
-// speedscope's JSON: one "sampled" profile for each metric, stacks root first and largest first.
-// Two frames with one name would make two rows in its tables, so each function is written once.
+// speedscope's JSON: one "sampled" profile for each heap and metric, stacks root first and largest
+// first. Two frames with one name would make two rows in its tables, so each function is written
+// once.
 #include "export/caveat.h"
 #include "export/formats.h"
 #include "export/text.h"
@@ -7,20 +8,35 @@
 
 static const emheap_text_style JSON = {.escape = emheap_escape_json};
 
-static const struct {
-  const char *name;
-  const char *unit;
-} PROFILES[EMHEAP_METRIC_COUNT] = {
-    [EMHEAP_LIVE_BYTES] = {"Native Memory Allocations", "bytes"},
-    [EMHEAP_LIVE_BLOCKS] = {"live-blocks", "none"},
-    [EMHEAP_TOTAL_BYTES] = {"total-bytes", "bytes"},
-    [EMHEAP_TOTAL_BLOCKS] = {"total-blocks", "none"},
-    [EMHEAP_PEAK_BYTES] = {"peak-bytes", "bytes"},
-    [EMHEAP_TEMPORARY_BLOCKS] = {"temporary-blocks", "none"},
-};
+static void note_lines(emheap_snapshot *snapshot, uint32_t heap, emheap_metric metric) {
+  const emheap_frames *frames = &snapshot->profile->frames;
+  for (uint32_t rank = emheap_snapshot_rank(snapshot, heap, metric); rank-- > 0;) {
+    emheap_stack_walk walk =
+        emheap_stack_walk_from(snapshot->profile, emheap_snapshot_ranked(snapshot, rank)->node);
+    for (emheap_step step; emheap_stack_walk_next(&walk, &step);) {
+      if (step.line > 0 && step.function <= frames->table.header.function_count) {
+        frames->function_lines[step.function] = step.frame;
+      }
+    }
+  }
+}
+
+// A function has room for one line only, so it gets that of its call in the largest stack.
+static void choose_lines(emheap_snapshot *snapshot) {
+  for (uint32_t heap = snapshot->heap_count; heap-- > 0;) {
+    note_lines(snapshot, heap, EMHEAP_TOTAL_BLOCKS);
+    note_lines(snapshot, heap, EMHEAP_LIVE_BYTES);
+  }
+}
 
 static void put_frame(emheap_writer *writer, const emheap_frames *frames, uint32_t function) {
   emheap_function record = emheap_frames_function(frames, function);
+  if (frames->function_lines && function <= frames->table.header.function_count &&
+      frames->function_lines[function]) {
+    emheap_frame chosen = emheap_frames_frame(frames, frames->function_lines[function]);
+    record.file = chosen.file;
+    record.line = chosen.line;
+  }
   emheap_put(writer, "{\"name\":\"");
   emheap_put_label(writer, frames, function, JSON);
   if (record.file.size > 0) {
@@ -58,7 +74,7 @@ typedef struct {
   const char *separator;
 } sample_state;
 
-static void put_step(void *context, emheap_step step) {
+static void emheap_put_frame_index(void *context, emheap_step step) {
   sample_state *state = context;
   emheap_put(state->writer, state->separator);
   emheap_put_number(state->writer,
@@ -73,18 +89,25 @@ static void put_sample(emheap_writer *writer, const emheap_snapshot *snapshot, u
                         .first_index = caveat,
                         .separator = caveat ? "," : ""};
   emheap_put(writer, caveat ? "[0" : "[");
-  emheap_stack_visit_from_root(snapshot->profile, node, put_step, &state);
+  emheap_stack_visit_from_root(snapshot->profile, node, emheap_put_frame_index, &state);
   emheap_put(writer, "]");
 }
 
-static void put_profile(emheap_writer *writer, emheap_snapshot *snapshot, emheap_metric metric) {
-  uint32_t count = emheap_snapshot_rank(snapshot, metric);
+static void put_profile(emheap_writer *writer, emheap_snapshot *snapshot, uint32_t heap,
+                        emheap_metric metric) {
+  uint32_t count = emheap_snapshot_rank(snapshot, heap, metric);
+  bool first = heap == 0 && metric == EMHEAP_LIVE_BYTES;
+  emheap_put(writer, first ? "\n" : ",\n");
   emheap_put(writer, "{\"type\":\"sampled\",\"name\":\"");
-  emheap_put(writer, PROFILES[metric].name);
+  if (heap > 0) {
+    emheap_put_heap_name(writer, snapshot->profile, heap, JSON);
+    emheap_put(writer, ": ");
+  }
+  emheap_put(writer, first ? "Native Memory Allocations" : emheap_metric_name(metric));
   emheap_put(writer, "\",\"unit\":\"");
-  emheap_put(writer, PROFILES[metric].unit);
+  emheap_put(writer, emheap_metric_is_bytes(metric) ? "bytes" : "none");
   emheap_put(writer, "\",\"startValue\":0,\"endValue\":");
-  emheap_put_number(writer, snapshot->heap.metrics[metric]);
+  emheap_put_number(writer, emheap_snapshot_total(snapshot, heap, metric));
   emheap_put(writer, ",\"samples\":[");
   for (uint32_t i = 0; i < count && !writer->failed; i++) {
     emheap_put(writer, i > 0 ? "," : "");
@@ -99,6 +122,9 @@ static void put_profile(emheap_writer *writer, emheap_snapshot *snapshot, emheap
 }
 
 void emheap_export_speedscope(emheap_writer *writer, emheap_snapshot *snapshot) {
+  if (snapshot->profile->frames.function_lines) {
+    choose_lines(snapshot);
+  }
   emheap_snapshot_merge_by_function(snapshot);
   emheap_snapshot_mark_used(snapshot);
   emheap_put(writer, "{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\",\n"
@@ -112,9 +138,10 @@ void emheap_export_speedscope(emheap_writer *writer, emheap_snapshot *snapshot) 
   emheap_put(writer, ",\n\"shared\":{\"frames\":[");
   put_frames(writer, snapshot);
   emheap_put(writer, "]},\n\"profiles\":[");
-  for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
-    emheap_put(writer, metric > 0 ? ",\n" : "\n");
-    put_profile(writer, snapshot, (emheap_metric)metric);
+  for (uint32_t heap = 0; heap < snapshot->heap_count; heap++) {
+    for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
+      put_profile(writer, snapshot, heap, (emheap_metric)metric);
+    }
   }
   emheap_put(writer, "]}\n");
 }

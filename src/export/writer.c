@@ -15,7 +15,9 @@ bool emheap_writer_flush(emheap_writer *writer) {
 
 void emheap_put_bytes(emheap_writer *writer, const void *bytes, size_t size) {
   const char *from = bytes;
-  while (size > 0 && (writer->used < writer->capacity || emheap_writer_flush(writer))) {
+  writer->total += size;
+  while (size > 0 && writer->capacity > 0 &&
+         (writer->used < writer->capacity || emheap_writer_flush(writer))) {
     size_t room = writer->capacity - writer->used;
     size_t part = size < room ? size : room;
     memcpy(writer->buffer + writer->used, from, part);

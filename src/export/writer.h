@@ -9,11 +9,12 @@
 #include "emheap.h"
 
 typedef struct {
-  emheap_sink sink; // NULL: keep what fits in the buffer, and drop the rest
+  emheap_sink sink; // NULL: keep what fits in the buffer, if there is one, and drop the rest
   void *context;
   char *buffer;
   size_t capacity;
   size_t used;
+  uint64_t total; // put so far, whether or not it was kept
   bool failed;
 } emheap_writer;
 

@@ -1,9 +1,10 @@
-"""Puts js/bridge into the two forms that emcc takes: a script to go first, and a JS library."""
+"""Puts js/bridge into the forms that emcc takes."""
 
 from __future__ import annotations
 
 import json
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 from .builder import digest
@@ -12,6 +13,29 @@ from .common import ROOT
 FOLDER = ROOT / "js" / "bridge"
 IMPORT = re.compile(r'^import [^;]* from "\./([^"]+)";\n', re.MULTILINE)
 COMMENT = re.compile(r"/\*\*.*?\*/ ?|^ *//[^\n]*", re.MULTILINE | re.DOTALL)
+
+# "name: function", "name: (a) =>", "name(a) {" and "function name(".
+DEFINITION = re.compile(
+    r"(\w+)[\"']?\s*[:=]\s*(?:async\s*)?(?:function\b|(?:\([^()]*\)|\w+)\s*=>)"
+    r"|(\w+)\s*\([^()]*\)\s*\{"
+)
+
+
+@dataclass(frozen=True)
+class BridgeFiles:
+    script: Path  # goes before everything else
+    library: Path
+    # These mark the edges of the runtime's code; see js/bridge/glue.js.
+    pre_js: Path
+    post_js: Path
+    before_em_js: str
+    after_em_js: str
+
+
+def function_names(libraries: list[Path]) -> list[str]:
+    texts = (path.read_text(encoding="utf-8", errors="replace") for path in libraries)
+    names = {"".join(match) for text in texts for match in DEFINITION.findall(text)}
+    return sorted(names - {"if", "for", "while", "switch", "catch", "function"})
 
 
 def join_modules(name: str, seen: set[str]) -> str:
@@ -25,8 +49,7 @@ def join_modules(name: str, seen: set[str]) -> str:
     return imported + re.sub(r"^export ", "", IMPORT.sub("", source), flags=re.MULTILINE)
 
 
-def write_bridge(folder: Path, settings: dict[str, object]) -> tuple[Path, Path]:
-    """Returns the script and the library."""
+def write_bridge(folder: Path, settings: dict[str, object]) -> BridgeFiles:
     lines = COMMENT.sub("", join_modules("bridge.js", set())).splitlines()
     code = "\n".join(line.strip() for line in lines if line.strip())
     key = json.dumps(f"emheap.bridge.{digest([code])}")
@@ -37,7 +60,20 @@ def write_bridge(folder: Path, settings: dict[str, object]) -> tuple[Path, Path]
     library = library.replace("EMHEAP_BRIDGE_KEY", key)
     library = library.replace("EMHEAP_SETTINGS", json.dumps(settings))
 
-    paths = (folder / "emheap-bridge.js", folder / "emheap-library.js")
-    for path, text in zip(paths, (script, library)):
+    def write(name: str, text: str) -> Path:
+        path = folder / f"emheap-{name}.js"
         path.write_text(text, encoding="utf-8")
-    return paths
+        return path
+
+    def edge(runtime_follows: bool) -> str:
+        arguments = f"{json.dumps(runtime_follows)}, () => new Error()"
+        return f';globalThis[Symbol.for({key})]?.["markEdge"]({arguments});\n'
+
+    return BridgeFiles(
+        script=write("bridge", script),
+        library=write("library", library),
+        pre_js=write("pre", edge(runtime_follows=True)),
+        post_js=write("post", edge(runtime_follows=False)),
+        before_em_js=edge(runtime_follows=False),
+        after_em_js=edge(runtime_follows=True),
+    )

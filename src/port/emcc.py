@@ -13,11 +13,13 @@ from pathlib import Path
 from typing import Any, Callable, NoReturn
 
 from tools import building, cache, config, diagnostics, shared, system_libs, utils
-from tools.settings import settings, user_settings
+from tools.settings import settings
 
+from .bridge import BridgeFiles
 from .builder import Builder
 from .common import RefusedError
 from .runtime import Allocator
+from .symbolizer import Symbolizer
 
 # With these, phase_binaryen itself goes on to copy the finished wasm elsewhere.
 WASM_CONSUMERS = ["base64_encode", "binary_encode", "get_subresource_location", "read_binary"]
@@ -43,10 +45,6 @@ def note(message: str) -> None:
 
 def current_settings() -> Any:
     return settings
-
-
-def page_supplies_memory() -> bool:
-    return "IMPORTED_MEMORY" in user_settings and bool(settings.IMPORTED_MEMORY)
 
 
 def node() -> list[str]:
@@ -79,7 +77,8 @@ def take_allocator() -> Allocator:
     kind = system_libs.libmimalloc if name == "mimalloc" else system_libs.libmalloc
     library = kind.get_default_variation()
     library.build_dir = cache.get_path("build")
-    allocator = Allocator(name, [Path(path) for path in library.get_files()], library.get_cflags())
+    flags = [flag for flag in library.get_cflags() if flag != "-Werror"]
+    allocator = Allocator(name, [Path(path) for path in library.get_files()], flags)
     settings.MALLOC = "none"
     return allocator
 
@@ -90,12 +89,40 @@ def target_flags() -> list[str]:
         flags += ["-Wno-experimental", f"-sMEMORY64={settings.MEMORY64}"]
     if settings.MAIN_MODULE or getattr(settings, "RELOCATABLE", False):
         flags += ["-fPIC", "-fvisibility=default"]
+    if settings.PTHREADS:
+        flags.append("-pthread")
+    elif settings.SHARED_MEMORY:
+        flags.append("-sSHARED_MEMORY")
     return flags
 
 
-def add_to_link(options: Any, script: Path, library: Path, exports: list[str]) -> None:
-    options.extern_pre_js.append(str(script))
-    settings.JS_LIBRARIES.append(str(library))
+def symbolizer() -> Symbolizer:
+    """Newer LLVMs take offsets in the file, not in the code section. emsymbolizer knows which."""
+    scripts = [Path(utils.path_from_root(folder, "emsymbolizer.py")) for folder in (".", "tools")]
+    relative = any(path.exists() and b"--adjust-vma" in path.read_bytes() for path in scripts)
+    return Symbolizer(str(Path(config.LLVM_ROOT, "llvm-symbolizer")), relative)
+
+
+def own_libraries() -> list[Path]:
+    """The app's --js-library files."""
+    root = Path(utils.path_from_root()).resolve()
+    paths = [Path(path) for path in settings.JS_LIBRARIES if os.path.isabs(path)]
+    return [path for path in paths if root not in path.resolve().parents]
+
+
+def add_to_link(options: Any, bridge: BridgeFiles, exports: list[str]) -> None:
+    def around_em_js(original: Callable[..., list[str]], *arguments: Any) -> list[str]:
+        functions = original(*arguments)
+        return [bridge.before_em_js, *functions, bridge.after_em_js] if functions else []
+
+    wrap(link_module().emscripten, "create_em_js", around_em_js)
+    if isinstance(options.extern_pre_js, str):  # Older releases have read the files by now.
+        options.extern_pre_js += bridge.script.read_text(encoding="utf-8")
+    else:
+        options.extern_pre_js.append(str(bridge.script))
+    settings.PRE_JS_FILES = [*settings.PRE_JS_FILES, str(bridge.pre_js)]
+    settings.POST_JS_FILES = [str(bridge.post_js), *settings.POST_JS_FILES]
+    settings.JS_LIBRARIES.append(str(bridge.library))
     settings.REQUIRED_EXPORTS += exports
     settings.EMIT_NAME_SECTION = 1
 
@@ -125,6 +152,20 @@ def after_linker_setup(act: Callable[[Any], None]) -> None:
 
     if not wrap(link_module(), "phase_linker_setup", around):
         raise RefusedError(f"Emscripten {version()} is not supported. Update emheap.")
+
+
+def link_with(changes: dict[str, object]) -> None:
+    """Changes settings for the linker alone."""
+
+    def around(original: Callable[..., Any], *arguments: Any, **more: Any) -> None:
+        before = {name: getattr(settings, name) for name in changes}
+        for name, value in changes.items():
+            setattr(settings, name, value)
+        original(*arguments, **more)
+        for name, value in before.items():
+            setattr(settings, name, value)
+
+    wrap(building, "link_lld", around)
 
 
 def around_wasm_opt(act: Callable[[Path, list[str], Callable[[list[str]], Any]], Any]) -> None:

@@ -15,8 +15,9 @@ MIMALLOC_SEGMENT = 4 * MB
 
 SMALLEST_AUTO_BUDGET = 32 * MB
 LARGEST_AUTO_BUDGET = 512 * MB
+LARGEST_BUDGET = 8 * GB
 
-# A memory that can grow starts with this much, and adds to it in doubling chunks.
+# Tables that share the app's memory start with this much, and add to it in doubling chunks.
 FIRST_CHUNK = 16 * MB
 
 
@@ -52,31 +53,39 @@ def enlarge(settings: Any, initial: int, maximum: int) -> None:
     settings.MAXIMUM_MEMORY += maximum
 
 
-def make_room(settings: Any, wanted: int | None, page_supplies_memory: bool) -> TableMemory:
-    """Enlarges the memory in `settings`. A `wanted` budget of None is "auto"."""
+def shared_with_app(wanted: int | None, initial: int, maximum: int) -> TableMemory:
+    budget = wanted
+    if budget is None:
+        budget = min(maximum // (4 if maximum > initial else 8), LARGEST_AUTO_BUDGET)
+    return TableMemory(budget, reserve=min(budget, FIRST_CHUNK, initial // 8), borrowed=budget)
+
+
+def make_room(settings: Any, wanted: int | None) -> tuple[TableMemory, TableMemory]:
+    """Enlarges the memory in `settings`. A `wanted` budget of None is "auto". The second result is
+    for a page that supplies a memory of its own instead."""
     grows = bool(settings.ALLOW_MEMORY_GROWTH)
     limit = address_limit(settings)
-    if wanted is not None and wanted >= limit:
-        raise RefusedError(f"the budget must be under this build's {limit // MB} MB of addresses.")
+    if wanted is not None and wanted >= min(limit, LARGEST_BUDGET):
+        raise RefusedError(f"the budget must be under {min(limit, LARGEST_BUDGET) // MB} MB.")
     initial = initial_size(settings)
     maximum = settings.MAXIMUM_MEMORY if grows else initial
     headroom = HEADROOM + (MIMALLOC_SEGMENT if settings.MALLOC == "mimalloc" else 0)
-    room = 0 if page_supplies_memory else limit - maximum - headroom
+    room = limit - maximum - headroom
+    shared = shared_with_app(wanted, initial, maximum)
 
     budget = wanted
     if budget is None:
-        heap = maximum if grows or settings.INITIAL_MEMORY != -1 else settings.INITIAL_HEAP
-        budget = max(SMALLEST_AUTO_BUDGET, min(2 * heap, room, LARGEST_AUTO_BUDGET))
+        fixed = maximum if settings.INITIAL_MEMORY != -1 else settings.INITIAL_HEAP
+        share = maximum // 4 if grows else 2 * fixed
+        budget = max(SMALLEST_AUTO_BUDGET, min(share, room, LARGEST_AUTO_BUDGET))
+    # All of it is set apart at the start. Chunks taken later would split the app's free space, and
+    # until then the app could use their room, and so not run out where it otherwise would.
     if whole_pages(budget) <= room:
-        reserve = min(budget, FIRST_CHUNK) if grows else budget
-        enlarge(settings, whole_pages(reserve) + headroom, whole_pages(budget) + headroom)
-        return TableMemory(budget, reserve, borrowed=0)
+        enlarge(settings, whole_pages(budget) + headroom, whole_pages(budget) + headroom)
+        return TableMemory(budget, reserve=budget, borrowed=0), shared
 
-    if wanted is None:
-        budget = min(maximum // (4 if grows else 8), LARGEST_AUTO_BUDGET)
-    reserve = min(budget, FIRST_CHUNK)
-    if not page_supplies_memory and initial + whole_pages(reserve) + headroom <= maximum:
-        enlarge(settings, whole_pages(reserve) + headroom, 0)
-    else:
-        reserve = min(reserve, initial // 8)
-    return TableMemory(budget, reserve, borrowed=budget)
+    reserve = min(shared.budget, FIRST_CHUNK)
+    if initial + whole_pages(reserve) + headroom > maximum:
+        return shared, shared
+    enlarge(settings, whole_pages(reserve) + headroom, 0)
+    return TableMemory(shared.budget, reserve, shared.borrowed), shared

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any, Callable
 
-from .rewrite import MARK, RewriteError, Rewriter
+from .rewrite import RewriteError, Rewriter
 
 # Of two functions with one body, wasm-opt keeps one, which would then carry its twin's name.
 NO_MERGING = ["--skip-pass=duplicate-function-elimination", "--skip-pass=merge-similar-functions"]
@@ -18,6 +18,9 @@ def keep_frames(settings: Any) -> None:
         settings.BINARYEN_EXTRA_PASSES = ",".join(filter(None, passes))
     # It ends with an optimisation that takes no options.
     settings.EVAL_CTORS = 0
+    # Asyncify would make the profiler's functions skip their work while a stack is being rewound.
+    if settings.ASYNCIFY == 1 and not settings.ASYNCIFY_ONLY:
+        settings.ASYNCIFY_REMOVE = [*settings.ASYNCIFY_REMOVE, "emheap_*"]
 
 
 def can_mark(settings: Any) -> bool:
@@ -33,10 +36,11 @@ def optimize(
     """Lets `run` inline the functions that can be in no stack. See src/stamp/marks.h."""
     if NO_INLINING[0] not in passes:
         return run(passes)
+    unmarked = wasm.read_bytes()
     try:
         rewriter.run("mark", wasm, {})
     except RewriteError:
         return run(passes)
-    result = run([f"--no-inline={MARK}*", *(name for name in passes if name not in NO_INLINING)])
-    rewriter.run("unmark", wasm, {})
+    result = run(["--no-inline=emheap*", *(name for name in passes if name not in NO_INLINING)])
+    rewriter.run("unmark", wasm, {"earlier.wasm": unmarked})
     return result

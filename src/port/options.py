@@ -13,6 +13,8 @@ DESCRIPTIONS: dict[str, dict[str, str]] = read_data("options.json")
 @dataclass(frozen=True)
 class Options:
     stacks: str
+    callers: str
+    sample: int
     budget: int | None  # None is "auto"
     namespace: str
     hotkey: bool
@@ -34,8 +36,12 @@ def parse_options(given: dict[str, str]) -> Options:
             expected = DESCRIPTIONS[name]["expected"]
             raise RefusedError(f"`{name}={value}` is not valid. Use {expected}.")
         values[name] = value
+    if parse_size(values["sample"]) > GB:
+        raise RefusedError(f"`sample={values['sample']}` is too large. Use 1GB or less.")
     return Options(
         stacks=values["stacks"],
+        callers=values["callers"],
+        sample=parse_size(values["sample"]),
         budget=None if values["budget"] == "auto" else parse_size(values["budget"]),
         namespace=values["namespace"],
         hotkey=values["hotkey"] == "true",

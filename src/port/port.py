@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Callable
 
 from . import emcc
-from .bridge import write_bridge
+from .bridge import function_names, write_bridge
 from .common import ROOT, RefusedError
 from .memory import make_room
 from .optimizer import can_mark, keep_frames, optimize
@@ -80,29 +80,49 @@ class Port:
         if reason and stacks != "engine":
             emcc.note(f"{reason}. {SLOWER}")
             stacks = "engine"
-        memory = make_room(settings, self.options.budget, emcc.page_supplies_memory())
-        bridge_settings = {**asdict(self.options), **asdict(memory), "stacks": stacks}
-        script, library = write_bridge(emcc.scratch_folder(), bridge_settings)
-        emcc.add_to_link(self.emcc_options, script, library, EXPORTS)
+        bridge_settings = {
+            **asdict(self.options),
+            **self.make_room(settings),
+            "stacks": stacks,
+            "hasThreads": bool(settings.SHARED_MEMORY),
+            "hasSideModules": bool(settings.MAIN_MODULE),
+            "sbrkAborts": bool(settings.ABORTING_MALLOC),
+            "libraryNames": function_names(emcc.own_libraries()),
+        }
+        bridge = write_bridge(emcc.scratch_folder(), bridge_settings)
+        emcc.add_to_link(self.emcc_options, bridge, EXPORTS)
 
         builder = emcc.builder()
         objects = build_runtime(builder, emcc.take_allocator(), emcc.target_flags(), emcc.version())
         self.linker_arguments = [*map(str, objects), "--wrap=__syscall_mmap2"]
 
-        rewriter = Rewriter([*emcc.node(), str(find_tool(builder))], emcc.warn)
-        keep_frames(settings)
+        rewriter = Rewriter([*emcc.node(), str(find_tool(builder))], emcc.symbolizer(), emcc.warn)
         if can_mark(settings):
             emcc.around_wasm_opt(reporting(functools.partial(optimize, rewriter)))
+        keep_frames(settings)
         finish = functools.partial(self.rewrite, rewriter, stacks != "engine")
         if not emcc.after_wasm_is_finished(finish):
             emcc.warn(f"this Emscripten gives no chance to rewrite the wasm. {SLOWER}")
 
+    def make_room(self, settings: Any) -> dict[str, object]:
+        initial = settings.INITIAL_MEMORY
+        memory, otherwise = make_room(settings, self.options.budget)
+        if not settings.IMPORTED_MEMORY:
+            return {"memory": asdict(memory), "imported": None}
+        # The runtime will create a larger memory, but the wasm must still accept the page's own.
+        emcc.link_with({"INITIAL_MEMORY": initial, "ALLOW_MEMORY_GROWTH": 1})
+        imported = {"initial": settings.INITIAL_MEMORY, "otherwise": asdict(otherwise)}
+        return {"memory": asdict(memory), "imported": imported}
+
     def rewrite(self, rewriter: Rewriter, stamps: bool, wasm: Path, linked: bytes) -> None:
         settings = emcc.current_settings()
         try:
-            rewriter.finish(wasm, linked, stamps, bool(settings.GENERATE_SOURCE_MAP))
+            rewriter.finish(wasm, linked, stamps, settings)
         except RewriteError as error:
             emcc.warn(f"the wasm is left as it is, because {error}. {SLOWER}")
             return
         if stamps and settings.GENERATE_DWARF:
-            emcc.note("stamps move code, so DWARF is dropped. To debug, link with stacks=engine.")
+            emcc.note(
+                "stamps move code, so DWARF is dropped; the profile keeps its lines. "
+                "To debug, link with stacks=engine."
+            )

@@ -8,10 +8,9 @@ import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Callable
+from typing import Any, Callable
 
-# src/stamp/marks.h has the same text.
-MARK = "emheap.frame$"
+from .symbolizer import Symbolizer
 
 
 class RewriteError(Exception):
@@ -21,10 +20,11 @@ class RewriteError(Exception):
 @dataclass(frozen=True)
 class Rewriter:
     tool: list[str]  # Node and the script
+    symbolizer: Symbolizer
     warn: Callable[[str], None]
 
     def run(self, command: str, wasm: Path, inputs: dict[str, bytes]) -> dict[str, bytes]:
-        """Replaces the wasm. The tool's other inputs and outputs go by their file names."""
+        """Replaces the wasm, if the tool writes one. Other inputs and outputs go by file name."""
         with tempfile.TemporaryDirectory(prefix="emheap-") as name:
             folder = Path(name)
             shutil.copyfile(wasm, folder / "in.wasm")
@@ -42,17 +42,30 @@ class Rewriter:
             for warning in result.stdout.splitlines():
                 self.warn(warning)
             outputs = {path.name: path.read_bytes() for path in folder.glob("out.*")}
-        wasm.write_bytes(outputs.pop("out.wasm"))
+        if "out.wasm" in outputs:
+            wasm.write_bytes(outputs.pop("out.wasm"))
         return outputs
 
-    def finish(self, wasm: Path, linked: bytes, stamps: bool, has_source_map: bool) -> None:
+    def read_dwarf(self, wasm: Path) -> bytes:
+        calls = self.run("calls", wasm, {})["out.calls"]
+        try:
+            return self.symbolizer.look_up(wasm, calls)
+        except (OSError, subprocess.CalledProcessError) as error:
+            self.warn(f"stacks will have no source lines, because llvm-symbolizer failed: {error}")
+            return b""
+
+    def finish(self, wasm: Path, linked: bytes, stamps: bool, settings: Any) -> None:
         """`linked` is the linker's own output."""
         map_path = wasm.with_name(wasm.name + ".map")
-        inputs = {"linked.wasm": linked}
-        if has_source_map:
+        inputs = {"earlier.wasm": linked}
+        if settings.GENERATE_DWARF:
+            inputs["in.symbols"] = self.read_dwarf(wasm)
+        if settings.GENERATE_SOURCE_MAP:
             source_map = json.loads(map_path.read_bytes())
             inputs["in.mappings"] = source_map["mappings"].encode()
+            names = (name.replace("\n", " ") + "\n" for name in source_map["sources"])
+            inputs["in.sources"] = "".join(names).encode(errors="replace")
         outputs = self.run("stamp" if stamps else "table", wasm, inputs)
-        if has_source_map:
+        if settings.GENERATE_SOURCE_MAP:
             source_map["mappings"] = outputs["out.mappings"].decode()
             map_path.write_text(json.dumps(source_map), encoding="utf-8")

@@ -14,6 +14,8 @@ HOOKED = [
 ]
 ALIASED = ["malloc", "calloc", "realloc", "free", "memalign"]
 
+ALLOCATOR_HEADER = ROOT / "src" / "track" / "allocator.h"
+
 EXPORTS = ["emheap_command", "emheap_shadow_enter", "emheap_read_site_table"]
 
 
@@ -27,7 +29,8 @@ class Allocator:
 
 
 def flags_with_renames(allocator: Allocator) -> list[str]:
-    flags = [flag for flag in allocator.flags if flag not in ("-DMI_MALLOC_OVERRIDE", "-Werror")]
+    flags = [flag for flag in allocator.flags if flag != "-DMI_MALLOC_OVERRIDE"]
+    flags += ["-Dsbrk=emheap_allocator_sbrk", "-DMALLOC_INSPECT_ALL=1"]
     if allocator.name == "mimalloc":
         return flags
     flags += [f"-D{name}=emheap_real_{name}" for name in HOOKED]
@@ -42,9 +45,18 @@ def build_runtime(
     """Never with LTO: the hooks must stay functions of their own, under their own names."""
     own_flags = [*OWN_FLAGS, *target_flags, "-fno-builtin-malloc"]
     salt = digest([version, *headers()])
-    adapter = ROOT / "src" / "track" / "allocators" / f"{allocator.name}.c"
+    adapters = ROOT / "src" / "track" / "allocators"
+
+    sbrk = [path for path in allocator.sources if path.name == "sbrk.c"]
+    sources = [path for path in allocator.sources if path not in sbrk]
+    flags = flags_with_renames(allocator)
+    for index, path in enumerate(sources):
+        if path.name == "emmalloc.c":
+            sources[index] = adapters / "emmalloc_regions.c"
+            flags += [f"-I{path.parent}", f"-I{ROOT / 'src'}"]
     return [
         *builder.objects("runtime", sources_in("profile", "export", "track"), own_flags, salt),
-        *builder.objects("adapter", [adapter], own_flags, salt),
-        *builder.objects(allocator.name, allocator.sources, flags_with_renames(allocator), version),
+        *builder.objects("adapter", [adapters / f"{allocator.name}.c"], own_flags, salt),
+        *builder.objects(allocator.name, sources, flags, digest([version, ALLOCATOR_HEADER])),
+        *builder.objects("sbrk", sbrk, allocator.flags, version),
     ]

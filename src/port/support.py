@@ -34,11 +34,6 @@ def check_build(settings: Any) -> None:
             "-sMALLOC=none leaves no allocator to profile. Use dlmalloc, emmalloc or mimalloc.",
         ),
         (
-            settings.SHARED_MEMORY,
-            "threads are not supported yet. Link without -pthread, -sWASM_WORKERS and "
-            "-sSHARED_MEMORY, or without emheap.",
-        ),
-        (
             settings.STANDALONE_WASM,
             "the profiler needs Emscripten's JavaScript. Link to .js, .mjs or .html, without "
             "-sSTANDALONE_WASM.",
@@ -57,6 +52,4 @@ def check_build(settings: Any) -> None:
 def reason_against_stamps(settings: Any) -> str | None:
     if settings.ASYNCIFY == 2:
         return "JSPI suspends several stacks at once"
-    if settings.MAIN_MODULE:
-        return "side modules have no stamps"
     return None

@@ -3,7 +3,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { ALIGNMENT = 8, SMALLEST_CHUNK = 64 * 1024 };
+enum { ALIGNMENT = 8, CHUNK_ALIGNMENT = 16, SMALLEST_CHUNK = 64 * 1024 };
 
 static bool add_chunk(emheap_arena *arena, size_t size) {
   char *chunk = arena->source(size);
@@ -21,9 +21,12 @@ static bool add_chunk(emheap_arena *arena, size_t size) {
 
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 static size_t larger(size_t a, size_t b) { return a > b ? a : b; }
-static size_t round_down(size_t size) { return size & ~(size_t)(ALIGNMENT - 1); }
+
+// Wasm Workers need the program break to stay a multiple of 16.
+static size_t round_down(size_t size) { return size & ~(size_t)(CHUNK_ALIGNMENT - 1); }
 
 static bool grow(emheap_arena *arena, size_t needed) {
+  needed = round_down(needed + CHUNK_ALIGNMENT - 1);
   size_t room = arena->budget - arena->taken;
   size_t size = smaller(room, larger(needed, larger(arena->taken, SMALLEST_CHUNK)));
   for (; size >= needed; size = round_down(size / 2)) {
@@ -47,7 +50,7 @@ void emheap_arena_init(emheap_arena *arena, emheap_chunk_source source, size_t b
 }
 
 void *emheap_arena_take(emheap_arena *arena, size_t size) {
-  size = larger(round_down(size + ALIGNMENT - 1), ALIGNMENT);
+  size = larger((size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1), ALIGNMENT);
   if (size > arena->left && !grow(arena, size)) {
     return NULL;
   }

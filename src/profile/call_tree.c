@@ -41,7 +41,10 @@ uint32_t emheap_call_tree_intern(emheap_call_tree *tree, uint32_t parent, uint32
       emheap_vector_reserve(&tree->nodes, tree->arena, tree->count + 1, sizeof(emheap_node))) {
     uint32_t child = tree->count++;
     *emheap_call_tree_node(tree, child) =
-        (emheap_node){.frame = frame, .parent = parent, .depth = above->depth + 1};
+        (emheap_node){.frame = frame,
+                      .parent = parent,
+                      .depth = above->depth + 1,
+                      .outermost = parent ? above->outermost : child};
     *link = child;
   }
   return *link;

@@ -15,6 +15,8 @@ typedef struct {
   uint32_t parent;
   uint32_t stack; // this stack's row in the ledger, once it has allocated
   uint32_t depth;
+  uint32_t outermost; // the root's child that this node is under, or is
+  bool has_failed;    // An allocation at this stack has failed, and that has been reported.
   // The children form a search tree, in which each bit of the frame's hash picks a branch.
   uint32_t first_child;
   uint32_t branches[2];

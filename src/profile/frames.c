@@ -4,6 +4,8 @@
 
 #include "profile/hash.h"
 
+enum { LINES_BUDGET_SHARE = 8 };
+
 // Added frames form a search tree in which each bit of the hash picks a branch. Unlike a hash
 // table, it is never rebuilt.
 typedef struct {
@@ -26,6 +28,11 @@ static bool reserve_scratch(emheap_frames *frames, uint32_t added) {
 bool emheap_frames_init(emheap_frames *frames, emheap_arena *arena, emheap_table_reader read) {
   *frames = (emheap_frames){.arena = arena};
   emheap_site_table_open(&frames->table, read);
+  const emheap_site_header *header = &frames->table.header;
+  size_t lines_size = (header->function_count + 1) * sizeof *frames->function_lines;
+  if (header->has_lines && lines_size < arena->budget / LINES_BUDGET_SHARE) {
+    frames->function_lines = emheap_arena_take(arena, lines_size);
+  }
   return reserve_scratch(frames, 0);
 }
 
@@ -42,23 +49,32 @@ static bool keep(emheap_arena *arena, emheap_string string, emheap_text *text) {
   return copy != NULL;
 }
 
-uint32_t emheap_frames_intern(emheap_frames *frames, emheap_role role, emheap_string name,
-                              emheap_string file, uint32_t line) {
-  uint64_t hash = emheap_hash_add(role, line);
+static bool matches(const emheap_function *function, const emheap_description *description) {
+  return function->role == description->role && function->line == description->line &&
+         function->column == description->column && holds(function->name, description->name) &&
+         holds(function->file, description->file);
+}
+
+uint32_t emheap_frames_intern(emheap_frames *frames, emheap_description description) {
+  emheap_string name = description.name;
+  emheap_string file = description.file;
+  uint64_t hash = emheap_hash_add(description.column, description.line);
   hash = emheap_hash_bytes(emheap_hash_bytes(hash, name.bytes, name.size), file.bytes, file.size);
   uint32_t first = frames->added_count > 0;
   uint32_t *link = &first;
   for (uint64_t route = hash; *link; route >>= 1) {
     added_frame *other = added_at(frames, *link - 1);
-    if (other->hash == hash && other->function.role == role && other->function.line == line &&
-        holds(other->function.name, name) && holds(other->function.file, file)) {
+    if (other->hash == hash && matches(&other->function, &description)) {
       return frames->table.header.frame_count + *link;
     }
     link = &other->branches[route & 1];
   }
 
   uint32_t count = frames->added_count + 1;
-  added_frame frame = {.function = {.line = line, .role = role}, .hash = hash};
+  added_frame frame = {.function = {.line = description.line,
+                                    .column = description.column,
+                                    .role = description.role},
+                       .hash = hash};
   if (!emheap_vector_reserve(&frames->added, frames->arena, count, sizeof frame) ||
       !reserve_scratch(frames, count) || !keep(frames->arena, name, &frame.function.name) ||
       !keep(frames->arena, file, &frame.function.file)) {
@@ -73,11 +89,16 @@ uint32_t emheap_frames_intern(emheap_frames *frames, emheap_role role, emheap_st
 emheap_frame emheap_frames_frame(const emheap_frames *frames, uint32_t frame) {
   const emheap_site_header *header = &frames->table.header;
   if (frame <= header->frame_count) {
-    return emheap_site_table_frame(&frames->table, frame);
+    emheap_site_frame record = emheap_site_table_frame(&frames->table, frame);
+    return (emheap_frame){.function = record.function,
+                          .file = {.offset = record.file, .size = record.file_size},
+                          .line = record.line,
+                          .inlined_into = record.inlined_into};
   }
   uint32_t number = frame - header->frame_count;
-  return (emheap_frame){.function = header->function_count + number,
-                        .line = added_at(frames, number - 1)->function.line};
+  const emheap_function *function = &added_at(frames, number - 1)->function;
+  return (emheap_frame){
+      .function = header->function_count + number, .file = function->file, .line = function->line};
 }
 
 emheap_function emheap_frames_function(const emheap_frames *frames, uint32_t function) {

@@ -19,9 +19,26 @@ typedef struct {
 typedef struct {
   emheap_text name;
   emheap_text file;
-  uint32_t line; // of a script function, which stands for one line; otherwise 0
+  uint32_t line;   // of a script function, which stands for one line; otherwise 0
+  uint32_t column; // likewise, where the script is minified
   emheap_role role;
 } emheap_function;
+
+typedef struct {
+  uint32_t function;
+  emheap_text file;
+  uint32_t line; // of the call that this frame is making; 0 when unknown
+  uint32_t inlined_into;
+} emheap_frame;
+
+// What a frame that is added at run time is made from.
+typedef struct {
+  emheap_role role;
+  emheap_string name;
+  emheap_string file;
+  uint32_t line;
+  uint32_t column;
+} emheap_description;
 
 typedef struct {
   emheap_arena *arena;
@@ -31,13 +48,13 @@ typedef struct {
   // Scratch space for exporters, which may not allocate.
   emheap_id_set used_functions;
   emheap_id_set used_frames;
+  uint32_t *function_lines; // by function of the site table; NULL without lines, or room for them
 } emheap_frames;
 
 bool emheap_frames_init(emheap_frames *frames, emheap_arena *arena, emheap_table_reader read);
 
 // The frame with this description, added if it is new. 0 when the arena has run out.
-uint32_t emheap_frames_intern(emheap_frames *frames, emheap_role role, emheap_string name,
-                              emheap_string file, uint32_t line);
+uint32_t emheap_frames_intern(emheap_frames *frames, emheap_description description);
 
 emheap_frame emheap_frames_frame(const emheap_frames *frames, uint32_t frame);
 emheap_function emheap_frames_function(const emheap_frames *frames, uint32_t function);

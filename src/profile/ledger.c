@@ -1,18 +1,26 @@
 #include "profile/ledger.h"
 
-uint32_t emheap_ledger_add_row(emheap_ledger *ledger, emheap_arena *arena, uint32_t node) {
+const char *emheap_metric_name(emheap_metric metric) {
+  static const char *const NAMES[EMHEAP_METRIC_COUNT] = {
+      "live-bytes", "live-blocks", "total-bytes", "total-blocks", "peak-bytes", "temporary-blocks",
+  };
+  return NAMES[metric];
+}
+
+uint32_t emheap_ledger_add_row(emheap_ledger *ledger, emheap_arena *arena, uint32_t node,
+                               uint32_t heap) {
   uint32_t row = ledger->row_count + 1;
   if (!emheap_vector_reserve(&ledger->rows, arena, row + 1, sizeof(emheap_ledger_row))) {
     return 0;
   }
-  emheap_ledger_row_at(ledger, row)->node = node;
+  *emheap_ledger_row_at(ledger, row) = (emheap_ledger_row){.node = node, .heap = heap};
   ledger->row_count = row;
   return row;
 }
 
 emheap_tally emheap_ledger_read(const emheap_ledger *ledger, uint32_t row) {
   emheap_tally tally = emheap_ledger_row_at(ledger, row)->tally;
-  emheap_tally_catch_up(&tally, &ledger->heap);
+  emheap_tally_catch_up(&tally, &ledger->heaps[emheap_ledger_row_at(ledger, row)->heap]);
   return tally;
 }
 

@@ -18,7 +18,9 @@ typedef enum {
   EMHEAP_ROLE_TRAMPOLINE, // Carries a call between wasm and JS. Never stamped or shown.
   EMHEAP_ROLE_PROFILER,   // emheap's own. Never stamped or shown.
   EMHEAP_ROLE_SCRIPT,     // A JavaScript function, at one line.
-  EMHEAP_ROLE_MARKER,     // Not a function: a thread, a heap, or a word about missing frames.
+  EMHEAP_ROLE_MARKER,     // Not a function, but a word about missing frames.
+  EMHEAP_ROLE_THREAD,     // The root of each stack, in a build with threads.
+  EMHEAP_ROLE_HEAP,       // The leaf of each stack of a custom heap.
 } emheap_role;
 
 // What a main without parameters is renamed to. The compiler then adds a "main" that calls it.

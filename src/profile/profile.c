@@ -10,6 +10,7 @@ static const char *const MARKER_NAMES[EMHEAP_MARKER_COUNT] = {
     [EMHEAP_MARKER_FOLDED] = "(recursion folded)",
     [EMHEAP_MARKER_OMITTED] = "(outer frames omitted)",
     [EMHEAP_MARKER_NOT_RECORDED] = "(stack not recorded)",
+    [EMHEAP_MARKER_NO_CALLERS] = "(JS callers not captured)",
 };
 
 static emheap_node *node_at(const emheap_profile *profile, uint32_t node) {
@@ -41,24 +42,24 @@ static uint32_t unrecorded(emheap_profile *profile) {
   return profile->unrecorded_node;
 }
 
-static uint32_t new_row(emheap_profile *profile, uint32_t node) {
+static uint32_t new_row(emheap_profile *profile, uint32_t node, uint32_t heap) {
   if (!emheap_vector_reserve(&profile->snapshot_rows, profile->arena, profile->ledger.row_count + 1,
                              sizeof(emheap_snapshot_row))) {
     return 0;
   }
-  return emheap_ledger_add_row(&profile->ledger, profile->arena, node);
+  return emheap_ledger_add_row(&profile->ledger, profile->arena, node, heap);
 }
 
 void emheap_profile_init(emheap_profile *profile, emheap_arena *arena, emheap_table_reader read) {
-  *profile = (emheap_profile){.arena = arena};
+  *profile = (emheap_profile){.arena = arena, .heap_count = 1};
   if (!emheap_frames_init(&profile->frames, arena, read) ||
       !emheap_call_tree_init(&profile->tree, arena)) {
     return;
   }
   for (int i = 0; i < EMHEAP_MARKER_COUNT; i++) {
-    profile->markers[i] =
-        emheap_frames_intern(&profile->frames, EMHEAP_ROLE_MARKER,
-                             emheap_string_of(MARKER_NAMES[i]), emheap_string_of(""), 0);
+    profile->markers[i] = emheap_frames_intern(
+        &profile->frames, (emheap_description){.role = EMHEAP_ROLE_MARKER,
+                                               .name = emheap_string_of(MARKER_NAMES[i])});
     if (!profile->markers[i]) {
       return;
     }
@@ -66,8 +67,27 @@ void emheap_profile_init(emheap_profile *profile, emheap_arena *arena, emheap_ta
   uint32_t node =
       emheap_call_tree_intern(&profile->tree, 0, profile->markers[EMHEAP_MARKER_NOT_RECORDED]);
   profile->unrecorded_node = node;
-  node_at(profile, node)->stack = new_row(profile, node);
-  profile->ready = node_at(profile, node)->stack != 0;
+  profile->heaps[0].unrecorded_row = new_row(profile, node, 0);
+  profile->ready = profile->heaps[0].unrecorded_row != 0;
+}
+
+uint32_t emheap_profile_heap_named(emheap_profile *profile, emheap_string name) {
+  emheap_description description = {.role = EMHEAP_ROLE_HEAP, .name = name};
+  uint32_t frame = profile->ready ? emheap_frames_intern(&profile->frames, description) : 0;
+  uint32_t heap = 1;
+  while (heap < profile->heap_count && profile->heaps[heap].frame != frame) {
+    heap++;
+  }
+  if (heap < profile->heap_count) {
+    return heap;
+  }
+  uint32_t row =
+      frame && heap < EMHEAP_MOST_HEAPS ? new_row(profile, profile->unrecorded_node, heap) : 0;
+  if (!row) {
+    return 0;
+  }
+  profile->heaps[heap] = (emheap_profile_heap){frame, row};
+  return profile->heap_count++;
 }
 
 static uint32_t outermost_with_frame(const emheap_profile *profile, uint32_t node, uint32_t frame) {
@@ -98,8 +118,15 @@ uint32_t emheap_profile_find_child(emheap_profile *profile, uint32_t parent, uin
   return child ? child : unrecorded(profile);
 }
 
-uint32_t emheap_profile_omitted_root(emheap_profile *profile) {
-  return emheap_profile_child(profile, 0, use_marker(profile, EMHEAP_MARKER_OMITTED));
+uint32_t emheap_profile_gap(emheap_profile *profile, uint32_t parent, emheap_marker marker) {
+  return emheap_profile_child(profile, parent, use_marker(profile, marker));
+}
+
+static uint32_t thread_of(const emheap_profile *profile, uint32_t node) {
+  const emheap_frames *frames = &profile->frames;
+  uint32_t first = node_at(profile, node)->outermost;
+  uint32_t function = emheap_frames_frame(frames, node_at(profile, first)->frame).function;
+  return emheap_frames_function(frames, function).role == EMHEAP_ROLE_THREAD ? first : 0;
 }
 
 static uint32_t inner_frames_of(emheap_profile *profile, uint32_t node) {
@@ -108,14 +135,14 @@ static uint32_t inner_frames_of(emheap_profile *profile, uint32_t node) {
     frames[i] = node_at(profile, node)->frame;
     node = node_at(profile, node)->parent;
   }
-  node = emheap_profile_omitted_root(profile);
+  node = emheap_profile_gap(profile, thread_of(profile, node), EMHEAP_MARKER_OMITTED);
   for (int i = INNER_FRAMES_KEPT; i-- > 0;) {
     node = emheap_profile_child(profile, node, frames[i]);
   }
   return node;
 }
 
-uint32_t emheap_profile_add_row(emheap_profile *profile, uint32_t node) {
+uint32_t emheap_profile_find_row(emheap_profile *profile, uint32_t node, uint32_t heap) {
   emheap_node *asked = node_at(profile, node);
   if (asked->depth > DEPTH_ALWAYS_KEPT) {
     profile->deep_frames += asked->depth - DEPTH_ALWAYS_KEPT;
@@ -124,9 +151,14 @@ uint32_t emheap_profile_add_row(emheap_profile *profile, uint32_t node) {
     }
   }
   emheap_node *counted = node_at(profile, node);
-  if (!counted->stack && node != 0 && !stacks_are_full(profile)) {
-    counted->stack = new_row(profile, node);
+  if (!counted->stack && node != 0 && node != profile->unrecorded_node &&
+      !stacks_are_full(profile)) {
+    counted->stack = new_row(profile, node, heap);
   }
-  asked->stack = counted->stack ? counted->stack : node_at(profile, unrecorded(profile))->stack;
+  if (!counted->stack) {
+    use_marker(profile, EMHEAP_MARKER_NOT_RECORDED);
+    return profile->heaps[heap].unrecorded_row;
+  }
+  asked->stack = counted->stack;
   return asked->stack;
 }

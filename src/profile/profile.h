@@ -13,8 +13,22 @@ typedef enum {
   EMHEAP_MARKER_FOLDED,       // Recursion was cut out here, to save table memory.
   EMHEAP_MARKER_OMITTED,      // The frames above this one are missing.
   EMHEAP_MARKER_NOT_RECORDED, // There was no table memory for this stack.
+  EMHEAP_MARKER_NO_CALLERS,   // The JavaScript frames above this one are missing.
   EMHEAP_MARKER_COUNT
 } emheap_marker;
+
+// A sampled heap's metrics are fixed-point numbers, so that they stay fractional and yet cancel
+// out.
+enum { EMHEAP_FRACTION_BITS = 16 };
+
+static inline uint64_t emheap_round_fraction(uint64_t value) {
+  return (value + (1U << (EMHEAP_FRACTION_BITS - 1))) >> EMHEAP_FRACTION_BITS;
+}
+
+typedef struct {
+  uint32_t frame;          // that holds a custom heap's name
+  uint32_t unrecorded_row; // for blocks whose stacks there was no room for
+} emheap_profile_heap;
 
 typedef struct {
   bool ready; // False when the budget could not hold even an empty profile.
@@ -24,6 +38,10 @@ typedef struct {
   emheap_ledger ledger;
   emheap_vector snapshot_rows; // set aside, one for each ledger row
 
+  emheap_profile_heap heaps[EMHEAP_MOST_HEAPS];
+  uint32_t heap_count;
+  uint64_t sample_interval; // of malloc's heap; 0 when every block is recorded
+
   uint32_t markers[EMHEAP_MARKER_COUNT]; // frames
   uint32_t markers_used;                 // a bit for each
   uint32_t unrecorded_node;
@@ -32,15 +50,19 @@ typedef struct {
   // Blocks that are in no metric, because there was no table memory to remember them.
   uint64_t untracked_blocks;
   uint64_t untracked_bytes;
+  bool interrupted; // A thread was stopped halfway through an update.
 } emheap_profile;
 
 void emheap_profile_init(emheap_profile *profile, emheap_arena *arena, emheap_table_reader read);
 
 uint32_t emheap_profile_find_child(emheap_profile *profile, uint32_t parent, uint32_t frame);
-uint32_t emheap_profile_add_row(emheap_profile *profile, uint32_t node);
+uint32_t emheap_profile_find_row(emheap_profile *profile, uint32_t node, uint32_t heap);
 
-// The root of a stack whose outer frames are missing.
-uint32_t emheap_profile_omitted_root(emheap_profile *profile);
+// The stack `parent` with a marker below it.
+uint32_t emheap_profile_gap(emheap_profile *profile, uint32_t parent, emheap_marker marker);
+
+// The number of the custom heap with this name, added if it is new. 0 when there is no room.
+uint32_t emheap_profile_heap_named(emheap_profile *profile, emheap_string name);
 
 // Whether `frame` is one of the markers above, which stand for missing frames.
 static inline bool emheap_profile_is_gap(const emheap_profile *profile, uint32_t frame) {
@@ -58,10 +80,11 @@ static inline uint32_t emheap_profile_child(emheap_profile *profile, uint32_t pa
   return emheap_profile_find_child(profile, parent, frame);
 }
 
-// The ledger row that counts this stack's blocks. Never fails.
-static inline uint32_t emheap_profile_row(emheap_profile *profile, uint32_t node) {
+// The ledger row that counts this stack's blocks. A custom heap's stacks end in its frame, so no
+// two heaps share a node, except the stack "not recorded". Never fails.
+static inline uint32_t emheap_profile_row(emheap_profile *profile, uint32_t node, uint32_t heap) {
   uint32_t row = emheap_call_tree_node(&profile->tree, node)->stack;
-  return row ? row : emheap_profile_add_row(profile, node);
+  return row ? row : emheap_profile_find_row(profile, node, heap);
 }
 
 #endif

@@ -5,12 +5,12 @@
 //
 //     slot    frame     node
 //     0       0         0        the base, where the top rests while no wasm runs
-//     2       0         0        a header: one entry from JS
-//     3       main      1        cached by an earlier allocation
-//     4       load      0
-//     5       malloc    0        ← top
+//     1       0         0        a header: one entry from JS
+//     2       main      1        cached by an earlier allocation
+//     3       load      0
+//     4       malloc    0        ← top
 //
-// The hook walks down to slot 3, interns upward and caches the nodes. So its cost follows the
+// The hook walks down to slot 2, interns upward and caches the nodes. So its cost follows the
 // frames that changed since the last allocation, not the depth.
 //
 // The top and the limit are wasm globals, so each thread has its own. A function takes the slot

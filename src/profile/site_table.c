@@ -5,7 +5,8 @@ static uint32_t function_offset(uint32_t index) {
 }
 
 static uint32_t frame_offset(const emheap_site_table *table, uint32_t index) {
-  return function_offset(table->header.function_count) + index * (uint32_t)sizeof(emheap_frame);
+  return function_offset(table->header.function_count) +
+         index * (uint32_t)sizeof(emheap_site_frame);
 }
 
 static uint32_t range_offset(const emheap_site_table *table, uint32_t index) {
@@ -26,21 +27,22 @@ emheap_site_function emheap_site_table_function(const emheap_site_table *table, 
   return record;
 }
 
-emheap_frame emheap_site_table_frame(const emheap_site_table *table, uint32_t frame) {
-  emheap_frame record;
+emheap_site_frame emheap_site_table_frame(const emheap_site_table *table, uint32_t frame) {
+  emheap_site_frame record;
   table->read(&record, frame_offset(table, frame - 1), sizeof record);
   return record;
 }
 
-uint32_t emheap_site_table_frame_at(const emheap_site_table *table, uint32_t code_offset) {
+uint32_t emheap_site_table_frame_at(const emheap_site_table *table, emheap_range_key key,
+                                    uint32_t place) {
   uint32_t frame = 0;
-  uint32_t low = 0;
-  uint32_t high = table->header.range_count;
+  uint32_t low = key == EMHEAP_BY_OFFSET ? 0 : table->header.range_counts[EMHEAP_BY_OFFSET];
+  uint32_t high = low + table->header.range_counts[key];
   while (low < high) {
     uint32_t middle = low + (high - low) / 2;
     emheap_site_range range;
     table->read(&range, range_offset(table, middle), sizeof range);
-    if (range.offset <= code_offset) {
+    if (range.start <= place) {
       frame = range.frame;
       low = middle + 1;
     } else {
@@ -51,5 +53,6 @@ uint32_t emheap_site_table_frame_at(const emheap_site_table *table, uint32_t cod
 }
 
 void emheap_site_table_text(const emheap_site_table *table, char *to, uint32_t at, uint32_t size) {
-  table->read(to, range_offset(table, table->header.range_count) + at, size);
+  const uint32_t *counts = table->header.range_counts;
+  table->read(to, range_offset(table, counts[0] + counts[1]) + at, size);
 }

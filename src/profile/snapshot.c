@@ -12,20 +12,44 @@ static emheap_snapshot_row *row_at(const emheap_snapshot *snapshot, uint32_t ind
   return emheap_vector_item(&snapshot->profile->snapshot_rows, index, sizeof(emheap_snapshot_row));
 }
 
+// Each row's remainder is carried into the next.
+static void round_fractions(uint64_t *metrics, uint64_t *carried) {
+  for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
+    uint64_t before = emheap_round_fraction(carried[metric]);
+    carried[metric] += metrics[metric];
+    metrics[metric] = emheap_round_fraction(carried[metric]) - before;
+  }
+}
+
 emheap_snapshot emheap_snapshot_take(emheap_profile *profile) {
   emheap_snapshot snapshot = {.profile = profile,
-                              .heap = profile->ledger.heap,
+                              .heap_count = profile->heap_count,
                               .untracked_blocks = profile->untracked_blocks,
-                              .untracked_bytes = profile->untracked_bytes};
+                              .untracked_bytes = profile->untracked_bytes,
+                              .interrupted = profile->interrupted};
+  uint64_t carried[EMHEAP_METRIC_COUNT] = {0};
   for (uint32_t row = 1; row <= profile->ledger.row_count; row++) {
     emheap_tally tally = emheap_ledger_read(&profile->ledger, row);
     if (tally.metrics[EMHEAP_TOTAL_BLOCKS] > 0) {
       emheap_snapshot_row *copy = row_at(&snapshot, snapshot.row_count++);
       memcpy(copy->metrics, tally.metrics, sizeof copy->metrics);
       copy->node = emheap_ledger_row_at(&profile->ledger, row)->node;
+      copy->heap = emheap_ledger_row_at(&profile->ledger, row)->heap;
+      if (profile->sample_interval && copy->heap == 0) {
+        round_fractions(copy->metrics, carried);
+      }
     }
   }
   return snapshot;
+}
+
+uint64_t emheap_snapshot_total(const emheap_snapshot *snapshot, uint32_t heap,
+                               emheap_metric metric) {
+  uint64_t total = 0;
+  for (uint32_t i = 0; i < snapshot->row_count; i++) {
+    total += row_at(snapshot, i)->heap == heap ? row_at(snapshot, i)->metrics[metric] : 0;
+  }
+  return total;
 }
 
 static uint64_t key_of(const emheap_snapshot *snapshot, uint32_t index, int key) {
@@ -56,10 +80,10 @@ static void sift_down(const emheap_snapshot *snapshot, uint32_t place, uint32_t 
 }
 
 // A heapsort, because qsort needs one unbroken array and may allocate.
-static uint32_t sort(const emheap_snapshot *snapshot, int key) {
+static uint32_t sort(const emheap_snapshot *snapshot, uint32_t heap, int key) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < snapshot->row_count; i++) {
-    if (key_of(snapshot, i, key) > 0) {
+    if (row_at(snapshot, i)->heap == heap && key_of(snapshot, i, key) > 0) {
       row_at(snapshot, count++)->order = i;
     }
   }
@@ -97,11 +121,8 @@ static bool same_functions(const emheap_profile *profile, uint32_t a, uint32_t b
   return !emheap_stack_walk_next(&walk_b, &step_b);
 }
 
-void emheap_snapshot_merge_by_function(emheap_snapshot *snapshot) {
-  for (uint32_t i = 0; i < snapshot->row_count; i++) {
-    row_at(snapshot, i)->hash = hash_functions(snapshot->profile, row_at(snapshot, i)->node);
-  }
-  uint32_t count = sort(snapshot, BY_HASH);
+static void merge_heap(emheap_snapshot *snapshot, uint32_t heap) {
+  uint32_t count = sort(snapshot, heap, BY_HASH);
   emheap_snapshot_row *kept = NULL;
   for (uint32_t i = 0; i < count; i++) {
     emheap_snapshot_row *row = row_at(snapshot, row_at(snapshot, i)->order);
@@ -117,8 +138,17 @@ void emheap_snapshot_merge_by_function(emheap_snapshot *snapshot) {
   }
 }
 
-uint32_t emheap_snapshot_rank(emheap_snapshot *snapshot, emheap_metric metric) {
-  return sort(snapshot, (int)metric);
+void emheap_snapshot_merge_by_function(emheap_snapshot *snapshot) {
+  for (uint32_t i = 0; i < snapshot->row_count; i++) {
+    row_at(snapshot, i)->hash = hash_functions(snapshot->profile, row_at(snapshot, i)->node);
+  }
+  for (uint32_t heap = 0; heap < snapshot->heap_count; heap++) {
+    merge_heap(snapshot, heap);
+  }
+}
+
+uint32_t emheap_snapshot_rank(emheap_snapshot *snapshot, uint32_t heap, emheap_metric metric) {
+  return sort(snapshot, heap, (int)metric);
 }
 
 const emheap_snapshot_row *emheap_snapshot_ranked(const emheap_snapshot *snapshot, uint32_t rank) {

@@ -10,24 +10,30 @@ typedef struct {
   uint64_t metrics[EMHEAP_METRIC_COUNT];
   uint64_t hash;
   uint32_t node;
+  uint32_t heap;
   uint32_t order; // Not about this row: the row that sorting put in this place.
 } emheap_snapshot_row;
 
 typedef struct {
   emheap_profile *profile;
   uint32_t row_count;
-  emheap_tally heap;
+  uint32_t heap_count;
   uint64_t untracked_blocks;
   uint64_t untracked_bytes;
+  bool interrupted;
 } emheap_snapshot;
 
+// Sampled figures become whole numbers here, in a way that keeps their sums.
 emheap_snapshot emheap_snapshot_take(emheap_profile *profile);
 
 // Adds together the stacks that hold the same functions, for formats that cannot tell them apart.
 void emheap_snapshot_merge_by_function(emheap_snapshot *snapshot);
 
-// Ranks the stacks that have any of `metric`, largest first, and returns how many there are.
-uint32_t emheap_snapshot_rank(emheap_snapshot *snapshot, emheap_metric metric);
+uint64_t emheap_snapshot_total(const emheap_snapshot *snapshot, uint32_t heap,
+                               emheap_metric metric);
+
+// Ranks a heap's stacks that have any of `metric`, largest first, and returns how many there are.
+uint32_t emheap_snapshot_rank(emheap_snapshot *snapshot, uint32_t heap, emheap_metric metric);
 const emheap_snapshot_row *emheap_snapshot_ranked(const emheap_snapshot *snapshot, uint32_t rank);
 
 // Fills the profile's sets of used frames and functions.

@@ -15,6 +15,7 @@ bool emheap_stack_walk_next(emheap_stack_walk *walk, emheap_step *step) {
     emheap_frame frame = emheap_frames_frame(frames, walk->frame);
     *step = (emheap_step){.frame = walk->frame,
                           .function = frame.function,
+                          .line = frame.line,
                           .role = emheap_frames_function(frames, frame.function).role};
     walk->frame = frame.inlined_into;
     if (emheap_role_is_shown(step->role)) {

@@ -8,6 +8,7 @@
 typedef struct {
   uint32_t frame;
   uint32_t function;
+  uint32_t line;
   emheap_role role;
 } emheap_step;
 

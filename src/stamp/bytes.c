@@ -65,6 +65,14 @@ emheap_string emheap_read_string(emheap_reader *reader) {
   return (emheap_string){(const char *)part.at, (size_t)(part.end - part.at)};
 }
 
+uint32_t emheap_parse_decimal(emheap_string text, size_t *at) {
+  uint32_t number = 0;
+  for (; *at < text.size && text.bytes[*at] >= '0' && text.bytes[*at] <= '9'; ++*at) {
+    number = number * 10 + (uint32_t)(text.bytes[*at] - '0');
+  }
+  return number;
+}
+
 static void *checked(void *memory) {
   if (!memory) {
     (void)fputs("the rewriter ran out of memory\n", stderr);
@@ -118,4 +126,18 @@ void emheap_append_rest(emheap_buffer *buffer, emheap_reader reader) {
 void emheap_buffer_free(emheap_buffer *buffer) {
   free(buffer->bytes);
   *buffer = (emheap_buffer){0};
+}
+
+uint32_t emheap_count_up_to(const emheap_buffer *list, size_t item_size, uint32_t key) {
+  uint32_t low = 0;
+  uint32_t high = (uint32_t)(list->size / item_size);
+  while (low < high) {
+    uint32_t middle = low + (high - low) / 2;
+    if (*(const uint32_t *)(const void *)(list->bytes + middle * item_size) <= key) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
 }

@@ -34,6 +34,9 @@ emheap_reader emheap_read_part(emheap_reader *reader, size_t size);
 emheap_reader emheap_read_sized(emheap_reader *reader);
 emheap_string emheap_read_string(emheap_reader *reader);
 
+// Reads the digits at `*at`, and moves it past them.
+uint32_t emheap_parse_decimal(emheap_string text, size_t *at);
+
 // This code runs in the link-time tool, never in an app, so running out of memory just ends it.
 void *emheap_new_array(size_t count, size_t item_size);
 
@@ -51,6 +54,9 @@ void emheap_append_signed(emheap_buffer *buffer, int64_t number);
 void emheap_append_sized(emheap_buffer *buffer, const void *bytes, size_t size);
 void emheap_append_rest(emheap_buffer *buffer, emheap_reader reader);
 void emheap_buffer_free(emheap_buffer *buffer);
+
+// In a list sorted by each item's first field, a uint32_t: how many items have at most `key` there.
+uint32_t emheap_count_up_to(const emheap_buffer *list, size_t item_size, uint32_t key);
 
 #define EMHEAP_ITEMS(type, buffer) ((type *)(void *)(buffer).bytes)
 #define EMHEAP_COUNT(type, buffer) ((uint32_t)((buffer).size / sizeof(type)))

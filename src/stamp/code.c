@@ -48,12 +48,7 @@ static void rewrite_call(rewriting *state, const uint8_t *start, const uint8_t *
   const emheap_call *call = emheap_call_at(&emitter->plan->graph, state->next_call++);
   copy_up_to(state, start);
   size_t size = emitter->out->size;
-  if (emheap_emit_in_place_of(emitter, call->target)) {
-    if (call->is_tail) {
-      emheap_append_byte(emitter->out, OP_RETURN);
-    }
-    state->copied = end;
-  } else if (frame) {
+  if (frame) {
     if (!call->is_tail && !state->stamped_once) {
       emheap_emit_stamp(emitter, frame);
     }
@@ -62,6 +57,13 @@ static void rewrite_call(rewriting *state, const uint8_t *start, const uint8_t *
     emheap_emit_restore(emitter, state->function);
   }
   if (emitter->out->size != size) {
+    note_move(state);
+  }
+  if (emheap_emit_in_place_of(emitter, call->target)) {
+    if (call->is_tail) {
+      emheap_append_byte(emitter->out, OP_RETURN);
+    }
+    state->copied = end;
     note_move(state);
   }
 }
@@ -122,6 +124,7 @@ static void rewrite_body(const emheap_plan *plan, const emheap_sites *sites, uin
   uint32_t shared = shared_frame(plan, sites, index);
   if (shared) {
     emheap_emit_stamp(&state.emitter, shared);
+    emheap_emit_claim(&state.emitter);
     state.stamped_once = true;
   }
   note_move(&state);

@@ -1,22 +1,34 @@
 #include "stamp/marks.h"
 
+#include <stdio.h>
+
 #include "stamp/name_section.h"
 #include "stamp/plan.h"
 
 static void marked(const void *context, uint32_t index, emheap_buffer *name) {
   const emheap_plan *plan = context;
   emheap_string old = emheap_module_function(plan->module, index)->name;
-  bool needed = plan->reaches[index] || emheap_role_of(old) == EMHEAP_ROLE_PROFILER;
-  if (needed && index >= plan->module->import_count) {
-    emheap_append(name, EMHEAP_MARK, sizeof EMHEAP_MARK - 1);
+  if (plan->reaches[index] && index >= plan->module->import_count &&
+      emheap_role_of(old) != EMHEAP_ROLE_PROFILER) {
+    char text[sizeof EMHEAP_MARK + 10];
+    emheap_append(name, text, (size_t)snprintf(text, sizeof text, EMHEAP_MARK "%u", index));
+  } else {
+    emheap_append(name, old.bytes, old.size);
   }
-  emheap_append(name, old.bytes, old.size);
 }
 
-static void unmarked(const void *module, uint32_t index, emheap_buffer *name) {
-  emheap_string old = emheap_module_function(module, index)->name;
-  size_t mark = emheap_string_starts_with(old, EMHEAP_MARK) ? sizeof EMHEAP_MARK - 1 : 0;
-  emheap_append(name, old.bytes + mark, old.size - mark);
+// The context is two modules: the marked one, and the one from before.
+static void restored(const void *context, uint32_t index, emheap_buffer *name) {
+  const emheap_module *modules = context;
+  emheap_string text = emheap_module_function(&modules[0], index)->name;
+  if (emheap_string_starts_with(text, EMHEAP_MARK)) {
+    size_t at = sizeof EMHEAP_MARK - 1;
+    uint32_t number = emheap_parse_decimal(text, &at);
+    if (number < modules[1].function_count) {
+      text = emheap_module_function(&modules[1], number)->name;
+    }
+  }
+  emheap_append(name, text.bytes, text.size);
 }
 
 static void copy_renamed(const emheap_module *module, const emheap_naming *naming,
@@ -32,25 +44,24 @@ static void copy_renamed(const emheap_module *module, const emheap_naming *namin
   }
 }
 
-const char *emheap_add_marks(const emheap_buffer *wasm, emheap_buffer *out) {
-  emheap_module module;
-  emheap_module_parse(&module, wasm->bytes, wasm->size);
-  emheap_plan plan;
-  emheap_plan_build(&plan, &module);
-  if (!module.error) {
-    copy_renamed(&module, &(emheap_naming){module.function_count, marked, &plan}, out);
-  }
-  emheap_plan_free(&plan);
-  emheap_module_free(&module);
-  return module.error;
+static void add_marks(const emheap_plan *plan, emheap_buffer *out) {
+  copy_renamed(plan->module, &(emheap_naming){plan->module->function_count, marked, plan}, out);
 }
 
-const char *emheap_remove_marks(const emheap_buffer *wasm, emheap_buffer *out) {
-  emheap_module module;
-  emheap_module_parse(&module, wasm->bytes, wasm->size);
-  if (!module.error) {
-    copy_renamed(&module, &(emheap_naming){module.function_count, unmarked, &module}, out);
+const char *emheap_add_marks(const emheap_buffer *wasm, emheap_buffer *out) {
+  return emheap_with_plan(wasm, add_marks, out);
+}
+
+const char *emheap_remove_marks(const emheap_buffer *wasm, const emheap_buffer *unmarked,
+                                emheap_buffer *out) {
+  emheap_module modules[2];
+  emheap_module_parse(&modules[0], wasm->bytes, wasm->size);
+  emheap_module_parse(&modules[1], unmarked->bytes, unmarked->size);
+  const char *error = modules[0].error ? modules[0].error : modules[1].error;
+  if (!error) {
+    copy_renamed(modules, &(emheap_naming){modules[0].function_count, restored, modules}, out);
   }
-  emheap_module_free(&module);
-  return module.error;
+  emheap_module_free(&modules[0]);
+  emheap_module_free(&modules[1]);
+  return error;
 }

@@ -63,7 +63,8 @@ static void read_types(emheap_module *module, emheap_reader *reader) {
     const uint8_t *start = reader->at;
     emheap_type type = {.parameter_count = emheap_read_count(reader)};
     for (uint32_t i = 0; i < type.parameter_count; i++) {
-      emheap_read_value_type(reader);
+      uint8_t parameter = emheap_read_value_type(reader);
+      type.first_parameter = i == 0 ? parameter : type.first_parameter;
     }
     for (uint32_t results = emheap_read_count(reader); results > 0; results--) {
       emheap_read_value_type(reader);
@@ -85,6 +86,7 @@ static void read_import(emheap_module *module, emheap_reader *reader) {
     module->import_count++;
     break;
   case KIND_TABLE:
+    module->table_is_imported = true;
     read_table(module, reader);
     break;
   case KIND_MEMORY:
@@ -254,18 +256,19 @@ void emheap_module_parse(emheap_module *module, const uint8_t *bytes, size_t siz
     read_content(module, &section);
     emheap_append(&module->sections, &section, sizeof section);
   }
-  if (!emheap_module_has(module, SECTION_CODE) || !emheap_module_has(module, SECTION_FUNCTION)) {
+  if (!emheap_module_section(module, SECTION_CODE) ||
+      !emheap_module_section(module, SECTION_FUNCTION)) {
     emheap_reject(&reader, "it has no code");
   }
 }
 
-bool emheap_module_has(const emheap_module *module, uint8_t section_id) {
+const emheap_section *emheap_module_section(const emheap_module *module, uint8_t id) {
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_section, module->sections); i++) {
-    if (EMHEAP_ITEMS(emheap_section, module->sections)[i].id == section_id) {
-      return true;
+    if (EMHEAP_ITEMS(emheap_section, module->sections)[i].id == id) {
+      return &EMHEAP_ITEMS(emheap_section, module->sections)[i];
     }
   }
-  return false;
+  return NULL;
 }
 
 void emheap_module_free(emheap_module *module) {

@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
   uint32_t signature; // the same for equal types; from 1 up to the number of types
   uint32_t parameter_count;
+  uint8_t first_parameter;
   emheap_string encoding;
 } emheap_type;
 
@@ -69,6 +70,7 @@ typedef struct {
   uint32_t table_count;
   uint64_t table_size;
   bool table_can_grow;
+  bool table_is_imported;
   bool table64;
   bool memory64;
 } emheap_module;
@@ -77,7 +79,8 @@ typedef struct {
 void emheap_module_parse(emheap_module *module, const uint8_t *bytes, size_t size);
 void emheap_module_free(emheap_module *module);
 
-bool emheap_module_has(const emheap_module *module, uint8_t section_id);
+// NULL when there is none.
+const emheap_section *emheap_module_section(const emheap_module *module, uint8_t id);
 bool emheap_is_name_section(const emheap_section *section);
 void emheap_copy_section(const emheap_section *section, emheap_buffer *out);
 

@@ -12,15 +12,6 @@ void emheap_moves_shift(emheap_buffer *moves, uint32_t first, size_t distance) {
 
 uint32_t emheap_moves_apply(const emheap_buffer *moves, uint32_t from) {
   const emheap_move *list = EMHEAP_ITEMS(emheap_move, *moves);
-  uint32_t low = 0;
-  uint32_t high = EMHEAP_COUNT(emheap_move, *moves);
-  while (low < high) {
-    uint32_t middle = low + (high - low) / 2;
-    if (list[middle].from <= from) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low == 0 ? from : from - list[low - 1].from + list[low - 1].to;
+  uint32_t count = emheap_count_up_to(moves, sizeof *list, from);
+  return count == 0 ? from : from - list[count - 1].from + list[count - 1].to;
 }

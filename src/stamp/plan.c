@@ -40,6 +40,7 @@ static const struct {
     [RUNTIME_GET_TOP] = {"emheap_js_get_top", "01p", true},
     [RUNTIME_SET_TOP] = {"emheap_js_set_top", "1p0", true},
     [RUNTIME_SET_LIMIT] = {"emheap_js_set_limit", "1p0", true},
+    [RUNTIME_CAPTURE] = {"emheap_js_capture", "1i1i", true},
     [RUNTIME_ENTER] = {"emheap_shadow_enter", "1i1p", false},
     [RUNTIME_READ_TABLE] = {"emheap_read_site_table", "3pii1i", false},
 };
@@ -129,8 +130,9 @@ static void find_reach(emheap_plan *plan) {
   }
   // The profiler's own indirect calls would make every free() look like an allocation, so what it
   // calls does not count. It reaches an allocation where it is marked to.
-  static const char *const ALLOCATING[] = {"emheap_track_allocation", "emheap_track_reallocation",
-                                           "emheap_linked_export", NULL};
+  static const char *const ALLOCATING[] = {
+      "emheap_track_allocation",  "emheap_track_reallocation", "emheap_track_failed_reallocation",
+      "emheap_linked_heap_alloc", "emheap_linked_export",      NULL};
   bool *profiler = emheap_new_array(graph->vertex_count, sizeof *profiler);
   for (uint32_t i = module->import_count; i < module->function_count; i++) {
     profiler[i] = plan->functions[i].role == EMHEAP_ROLE_PROFILER;
@@ -157,7 +159,10 @@ static void plan_function(emheap_plan *plan, uint32_t index, bool has_invokers) 
   mine->restores_top |= mine->checks_entry;
   mine->checks_limit = mine->checks_entry;
   mine->takes_flag = mine->checks_entry || trampoline;
-  if (defined ? mine->stamped && function->exported : !trampoline && may_be_flagged) {
+  // The dynamic linker finds a function's address by looking for its export in the table.
+  bool keeps_identity = function->in_table && module->table_is_imported;
+  bool thunk_for_import = trampoline ? module->table_can_grow : may_be_flagged;
+  if (defined ? mine->stamped && function->exported && !keeps_identity : thunk_for_import) {
     mine->thunk = module->function_count + plan->thunk_count++;
   }
 }
@@ -230,10 +235,15 @@ void emheap_plan_build(emheap_plan *plan, emheap_module *module) {
   for (uint32_t i = 0; i < module->import_count; i++) {
     has_invokers |= plan->functions[i].role == EMHEAP_ROLE_TRAMPOLINE;
   }
-  for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_call, plan->graph.calls); i++) {
-    const emheap_call *call = emheap_call_at(&plan->graph, i);
-    if (call->is_tail && call->target < module->function_count) {
-      plan->functions[call->target].restores_top = true;
+  // No stamped caller sets the top afresh after a tail call, or after a call from the profiler into
+  // the allocator.
+  for (uint32_t i = 0; i < module->function_count; i++) {
+    for (uint32_t at = plan->graph.first_call[i]; at < plan->graph.first_call[i + 1]; at++) {
+      const emheap_call *call = emheap_call_at(&plan->graph, at);
+      if (call->target < module->function_count &&
+          (call->is_tail || plan->functions[i].role == EMHEAP_ROLE_PROFILER)) {
+        plan->functions[call->target].restores_top = true;
+      }
     }
   }
   for (uint32_t i = 0; i < module->function_count; i++) {
@@ -267,4 +277,19 @@ void emheap_plan_free(emheap_plan *plan) {
   emheap_call_graph_free(&plan->graph);
   free(plan->reaches);
   free(plan->functions);
+}
+
+const char *emheap_with_plan(const emheap_buffer *wasm,
+                             void (*use)(const emheap_plan *plan, emheap_buffer *out),
+                             emheap_buffer *out) {
+  emheap_module module;
+  emheap_module_parse(&module, wasm->bytes, wasm->size);
+  emheap_plan plan;
+  emheap_plan_build(&plan, &module);
+  if (!module.error) {
+    use(&plan, out);
+  }
+  emheap_plan_free(&plan);
+  emheap_module_free(&module);
+  return module.error;
 }

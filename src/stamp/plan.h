@@ -12,7 +12,9 @@ typedef struct {
   bool restores_top; // before it returns, perhaps to JS
   bool checks_limit;
   bool takes_flag; // Its callers set the flag that says "called from wasm".
-  uint32_t thunk;  // what stands in for it in the exports, or for an import in the table; or 0
+  // What stands in for it, or 0: for an export, for an import in the table, and for calls to an
+  // invoker where the table can grow.
+  uint32_t thunk;
 } emheap_function_plan;
 
 // What the rewriter needs of the code that the link flag put into the module.
@@ -20,6 +22,7 @@ typedef enum {
   RUNTIME_GET_TOP, // imports whose calls become accesses to the new globals
   RUNTIME_SET_TOP,
   RUNTIME_SET_LIMIT,
+  RUNTIME_CAPTURE,    // the import that asks the engine
   RUNTIME_ENTER,      // called at each entry from JS
   RUNTIME_READ_TABLE, // a stub whose body becomes memory.init
   RUNTIME_PARTS
@@ -36,6 +39,17 @@ typedef struct {
 
 // A failure is left in `module->error`. Free the plan either way.
 void emheap_plan_build(emheap_plan *plan, emheap_module *module);
+// Plans a module and hands the plan to `use`. Returns NULL, or why it could not.
+const char *emheap_with_plan(const emheap_buffer *wasm,
+                             void (*use)(const emheap_plan *plan, emheap_buffer *out),
+                             emheap_buffer *out);
+
+static inline bool emheap_plan_needs_frame(const emheap_plan *plan, uint32_t caller,
+                                           uint32_t call) {
+  return plan->functions[caller].stamped &&
+         plan->reaches[emheap_call_at(&plan->graph, call)->target];
+}
+
 bool emheap_plan_has_foreign_malloc(const emheap_plan *plan);
 void emheap_plan_free(emheap_plan *plan);
 

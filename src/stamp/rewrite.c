@@ -65,31 +65,6 @@ static void write_with_thunks(assembly *state, const emheap_section *section) {
   finish_section(state, section->id);
 }
 
-static void add_ranges(assembly *state, const uint8_t *code_end) {
-  const emheap_module *module = state->module;
-  const emheap_call_graph *graph = &state->plan->graph;
-  const emheap_buffer *moves = &state->output->moves;
-  emheap_table_builder *table = &state->sites->table;
-  for (uint32_t i = module->import_count; i < module->function_count; i++) {
-    const emheap_function_plan *function = &state->plan->functions[i];
-    uint32_t from = (uint32_t)(emheap_module_function(module, i)->start - module->bytes);
-    if (!function->stamped) {
-      uint32_t frame = emheap_role_is_shown(function->role) ? 0 : EMHEAP_FRAME_HIDDEN;
-      emheap_table_add_range(table, emheap_moves_apply(moves, from), frame);
-    }
-    bool first = true;
-    for (uint32_t call = graph->first_call[i]; call < graph->first_call[i + 1]; call++) {
-      if (state->sites->frames[call]) {
-        from = first ? from : emheap_call_at(graph, call)->offset;
-        emheap_table_add_range(table, emheap_moves_apply(moves, from), state->sites->frames[call]);
-        first = false;
-      }
-    }
-  }
-  uint32_t thunks = emheap_moves_apply(moves, (uint32_t)(code_end - module->bytes));
-  emheap_table_add_range(table, thunks, EMHEAP_FRAME_HIDDEN);
-}
-
 static void write_code(assembly *state, emheap_reader old) {
   emheap_append_unsigned(&state->content, state->module->data_count + 1);
   finish_section(state, SECTION_DATA_COUNT);
@@ -99,7 +74,7 @@ static void write_code(assembly *state, emheap_reader old) {
   size_t size = state->content.size;
   finish_section(state, SECTION_CODE);
   emheap_moves_shift(&output->moves, 0, output->wasm.size - size);
-  add_ranges(state, old.end);
+  emheap_sites_add_ranges(state->sites, state->plan, &output->moves);
 }
 
 static void write_data(assembly *state, emheap_reader old) {
@@ -123,7 +98,7 @@ static void append_name(const void *context, uint32_t index, emheap_buffer *out)
 // Whether stamps change this section, in which case it has been dealt with.
 static bool write_for_stamps(assembly *state, const emheap_section *section) {
   emheap_reader nothing = {.error = section->content.error};
-  if (section->id == SECTION_EXPORT && !emheap_module_has(state->module, SECTION_GLOBAL)) {
+  if (section->id == SECTION_EXPORT && !emheap_module_section(state->module, SECTION_GLOBAL)) {
     write_globals(state, nothing);
   }
   if (section->id == SECTION_FUNCTION) {
@@ -145,7 +120,7 @@ static bool write_for_stamps(assembly *state, const emheap_section *section) {
 static void write_section(assembly *state, const emheap_section *section) {
   if (section->id == SECTION_CODE) {
     write_code(state, section->content);
-    if (!emheap_module_has(state->module, SECTION_DATA)) {
+    if (!emheap_module_section(state->module, SECTION_DATA)) {
       write_data(state, (emheap_reader){.error = section->content.error});
     }
   } else if (section->id == SECTION_DATA) {
@@ -162,7 +137,7 @@ static void assemble(const emheap_plan *plan, const emheap_rewrite_input *input,
   emheap_module linked;
   emheap_module_parse(&linked, input->linked.bytes, input->linked.size);
   emheap_sites sites;
-  emheap_sites_build(&sites, plan, linked.error ? NULL : &linked);
+  emheap_sites_build(&sites, plan, linked.error ? NULL : &linked, &input->debug);
   emheap_module_free(&linked);
 
   assembly state = {
@@ -183,7 +158,7 @@ const char *emheap_rewrite(const emheap_rewrite_input *input, emheap_rewrite_out
   *output = (emheap_rewrite_output){0};
   emheap_module module;
   emheap_module_parse(&module, input->wasm.bytes, input->wasm.size);
-  if (!module.error && !emheap_module_has(&module, SECTION_EXPORT)) {
+  if (!module.error && !emheap_module_section(&module, SECTION_EXPORT)) {
     module.error = "it has no exports";
   }
   emheap_plan plan;

@@ -2,12 +2,13 @@
 #ifndef EMHEAP_REWRITE_H
 #define EMHEAP_REWRITE_H
 
-#include "stamp/bytes.h"
+#include "stamp/source_lines.h"
 
 typedef struct {
   emheap_buffer wasm;
   emheap_buffer linked; // optional: see source_names.h
-  bool stamps;          // With them, code moves, so DWARF is dropped.
+  emheap_debug_input debug;
+  bool stamps; // With them, code moves, so DWARF is dropped.
 } emheap_rewrite_input;
 
 typedef struct {

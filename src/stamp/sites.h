@@ -2,7 +2,7 @@
 #ifndef EMHEAP_SITES_H
 #define EMHEAP_SITES_H
 
-#include "stamp/plan.h"
+#include "stamp/source_lines.h"
 #include "stamp/table_builder.h"
 
 typedef struct {
@@ -11,7 +11,13 @@ typedef struct {
 } emheap_sites;
 
 // `linked` is the module as the linker wrote it, or NULL.
-void emheap_sites_build(emheap_sites *sites, const emheap_plan *plan, const emheap_module *linked);
+void emheap_sites_build(emheap_sites *sites, const emheap_plan *plan, const emheap_module *linked,
+                        const emheap_debug_input *debug);
+
+// Once the code is written, and `moves` says where it went.
+void emheap_sites_add_ranges(emheap_sites *sites, const emheap_plan *plan,
+                             const emheap_buffer *moves);
+
 void emheap_sites_free(emheap_sites *sites);
 
 #endif

@@ -121,12 +121,13 @@ void emheap_emit_stamp(const emheap_emitter *e, uint32_t frame) {
   emheap_append_unsigned(e->out, 0);
 }
 
+void emheap_emit_claim(const emheap_emitter *e) { set_top(e, LOCAL_SLOT, 0); }
+
 // What was added to the table at run time is JS or another module, so it is not told "from wasm".
-static void add_flag_if_ours(const emheap_emitter *e) {
-  const emheap_module *module = e->plan->module;
-  local(e, OP_LOCAL_GET, LOCAL_TABLE_INDEX);
-  op_constant(e, module->table64, (int32_t)module->table_size);
-  op(e, module->table64 ? OP_I64_LT_U : OP_I32_LT_U);
+static void add_flag_if_ours(const emheap_emitter *e, uint32_t index_local, bool wide) {
+  op_index(e, OP_LOCAL_GET, index_local);
+  op_constant(e, wide, (int32_t)e->plan->module->table_size);
+  op(e, wide ? OP_I64_LT_U : OP_I32_LT_U);
   if (is64(e)) {
     op(e, OP_I64_EXTEND_I32_U);
   }
@@ -148,7 +149,7 @@ void emheap_emit_before_call(const emheap_emitter *e, const emheap_function_plan
     local(e, OP_LOCAL_TEE, LOCAL_TABLE_INDEX);
     local(e, OP_LOCAL_GET, LOCAL_SLOT);
     add(e, plus);
-    add_flag_if_ours(e);
+    add_flag_if_ours(e, e->first_local + LOCAL_TABLE_INDEX, module->table64);
     global(e, OP_GLOBAL_SET, GLOBAL_TOP);
     return;
   }
@@ -172,6 +173,9 @@ bool emheap_emit_in_place_of(const emheap_emitter *e, uint32_t function) {
     global(e, OP_GLOBAL_SET, GLOBAL_TOP);
   } else if (function == runtime[RUNTIME_SET_LIMIT]) {
     global(e, OP_GLOBAL_SET, GLOBAL_LIMIT);
+  } else if (function < e->plan->module->import_count && e->plan->functions[function].takes_flag &&
+             e->plan->functions[function].thunk) {
+    op_index(e, OP_CALL, e->plan->functions[function].thunk);
   } else {
     return false;
   }
@@ -180,8 +184,9 @@ bool emheap_emit_in_place_of(const emheap_emitter *e, uint32_t function) {
 
 void emheap_emit_thunk(const emheap_plan *plan, emheap_buffer *out, uint32_t function) {
   const emheap_module *module = plan->module;
-  uint32_t parameters =
-      emheap_module_type(module, emheap_module_function(module, function)->type)->parameter_count;
+  const emheap_type *type =
+      emheap_module_type(module, emheap_module_function(module, function)->type);
+  uint32_t parameters = type->parameter_count;
   const emheap_emitter *e = &(emheap_emitter){plan, out, parameters};
   bool to_js = function < module->import_count;
   emheap_append_unsigned(out, EMHEAP_ADDED_LOCAL_GROUPS);
@@ -193,7 +198,11 @@ void emheap_emit_thunk(const emheap_plan *plan, emheap_buffer *out, uint32_t fun
   }
   if (plan->functions[function].takes_flag) {
     global(e, OP_GLOBAL_GET, GLOBAL_TOP);
-    add(e, EMHEAP_FROM_WASM);
+    if (to_js && parameters > 0) {
+      add_flag_if_ours(e, 0, type->first_parameter == TYPE_I64);
+    } else {
+      add(e, EMHEAP_FROM_WASM);
+    }
     global(e, OP_GLOBAL_SET, GLOBAL_TOP);
   }
   for (uint32_t i = 0; i < parameters; i++) {

@@ -18,11 +18,15 @@ void emheap_emit_locals(const emheap_emitter *emitter);
 // Takes a slot, or only clears the flag, as the plan says.
 void emheap_emit_prologue(const emheap_emitter *emitter, const emheap_function_plan *function);
 void emheap_emit_stamp(const emheap_emitter *emitter, uint32_t frame);
+
+// Points the top at the slot, so that nothing else can take it between calls.
+void emheap_emit_claim(const emheap_emitter *emitter);
+
 void emheap_emit_before_call(const emheap_emitter *emitter, const emheap_function_plan *caller,
                              const emheap_call *call);
 void emheap_emit_restore(const emheap_emitter *emitter, const emheap_function_plan *function);
 
-// What replaces a call to `function`, if it is one of the runtime's placeholders.
+// What replaces a call to `function`, if it is a placeholder or an invoker with a thunk.
 bool emheap_emit_in_place_of(const emheap_emitter *emitter, uint32_t function);
 
 // Whole bodies.

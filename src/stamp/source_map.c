@@ -32,6 +32,32 @@ static void append_number(emheap_buffer *out, int64_t number) {
   emheap_append_byte(out, (uint8_t)DIGITS[bits]);
 }
 
+static bool segment_goes_on(const emheap_reader *reader) {
+  return emheap_has_more(reader) && *reader->at != ',';
+}
+
+void emheap_read_mappings(const emheap_buffer *mappings, emheap_buffer *list) {
+  enum { OFFSET, SOURCE, LINE, FIELDS = 5 };
+  if (mappings->size == 0) {
+    return;
+  }
+  const char *error = NULL;
+  emheap_reader reader = {mappings->bytes, mappings->bytes + mappings->size, &error};
+  uint32_t fields[FIELDS] = {0};
+  while (emheap_has_more(&reader)) {
+    int count = 0;
+    for (; count < FIELDS && segment_goes_on(&reader); count++) {
+      fields[count] += (uint32_t)read_number(&reader);
+    }
+    emheap_mapping mapping = {.offset = fields[OFFSET], .source = UINT32_MAX};
+    if (count > LINE) {
+      mapping = (emheap_mapping){fields[OFFSET], fields[SOURCE], fields[LINE] + 1};
+    }
+    emheap_append(list, &mapping, sizeof mapping);
+    emheap_read_part(&reader, emheap_has_more(&reader));
+  }
+}
+
 const char *emheap_move_mappings(const emheap_buffer *mappings, const emheap_buffer *moves,
                                  emheap_buffer *out) {
   const char *error = NULL;

@@ -5,6 +5,15 @@
 
 #include "stamp/bytes.h"
 
+typedef struct {
+  uint32_t offset;
+  uint32_t source; // UINT32_MAX where the code has none
+  uint32_t line;   // from 1
+} emheap_mapping;
+
+// Appends an emheap_mapping for each segment, up to any damage.
+void emheap_read_mappings(const emheap_buffer *mappings, emheap_buffer *list);
+
 // Writes the mappings again for code that has moved. Returns NULL, or what is wrong with them.
 const char *emheap_move_mappings(const emheap_buffer *mappings, const emheap_buffer *moves,
                                  emheap_buffer *out);

@@ -9,15 +9,19 @@ typedef struct {
   emheap_interner strings;
   emheap_interner functions;
   emheap_interner frames;
-  emheap_buffer ranges;
+  emheap_buffer ranges[2]; // by an emheap_range_key
+  bool has_lines;
+  uint32_t capture_offset;
 } emheap_table_builder;
 
 uint32_t emheap_table_add_function(emheap_table_builder *table, emheap_string name,
                                    emheap_string file, emheap_role role);
-uint32_t emheap_table_add_frame(emheap_table_builder *table, emheap_frame frame);
+uint32_t emheap_table_add_frame(emheap_table_builder *table, uint32_t function, emheap_string file,
+                                uint32_t line, uint32_t inlined_into);
 
-// Offsets must come in order.
-void emheap_table_add_range(emheap_table_builder *table, uint32_t offset, uint32_t frame);
+// Starts must come in order.
+void emheap_table_add_range(emheap_table_builder *table, emheap_range_key key, uint32_t start,
+                            uint32_t frame);
 
 void emheap_table_write(const emheap_table_builder *table, emheap_buffer *out);
 void emheap_table_free(emheap_table_builder *table);

@@ -1,12 +1,14 @@
 // The link-time tool. It is built to wasm and run on Node, so users need no native compiler.
 //
-//     mark FOLDER, unmark FOLDER     around wasm-opt; see stamp/marks.h
-//     stamp FOLDER                   adds stamps and the site table
-//     table FOLDER                   adds the site table alone
+//     TOOL COMMAND FOLDER
 //
-// It reads in.wasm from the folder, and linked.wasm and in.mappings if they are there. It writes
-// out.wasm and out.mappings, and prints any warning. On failure it prints the reason and exits
-// with 1.
+//     mark, unmark   around wasm-opt; see stamp/marks.h
+//     calls          lists the calls whose source lines are wanted, in out.calls
+//     stamp          adds stamps and the site table
+//     table          adds the site table alone
+//
+// It reads the files named in `main` from the folder, where they exist, and writes its results
+// there. It prints any warning. On failure it prints the reason and exits with 1.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,9 +17,11 @@
 #include "stamp/rewrite.h"
 #include "stamp/source_map.h"
 
-static FILE *open_in(const char *directory, const char *name, const char *mode) {
+static const char *folder;
+
+static FILE *open_file(const char *name, const char *mode) {
   emheap_buffer path = {0};
-  emheap_append(&path, directory, strlen(directory));
+  emheap_append(&path, folder, strlen(folder));
   emheap_append_byte(&path, '/');
   emheap_append(&path, name, strlen(name) + 1);
   FILE *file = fopen((const char *)path.bytes, mode);
@@ -25,9 +29,9 @@ static FILE *open_in(const char *directory, const char *name, const char *mode) 
   return file;
 }
 
-static emheap_buffer load(const char *directory, const char *name) {
+static emheap_buffer load(const char *name) {
   emheap_buffer content = {0};
-  FILE *file = open_in(directory, name, "rb");
+  FILE *file = open_file(name, "rb");
   if (file) {
     static char block[1 << 20];
     while (!feof(file) && !ferror(file)) {
@@ -38,61 +42,54 @@ static emheap_buffer load(const char *directory, const char *name) {
   return content;
 }
 
-static const char *save(const char *directory, const char *name, const emheap_buffer *content) {
-  FILE *file = open_in(directory, name, "wb");
+// Saves the result of a step unless it ended in `error`, and returns the first error.
+static const char *save(const char *error, const char *name, const emheap_buffer *content) {
+  FILE *file = error ? NULL : open_file(name, "wb");
   bool whole = file && (content->size == 0 || fwrite(content->bytes, content->size, 1, file) == 1);
-  return file && fclose(file) == 0 && whole ? NULL : "the result could not be written";
+  if (file && fclose(file) == 0 && whole) {
+    return NULL;
+  }
+  return error ? error : "the result could not be written";
 }
 
-static const char *rewrite(const char *directory, bool stamps) {
-  emheap_rewrite_input input = {.wasm = load(directory, "in.wasm"),
-                                .linked = load(directory, "linked.wasm"),
-                                .stamps = stamps};
-  emheap_buffer old_mappings = load(directory, "in.mappings");
-  emheap_buffer mappings = {0};
+static const char *rewrite(const emheap_rewrite_input *input, emheap_buffer *mappings) {
   emheap_rewrite_output output;
-  const char *error = emheap_rewrite(&input, &output);
-  error = error ? error : emheap_move_mappings(&old_mappings, &output.moves, &mappings);
-  error = error ? error : save(directory, "out.wasm", &output.wasm);
-  error = error ? error : save(directory, "out.mappings", &mappings);
+  const char *error = save(emheap_rewrite(input, &output), "out.wasm", &output.wasm);
+  error = error ? error : emheap_move_mappings(&input->debug.mappings, &output.moves, mappings);
   if (output.warning) {
     puts(output.warning);
   }
   emheap_rewrite_output_free(&output);
-  emheap_buffer_free(&mappings);
-  emheap_buffer_free(&old_mappings);
-  emheap_buffer_free(&input.wasm);
-  emheap_buffer_free(&input.linked);
-  return error;
+  return save(error, "out.mappings", mappings);
 }
 
-static const char *rename_functions(const char *directory, bool mark) {
-  emheap_buffer wasm = load(directory, "in.wasm");
-  emheap_buffer out = {0};
-  const char *error = (mark ? emheap_add_marks : emheap_remove_marks)(&wasm, &out);
-  error = error ? error : save(directory, "out.wasm", &out);
-  emheap_buffer_free(&wasm);
-  emheap_buffer_free(&out);
-  return error;
+static const char *run(const char *command, emheap_rewrite_input *input, emheap_buffer *out) {
+  if (strcmp(command, "mark") == 0) {
+    return save(emheap_add_marks(&input->wasm, out), "out.wasm", out);
+  }
+  if (strcmp(command, "unmark") == 0) {
+    return save(emheap_remove_marks(&input->wasm, &input->linked, out), "out.wasm", out);
+  }
+  if (strcmp(command, "calls") == 0) {
+    return save(emheap_list_calls(&input->wasm, out), "out.calls", out);
+  }
+  input->stamps = strcmp(command, "stamp") == 0;
+  return input->stamps || strcmp(command, "table") == 0 ? rewrite(input, out) : "no such command";
 }
-
-static const struct {
-  const char *name;
-  const char *(*run)(const char *directory, bool variant);
-  bool variant;
-} COMMANDS[] = {
-    {"mark", rename_functions, true},
-    {"unmark", rename_functions, false},
-    {"stamp", rewrite, true},
-    {"table", rewrite, false},
-};
 
 int main(int argc, char **argv) {
-  const char *error = "usage: COMMAND FOLDER";
-  for (size_t i = 0; argc == 3 && i < sizeof COMMANDS / sizeof *COMMANDS; i++) {
-    if (strcmp(argv[1], COMMANDS[i].name) == 0) {
-      error = COMMANDS[i].run(argv[2], COMMANDS[i].variant);
-    }
+  // The process ends here, so none of this is freed.
+  static emheap_rewrite_input input;
+  static emheap_buffer out;
+  const char *error = "usage: TOOL COMMAND FOLDER";
+  if (argc == 3) {
+    folder = argv[2];
+    input.wasm = load("in.wasm");
+    input.linked = load("earlier.wasm");
+    input.debug.symbols = load("in.symbols");
+    input.debug.mappings = load("in.mappings");
+    input.debug.sources = load("in.sources");
+    error = run(argv[1], &input, &out);
   }
   if (error) {
     (void)fprintf(stderr, "%s\n", error);

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 void *emheap_real_malloc(size_t size);
 void *emheap_real_calloc(size_t count, size_t size);
@@ -25,5 +26,10 @@ typedef struct {
 } emheap_heap_space;
 
 emheap_heap_space emheap_measure_heap(void);
+
+typedef void (*emheap_free_block_visitor)(uintptr_t start, uintptr_t end, void *context);
+
+// Under mimalloc these are the blocks of the emmalloc beneath it.
+void emheap_visit_free_blocks(emheap_free_block_visitor visit, void *context);
 
 #endif

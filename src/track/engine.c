@@ -2,21 +2,31 @@
 
 #include "profile/hash.h"
 #include "track/js.h"
-#include "track/runtime.h"
+#include "track/warnings.h"
 
-enum { CACHED_OFFSETS = 1024, LONGEST_NAME = 16 * 1024 };
+enum { CACHED_OFFSETS = 1024, LONGEST_NAME = 16 * 1024, LONGEST_FILE = 1024 };
 
-emheap_capture emheap_engine_capture(uint32_t limit) {
+static const emheap_site_table *table(void) { return &emheap_state.profile.frames.table; }
+
+// The site table has the offset of this function's one call, so it must stay a function.
+__attribute__((noinline)) emheap_capture emheap_engine_capture(uint32_t limit) {
   uint32_t result = emheap_js_capture(limit);
-  return (emheap_capture){.count = result >> 1, .truncated = result & 1};
+  emheap_capture capture = {.count = result >> 1, .truncated = result & 1};
+  if (capture.count > 0 && table()->header.capture_offset &&
+      emheap_js_frame_kind(0) == EMHEAP_FRAME_AT_OFFSET &&
+      emheap_js_frame_value(0) != table()->header.capture_offset) {
+    capture.code_has_moved = true;
+    emheap_note_cause(EMHEAP_CAUSE_CODE_MOVED);
+  }
+  return capture;
 }
 
 static uint32_t frame_at_offset(uint32_t offset) {
   static emheap_site_range cache[CACHED_OFFSETS];
   emheap_site_range *entry = &cache[emheap_hash_add(0, offset) % CACHED_OFFSETS];
-  if (entry->offset != offset) {
-    *entry = (emheap_site_range){
-        offset, emheap_site_table_frame_at(&emheap_state.profile.frames.table, offset)};
+  if (entry->start != offset) {
+    *entry =
+        (emheap_site_range){offset, emheap_site_table_frame_at(table(), EMHEAP_BY_OFFSET, offset)};
   }
   return entry->frame;
 }
@@ -29,33 +39,62 @@ static bool is_wrapper_of_main(uint32_t index, emheap_string name) {
              emheap_string_of(EMHEAP_WRAPPED_MAIN));
 }
 
-// For wasm that the site table does not cover.
-static uint32_t frame_by_name(uint32_t index) {
-  static char text[LONGEST_NAME];
-  emheap_string name = {text, emheap_js_frame_name(index, text, sizeof text)};
-  emheap_role role = emheap_role_of(name);
-  if (role == EMHEAP_ROLE_PROFILER || role == EMHEAP_ROLE_TRAMPOLINE ||
-      is_wrapper_of_main(index, name)) {
-    return EMHEAP_FRAME_HIDDEN;
-  }
+static emheap_description describe(uint32_t index) {
+  static char name[LONGEST_NAME];
+  static char file[LONGEST_FILE];
+  return (emheap_description){.name = {name, emheap_js_frame_name(index, name, sizeof name)},
+                              .file = {file, emheap_js_frame_file(index, file, sizeof file)},
+                              .line = emheap_js_frame_line(index),
+                              .column = emheap_js_frame_column(index)};
+}
+
+static uint32_t intern(emheap_description description) {
   emheap_profile *profile = &emheap_state.profile;
-  uint32_t frame = emheap_frames_intern(&profile->frames, role, emheap_source_name(name),
-                                        emheap_string_of(""), 0);
+  uint32_t frame = emheap_frames_intern(&profile->frames, description);
   return frame ? frame : profile->markers[EMHEAP_MARKER_NOT_RECORDED];
 }
 
-static uint32_t wasm_frame(uint32_t index) {
-  int32_t offset = emheap_js_frame_offset(index);
-  if (offset == EMHEAP_OFFSET_SCRIPT) {
+// For wasm that the site table does not cover.
+static uint32_t frame_by_name(uint32_t index) {
+  emheap_description description = describe(index);
+  description.role = emheap_role_of(description.name);
+  if (description.role == EMHEAP_ROLE_PROFILER || description.role == EMHEAP_ROLE_TRAMPOLINE ||
+      is_wrapper_of_main(index, description.name)) {
     return EMHEAP_FRAME_HIDDEN;
   }
-  uint32_t frame = offset == EMHEAP_OFFSET_UNKNOWN ? 0 : frame_at_offset((uint32_t)offset);
+  description.name = emheap_source_name(description.name);
+  return intern(description);
+}
+
+static uint32_t script_frame(uint32_t index) {
+  uint32_t frame = emheap_js_frame_value(index);
+  if (!frame) {
+    emheap_description description = describe(index);
+    description.role = EMHEAP_ROLE_SCRIPT;
+    frame = intern(description);
+    emheap_js_remember_frame(index, frame);
+  }
+  return frame;
+}
+
+static uint32_t frame_of(const emheap_capture *capture, uint32_t index, bool with_scripts) {
+  emheap_frame_kind kind = emheap_js_frame_kind(index);
+  if (kind == EMHEAP_FRAME_GLUE || kind == EMHEAP_FRAME_SCRIPT) {
+    return kind == EMHEAP_FRAME_SCRIPT && with_scripts ? script_frame(index) : EMHEAP_FRAME_HIDDEN;
+  }
+  uint32_t frame = 0;
+  if (kind == EMHEAP_FRAME_AT_OFFSET && !capture->code_has_moved) {
+    frame = frame_at_offset(emheap_js_frame_value(index));
+  } else if (kind == EMHEAP_FRAME_IN_FUNCTION) {
+    frame =
+        emheap_site_table_frame_at(table(), EMHEAP_BY_FUNCTION_INDEX, emheap_js_frame_value(index));
+  }
   return frame ? frame : frame_by_name(index);
 }
 
 uint32_t emheap_engine_next_wasm_frame(emheap_capture *capture) {
   while (capture->next < capture->count) {
-    uint32_t frame = wasm_frame(capture->next++);
+    uint32_t frame = frame_of(capture, capture->next++, false);
     if (frame != EMHEAP_FRAME_HIDDEN) {
       return frame;
     }
@@ -63,11 +102,31 @@ uint32_t emheap_engine_next_wasm_frame(emheap_capture *capture) {
   return 0;
 }
 
-uint32_t emheap_engine_intern_rest(const emheap_capture *capture) {
+static bool is_wasm(uint32_t index) { return emheap_js_frame_kind(index) > EMHEAP_FRAME_SCRIPT; }
+
+bool emheap_engine_has_outer_wasm(const emheap_capture *capture) {
+  for (uint32_t index = 1; index < capture->count; index++) {
+    if (is_wasm(index) && !is_wasm(index - 1)) {
+      return true;
+    }
+  }
+  return capture->truncated;
+}
+
+void emheap_engine_skip_all_wasm(emheap_capture *capture) {
+  capture->next = capture->count;
+  while (capture->next > 0 && !is_wasm(capture->next - 1)) {
+    capture->next--;
+  }
+}
+
+uint32_t emheap_engine_intern_rest(const emheap_capture *capture, uint32_t root,
+                                   emheap_marker gap) {
   emheap_profile *profile = &emheap_state.profile;
-  uint32_t node = capture->truncated ? emheap_profile_omitted_root(profile) : 0;
+  bool with_scripts = emheap_state.callers != EMHEAP_CALLERS_NONE;
+  uint32_t node = capture->truncated ? emheap_profile_gap(profile, root, gap) : root;
   for (uint32_t index = capture->count; index-- > capture->next;) {
-    uint32_t frame = wasm_frame(index);
+    uint32_t frame = frame_of(capture, index, with_scripts);
     if (frame != EMHEAP_FRAME_HIDDEN) {
       node = emheap_profile_child(profile, node, frame);
     }
@@ -80,8 +139,15 @@ bool emheap_engine_agrees(uint32_t node) {
   emheap_capture capture = emheap_engine_capture(EMHEAP_ALL_FRAMES);
   for (; node; node = emheap_call_tree_node(&profile->tree, node)->parent) {
     uint32_t frame = emheap_call_tree_node(&profile->tree, node)->frame;
-    if (emheap_profile_is_gap(profile, frame)) {
+    if (capture.code_has_moved || emheap_profile_is_gap(profile, frame)) {
       return true;
+    }
+    if (frame > table()->header.frame_count) {
+      uint32_t function = emheap_frames_frame(&profile->frames, frame).function;
+      emheap_role role = emheap_frames_function(&profile->frames, function).role;
+      if (role == EMHEAP_ROLE_SCRIPT || role == EMHEAP_ROLE_THREAD) {
+        continue;
+      }
     }
     uint32_t seen = emheap_engine_next_wasm_frame(&capture);
     if (seen != frame) {

@@ -3,21 +3,32 @@
 // malloc and its family are weak, as Emscripten's own are, so an app can still define its own. libc
 // calls the __libc_ and emscripten_builtin_ names directly.
 #include <emscripten/heap.h>
+#include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
 
 #include "track/allocator.h"
+#include "track/thread.h"
 #include "track/tracker.h"
 
 #define WEAK __attribute__((weak))
 #define INLINE __attribute__((always_inline)) static inline
 
-// The length that a mmap in progress was given. libc rounds it up, and adds a record of its own.
-static _Thread_local size_t mmap_length;
-
 INLINE void *tracked(void *block, size_t size) {
   emheap_track_allocation(block, size);
   return block;
+}
+
+// NULL for a bad alignment is no lack of memory, which a size of 0 tells the tracker.
+INLINE void *tracked_if_valid(void *block, size_t size, bool valid) {
+  return tracked(block, block || valid ? size : 0);
+}
+
+INLINE bool is_power_of_two(size_t number) { return __builtin_popcountl(number) == 1; }
+
+INLINE size_t product(size_t a, size_t b) {
+  size_t result = 0;
+  return __builtin_mul_overflow(a, b, &result) ? SIZE_MAX : result;
 }
 
 INLINE void *resize(void *block, size_t size) {
@@ -28,7 +39,7 @@ INLINE void *resize(void *block, size_t size) {
   } else if (size == 0 && emheap_realloc_to_zero_frees) {
     emheap_track_reallocation_to_nothing(detached);
   } else {
-    emheap_track_failed_reallocation(detached, block);
+    emheap_track_failed_reallocation(detached, block, size);
   }
   return resized;
 }
@@ -46,7 +57,7 @@ INLINE void release(void *block) {
 #define DEFINE_BASIC_HOOKS(linkage, prefix)                                                        \
   linkage void *prefix##malloc(size_t size) { return tracked(emheap_real_malloc(size), size); }    \
   linkage void *prefix##calloc(size_t count, size_t size) {                                        \
-    return tracked(emheap_real_calloc(count, size), count * size);                                 \
+    return tracked(emheap_real_calloc(count, size), product(count, size));                         \
   }                                                                                                \
   linkage void *prefix##realloc(void *block, size_t size) { return resize(block, size); }          \
   linkage void prefix##free(void *block) { release(block); }
@@ -56,16 +67,18 @@ DEFINE_BASIC_HOOKS(WEAK, __libc_)
 DEFINE_BASIC_HOOKS(extern, emscripten_builtin_)
 
 WEAK void *memalign(size_t alignment, size_t size) {
-  return tracked(emheap_real_memalign(alignment, size), size);
+  return tracked_if_valid(emheap_real_memalign(alignment, size), size, is_power_of_two(alignment));
 }
 
 WEAK void *aligned_alloc(size_t alignment, size_t size) {
-  return tracked(emheap_real_aligned_alloc(alignment, size), size);
+  return tracked_if_valid(emheap_real_aligned_alloc(alignment, size), size,
+                          is_power_of_two(alignment) && alignment >= sizeof(void *) &&
+                              size % alignment == 0);
 }
 
 WEAK int posix_memalign(void **block, size_t alignment, size_t size) {
   int error = emheap_real_posix_memalign(block, alignment, size);
-  emheap_track_allocation(error ? NULL : *block, size);
+  tracked_if_valid(error ? NULL : *block, size, error == ENOMEM);
   return error;
 }
 
@@ -73,8 +86,9 @@ WEAK void *valloc(size_t size) { return tracked(emheap_real_valloc(size), size);
 WEAK void *pvalloc(size_t size) { return tracked(emheap_real_pvalloc(size), size); }
 
 void *emscripten_builtin_memalign(size_t alignment, size_t size) {
-  size_t asked = mmap_length ? mmap_length : size;
-  mmap_length = 0;
+  emheap_thread *thread = emheap_this_thread();
+  size_t asked = thread->mmap_length ? thread->mmap_length : size;
+  thread->mmap_length = 0;
   return tracked(emheap_real_memalign(alignment, size), asked);
 }
 
@@ -83,9 +97,9 @@ intptr_t __real___syscall_mmap2(intptr_t address, size_t length, int protection,
 
 intptr_t __wrap___syscall_mmap2(intptr_t address, size_t length, int protection, int flags,
                                 int file, int64_t offset) {
-  mmap_length = length;
+  emheap_this_thread()->mmap_length = length;
   intptr_t result = __real___syscall_mmap2(address, length, protection, flags, file, offset);
-  mmap_length = 0;
+  emheap_this_thread()->mmap_length = 0;
   return result;
 }
 

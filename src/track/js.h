@@ -16,10 +16,18 @@ typedef enum {
   EMHEAP_OPTION_VERIFY,
   EMHEAP_OPTION_BUDGET,
   EMHEAP_OPTION_RESERVE,
+  EMHEAP_OPTION_CALLERS,
+  EMHEAP_OPTION_SAMPLE,
+  EMHEAP_OPTION_SIDE_MODULES,
+  EMHEAP_OPTION_SBRK_ABORTS,
+  EMHEAP_OPTION_CAN_WAIT, // this thread
+  EMHEAP_OPTION_SEED,
 } emheap_option;
 double emheap_js_option(emheap_option option);
 
+double emheap_js_now(void);
 void emheap_js_started(void);
+void emheap_js_allocation_failed(void);
 void emheap_js_warn(const char *message);
 int emheap_js_write(const char *path);
 
@@ -31,11 +39,23 @@ int emheap_js_output(const void *bytes, size_t size);
 // their number, plus 1 if there may be more.
 uint32_t emheap_js_capture(uint32_t limit);
 
-// Where the frame's call stands in this wasm's file, or one of these.
-enum { EMHEAP_OFFSET_UNKNOWN = 0, EMHEAP_OFFSET_SCRIPT = -1 };
-int32_t emheap_js_frame_offset(uint32_t frame);
+// js/bridge/engine.js has the same list. A frame's value is what stands beside its kind.
+typedef enum {
+  EMHEAP_FRAME_GLUE,        // JS that no stack shows
+  EMHEAP_FRAME_SCRIPT,      // what was remembered for this place, or 0
+  EMHEAP_FRAME_AT_OFFSET,   // of its call, in this wasm's file
+  EMHEAP_FRAME_IN_FUNCTION, // its index, where the engine gives no offset
+  EMHEAP_FRAME_OTHER_WASM,  // nothing
+} emheap_frame_kind;
 
-// Returns the name's size.
+emheap_frame_kind emheap_js_frame_kind(uint32_t frame);
+uint32_t emheap_js_frame_value(uint32_t frame);
+void emheap_js_remember_frame(uint32_t frame, uint32_t value);
+
+// The first two return the text's size.
 size_t emheap_js_frame_name(uint32_t frame, char *to, size_t capacity);
+size_t emheap_js_frame_file(uint32_t frame, char *to, size_t capacity);
+uint32_t emheap_js_frame_line(uint32_t frame);
+uint32_t emheap_js_frame_column(uint32_t frame);
 
 #endif

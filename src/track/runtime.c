@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "track/js.h"
-#include "track/shadow.h"
+#include "track/thread.h"
 
 emheap_runtime emheap_state;
 
@@ -21,7 +21,7 @@ bool emheap_read_site_table(void *to, uint32_t offset, uint32_t size) {
 
 // A sbrk that cannot succeed may abort the app, so it is never asked.
 static void *emheap_take_from_sbrk(size_t size) {
-  if (size > INTPTR_MAX / 2 || size >= emscripten_get_heap_max() - (uintptr_t)sbrk(0)) {
+  if (size > INTPTR_MAX || size >= emscripten_get_heap_max() - (uintptr_t)sbrk(0)) {
     return NULL;
   }
   int saved = errno;
@@ -32,24 +32,21 @@ static void *emheap_take_from_sbrk(size_t size) {
 
 void emheap_start(void) {
   emheap_runtime *state = &emheap_state;
-  if (state->started) {
-    return;
-  }
-  state->started = true;
-  state->stack_watermark = UINTPTR_MAX;
+  state->callers = (emheap_callers)emheap_js_option(EMHEAP_OPTION_CALLERS);
+  state->has_side_modules = emheap_js_option(EMHEAP_OPTION_SIDE_MODULES) != 0;
+  state->sbrk_aborts = emheap_js_option(EMHEAP_OPTION_SBRK_ABORTS) != 0;
+  state->token = (uint32_t)emheap_js_option(EMHEAP_OPTION_SEED);
+  state->random = state->token;
   emheap_arena_init(&state->arena, emheap_take_from_sbrk,
                     (size_t)emheap_js_option(EMHEAP_OPTION_BUDGET),
                     (size_t)emheap_js_option(EMHEAP_OPTION_RESERVE));
   emheap_profile_init(&state->profile, &state->arena, emheap_read_site_table);
-  state->heap.profile = &state->profile;
-  state->heap.blocks.arena = &state->arena;
-  if (emheap_shadow_start()) {
-    state->mode = emheap_js_option(EMHEAP_OPTION_VERIFY) != 0 ? EMHEAP_VERIFY : EMHEAP_STAMPED;
-  }
+  state->profile.sample_interval = (uint64_t)emheap_js_option(EMHEAP_OPTION_SAMPLE);
+  emheap_live_init(&state->heap, &state->profile, 0);
 }
 
 // Before the allocator's own constructor, so that the tables lie beneath the heap, not inside it.
 __attribute__((constructor(1))) static void emheap_start_first(void) {
-  emheap_start();
+  emheap_started_thread();
   emheap_js_started();
 }

@@ -1,25 +1,31 @@
-// The profiler's state inside the app, and its start.
+// The profiler's state inside the app, which all threads share under the lock.
 #ifndef EMHEAP_RUNTIME_H
 #define EMHEAP_RUNTIME_H
 
-#include "track/heap.h"
+#include "track/live_heap.h"
 
-typedef enum { EMHEAP_ENGINE, EMHEAP_STAMPED, EMHEAP_VERIFY } emheap_stack_mode;
+// In the order of the option's values.
+typedef enum { EMHEAP_CALLERS_ALL, EMHEAP_CALLERS_SAMPLED, EMHEAP_CALLERS_NONE } emheap_callers;
 
 typedef struct {
-  bool started;
-  emheap_stack_mode mode; // the one really in use
-  uintptr_t stack_watermark;
+  emheap_callers callers;
+  bool has_side_modules;
+  bool sbrk_aborts; // when the memory is full
+  uint32_t token;   // a random number that tells this app's workers from another's
+  uint64_t random;
+
+  uint32_t causes; // see warnings.h
   uint64_t realloc_calls;
   uint64_t stack_mismatches;
+  uint64_t misuses;
   emheap_arena arena;
   emheap_profile profile;
-  emheap_heap heap;
+  emheap_live_heap heap;
 } emheap_runtime;
 
 extern emheap_runtime emheap_state;
 
-// Does nothing the second time. Wasm can be entered, and can allocate, before its constructors run.
+// For thread.c, which calls it once.
 void emheap_start(void);
 
 #endif

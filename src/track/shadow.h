@@ -2,29 +2,26 @@
 #ifndef EMHEAP_SHADOW_H
 #define EMHEAP_SHADOW_H
 
-#include "profile/shadow_stack.h"
 #include "track/js.h"
 #include "track/runtime.h"
+#include "track/thread.h"
 
-// A header's node, until the first allocation beneath it asks the engine what lies outside.
+// A header's node, until the first allocation beneath it finds out what lies outside.
 #define EMHEAP_NODE_PENDING UINT32_MAX
 
-typedef struct {
-  emheap_slot *base;
-  emheap_slot *limit;
-  bool has_stale_slots;
-} emheap_shadow;
-
-extern emheap_shadow emheap_shadow_stack;
-
 // False when there are no stamps to read, or no memory for their slots.
-bool emheap_shadow_start(void);
+bool emheap_shadow_start(emheap_thread *thread, size_t most_slots);
 
 // Pushes a header, and returns what the top must be set back to.
 uintptr_t emheap_shadow_enter(int from_prologue);
 
-uint32_t emheap_shadow_resolve(emheap_slot *header, const emheap_slot *top);
-uint32_t emheap_shadow_overflowed_node(void);
+// The rest need the lock.
+
+// The node for what called the frames above `header`. It is in callers.c.
+uint32_t emheap_callers_of(emheap_thread *thread, const emheap_slot *header,
+                           const emheap_slot *top);
+
+uint32_t emheap_shadow_overflowed_node(emheap_thread *thread);
 
 static inline emheap_slot *emheap_shadow_top(void) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the global is a pointer with a flag in it
@@ -32,19 +29,19 @@ static inline emheap_slot *emheap_shadow_top(void) {
 }
 
 // The call tree's node for the stack at this moment.
-__attribute__((always_inline)) static inline uint32_t emheap_shadow_node(void) {
+EMHEAP_HOT uint32_t emheap_shadow_node(emheap_thread *thread) {
   emheap_slot *top = emheap_shadow_top();
-  if (top > emheap_shadow_stack.limit) {
-    return emheap_shadow_overflowed_node();
+  if (top > thread->limit) {
+    return emheap_shadow_overflowed_node(thread);
   }
   emheap_slot *slot = top;
   while (slot->frame && !slot->node) {
     slot--;
   }
-  uint32_t node = slot->node;
-  if (node == EMHEAP_NODE_PENDING) {
-    node = emheap_shadow_resolve(slot, top);
+  if (slot->node == EMHEAP_NODE_PENDING) {
+    slot->node = emheap_callers_of(thread, slot, top);
   }
+  uint32_t node = slot->node;
   while (slot < top) {
     slot++;
     node = emheap_profile_child(&emheap_state.profile, node, slot->frame);

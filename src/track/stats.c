@@ -5,30 +5,34 @@
 
 #include "emheap.h"
 #include "track/allocator.h"
+#include "track/lock.h"
 #include "track/runtime.h"
+#include "track/thread.h"
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the linker defines these
 extern char __global_base, __data_end;
 
 static void read_tables(emheap_stats *stats) {
   const emheap_profile *profile = &emheap_state.profile;
-  const uint64_t *metrics = profile->ledger.heap.metrics;
-  stats->live_bytes = metrics[EMHEAP_LIVE_BYTES];
-  stats->live_blocks = metrics[EMHEAP_LIVE_BLOCKS];
-  stats->peak_bytes = metrics[EMHEAP_PEAK_BYTES];
-  stats->total_bytes = metrics[EMHEAP_TOTAL_BYTES];
-  stats->total_blocks = metrics[EMHEAP_TOTAL_BLOCKS];
+  const emheap_live_heap *heap = &emheap_state.heap;
+  stats->live_bytes = emheap_live_metric(heap, EMHEAP_LIVE_BYTES);
+  stats->live_blocks = emheap_live_metric(heap, EMHEAP_LIVE_BLOCKS);
+  stats->peak_bytes = emheap_live_metric(heap, EMHEAP_PEAK_BYTES);
+  stats->total_bytes = emheap_live_metric(heap, EMHEAP_TOTAL_BYTES);
+  stats->total_blocks = emheap_live_metric(heap, EMHEAP_TOTAL_BLOCKS);
   stats->freed_blocks = stats->total_blocks - stats->live_blocks;
-  stats->temporary_blocks = metrics[EMHEAP_TEMPORARY_BLOCKS];
+  stats->temporary_blocks = emheap_live_metric(heap, EMHEAP_TEMPORARY_BLOCKS);
   stats->realloc_calls = emheap_state.realloc_calls;
   stats->allocation_sites = emheap_ledger_rows_in_use(&profile->ledger);
   stats->stack_mismatches = emheap_state.stack_mismatches;
   stats->untracked_blocks = profile->untracked_blocks;
   stats->untracked_bytes = profile->untracked_bytes;
   stats->profiler_bytes = emheap_state.arena.used;
+  stats->misuses = emheap_state.misuses;
+  stats->sample_bytes = profile->sample_interval;
 }
 
-static void read_memory(emheap_stats *stats) {
+static void read_memory(emheap_stats *stats, emheap_thread *thread) {
   emheap_heap_space space = emheap_measure_heap();
   stats->memory_bytes = (uint64_t)__builtin_wasm_memory_size(0) * WASM_PAGE_SIZE;
   stats->heap_bytes = space.taken;
@@ -38,17 +42,19 @@ static void read_memory(emheap_stats *stats) {
   stats->stack_base = emscripten_stack_get_base();
   stats->stack_max = emscripten_stack_get_end();
   stats->stack_top = emscripten_stack_get_current();
-  if (stats->stack_top < emheap_state.stack_watermark) {
-    emheap_state.stack_watermark = (uintptr_t)stats->stack_top;
+  if (stats->stack_top < thread->stack_watermark) {
+    thread->stack_watermark = (uintptr_t)stats->stack_top;
   }
-  stats->stack_watermark = emheap_state.stack_watermark;
+  stats->stack_watermark = thread->stack_watermark;
 }
 
 int emheap_linked_read_stats(emheap_stats *stats, size_t size) {
-  emheap_start();
+  emheap_thread *thread = emheap_started_thread();
   emheap_stats all = {0};
+  emheap_lock();
   read_tables(&all);
-  read_memory(&all);
+  emheap_unlock();
+  read_memory(&all, thread);
   memcpy(stats, &all, size < sizeof all ? size : sizeof all);
   return EMHEAP_OK;
 }

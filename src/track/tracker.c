@@ -1,61 +1,83 @@
 #include "track/tracker.h"
 
-#include "track/engine.h"
-#include "track/shadow.h"
+#include "track/current_stack.h"
+#include "track/lock.h"
+#include "track/out_of_memory.h"
 #include "track/warnings.h"
 
-uint32_t emheap_slow_node(void);
-
-// Not static, so that a stack read without the site table still shows it to be the profiler's.
-__attribute__((noinline)) uint32_t emheap_slow_node(void) {
-  emheap_start();
-  if (!emheap_state.profile.ready) {
-    return 0;
+EMHEAP_HOT void add(void *block, size_t size) {
+  emheap_thread *thread = emheap_this_thread();
+  emheap_live_heap *heap = &emheap_state.heap;
+  if (!thread->started) {
+    emheap_started_thread();
   }
-  if (emheap_state.mode == EMHEAP_ENGINE) {
-    emheap_capture capture = emheap_engine_capture(EMHEAP_ALL_FRAMES);
-    return emheap_engine_intern_rest(&capture);
-  }
-  uint32_t node = emheap_shadow_node();
-  if (emheap_state.mode == EMHEAP_VERIFY && !emheap_engine_agrees(node)) {
-    emheap_state.stack_mismatches++;
-  }
-  return node;
-}
-
-__attribute__((always_inline)) static inline void add(void *block, size_t size) {
-  emheap_runtime *state = &emheap_state;
-  uint32_t node = state->mode == EMHEAP_STAMPED ? emheap_shadow_node() : emheap_slow_node();
-  emheap_heap_add(&state->heap, (uintptr_t)block, size, node);
   uintptr_t depth = (uintptr_t)__builtin_frame_address(0);
-  if (depth < state->stack_watermark) {
-    state->stack_watermark = depth;
+  if (depth < thread->stack_watermark) {
+    thread->stack_watermark = depth;
   }
-  emheap_warn_if_inexact();
+  if (heap->sample_interval &&
+      !emheap_sampler_takes(&thread->sampler, size, heap->sample_interval)) {
+    thread->latest_serial = 0;
+    return;
+  }
+  emheap_lock();
+  // A block that is still in the table was freed by a call that has no hook, such as mi_free.
+  emheap_live_add(heap, (uintptr_t)block, size, emheap_current_node(thread));
+  thread->latest_serial = heap->serial;
+  emheap_unlock_and_warn();
 }
 
 void emheap_track_allocation(void *block, size_t size) {
   if (block) {
     add(block, size);
+  } else {
+    emheap_report_failure(size);
   }
 }
 
-void emheap_track_free(void *block) {
-  uint32_t id = emheap_heap_detach(&emheap_state.heap, (uintptr_t)block);
-  if (id) {
-    emheap_heap_retire(&emheap_state.heap, id);
+// A block that was not sampled is nearly always alone in its chain, and then needs no lock.
+EMHEAP_HOT bool is_surely_unsampled(void *block) {
+  const emheap_live_heap *heap = &emheap_state.heap;
+  if (!heap->sample_interval) {
+    return false;
   }
+  const uint32_t *chain = emheap_blocks_find_chain(&heap->blocks, (uintptr_t)block);
+  return !chain || !*chain;
 }
 
-uint32_t emheap_track_detach(void *block) {
-  return emheap_heap_detach(&emheap_state.heap, (uintptr_t)block);
+EMHEAP_HOT uint32_t take_out(void *block, bool retire) {
+  // First, because the allocator's own code may be stamped and need this worker's slots.
+  emheap_thread *thread = emheap_this_thread();
+  if (!block || is_surely_unsampled(block)) {
+    return 0;
+  }
+  emheap_live_heap *heap = &emheap_state.heap;
+  emheap_lock();
+  uint32_t id = emheap_live_detach(heap, (uintptr_t)block);
+  if (!id) {
+    emheap_note_unknown_block(heap);
+    emheap_unlock_and_warn();
+    return 0;
+  }
+  if (retire) {
+    emheap_live_retire(heap, id, thread->latest_serial);
+  }
+  emheap_unlock();
+  return id;
 }
+
+void emheap_track_free(void *block) { take_out(block, true); }
+
+uint32_t emheap_track_detach(void *block) { return take_out(block, false); }
 
 void emheap_track_reallocation_to_nothing(uint32_t detached) {
+  emheap_thread *thread = emheap_this_thread();
+  emheap_lock();
   emheap_state.realloc_calls++;
   if (detached) {
-    emheap_heap_retire(&emheap_state.heap, detached);
+    emheap_live_retire(&emheap_state.heap, detached, thread->latest_serial);
   }
+  emheap_unlock();
 }
 
 void emheap_track_reallocation(uint32_t detached, void *block, size_t size) {
@@ -63,8 +85,11 @@ void emheap_track_reallocation(uint32_t detached, void *block, size_t size) {
   add(block, size);
 }
 
-void emheap_track_failed_reallocation(uint32_t detached, void *old_block) {
+void emheap_track_failed_reallocation(uint32_t detached, void *old_block, size_t size) {
   if (detached) {
-    emheap_heap_reattach(&emheap_state.heap, (uintptr_t)old_block, detached);
+    emheap_lock();
+    emheap_live_reattach(&emheap_state.heap, (uintptr_t)old_block, detached);
+    emheap_unlock();
   }
+  emheap_report_failure(size);
 }

@@ -14,17 +14,40 @@ static const char *const MESSAGES[EMHEAP_CAUSE_COUNT] = {
     [EMHEAP_CAUSE_UNTRACKED] = "The table budget has run out, so the profile is incomplete: it "
                                "counts the blocks that it misses as untracked. The app is not "
                                "affected. Link with a larger budget=.",
+    [EMHEAP_CAUSE_INTERRUPTED] = "A thread was stopped while its block was being counted, so the "
+                                 "figures may be off by that block.",
     [EMHEAP_CAUSE_MISMATCH] = "A stamped stack differs from the engine's; stackMismatches counts "
                               "them. Link with stacks=engine to get the engine's.",
+    [EMHEAP_CAUSE_CODE_MOVED] = "The wasm was changed after the link, so stacks may lack outer "
+                                "frames, names and lines. Profile the wasm as emcc wrote it.",
+    [EMHEAP_CAUSE_BAD_FREE] =
+        "The app freed a pointer that is not a live block: a double free, or a pointer that did "
+        "not come from malloc. The `misuses` counter has how often.",
+    [EMHEAP_CAUSE_BAD_HEAP_FREE] = "emheap_heap_free was given a pointer that is not a live block "
+                                   "of that heap. The `misuses` counter has how often.",
+    [EMHEAP_CAUSE_HEAP_OVERLAP] =
+        "emheap_heap_alloc was given a pointer that is still live in that heap, so the old block "
+        "counts as freed. Call emheap_heap_free first.",
+    [EMHEAP_CAUSE_UNKNOWN_HEAP] =
+        "A call named an unknown heap, and was ignored. Use what emheap_heap_register returned.",
+    [EMHEAP_CAUSE_NO_ROOM_FOR_HEAP] = "A custom heap is missing from the profile. There is room "
+                                      "for 31, if the table budget allows.",
 };
 
 uint32_t emheap_causes_told;
 
-void emheap_warn_of(uint32_t causes) {
+void emheap_note_unknown_block(const emheap_live_heap *heap) {
+  if (!heap->sample_interval && emheap_state.profile.untracked_blocks == 0) {
+    emheap_note_misuse(heap->number == 0 ? EMHEAP_CAUSE_BAD_FREE : EMHEAP_CAUSE_BAD_HEAP_FREE);
+  }
+}
+
+void emheap_unlock_and_tell(uint32_t causes) {
   uint32_t untold = causes & ~emheap_causes_told;
   emheap_causes_told = causes;
+  emheap_unlock();
   for (int cause = 0; cause < EMHEAP_CAUSE_COUNT; cause++) {
-    if (untold >> cause & 1) {
+    if (untold >> cause & 1 && MESSAGES[cause]) {
       emheap_js_warn(MESSAGES[cause]);
     }
   }

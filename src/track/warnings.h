@@ -1,23 +1,49 @@
-// Says on the console, once for each cause, that the profile is no longer exact.
+// Says on the console, once for each cause, that the profile is not exact or the app is at fault.
 #ifndef EMHEAP_WARNINGS_H
 #define EMHEAP_WARNINGS_H
 
+#include "track/lock.h"
 #include "track/runtime.h"
 
 // The causes are the profile's markers, and these.
-enum { EMHEAP_CAUSE_UNTRACKED = EMHEAP_MARKER_COUNT, EMHEAP_CAUSE_MISMATCH, EMHEAP_CAUSE_COUNT };
+typedef enum {
+  EMHEAP_CAUSE_UNTRACKED = EMHEAP_MARKER_COUNT,
+  EMHEAP_CAUSE_INTERRUPTED,
+  EMHEAP_CAUSE_MISMATCH,
+  EMHEAP_CAUSE_CODE_MOVED,
+  EMHEAP_CAUSE_BAD_FREE,
+  EMHEAP_CAUSE_BAD_HEAP_FREE,
+  EMHEAP_CAUSE_HEAP_OVERLAP,
+  EMHEAP_CAUSE_UNKNOWN_HEAP,
+  EMHEAP_CAUSE_NO_ROOM_FOR_HEAP,
+  EMHEAP_CAUSE_COUNT
+} emheap_cause;
 
 extern uint32_t emheap_causes_told;
-void emheap_warn_of(uint32_t causes);
+void emheap_unlock_and_tell(uint32_t causes);
 
-// Call only while the tables are whole: the console may lead back into the app.
-static inline void emheap_warn_if_inexact(void) {
+// These need the lock.
+
+static inline void emheap_note_cause(emheap_cause cause) { emheap_state.causes |= 1U << cause; }
+
+static inline void emheap_note_misuse(emheap_cause cause) {
+  emheap_state.misuses++;
+  emheap_note_cause(cause);
+}
+
+// The app has freed a block that is not in the table.
+void emheap_note_unknown_block(const emheap_live_heap *heap);
+
+// The tables must be whole first, because the console may lead back into the app.
+EMHEAP_HOT void emheap_unlock_and_warn(void) {
   const emheap_profile *profile = &emheap_state.profile;
-  uint32_t causes = profile->markers_used |
+  uint32_t causes = profile->markers_used | emheap_state.causes |
                     (uint32_t)(profile->untracked_blocks > 0) << EMHEAP_CAUSE_UNTRACKED |
-                    (uint32_t)(emheap_state.stack_mismatches > 0) << EMHEAP_CAUSE_MISMATCH;
-  if (causes != emheap_causes_told) {
-    emheap_warn_of(causes);
+                    (uint32_t)profile->interrupted << EMHEAP_CAUSE_INTERRUPTED;
+  if (causes == emheap_causes_told) {
+    emheap_unlock();
+  } else {
+    emheap_unlock_and_tell(causes);
   }
 }
 

@@ -74,12 +74,12 @@ export async function build(sources, settings) {
 const PRINT_COUNTERS = join(ROOT, "test/helpers/print-counters.cjs");
 
 /** Runs a script with EMHEAP_OUT. The result has its output, profile and final counters. */
-export async function run(app, parameters = [], { status = 0, nodeFlags = [], node } = {}) {
+export async function run(app, parameters = [], { status = 0, nodeFlags = [], node, env } = {}) {
   const out = join(newFolder(), "heap.speedscope.json");
   const result = await execute(
     node ?? process.execPath,
     [...nodeFlags, "--require", PRINT_COUNTERS, app.script, ...parameters.map(String)],
-    { env: { EMHEAP_OUT: out }, cwd: app.folder },
+    { env: { ...env, EMHEAP_OUT: out }, cwd: app.folder },
   );
   assert.equal(result.status, status, result.stdout + result.stderr);
   const counters = JSON.parse(/^counters (.*)$/m.exec(result.stderr)[1]);

@@ -1,13 +1,11 @@
 import { writeFileSync } from "node:fs";
 import puppeteer from "puppeteer-core";
-import { findOnPath, launchChromium } from "../../scripts/browser.js";
+import { findOnPath } from "../../scripts/browser.js";
 import { serve } from "../../scripts/serve.js";
 
 export function launchFirefox() {
   return puppeteer.launch({ browser: "firefox", executablePath: findOnPath("firefox") });
 }
-
-export const BROWSERS = { chromium: launchChromium, firefox: launchFirefox };
 
 export function writePage(app, body) {
   writeFileSync(`${app.folder}/index.html`, `<!doctype html><meta charset="utf-8">${body}`);
@@ -25,7 +23,7 @@ export async function openPage(t, browser, folder, path = "") {
   page.on("console", (message) => /404/.test(message.text()) || lines.push(message.text()));
   page.on("pageerror", (error) => lines.push(`uncaught ${error.message}`));
   await page.goto(server.url + path);
-  return { page, lines };
+  return { page, lines, url: server.url };
 }
 
 export function whenReady(page) {
@@ -34,4 +32,18 @@ export function whenReady(page) {
 
 export async function exportFrom(page) {
   return Buffer.from(await page.evaluate(() => new TextDecoder().decode(emheap.exportSnapshot())));
+}
+
+// Downloads come in order, so once this one has arrived no earlier one can still be on its way.
+export async function countDownloads(page, act) {
+  const names = [];
+  const note = (download) => names.push(download.suggestedFilename());
+  page.on("download", note);
+  await act();
+  await Promise.all([
+    page.waitForEvent("download", (download) => download.suggestedFilename().includes("PerfView")),
+    page.evaluate(() => downloadSnapshot("perfview")),
+  ]);
+  page.off("download", note);
+  return names.length - 1;
 }

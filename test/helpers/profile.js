@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { weightsByStack } from "../../scripts/speedscope-file.js";
 
 export const METRICS = [
@@ -11,6 +12,8 @@ export const METRICS = [
 ];
 
 export const sum = (values) => [...values].reduce((total, value) => total + value, 0);
+
+const isScript = (name) => /:\d+\)$|^\(JS callers/.test(name);
 
 /** Strict, so that invalid UTF-8 fails. */
 export function parseJson(bytes) {
@@ -35,8 +38,22 @@ export class Profile {
     );
   }
 
-  stacks(metric = "live-bytes") {
-    return weightsByStack(this.file, METRICS.indexOf(metric));
+  /** With the JS frames, each like "name (file.js:12)". */
+  wholeStacks(metric = "live-bytes", heap = 0) {
+    return weightsByStack(this.file, heap * METRICS.length + METRICS.indexOf(metric));
+  }
+
+  /** The wasm frames alone. */
+  stacks(metric = "live-bytes", heap = 0) {
+    const merged = new Map();
+    for (const [whole, weight] of this.wholeStacks(metric, heap)) {
+      const key = whole
+        .split(";")
+        .filter((name) => !isScript(name))
+        .join(";");
+      merged.set(key, (merged.get(key) ?? 0) + weight);
+    }
+    return merged;
   }
 
   total(metric = "live-bytes") {
@@ -54,4 +71,11 @@ export class Profile {
   under(pattern, metric = "live-bytes") {
     return sum([...this.stacks(metric)].filter(([key]) => pattern.test(key)).map((e) => e[1]));
   }
+}
+
+/** "file:line" of the one line of a test program that holds `marker`. */
+export function placeOf(file, marker) {
+  const lines = readFileSync(new URL(`../programs/${file}`, import.meta.url), "utf8").split("\n");
+  assert.equal(lines.filter((line) => line.includes(marker)).length, 1, marker);
+  return `${file}:${lines.findIndex((line) => line.includes(marker)) + 1}`;
 }

@@ -7,11 +7,9 @@
 
 static char *text;
 static size_t text_size;
-static int nested_status;
 
 FRAME static int collect(void *context, const void *bytes, size_t size) {
   (void)context;
-  nested_status = emheap_export(NULL, collect, NULL);
   char *longer = realloc(text, text_size + size + 1);
   if (!longer) {
     return 1;
@@ -29,6 +27,15 @@ static int refuse(void *context, const void *bytes, size_t size) {
   return size > 0;
 }
 
+static int export_again(void *context, const void *bytes, size_t size) {
+  (void)bytes;
+  (void)size;
+  if (context) {
+    exit(3);
+  }
+  return emheap_export(NULL, refuse, NULL) != EMHEAP_WRITE_FAILED;
+}
+
 FRAME static void leak(void) { keep(malloc(4242)); }
 
 static void print_stats(void) {
@@ -43,8 +50,9 @@ static void print_stats(void) {
          stats.live_blocks, shorter[0], shorter[1], longer[sizeof stats / sizeof(uint64_t)]);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
   leak();
+  int overtaken = emheap_export(NULL, export_again, argc > 1 ? (void *)argv : NULL);
   printf("write %d\n", emheap_write("from c.PerfView.json"));
   printf("unknown extension %d\n", emheap_write("heap.txt"));
   printf("no folder %d\n", emheap_write("missing/heap.speedscope.json"));
@@ -52,6 +60,6 @@ int main(void) {
   printf("refused %d\n", emheap_export("perfview", refuse, NULL));
   print_stats();
   int status = emheap_export(NULL, collect, NULL);
-  printf("export %d, nested %d\n%s", status, nested_status, text ? text : "");
+  printf("export %d, overtaken %d\n%s", status, overtaken, text ? text : "");
   return 0;
 }

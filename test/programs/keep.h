@@ -5,9 +5,8 @@
 #define FRAME __attribute__((noinline, disable_tail_calls))
 
 static inline __attribute__((always_inline)) void *keep(void *block) {
-  static void *volatile sink;
-  sink = block;
-  return sink;
+  __asm__ volatile("" : "+r"(block) : : "memory");
+  return block;
 }
 
 #endif

@@ -20,3 +20,9 @@ EMSCRIPTEN_KEEPALIVE FRAME void leak_below(int depth, int size) {
   }
   keep(NULL);
 }
+
+EMSCRIPTEN_KEEPALIVE FRAME void leak_many(int count, int size) {
+  for (int i = 0; i < count; i++) {
+    make(size);
+  }
+}

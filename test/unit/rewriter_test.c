@@ -2,6 +2,7 @@
 // are saved in pairs, N.in and N.out, for an engine to validate.
 #include <string.h>
 
+#include "stamp/marks.h"
 #include "stamp/rewrite.h"
 #include "stamp/source_map.h"
 #include "unit.h"
@@ -40,9 +41,12 @@ static emheap_buffer mutated(const emheap_buffer *original) {
   return (emheap_buffer){bytes, size, size};
 }
 
+static emheap_buffer mutated_text(const char *text) {
+  return mutated(&(emheap_buffer){.bytes = (uint8_t *)text, .size = strlen(text)});
+}
+
 int main(int argc, char **argv) {
   CHECK(argc == 4);
-  static uint8_t mappings[] = "+TAAA,GACA,E,6BAAgB,gxBCzBE,IAAA";
   emheap_buffer original = load(argv[1]);
   long count = strtol(argv[2], NULL, 10);
   int accepted = 0;
@@ -50,15 +54,22 @@ int main(int argc, char **argv) {
     random_state = (uint64_t)seed;
     emheap_rewrite_input input = {.wasm = mutated(&original), .stamps = seed % 4 != 0};
     input.linked = mutated(&original);
+    input.debug.symbols = mutated_text("f(int)\n/a b.c:1:2\nmain\nC:\\a.c:7:0\n\n??\n??:0:0\n\n");
+    input.debug.mappings = mutated_text("+TAAA,GACA,E,6BAAgB,gxBCzBE,IAAA,w2CAEA");
+    input.debug.sources = mutated_text("a.c\nb.h\n");
     emheap_rewrite_output output;
     if (!emheap_rewrite(&input, &output) && accepted++ < SAVED) {
       save(argv[3], accepted, "in", &input.wasm);
       save(argv[3], accepted, "out", &output.wasm);
     }
-    emheap_buffer map = mutated(&(emheap_buffer){.bytes = mappings, .size = sizeof mappings - 1});
     emheap_buffer moved = {0};
-    emheap_move_mappings(&map, &output.moves, &moved);
-    emheap_buffer_free(&map);
+    emheap_move_mappings(&input.debug.mappings, &output.moves, &moved);
+    emheap_add_marks(&input.wasm, &moved);
+    emheap_remove_marks(&input.wasm, &input.linked, &moved);
+    emheap_list_calls(&input.wasm, &moved);
+    emheap_buffer_free(&input.debug.symbols);
+    emheap_buffer_free(&input.debug.mappings);
+    emheap_buffer_free(&input.debug.sources);
     emheap_buffer_free(&moved);
     emheap_rewrite_output_free(&output);
     emheap_buffer_free(&input.wasm);

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "profile/snapshot.h"
-#include "track/heap.h"
+#include "track/live_heap.h"
 #include "unit.h"
 
 enum { STEPS = 30000, SLOTS = 3000, FRAMES = 3, DEPTH = 4, STACKS = 81 };
@@ -61,7 +61,7 @@ static void model_allocate(model *m, const model_block *block) {
   }
 }
 
-static void allocate(model *m, emheap_heap *heap, uint64_t slot) {
+static void allocate(model *m, emheap_live_heap *heap, uint64_t slot) {
   model_block *block = &m->blocks[slot];
   model_free(m, block); // An address that comes again was freed unseen.
   *block = (model_block){.address = address_of(slot),
@@ -71,7 +71,7 @@ static void allocate(model *m, emheap_heap *heap, uint64_t slot) {
                          .live = true};
   emheap_profile *profile = heap->profile;
   m->nodes[block->stack] = profile->ready ? intern_stack(profile, block->stack) : 0;
-  emheap_heap_add(heap, block->address, block->size, m->nodes[block->stack]);
+  emheap_live_add(heap, block->address, block->size, m->nodes[block->stack]);
   block->tracked = profile->untracked_blocks == m->untracked;
   m->untracked += !block->tracked;
   if (block->tracked) {
@@ -79,16 +79,16 @@ static void allocate(model *m, emheap_heap *heap, uint64_t slot) {
   }
 }
 
-static void release(model *m, emheap_heap *heap, uint64_t slot) {
+static void release(model *m, emheap_live_heap *heap, uint64_t slot) {
   model_block *block = &m->blocks[slot];
-  uint32_t id = emheap_heap_detach(heap, address_of(slot));
+  uint32_t id = emheap_live_detach(heap, address_of(slot));
   CHECK((id != 0) == (block->live && block->tracked));
   if (id && random_below(10) == 0) {
-    emheap_heap_reattach(heap, block->address, id);
+    emheap_live_reattach(heap, block->address, id);
     return;
   }
   if (id) {
-    emheap_heap_retire(heap, id);
+    emheap_live_retire(heap, id, heap->serial);
   }
   model_free(m, block);
 }
@@ -100,14 +100,14 @@ static void compare(const model *m, emheap_profile *profile, bool roomy) {
     for (int stack = 0; stack < STACKS; stack++) {
       expected += m->metrics[stack][metric];
       if (roomy && m->nodes[stack]) {
-        uint32_t row = emheap_profile_row(profile, m->nodes[stack]);
+        uint32_t row = emheap_profile_row(profile, m->nodes[stack], 0);
         CHECK(emheap_ledger_read(&profile->ledger, row).metrics[metric] ==
               m->metrics[stack][metric]);
       }
     }
-    CHECK(snapshot.heap.metrics[metric] == expected);
+    CHECK(profile->ledger.heaps[0].metrics[metric] == expected);
     uint64_t previous = UINT64_MAX;
-    uint32_t count = emheap_snapshot_rank(&snapshot, (emheap_metric)metric);
+    uint32_t count = emheap_snapshot_rank(&snapshot, 0, (emheap_metric)metric);
     for (uint32_t rank = 0; rank < count; rank++) {
       uint64_t weight = emheap_snapshot_ranked(&snapshot, rank)->metrics[metric];
       CHECK(weight <= previous);
@@ -120,14 +120,14 @@ static void compare(const model *m, emheap_profile *profile, bool roomy) {
 
 static void run(uint64_t seed, size_t budget, bool roomy) {
   static model m;
-  static emheap_heap heap;
+  static emheap_live_heap heap;
   memset(&m, 0, sizeof m);
   random_state = seed;
   emheap_arena arena;
   emheap_profile profile;
   emheap_arena_init(&arena, take_chunk, budget, 0);
   emheap_profile_init(&profile, &arena, NULL);
-  heap = (emheap_heap){.profile = &profile, .blocks.arena = &arena};
+  emheap_live_init(&heap, &profile, 0);
   uint64_t slot = 0;
   for (int step = 1; step <= STEPS; step++) {
     slot = random_below(5) ? random_below(SLOTS) : slot;

@@ -5,6 +5,8 @@
 #include "track/tracker.h"
 
 void *emheap_real_realloc_in_place(void *block, size_t size);
+void malloc_inspect_all(void (*visit)(void *start, void *end, size_t used, void *context),
+                        void *context);
 
 const bool emheap_realloc_to_zero_frees = false;
 
@@ -21,7 +23,7 @@ __attribute__((weak)) void *realloc_in_place(void *block, size_t size) {
   if (resized) {
     emheap_track_reallocation(detached, resized, size);
   } else {
-    emheap_track_failed_reallocation(detached, block);
+    emheap_track_failed_reallocation(detached, block, 0);
   }
   return resized;
 }
@@ -30,4 +32,20 @@ emheap_heap_space emheap_measure_heap(void) {
   struct mallinfo info = mallinfo();
   return (emheap_heap_space){.taken = (size_t)info.uordblks + (size_t)info.fordblks,
                              .free = (size_t)info.fordblks};
+}
+
+typedef struct {
+  emheap_free_block_visitor visit;
+  void *context;
+} visitor;
+
+static void emheap_visit_if_free(void *start, void *end, size_t used, void *context) {
+  const visitor *inner = context;
+  if (used == 0) {
+    inner->visit((uintptr_t)start, (uintptr_t)end, inner->context);
+  }
+}
+
+void emheap_visit_free_blocks(emheap_free_block_visitor visit, void *context) {
+  malloc_inspect_all(emheap_visit_if_free, &(visitor){visit, context});
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "track/allocator.h"
+#include "track/runtime.h"
 
 const bool emheap_realloc_to_zero_frees = false;
 
@@ -38,6 +39,16 @@ __attribute__((weak)) void *reallocf(void *block, size_t size) {
   return resized;
 }
 
+// mimalloc takes its memory from emmalloc, and has no mallinfo.
+#ifdef __EMSCRIPTEN_SHARED_MEMORY__
+
+// One thread may not walk another's pages, so this leaves out the allocator's rounding.
+static size_t bytes_in_use(void) {
+  return (size_t)emheap_live_metric(&emheap_state.heap, EMHEAP_LIVE_BYTES);
+}
+
+#else
+
 static bool emheap_add_used(const mi_heap_t *heap, const mi_heap_area_t *area, void *block,
                             size_t block_size, void *used) {
   (void)heap;
@@ -47,10 +58,20 @@ static bool emheap_add_used(const mi_heap_t *heap, const mi_heap_area_t *area, v
   return true;
 }
 
-// mimalloc takes its memory from emmalloc, and has no mallinfo.
-emheap_heap_space emheap_measure_heap(void) {
+static size_t bytes_in_use(void) {
   size_t used = 0;
+#if MI_MALLOC_VERSION >= 30000
+  mi_heap_visit_blocks(mi_heap_main(), false, emheap_add_used, &used);
+#else
   mi_heap_visit_blocks(mi_heap_get_default(), false, emheap_add_used, &used);
+#endif
+  return used;
+}
+
+#endif
+
+emheap_heap_space emheap_measure_heap(void) {
+  size_t used = bytes_in_use();
   size_t taken = emmalloc_dynamic_heap_size();
-  return (emheap_heap_space){.taken = taken, .free = taken - used};
+  return (emheap_heap_space){.taken = taken, .free = taken > used ? taken - used : 0};
 }

@@ -1,0 +1,95 @@
+// Asks the JS engine for a stack, and leaves Error as it found it.
+import { fileOfEvalOrigin, NO_FRAME, parseStackText } from "./stack-text.js";
+
+const FIREFOX_FRAME_LIMIT = 128;
+
+/** A wasm frame's name is slow to get and seldom needed. */
+class WasmSite {
+  isWasm = true;
+  isEval = false;
+  line = 0;
+  column = 0;
+
+  /**
+   * @param {NodeJS.CallSite} site
+   * @param {number} index
+   */
+  constructor(site, index) {
+    this.site = site;
+    this.index = index;
+    this.file = site.getScriptNameOrSourceURL() ?? "";
+    this.offset = site.getPosition();
+  }
+
+  get name() {
+    return this.site.getFunctionName() ?? "";
+  }
+}
+
+/**
+ * A script's site is not kept, because it holds on to the function and its `this`.
+ * @param {NodeJS.CallSite} site
+ * @returns {import("./types.js").EngineFrame}
+ */
+function fromScriptSite(site) {
+  const origin = site.isEval() ? fileOfEvalOrigin(site.getEvalOrigin() ?? "") : undefined;
+  return {
+    ...NO_FRAME,
+    name: site.getFunctionName() ?? "",
+    file: origin ?? site.getScriptNameOrSourceURL() ?? "",
+    isEval: origin !== undefined,
+    line: site.getLineNumber() ?? 0,
+    column: site.getColumnNumber() ?? 0,
+  };
+}
+
+/**
+ * V8's call sites cost half as much as its text, and need no parsing.
+ * @param {NodeJS.CallSite[]} sites
+ */
+function fromCallSites(sites) {
+  const frames = [];
+  for (const site of sites) {
+    if (site.isAsync()) break;
+    const index = site.getFunction();
+    frames.push(typeof index === "number" ? new WasmSite(site, index) : fromScriptSite(site));
+  }
+  return frames;
+}
+
+/**
+ * Sets a property of Error, and returns what undoes that. A frozen Error is left as it is.
+ * @param {string} key
+ * @param {unknown} value
+ */
+function overrideOnError(key, value) {
+  const had = key in Error;
+  const old = Reflect.get(Error, key);
+  Reflect.set(Error, key, value);
+  return () => (had ? Reflect.set(Error, key, old) : Reflect.deleteProperty(Error, key));
+}
+
+const keepSites = (/** @type {Error} */ _, /** @type {NodeJS.CallSite[]} */ sites) => sites;
+
+/**
+ * @param {number} limit
+ * @param {() => Error} makeError whose frame is the innermost
+ * @returns {{frames: import("./types.js").EngineFrame[], truncated: boolean}}
+ */
+export function captureStack(limit, makeError) {
+  const restoreLimit = overrideOnError("stackTraceLimit", limit);
+  const restoreFormat = overrideOnError("prepareStackTrace", keepSites);
+  try {
+    /** @type {unknown} */
+    const stack = makeError().stack;
+    const allowed = Math.min(limit, Error.stackTraceLimit ?? limit);
+    if (Array.isArray(stack)) {
+      return { frames: fromCallSites(stack), truncated: stack.length >= allowed };
+    }
+    const frames = parseStackText(String(stack));
+    return { frames, truncated: frames.length >= allowed || frames.length === FIREFOX_FRAME_LIMIT };
+  } finally {
+    restoreFormat();
+    restoreLimit();
+  }
+}

@@ -1,0 +1,32 @@
+// For a page whose profiled module lives in a Worker: `import "emheap/page"` gives it the hotkey,
+// downloadSnapshot, and the downloads that the worker starts itself.
+import { listenForHotkey } from "../bridge/hotkey.js";
+import { PAGE_CHANNEL, PAGE_TAG } from "../bridge/page-channel.js";
+import { download } from "../bridge/save.js";
+
+const page = crypto.getRandomValues(new Uint32Array(2)).join("-");
+const channel = new BroadcastChannel(PAGE_CHANNEL);
+
+channel.onmessage = (
+  /** @type {MessageEvent<import("../bridge/page-channel.js").PageMessage>} */ { data },
+) => {
+  if (data.file && (data.page ?? page) === page) download(data.file);
+};
+
+globalThis.Worker = new Proxy(Worker, {
+  construct(target, [url, ...rest], newTarget) {
+    const canTag = (typeof url === "string" || url instanceof URL) && !/#|^data:/.test(`${url}`);
+    return Reflect.construct(target, [canTag ? url + PAGE_TAG + page : url, ...rest], newTarget);
+  },
+});
+
+/**
+ * Asks each profiled worker of this page for a download. A busy worker answers when it is free.
+ * @param {string} [format]
+ */
+export function downloadSnapshot(format = "speedscope") {
+  channel.postMessage({ page, format });
+}
+
+if (!("downloadSnapshot" in globalThis)) Object.assign(globalThis, { downloadSnapshot });
+listenForHotkey(() => channel.postMessage({ page, format: "speedscope", hotkey: true }));

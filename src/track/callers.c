@@ -1,0 +1,62 @@
+// What lies outside an entry from JS: its JavaScript callers, and any wasm that called those. This
+// runs at the entry's first allocation, and asks the engine once at most.
+#include "track/engine.h"
+#include "track/shadow.h"
+
+// Under callers=sampled, each function that JS calls has its first entries captured, and then some
+// of the rest. They are chosen at random, so that callers which take turns all get seen.
+enum { FIRST_ENTRIES = 32, ONE_IN = 64 };
+
+static bool is_sampled(emheap_thread *thread, uint32_t frame) {
+  uint8_t *count = &thread->entry_counts[frame % EMHEAP_ENTRY_COUNTERS];
+  if (*count < FIRST_ENTRIES) {
+    ++*count;
+    return true;
+  }
+  return emheap_random_next(&thread->sampler.random) % ONE_IN == 0;
+}
+
+// Moves past the frames that the slots hold. False if the capture ends among them.
+static bool skip_stamped(emheap_capture *capture, uint32_t count) {
+  if (capture->code_has_moved) {
+    bool nested = emheap_engine_has_outer_wasm(capture);
+    emheap_engine_skip_all_wasm(capture);
+    return !nested;
+  }
+  while (count > 0 && emheap_engine_next_wasm_frame(capture)) {
+    count--;
+  }
+  return count == 0;
+}
+
+uint32_t emheap_callers_of(emheap_thread *thread, const emheap_slot *header,
+                           const emheap_slot *top) {
+  emheap_profile *profile = &emheap_state.profile;
+  emheap_callers callers = emheap_state.callers;
+  uint32_t root = emheap_thread_root(thread);
+  const emheap_slot *beneath = header - 1;
+  bool only_js_outside = beneath == thread->base && !emheap_state.has_side_modules;
+  if (only_js_outside && callers == EMHEAP_CALLERS_NONE) {
+    return root;
+  }
+  if (only_js_outside && callers == EMHEAP_CALLERS_SAMPLED &&
+      !is_sampled(thread, header[1].frame)) {
+    return emheap_profile_gap(profile, root, EMHEAP_MARKER_NO_CALLERS);
+  }
+
+  // Each stamped frame may have a trampoline's two or three beside it.
+  uint32_t depth = (uint32_t)(top - header);
+  emheap_capture capture = emheap_engine_capture(4 * depth + EMHEAP_OUTER_FRAMES);
+  if (!skip_stamped(&capture, depth)) {
+    capture.truncated = true;
+    capture.next = capture.count;
+  }
+  uint32_t node = emheap_engine_intern_rest(
+      &capture, root, only_js_outside ? EMHEAP_MARKER_NO_CALLERS : EMHEAP_MARKER_OMITTED);
+
+  // Stale slots make every entry look nested. That costs nothing when every entry is captured.
+  if (callers != EMHEAP_CALLERS_ALL && beneath != thread->base && !capture.truncated) {
+    thread->has_stale_slots = emheap_engine_next_wasm_frame(&capture) != beneath->frame;
+  }
+  return node;
+}

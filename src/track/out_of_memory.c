@@ -1,0 +1,84 @@
+#include "track/out_of_memory.h"
+
+#include <emscripten/heap.h>
+#include <errno.h>
+#include <unistd.h>
+
+#include "emheap.h"
+#include "track/allocator.h"
+#include "track/current_stack.h"
+#include "track/lock.h"
+
+// Between a failure and the abort that it causes, the app may throw and print, and so allocate.
+enum { ALLOCATIONS_BEFORE_ABORT = 100 };
+
+// What an allocator keeps between its last free block and the program break, at most.
+enum { TRAILER = 256 };
+
+void *emheap_allocator_sbrk(intptr_t increment) {
+  emheap_thread *thread = emheap_started_thread();
+  uintptr_t now = (uintptr_t)sbrk(0);
+  uintptr_t wanted = now + (uintptr_t)increment;
+  if (emheap_state.sbrk_aborts && wanted > now && wanted > emscripten_get_heap_max()) {
+    thread->refused_sbrk = increment;
+    errno = ENOMEM;
+    return (void *)-1; // NOLINT(performance-no-int-to-ptr): sbrk's own sign of failure
+  }
+  return sbrk(increment);
+}
+
+void emheap_report_failure(size_t size) {
+  if (size == 0) {
+    return;
+  }
+  emheap_thread *thread = emheap_started_thread();
+  emheap_profile *profile = &emheap_state.profile;
+  emheap_lock();
+  uint32_t node = emheap_current_node(thread);
+  thread->failure = (emheap_failure){true, node, size, emheap_state.heap.serial};
+  static bool failed_without_tree;
+  bool *has_failed = profile->ready ? &emheap_call_tree_node(&profile->tree, node)->has_failed
+                                    : &failed_without_tree;
+  bool is_news = !*has_failed;
+  *has_failed = true;
+  emheap_unlock();
+
+  int saved = errno;
+  intptr_t refused = thread->refused_sbrk;
+  thread->refused_sbrk = 0;
+  if (refused) {
+    sbrk(refused);
+  }
+  if (is_news) {
+    emheap_js_allocation_failed();
+  }
+  errno = saved;
+}
+
+static void emheap_note_free_block(uintptr_t start, uintptr_t end, void *context) {
+  emheap_failure_facts *facts = context;
+  uint64_t size = end - start;
+  uintptr_t program_break = (uintptr_t)sbrk(0);
+  if (program_break - end <= TRAILER) {
+    size += facts->memory_bytes - program_break;
+  }
+  if (size > facts->largest_free_block) {
+    facts->largest_free_block = size;
+  }
+}
+
+bool emheap_read_failure(emheap_failure_facts *facts) {
+  const emheap_failure *failure = &emheap_started_thread()->failure;
+  if (!failure->happened || emheap_state.heap.serial - failure->serial > ALLOCATIONS_BEFORE_ABORT) {
+    return false;
+  }
+  emheap_stats stats;
+  emheap_linked_read_stats(&stats, sizeof stats);
+  *facts = (emheap_failure_facts){.requested_bytes = failure->size,
+                                  .free_bytes = stats.free_bytes,
+                                  .largest_free_block = stats.memory_bytes - stats.sbrk_value,
+                                  .memory_bytes = stats.memory_bytes,
+                                  .node = failure->node};
+  emheap_visit_free_blocks(emheap_note_free_block, facts);
+  return true;
+}

@@ -1,0 +1,117 @@
+#include "track/thread.h"
+
+#include <pthread.h>
+
+#include "export/writer.h"
+#include "track/lock.h"
+#include "track/shadow.h"
+#include "track/worker_global.h"
+
+enum { MAIN_SLOTS = 64 * 1024, WORKER_SLOTS = 8 * 1024 };
+
+emheap_thread emheap_main_thread;
+
+static void start(emheap_thread *thread) {
+  thread->started = true;
+  thread->stack_watermark = UINTPTR_MAX;
+  thread->sampler.random = emheap_random_next(&emheap_state.random);
+  if (emheap_state.profile.sample_interval) {
+    emheap_sampler_draw(&thread->sampler, emheap_state.profile.sample_interval);
+  }
+  if (emheap_shadow_start(thread, thread == &emheap_main_thread ? MAIN_SLOTS : WORKER_SLOTS)) {
+    thread->mode = emheap_js_option(EMHEAP_OPTION_VERIFY) != 0 ? EMHEAP_VERIFY : EMHEAP_STAMPED;
+  }
+}
+
+#ifndef __EMSCRIPTEN_SHARED_MEMORY__
+
+emheap_thread *emheap_started_thread(void) {
+  if (!emheap_main_thread.started) {
+    emheap_start();
+    start(&emheap_main_thread);
+  }
+  return &emheap_main_thread;
+}
+
+uint32_t emheap_thread_root(emheap_thread *thread) {
+  (void)thread;
+  return 0;
+}
+
+#else
+
+// Each thread has a call tree of its own, so an app that starts them without end must share one.
+enum { NAMED_THREADS = 200 };
+
+EMHEAP_DEFINE_WORKER_GLOBAL(emheap_current)
+
+// For workers that the budget has no room for. They race on it, to no harm: it has no slots, so
+// their stacks come from the engine, under the lock.
+static emheap_thread spare = {.started = true, .stack_watermark = UINTPTR_MAX};
+
+// The main thread always comes first, because it starts the others.
+static emheap_thread *new_thread(void) {
+  emheap_lock();
+  emheap_thread *thread = &emheap_main_thread;
+  if (thread->started) {
+    thread = emheap_arena_take(&emheap_state.arena, sizeof *thread);
+  } else {
+    emheap_start();
+  }
+  emheap_current_set((uintptr_t)(thread ? thread : &spare));
+  if (thread) {
+    start(thread);
+  } else {
+    emheap_shadow_start(&spare, 0);
+  }
+  emheap_unlock();
+  return thread ? thread : &spare;
+}
+
+emheap_thread *emheap_this_thread(void) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it was a pointer when it was stored
+  emheap_thread *thread = (emheap_thread *)emheap_current_get();
+  return thread ? thread : new_thread();
+}
+
+emheap_thread *emheap_started_thread(void) { return emheap_this_thread(); }
+
+// A thread that is ending has no identity left, and keeps the one that it had.
+static int thread_id(const emheap_thread *thread) {
+#ifdef __EMSCRIPTEN_PTHREADS__
+  extern int gettid(void);
+  if (thread != &emheap_main_thread && thread != &spare && pthread_self()) {
+    return gettid();
+  }
+#endif
+  return thread->root_id;
+}
+
+static uint32_t new_root(const emheap_thread *thread) {
+  static uint32_t count;
+  char text[32];
+  emheap_writer name = {.buffer = text, .capacity = sizeof text};
+  if (thread == &emheap_main_thread) {
+    emheap_put(&name, "main thread");
+  } else if (thread == &spare || count == NAMED_THREADS) {
+    emheap_put(&name, "other threads");
+  } else {
+    emheap_put(&name, "thread ");
+    emheap_put_number(&name, ++count);
+  }
+  emheap_profile *profile = &emheap_state.profile;
+  emheap_description description = {.role = EMHEAP_ROLE_THREAD, .name = {text, name.used}};
+  return emheap_profile_child(profile, 0, emheap_frames_intern(&profile->frames, description));
+}
+
+uint32_t emheap_thread_root(emheap_thread *thread) {
+  int id = thread_id(thread);
+  if (!thread->has_root || thread->root_id != id) {
+    thread->root = new_root(thread);
+    thread->root_id = id;
+    thread->has_root = true;
+  }
+  return thread->root;
+}
+
+#endif

@@ -1,0 +1,26 @@
+// A pointer-sized variable of which each worker has its own: a wasm global. C's thread-local
+// storage will not do, because threads allocate before it is set up and after it is gone.
+#ifndef EMHEAP_WORKER_GLOBAL_H
+#define EMHEAP_WORKER_GLOBAL_H
+
+#include <stdint.h>
+
+#ifdef __wasm64__
+#define EMHEAP_POINTER_TYPE "i64"
+#else
+#define EMHEAP_POINTER_TYPE "i32"
+#endif
+
+// Defines name_get and name_set, for this file alone.
+#define EMHEAP_DEFINE_WORKER_GLOBAL(name)                                                          \
+  __asm__(".globaltype " #name ", " EMHEAP_POINTER_TYPE "\n" #name ":\n");                         \
+  static inline uintptr_t name##_get(void) {                                                       \
+    uintptr_t value = 0;                                                                           \
+    __asm__ volatile("global.get " #name "\nlocal.set %0" : "=r"(value));                          \
+    return value;                                                                                  \
+  }                                                                                                \
+  static inline void name##_set(uintptr_t value) {                                                 \
+    __asm__ volatile("local.get %0\nglobal.set " #name : : "r"(value));                            \
+  }
+
+#endif

@@ -1,0 +1,1 @@
+globalThis.crypto.getRandomValues = (numbers) => numbers.fill(Number(process.env.SEED));

@@ -1,0 +1,63 @@
+// Producers hand blocks to a consumer, which frees them. Meanwhile the main thread takes snapshots,
+// each of which must add up. At the end each producer holds one block of a size of its own.
+#include <emheap.h>
+#include <emscripten.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "keep.h"
+
+#ifndef BLOCKS
+#define BLOCKS 2000
+#endif
+enum { PRODUCERS = 3, SIZE = 48, RING = 64 };
+
+static _Atomic(void *) ring[RING];
+static atomic_int producing = PRODUCERS;
+
+FRAME static void *make(size_t size) { return keep(malloc(size)); }
+
+FRAME static void *produce(void *number) {
+  for (int i = 0; i < BLOCKS; i++) {
+    free(atomic_exchange(&ring[i % RING], realloc(malloc(8), SIZE)));
+  }
+  make(1000 + (size_t)number);
+  producing--;
+  return NULL;
+}
+
+FRAME static void *consume(void *unused) {
+  for (int last = 0; !last;) {
+    last = producing == 0;
+    for (int i = 0; i < RING; i++) {
+      free(atomic_exchange(&ring[i], NULL));
+    }
+  }
+  return unused;
+}
+
+static int print(void *context, const void *bytes, size_t size) {
+  (void)context;
+  return fwrite(bytes, 1, size, stdout) != size;
+}
+
+int main(int argc, char **argv) {
+  (void)argv;
+  pthread_t threads[PRODUCERS + 1];
+  for (size_t i = 0; i <= PRODUCERS; i++) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the usual way to pass a thread a number
+    pthread_create(&threads[i], NULL, i < PRODUCERS ? produce : consume, (void *)i);
+  }
+  for (int left = 200; argc > 1 && producing > 0 && left > 0; left--) {
+    emheap_export(NULL, print, NULL);
+    puts("---");
+  }
+  for (int i = 0; i <= PRODUCERS; i++) {
+    pthread_join(threads[i], NULL);
+  }
+  make(777);
+  MAIN_THREAD_EM_ASM(Module.done && Module.done());
+  return 0;
+}
