@@ -53,9 +53,18 @@ for (const allocator of ALLOCATORS) {
   });
 }
 
-for (const flags of [["-O0"], ["-O2"], ["-O3"], ["-Oz"], ["-O3", "-flto"]]) {
-  test(`functions keep their own names: ${flags.join(" ")}`, async () => {
-    const { profile } = await buildAndRun(["twins.c", "twins_other.c"], { flags });
+for (const [level, toolchain = ""] of [
+  ["-O0"],
+  ["-O2"],
+  ["-O3"],
+  ["-Oz"],
+  ["-O3 -flto"],
+  ["-O3", "-oldest"],
+  ["-Oz", "-oldest"],
+]) {
+  const flags = level.split(" ");
+  test(`functions keep their own names: ${level} ${toolchain}`, async () => {
+    const { profile } = await buildAndRun(["twins.c", "twins_other.c"], { flags, toolchain });
     const expected = [
       ["main;called_once;twin_that_leaks;malloc", 5001],
       ["main;helper_2;malloc", 33],

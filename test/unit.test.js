@@ -14,7 +14,7 @@ const sourcesIn = (folder) =>
     .filter((name) => name.endsWith(".c"))
     .map((name) => `src/${folder}/${name}`);
 
-const TABLES = ["src/track/blocks.c", "src/track/sampler.c"];
+const TABLES = ["src/track/blocks.c", "src/track/live_heap.c", "src/track/sampler.c"];
 
 async function compile(name, sources) {
   const program = `${newFolder()}/${name}`;

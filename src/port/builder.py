@@ -16,6 +16,8 @@ from .common import ROOT, RefusedError
 
 OWN_FLAGS = ["-std=gnu11", "-O2", "-DNDEBUG", f"-I{ROOT / 'src'}", f"-I{ROOT / 'include'}"]
 
+FILES_PER_RUN = 8
+
 
 def sources_in(*folders: str) -> list[Path]:
     return [path for folder in folders for path in sorted((ROOT / "src" / folder).glob("*.c"))]
@@ -40,11 +42,12 @@ class Builder:
     emcc: str
     cache: Path
 
-    def run(self, arguments: list[str]) -> None:
+    def run(self, arguments: list[str], folder: Path) -> None:
         # The app's own flags, which may include this port, are not for emheap's code.
         environment = {name: value for name, value in os.environ.items() if name != "EMCC_CFLAGS"}
         result = subprocess.run(
             [self.emcc, "-Wno-version-check", *arguments],
+            cwd=folder,
             env=environment,
             capture_output=True,
             encoding="utf-8",
@@ -55,10 +58,17 @@ class Builder:
             raise RefusedError(f"this emcc could not build the profiler:\n{result.stderr}")
 
     def compile(self, sources: list[Path], flags: list[str], folder: Path) -> list[Path]:
-        objects = [folder / f"{source.parent.name}-{source.stem}.o" for source in sources]
-        jobs = [["-c", str(source), "-o", str(o), *flags] for source, o in zip(sources, objects)]
+        """Starting emcc takes longer than compiling a small file, so each run gets several."""
+        batches = [sources[i : i + FILES_PER_RUN] for i in range(0, len(sources), FILES_PER_RUN)]
+
+        def compile_batch(batch: list[Path]) -> None:
+            self.run(["-c", *map(str, batch), *flags], folder)
+
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            list(pool.map(self.run, jobs))
+            list(pool.map(compile_batch, batches))
+        objects = sorted(folder.glob("*.o"))
+        if len(objects) != len(sources):
+            raise RefusedError("two of the profiler's source files have the same name.")
         return objects
 
     def cached(self, name: str, make: Callable[[Path], object]) -> Path:

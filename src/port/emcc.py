@@ -51,6 +51,10 @@ def node() -> list[str]:
     return list(config.NODE_JS)
 
 
+def wasm_opt() -> str:
+    return str(Path(building.get_binaryen_bin(), "wasm-opt"))
+
+
 def scratch_folder() -> Path:
     """Removed when emcc ends."""
     return Path(shared.get_emscripten_temp_dir())

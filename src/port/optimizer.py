@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import subprocess
 from pathlib import Path
 from typing import Any, Callable
 
@@ -11,10 +12,24 @@ from .rewrite import RewriteError, Rewriter
 NO_MERGING = ["--skip-pass=duplicate-function-elimination", "--skip-pass=merge-similar-functions"]
 NO_INLINING = ["--skip-pass=inlining", "--skip-pass=inlining-optimizing"]
 
+# An older wasm-opt can skip one pass only. It merges similar functions at shrink level 2 alone.
+TOO_SMALL_TO_INLINE = [
+    f"--{kind}-inline-max-function-size=0" for kind in ("always", "flexible", "one-caller")
+]
 
-def keep_frames(settings: Any) -> None:
+
+def passes_that_keep_frames(wasm_opt: str, shrink_level: int) -> list[str]:
+    passes = [*NO_MERGING, *NO_INLINING]
+    probe = subprocess.run([wasm_opt, *passes, "--version"], capture_output=True, check=False)
+    if probe.returncode == 0:
+        return passes
+    return [NO_MERGING[0], f"--shrink-level={min(shrink_level, 1)}", *TOO_SMALL_TO_INLINE]
+
+
+def keep_frames(wasm_opt: str, settings: Any) -> None:
     if settings.OPT_LEVEL >= 2 or settings.ASYNCIFY or settings.BINARYEN_EXTRA_PASSES:
-        passes = [settings.BINARYEN_EXTRA_PASSES, *NO_MERGING, *NO_INLINING]
+        ours = passes_that_keep_frames(wasm_opt, settings.SHRINK_LEVEL)
+        passes = [settings.BINARYEN_EXTRA_PASSES, *ours]
         settings.BINARYEN_EXTRA_PASSES = ",".join(filter(None, passes))
     # It ends with an optimisation that takes no options.
     settings.EVAL_CTORS = 0
@@ -34,13 +49,14 @@ def optimize(
     rewriter: Rewriter, wasm: Path, passes: list[str], run: Callable[[list[str]], Any]
 ) -> Any:
     """Lets `run` inline the functions that can be in no stack. See src/stamp/marks.h."""
-    if NO_INLINING[0] not in passes:
+    inlining = [name for name in passes if name not in [*NO_INLINING, *TOO_SMALL_TO_INLINE]]
+    if inlining == passes:
         return run(passes)
     unmarked = wasm.read_bytes()
     try:
         rewriter.run("mark", wasm, {})
     except RewriteError:
         return run(passes)
-    result = run(["--no-inline=emheap*", *(name for name in passes if name not in NO_INLINING)])
+    result = run(["--no-inline=emheap*", *inlining])
     rewriter.run("unmark", wasm, {"earlier.wasm": unmarked})
     return result

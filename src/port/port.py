@@ -99,7 +99,7 @@ class Port:
         rewriter = Rewriter([*emcc.node(), str(find_tool(builder))], emcc.symbolizer(), emcc.warn)
         if can_mark(settings):
             emcc.around_wasm_opt(reporting(functools.partial(optimize, rewriter)))
-        keep_frames(settings)
+        keep_frames(emcc.wasm_opt(), settings)
         finish = functools.partial(self.rewrite, rewriter, stacks != "engine")
         if not emcc.after_wasm_is_finished(finish):
             emcc.warn(f"this Emscripten gives no chance to rewrite the wasm. {SLOWER}")

@@ -25,7 +25,7 @@ def find_tool(builder: Builder) -> Path:
 
     def make(folder: Path) -> None:
         objects = builder.compile(sources, OWN_FLAGS, folder)
-        builder.run([*map(str, objects), *LINK_FLAGS, "--oformat=js", "-o", str(folder / SCRIPT)])
+        builder.run([*map(str, objects), *LINK_FLAGS, "--oformat=js", "-o", SCRIPT], folder)
         for path in objects:
             path.unlink()
 

@@ -2,17 +2,9 @@
 
 #include "profile/hash.h"
 
-enum { MOST_RECENT_BITS = 13, BUDGET_SHARE = 32 };
-
 bool emheap_call_tree_init(emheap_call_tree *tree, emheap_arena *arena) {
   *tree = (emheap_call_tree){.arena = arena, .count = 1};
-  uint32_t bits = MOST_RECENT_BITS;
-  while (bits > 1 && sizeof(emheap_recent_child) << bits > arena->budget / BUDGET_SHARE) {
-    bits--;
-  }
-  tree->recent_shift = 32 - bits;
-  tree->recent = emheap_arena_take(arena, sizeof(emheap_recent_child) << bits);
-  return tree->recent && emheap_vector_reserve(&tree->nodes, arena, 1, sizeof(emheap_node));
+  return emheap_vector_reserve(&tree->nodes, arena, 1, sizeof(emheap_node));
 }
 
 // The link that holds the child, or the empty one where it belongs.
@@ -21,8 +13,6 @@ static uint32_t *link_to(emheap_call_tree *tree, uint32_t parent, uint32_t frame
   for (uint64_t route = emheap_hash_add(0, frame); *link; route >>= 1) {
     emheap_node *child = emheap_call_tree_node(tree, *link);
     if (child->frame == frame) {
-      *emheap_call_tree_recent(tree, parent, frame) =
-          (emheap_recent_child){emheap_child_key(parent, frame), *link};
       break;
     }
     link = &child->branches[route & 1];
@@ -44,6 +34,7 @@ uint32_t emheap_call_tree_intern(emheap_call_tree *tree, uint32_t parent, uint32
         (emheap_node){.frame = frame,
                       .parent = parent,
                       .depth = above->depth + 1,
+                      .shard = above->shard,
                       .outermost = parent ? above->outermost : child};
     *link = child;
   }

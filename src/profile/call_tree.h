@@ -17,21 +17,14 @@ typedef struct {
   uint32_t depth;
   uint32_t outermost; // the root's child that this node is under, or is
   bool has_failed;    // An allocation at this stack has failed, and that has been reported.
+  uint8_t shard;      // of the block table, for this stack's blocks. It is its parent's.
   // The children form a search tree, in which each bit of the frame's hash picks a branch.
   uint32_t first_child;
   uint32_t branches[2];
 } emheap_node;
 
-// A look-up that was made lately. Most are made again, and this answers them with one load.
-typedef struct {
-  uint64_t key;
-  uint32_t child;
-} emheap_recent_child;
-
 typedef struct {
   emheap_arena *arena;
-  emheap_recent_child *recent;
-  uint32_t recent_shift;
   emheap_vector nodes;
   uint32_t count;
 } emheap_call_tree;
@@ -46,15 +39,6 @@ uint32_t emheap_call_tree_intern(emheap_call_tree *tree, uint32_t parent, uint32
 
 static inline emheap_node *emheap_call_tree_node(const emheap_call_tree *tree, uint32_t node) {
   return emheap_vector_item(&tree->nodes, node, sizeof(emheap_node));
-}
-
-static inline uint64_t emheap_child_key(uint32_t parent, uint32_t frame) {
-  return (uint64_t)parent << 32 | frame;
-}
-
-static inline emheap_recent_child *emheap_call_tree_recent(const emheap_call_tree *tree,
-                                                           uint32_t parent, uint32_t frame) {
-  return &tree->recent[(parent * 0x9e3779b1U + frame * 0x85ebca6bU) >> tree->recent_shift];
 }
 
 #endif

@@ -24,6 +24,18 @@ emheap_tally emheap_ledger_read(const emheap_ledger *ledger, uint32_t row) {
   return tally;
 }
 
+emheap_tally emheap_ledger_total(const emheap_ledger *ledger, uint32_t heap) {
+  emheap_tally total = {0};
+  for (uint32_t row = 1; row <= ledger->row_count; row++) {
+    emheap_tally tally = emheap_ledger_read(ledger, row);
+    bool counts = emheap_ledger_row_at(ledger, row)->heap == heap;
+    for (int metric = 0; counts && metric < EMHEAP_METRIC_COUNT; metric++) {
+      total.metrics[metric] += tally.metrics[metric];
+    }
+  }
+  return total;
+}
+
 uint32_t emheap_ledger_rows_in_use(const emheap_ledger *ledger) {
   uint32_t count = 0;
   for (uint32_t row = 1; row <= ledger->row_count; row++) {

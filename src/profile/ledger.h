@@ -1,4 +1,5 @@
-// The six metrics, for each stack that has allocated and for each whole heap. Heap 0 is malloc's.
+// The six metrics, for each stack that has allocated. A heap's are its stacks' sums. Heap 0 is
+// malloc's.
 //
 //     A allocates 100, B allocates 50, A frees its block, B allocates 20 and frees that again
 //
@@ -27,8 +28,16 @@ typedef enum {
 
 typedef struct {
   uint64_t metrics[EMHEAP_METRIC_COUNT];
-  uint64_t record; // the heap's: how many records it has set. A row's: the last that it saw.
+  uint64_t record; // the last of its heap's that this has seen
 } emheap_tally;
+
+// How full one heap is, and has been, in live bytes.
+typedef struct {
+  int64_t live;
+  int64_t highest; // since the last snapshot of the recording
+  int64_t peak;
+  uint64_t record; // how many times the peak has risen
+} emheap_level;
 
 typedef struct {
   emheap_tally tally;
@@ -45,7 +54,7 @@ typedef struct {
 enum { EMHEAP_MOST_HEAPS = 32 };
 
 typedef struct {
-  emheap_tally heaps[EMHEAP_MOST_HEAPS];
+  emheap_level heaps[EMHEAP_MOST_HEAPS];
   emheap_vector rows; // Row 0 is unused, so that 0 can mean "none".
   uint32_t row_count;
 } emheap_ledger;
@@ -63,6 +72,8 @@ uint32_t emheap_ledger_add_row(emheap_ledger *ledger, emheap_arena *arena, uint3
 // How many rows have counted a block.
 uint32_t emheap_ledger_rows_in_use(const emheap_ledger *ledger);
 
+emheap_tally emheap_ledger_total(const emheap_ledger *ledger, uint32_t heap);
+
 // The row's metrics, with its peak up to date.
 emheap_tally emheap_ledger_read(const emheap_ledger *ledger, uint32_t row);
 
@@ -70,45 +81,42 @@ static inline emheap_ledger_row *emheap_ledger_row_at(const emheap_ledger *ledge
   return emheap_vector_item(&ledger->rows, row, sizeof(emheap_ledger_row));
 }
 
-static inline void emheap_tally_catch_up(emheap_tally *tally, const emheap_tally *heap) {
+static inline void emheap_level_move(emheap_level *level, int64_t bytes) {
+  level->live += bytes;
+  if (level->live > level->highest) {
+    level->highest = level->live;
+    if (level->live > level->peak) {
+      level->peak = level->live;
+      level->record++;
+    }
+  }
+}
+
+static inline void emheap_tally_catch_up(emheap_tally *tally, const emheap_level *heap) {
   if (tally->record != heap->record) {
     tally->record = heap->record;
     tally->metrics[EMHEAP_PEAK_BYTES] = tally->metrics[EMHEAP_LIVE_BYTES];
   }
 }
 
-static inline void emheap_tally_allocate(emheap_tally *tally, emheap_weight weight) {
+// These two come before the move of the row's heap.
+static inline void emheap_ledger_allocate(emheap_ledger *ledger, const emheap_level *heap,
+                                          uint32_t row, emheap_weight weight) {
+  emheap_tally *tally = &emheap_ledger_row_at(ledger, row)->tally;
+  emheap_tally_catch_up(tally, heap);
   tally->metrics[EMHEAP_LIVE_BYTES] += weight.bytes;
   tally->metrics[EMHEAP_LIVE_BLOCKS] += weight.blocks;
   tally->metrics[EMHEAP_TOTAL_BYTES] += weight.bytes;
   tally->metrics[EMHEAP_TOTAL_BLOCKS] += weight.blocks;
 }
 
-static inline void emheap_tally_free(emheap_tally *tally, emheap_weight weight, bool temporary) {
-  tally->metrics[EMHEAP_LIVE_BYTES] -= weight.bytes;
-  tally->metrics[EMHEAP_LIVE_BLOCKS] -= weight.blocks;
-  tally->metrics[EMHEAP_TEMPORARY_BLOCKS] += temporary ? weight.blocks : 0;
-}
-
-// `heap` is the tally of the row's heap.
-static inline void emheap_ledger_allocate(emheap_ledger *ledger, emheap_tally *heap, uint32_t row,
-                                          emheap_weight weight) {
-  emheap_tally *tally = &emheap_ledger_row_at(ledger, row)->tally;
-  emheap_tally_catch_up(tally, heap);
-  emheap_tally_allocate(tally, weight);
-  emheap_tally_allocate(heap, weight);
-  if (heap->metrics[EMHEAP_LIVE_BYTES] > heap->metrics[EMHEAP_PEAK_BYTES]) {
-    heap->metrics[EMHEAP_PEAK_BYTES] = heap->metrics[EMHEAP_LIVE_BYTES];
-    heap->record++;
-  }
-}
-
-static inline void emheap_ledger_free(emheap_ledger *ledger, emheap_tally *heap, uint32_t row,
+static inline void emheap_ledger_free(emheap_ledger *ledger, const emheap_level *heap, uint32_t row,
                                       emheap_weight weight, bool temporary) {
   emheap_tally *tally = &emheap_ledger_row_at(ledger, row)->tally;
   emheap_tally_catch_up(tally, heap);
-  emheap_tally_free(tally, weight, temporary);
-  emheap_tally_free(heap, weight, temporary);
+  tally->metrics[EMHEAP_LIVE_BYTES] -= weight.bytes;
+  tally->metrics[EMHEAP_LIVE_BLOCKS] -= weight.blocks;
+  tally->metrics[EMHEAP_TEMPORARY_BLOCKS] += temporary ? weight.blocks : 0;
 }
 
 #endif

@@ -1,5 +1,7 @@
 #include "profile/profile.h"
 
+#include <stdatomic.h>
+
 #include "profile/snapshot.h"
 
 // Most formats spell each stack out, so a recursion that allocates at every level makes a file
@@ -42,7 +44,7 @@ static uint32_t unrecorded(emheap_profile *profile) {
   return profile->unrecorded_node;
 }
 
-static uint32_t new_row(emheap_profile *profile, uint32_t node, uint32_t heap) {
+uint32_t emheap_profile_add_row(emheap_profile *profile, uint32_t node, uint32_t heap) {
   if (!emheap_vector_reserve(&profile->snapshot_rows, profile->arena, profile->ledger.row_count + 1,
                              sizeof(emheap_snapshot_row))) {
     return 0;
@@ -67,7 +69,7 @@ void emheap_profile_init(emheap_profile *profile, emheap_arena *arena, emheap_ta
   uint32_t node =
       emheap_call_tree_intern(&profile->tree, 0, profile->markers[EMHEAP_MARKER_NOT_RECORDED]);
   profile->unrecorded_node = node;
-  profile->heaps[0].unrecorded_row = new_row(profile, node, 0);
+  profile->heaps[0].unrecorded_row = emheap_profile_add_row(profile, node, 0);
   profile->ready = profile->heaps[0].unrecorded_row != 0;
 }
 
@@ -81,8 +83,9 @@ uint32_t emheap_profile_heap_named(emheap_profile *profile, emheap_string name) 
   if (heap < profile->heap_count) {
     return heap;
   }
-  uint32_t row =
-      frame && heap < EMHEAP_MOST_HEAPS ? new_row(profile, profile->unrecorded_node, heap) : 0;
+  uint32_t row = frame && heap < EMHEAP_MOST_HEAPS
+                     ? emheap_profile_add_row(profile, profile->unrecorded_node, heap)
+                     : 0;
   if (!row) {
     return 0;
   }
@@ -100,7 +103,7 @@ static uint32_t outermost_with_frame(const emheap_profile *profile, uint32_t nod
   return found;
 }
 
-uint32_t emheap_profile_find_child(emheap_profile *profile, uint32_t parent, uint32_t frame) {
+uint32_t emheap_profile_child(emheap_profile *profile, uint32_t parent, uint32_t frame) {
   if (parent == profile->unrecorded_node || frame == 0) {
     return unrecorded(profile);
   }
@@ -142,8 +145,11 @@ static uint32_t inner_frames_of(emheap_profile *profile, uint32_t node) {
   return node;
 }
 
-uint32_t emheap_profile_find_row(emheap_profile *profile, uint32_t node, uint32_t heap) {
+uint32_t emheap_profile_row(emheap_profile *profile, uint32_t node, uint32_t heap) {
   emheap_node *asked = node_at(profile, node);
+  if (asked->stack) {
+    return asked->stack;
+  }
   if (asked->depth > DEPTH_ALWAYS_KEPT) {
     profile->deep_frames += asked->depth - DEPTH_ALWAYS_KEPT;
     if (profile->deep_frames > DEEP_FRAMES_ALLOWED) {
@@ -153,7 +159,9 @@ uint32_t emheap_profile_find_row(emheap_profile *profile, uint32_t node, uint32_
   emheap_node *counted = node_at(profile, node);
   if (!counted->stack && node != 0 && node != profile->unrecorded_node &&
       !stacks_are_full(profile)) {
-    counted->stack = new_row(profile, node, heap);
+    uint32_t row = emheap_profile_add_row(profile, node, heap);
+    atomic_thread_fence(memory_order_release); // Other threads read `stack` without the lock.
+    counted->stack = row;
   }
   if (!counted->stack) {
     use_marker(profile, EMHEAP_MARKER_NOT_RECORDED);

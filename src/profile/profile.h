@@ -53,10 +53,13 @@ typedef struct {
   bool interrupted; // A thread was stopped halfway through an update.
 } emheap_profile;
 
-void emheap_profile_init(emheap_profile *profile, emheap_arena *arena, emheap_table_reader read);
+// One of a heap's figures as a whole number.
+static inline uint64_t emheap_profile_whole(const emheap_profile *profile, uint32_t heap,
+                                            uint64_t figure) {
+  return heap == 0 && profile->sample_interval ? emheap_round_fraction(figure) : figure;
+}
 
-uint32_t emheap_profile_find_child(emheap_profile *profile, uint32_t parent, uint32_t frame);
-uint32_t emheap_profile_find_row(emheap_profile *profile, uint32_t node, uint32_t heap);
+void emheap_profile_init(emheap_profile *profile, emheap_arena *arena, emheap_table_reader read);
 
 // The stack `parent` with a marker below it.
 uint32_t emheap_profile_gap(emheap_profile *profile, uint32_t parent, emheap_marker marker);
@@ -71,20 +74,13 @@ static inline bool emheap_profile_is_gap(const emheap_profile *profile, uint32_t
 
 // The stack `parent` with `frame` below it. A frame of 0 is one that could not be interned. Never
 // fails: at worst the result is the stack "not recorded".
-static inline uint32_t emheap_profile_child(emheap_profile *profile, uint32_t parent,
-                                            uint32_t frame) {
-  const emheap_recent_child *recent = emheap_call_tree_recent(&profile->tree, parent, frame);
-  if (recent->key == emheap_child_key(parent, frame) && recent->child) {
-    return recent->child;
-  }
-  return emheap_profile_find_child(profile, parent, frame);
-}
+uint32_t emheap_profile_child(emheap_profile *profile, uint32_t parent, uint32_t frame);
 
 // The ledger row that counts this stack's blocks. A custom heap's stacks end in its frame, so no
 // two heaps share a node, except the stack "not recorded". Never fails.
-static inline uint32_t emheap_profile_row(emheap_profile *profile, uint32_t node, uint32_t heap) {
-  uint32_t row = emheap_call_tree_node(&profile->tree, node)->stack;
-  return row ? row : emheap_profile_find_row(profile, node, heap);
-}
+uint32_t emheap_profile_row(emheap_profile *profile, uint32_t node, uint32_t heap);
+
+// One more row, with the space that exporters need for it. 0 when the arena has run out.
+uint32_t emheap_profile_add_row(emheap_profile *profile, uint32_t node, uint32_t heap);
 
 #endif

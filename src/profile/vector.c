@@ -1,5 +1,6 @@
 #include "profile/vector.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 enum { FIRST_PAGE_CAPACITY = 8 };
@@ -13,6 +14,7 @@ static bool grow_directory(emheap_vector *vector, emheap_arena *arena) {
   if (vector->page_count > 0) {
     memcpy((void *)pages, (const void *)vector->pages, vector->page_count * sizeof *pages);
   }
+  atomic_thread_fence(memory_order_release);
   vector->pages = pages;
   vector->page_capacity = capacity;
   return true;

@@ -2,6 +2,7 @@
 // runs at the entry's first allocation, and asks the engine once at most.
 #include "track/engine.h"
 #include "track/shadow.h"
+#include "track/warnings.h"
 
 // Under callers=sampled, each function that JS calls has its first entries captured, and then some
 // of the rest. They are chosen at random, so that callers which take turns all get seen.
@@ -29,8 +30,8 @@ static bool skip_stamped(emheap_capture *capture, uint32_t count) {
   return count == 0;
 }
 
-uint32_t emheap_callers_of(emheap_thread *thread, const emheap_slot *header,
-                           const emheap_slot *top) {
+static uint32_t find_callers(emheap_thread *thread, const emheap_slot *header,
+                             const emheap_slot *top) {
   emheap_profile *profile = &emheap_state.profile;
   emheap_callers callers = emheap_state.callers;
   uint32_t root = emheap_thread_root(thread);
@@ -58,5 +59,13 @@ uint32_t emheap_callers_of(emheap_thread *thread, const emheap_slot *header,
   if (callers != EMHEAP_CALLERS_ALL && beneath != thread->base && !capture.truncated) {
     thread->has_stale_slots = emheap_engine_next_wasm_frame(&capture) != beneath->frame;
   }
+  return node;
+}
+
+uint32_t emheap_callers_of(emheap_thread *thread, const emheap_slot *header,
+                           const emheap_slot *top) {
+  emheap_lock();
+  uint32_t node = find_callers(thread, header, top);
+  emheap_unlock_and_warn();
   return node;
 }

@@ -6,9 +6,8 @@
 // The handle of a heap that there was no room for. Its calls are no misuse, and do nothing.
 enum { NO_ROOM = -1 };
 
-static emheap_live_heap *heaps[EMHEAP_MOST_HEAPS];
-
 int emheap_linked_heap_register(const char *name) {
+  emheap_live_heap **heaps = emheap_state.custom_heaps;
   emheap_started_thread();
   emheap_lock();
   uint32_t number =
@@ -16,7 +15,7 @@ int emheap_linked_heap_register(const char *name) {
   if (number && !heaps[number]) {
     heaps[number] = emheap_arena_take(&emheap_state.arena, sizeof(emheap_live_heap));
     if (heaps[number]) {
-      emheap_live_init(heaps[number], &emheap_state.profile, number);
+      emheap_live_init(heaps[number], &emheap_state.profile, number, 0);
     }
   }
   int handle = heaps[number] ? (int)number : NO_ROOM;
@@ -28,9 +27,10 @@ int emheap_linked_heap_register(const char *name) {
 }
 
 static emheap_live_heap *heap_for(int handle) {
-  emheap_live_heap *heap = handle > 0 && handle < EMHEAP_MOST_HEAPS ? heaps[handle] : NULL;
+  emheap_live_heap *heap =
+      handle > 0 && handle < EMHEAP_MOST_HEAPS ? emheap_state.custom_heaps[handle] : NULL;
   if (!heap && (handle != NO_ROOM || !(emheap_state.causes >> EMHEAP_CAUSE_NO_ROOM_FOR_HEAP & 1))) {
-    emheap_note_misuse(EMHEAP_CAUSE_UNKNOWN_HEAP);
+    emheap_warn_of_misuse(EMHEAP_CAUSE_UNKNOWN_HEAP);
   }
   return heap;
 }
@@ -38,29 +38,39 @@ static emheap_live_heap *heap_for(int handle) {
 void emheap_linked_heap_alloc(int handle, const void *block, size_t size) {
   emheap_thread *thread = emheap_started_thread();
   emheap_profile *profile = &emheap_state.profile;
-  emheap_lock();
   emheap_live_heap *heap = heap_for(handle);
-  if (heap && block) {
-    uint32_t node =
-        emheap_profile_child(profile, emheap_current_node(thread), profile->heaps[handle].frame);
-    if (emheap_live_add(heap, (uintptr_t)block, size, node)) {
-      emheap_note_misuse(EMHEAP_CAUSE_HEAP_OVERLAP);
-    }
+  if (!heap || !block) {
+    return;
   }
+  uint32_t node = emheap_current_node(thread);
+  emheap_lock();
+  node = emheap_profile_child(profile, node, profile->heaps[handle].frame);
+  uint32_t row = emheap_profile_row(profile, node, heap->number);
   emheap_unlock_and_warn();
+
+  emheap_lock_shard(0);
+  emheap_addition result = emheap_live_add(heap, (uintptr_t)block, size, row);
+  emheap_unlock_shard(0);
+  if (result == EMHEAP_REPLACED) {
+    emheap_warn_of_misuse(EMHEAP_CAUSE_HEAP_OVERLAP);
+  } else if (result == EMHEAP_UNTRACKED) {
+    emheap_warn_of_news();
+  }
 }
 
 void emheap_linked_heap_free(int handle, const void *block) {
   emheap_started_thread();
-  emheap_lock();
   emheap_live_heap *heap = heap_for(handle);
-  if (heap && block) {
-    uint32_t id = emheap_live_detach(heap, (uintptr_t)block);
-    if (id) {
-      emheap_live_retire(heap, id, heap->serial);
-    } else {
-      emheap_note_unknown_block(heap);
-    }
+  if (!heap || !block) {
+    return;
   }
-  emheap_unlock_and_warn();
+  emheap_lock_shard(0);
+  uint32_t id = emheap_live_detach(heap, (uintptr_t)block);
+  if (id) {
+    emheap_live_retire(heap, id, heap->serial);
+  }
+  emheap_unlock_shard(0);
+  if (!id) {
+    emheap_warn_of_unknown_block(heap);
+  }
 }

@@ -17,7 +17,7 @@ static int emheap_pass_to_sink(void *context, const void *bytes, size_t size) {
 
 bool emheap_begin_export(emheap_export_job *job, emheap_sink sink, void *context) {
   static char buffer[BUFFER_SIZE];
-  emheap_lock();
+  emheap_freeze();
   bool allowed = !exporting_worker || exporting_worker == emheap_worker_number();
   if (allowed) {
     exporting_worker = emheap_worker_number();
@@ -30,7 +30,7 @@ bool emheap_begin_export(emheap_export_job *job, emheap_sink sink, void *context
                                .context = context,
                                .turn = ++latest_turn};
   }
-  emheap_unlock();
+  emheap_thaw();
   return allowed;
 }
 

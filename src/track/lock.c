@@ -4,54 +4,55 @@
 
 #include "track/js.h"
 #include "track/runtime.h"
-#include "track/worker_global.h"
 
 enum { SPINS = 400, NAP_NANOSECONDS = 50 * 1000, ABANDONED_MILLISECONDS = 3000 };
 
-_Alignas(64) _Atomic uint32_t emheap_lock_owner;
+emheap_spin_lock emheap_locks[EMHEAP_SHARDS + 1];
 
 EMHEAP_DEFINE_WORKER_GLOBAL(emheap_worker)
 
-uint32_t emheap_worker_number(void) {
+uint32_t emheap_new_worker_number(void) {
   static _Atomic uint32_t count;
-  if (!emheap_worker_get()) {
-    emheap_worker_set(++count);
-  }
+  emheap_worker_set(++count);
   return (uint32_t)emheap_worker_get();
 }
 
-static bool take_from(uint32_t owner, uint32_t worker) {
-  return atomic_compare_exchange_strong(&emheap_lock_owner, &owner, worker);
+static bool take_from(emheap_spin_lock *lock, uint32_t owner, uint32_t worker) {
+  return atomic_compare_exchange_strong(&lock->owner, &owner, worker);
 }
 
-// The owner is taken to be gone when it has been seen at every look, and no block has been counted.
-static uint64_t progress(uint32_t owner) {
-  return owner + emheap_state.heap.serial +
-         emheap_state.heap.tally->metrics[EMHEAP_LIVE_BLOCKS] * 65536;
+// A worker that waits for one lock must not lose the others that it holds.
+static void show_life(uint32_t worker) {
+  for (int i = 0; i <= EMHEAP_SHARDS; i++) {
+    if (atomic_load(&emheap_locks[i].owner) == worker) {
+      emheap_locks[i].signs_of_life++;
+    }
+  }
 }
 
-void emheap_lock_contended(uint32_t worker) {
-  uint64_t seen = 0;
+void emheap_lock_contended(emheap_spin_lock *lock, uint32_t worker) {
+  uint32_t seen = 0;
   double since = 0;
   for (uint32_t spin = 1;; spin++) {
-    uint32_t owner = atomic_load(&emheap_lock_owner);
+    uint32_t owner = atomic_load(&lock->owner);
     if (owner == 0) {
-      seen = 0;
-      if (take_from(0, worker)) {
+      if (take_from(lock, 0, worker)) {
         return;
       }
     } else if (owner == worker || spin % SPINS == 0) {
       double now = emheap_js_now();
-      since = seen == progress(owner) ? since : now;
-      seen = progress(owner);
+      since = since > 0 && seen == lock->signs_of_life ? since : now;
+      seen = lock->signs_of_life;
       if ((owner == worker || now - since > (double)ABANDONED_MILLISECONDS) &&
-          take_from(owner, worker)) {
+          take_from(lock, owner, worker)) {
+        lock->signs_of_life++;
         emheap_state.profile.interrupted = true;
         return;
       }
+      show_life(worker);
       // With more threads than cores, spinning on would only keep the owner from running.
       if (emheap_js_option(EMHEAP_OPTION_CAN_WAIT) != 0) {
-        __builtin_wasm_memory_atomic_wait32((int *)&emheap_lock_owner, (int)owner, NAP_NANOSECONDS);
+        __builtin_wasm_memory_atomic_wait32((int *)&lock->owner, (int)owner, NAP_NANOSECONDS);
       }
     }
   }

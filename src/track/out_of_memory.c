@@ -27,15 +27,24 @@ void *emheap_allocator_sbrk(intptr_t increment) {
   return sbrk(increment);
 }
 
+// It advances by EMHEAP_SHARDS with each block that is counted.
+static uint64_t clock_now(void) {
+  uint64_t sum = 0;
+  for (uint32_t shard = 0; shard < EMHEAP_SHARDS; shard++) {
+    sum += emheap_state.shards[shard].heap.serial;
+  }
+  return sum;
+}
+
 void emheap_report_failure(size_t size) {
   if (size == 0) {
     return;
   }
   emheap_thread *thread = emheap_started_thread();
   emheap_profile *profile = &emheap_state.profile;
-  emheap_lock();
   uint32_t node = emheap_current_node(thread);
-  thread->failure = (emheap_failure){true, node, size, emheap_state.heap.serial};
+  emheap_lock();
+  thread->failure = (emheap_failure){true, node, size, clock_now()};
   static bool failed_without_tree;
   bool *has_failed = profile->ready ? &emheap_call_tree_node(&profile->tree, node)->has_failed
                                     : &failed_without_tree;
@@ -69,7 +78,8 @@ static void emheap_note_free_block(uintptr_t start, uintptr_t end, void *context
 
 bool emheap_read_failure(emheap_failure_facts *facts) {
   const emheap_failure *failure = &emheap_started_thread()->failure;
-  if (!failure->happened || emheap_state.heap.serial - failure->serial > ALLOCATIONS_BEFORE_ABORT) {
+  if (!failure->happened ||
+      (clock_now() - failure->clock) / EMHEAP_SHARDS > ALLOCATIONS_BEFORE_ABORT) {
     return false;
   }
   emheap_stats stats;

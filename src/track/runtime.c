@@ -42,7 +42,39 @@ void emheap_start(void) {
                     (size_t)emheap_js_option(EMHEAP_OPTION_RESERVE));
   emheap_profile_init(&state->profile, &state->arena, emheap_read_site_table);
   state->profile.sample_interval = (uint64_t)emheap_js_option(EMHEAP_OPTION_SAMPLE);
-  emheap_live_init(&state->heap, &state->profile, 0);
+  for (uint32_t shard = 0; shard < EMHEAP_SHARDS; shard++) {
+    emheap_live_init(&state->shards[shard].heap, &state->profile, 0, shard);
+  }
+}
+
+// The batches can hide a new peak, but never one that is there to be seen now.
+static void settle_level(emheap_ledger *ledger) {
+  emheap_level *level = &ledger->heaps[0];
+  emheap_live_heap *first = &emheap_state.shards[0].heap;
+  for (uint32_t shard = 1; shard < EMHEAP_SHARDS; shard++) {
+    first->unreported += emheap_state.shards[shard].heap.unreported;
+    emheap_state.shards[shard].heap.unreported = 0;
+  }
+  emheap_live_report(first);
+  level->record +=
+      (uint64_t)level->live > emheap_ledger_total(ledger, 0).metrics[EMHEAP_PEAK_BYTES];
+}
+
+void emheap_freeze(void) {
+  for (uint32_t shard = 0; shard < EMHEAP_SHARDS; shard++) {
+    emheap_lock_shard(shard);
+  }
+  emheap_lock();
+  if (EMHEAP_SHARDS > 1) {
+    settle_level(&emheap_state.profile.ledger);
+  }
+}
+
+void emheap_thaw(void) {
+  emheap_unlock();
+  for (uint32_t shard = 0; shard < EMHEAP_SHARDS; shard++) {
+    emheap_unlock_shard(shard);
+  }
 }
 
 // Before the allocator's own constructor, so that the tables lie beneath the heap, not inside it.

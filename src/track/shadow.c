@@ -1,9 +1,9 @@
 #include "track/shadow.h"
 
 #include "track/engine.h"
-#include "track/lock.h"
+#include "track/warnings.h"
 
-enum { FEWEST_SLOTS = 256, BUDGET_SHARE = 8 };
+enum { FEWEST_SLOTS = 256, BUDGET_SHARE = 8, SLOTS_FOR_EACH_RECENT = 8 };
 
 static void install(emheap_thread *thread, emheap_slot *slots, size_t count) {
   thread->base = slots;
@@ -21,12 +21,18 @@ bool emheap_shadow_start(emheap_thread *thread, size_t most_slots) {
   if (!emheap_js_get_top() || count < FEWEST_SLOTS || !emheap_state.profile.ready) {
     return false;
   }
+  // Workers have fewer slots, but call as many functions.
+  uint32_t bits = 31 - (uint32_t)__builtin_clz((uint32_t)count / SLOTS_FOR_EACH_RECENT);
+  bits += thread != &emheap_main_thread;
+  thread->recent_shift = 32 - bits;
+  thread->recent = emheap_arena_take(&emheap_state.arena, sizeof *thread->recent << bits);
   emheap_slot *slots =
       emheap_arena_take(&emheap_state.arena, (count + EMHEAP_SLACK_SLOTS) * sizeof *slots);
-  if (slots) {
-    install(thread, slots, count);
+  if (!slots || !thread->recent) {
+    return false;
   }
-  return slots != NULL;
+  install(thread, slots, count);
+  return true;
 }
 
 // An exception that unwinds into JS leaves its slots behind. Returns the lowest top that keeps
@@ -79,6 +85,19 @@ uintptr_t emheap_shadow_enter(int from_prologue) {
 }
 
 uint32_t emheap_shadow_overflowed_node(emheap_thread *thread) {
+  emheap_lock();
   emheap_capture capture = emheap_engine_capture(EMHEAP_OUTER_FRAMES);
-  return emheap_engine_intern_rest(&capture, emheap_thread_root(thread), EMHEAP_MARKER_OMITTED);
+  uint32_t node =
+      emheap_engine_intern_rest(&capture, emheap_thread_root(thread), EMHEAP_MARKER_OMITTED);
+  emheap_unlock_and_warn();
+  return node;
+}
+
+uint32_t emheap_shadow_find_child(emheap_recent_child *recent, uint64_t key) {
+  emheap_lock();
+  uint32_t child =
+      emheap_profile_child(&emheap_state.profile, (uint32_t)(key >> 32), (uint32_t)key);
+  *recent = (emheap_recent_child){key, child};
+  emheap_unlock_and_warn();
+  return child;
 }

@@ -14,15 +14,20 @@ extern char __global_base, __data_end;
 
 static void read_tables(emheap_stats *stats) {
   const emheap_profile *profile = &emheap_state.profile;
-  const emheap_live_heap *heap = &emheap_state.heap;
-  stats->live_bytes = emheap_live_metric(heap, EMHEAP_LIVE_BYTES);
-  stats->live_blocks = emheap_live_metric(heap, EMHEAP_LIVE_BLOCKS);
-  stats->peak_bytes = emheap_live_metric(heap, EMHEAP_PEAK_BYTES);
-  stats->total_bytes = emheap_live_metric(heap, EMHEAP_TOTAL_BYTES);
-  stats->total_blocks = emheap_live_metric(heap, EMHEAP_TOTAL_BLOCKS);
+  emheap_tally total = emheap_ledger_total(&profile->ledger, 0);
+  for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
+    total.metrics[metric] = emheap_profile_whole(profile, 0, total.metrics[metric]);
+  }
+  stats->live_bytes = total.metrics[EMHEAP_LIVE_BYTES];
+  stats->live_blocks = total.metrics[EMHEAP_LIVE_BLOCKS];
+  stats->peak_bytes = total.metrics[EMHEAP_PEAK_BYTES];
+  stats->total_bytes = total.metrics[EMHEAP_TOTAL_BYTES];
+  stats->total_blocks = total.metrics[EMHEAP_TOTAL_BLOCKS];
   stats->freed_blocks = stats->total_blocks - stats->live_blocks;
-  stats->temporary_blocks = emheap_live_metric(heap, EMHEAP_TEMPORARY_BLOCKS);
-  stats->realloc_calls = emheap_state.realloc_calls;
+  stats->temporary_blocks = total.metrics[EMHEAP_TEMPORARY_BLOCKS];
+  for (uint32_t shard = 0; shard < EMHEAP_SHARDS; shard++) {
+    stats->realloc_calls += emheap_state.shards[shard].realloc_calls;
+  }
   stats->allocation_sites = emheap_ledger_rows_in_use(&profile->ledger);
   stats->stack_mismatches = emheap_state.stack_mismatches;
   stats->untracked_blocks = profile->untracked_blocks;
@@ -51,9 +56,9 @@ static void read_memory(emheap_stats *stats, emheap_thread *thread) {
 int emheap_linked_read_stats(emheap_stats *stats, size_t size) {
   emheap_thread *thread = emheap_started_thread();
   emheap_stats all = {0};
-  emheap_lock();
+  emheap_freeze();
   read_tables(&all);
-  emheap_unlock();
+  emheap_thaw();
   read_memory(&all, thread);
   memcpy(stats, &all, size < sizeof all ? size : sizeof all);
   return EMHEAP_OK;

@@ -5,7 +5,6 @@
 #include "export/writer.h"
 #include "track/lock.h"
 #include "track/shadow.h"
-#include "track/worker_global.h"
 
 enum { MAIN_SLOTS = 64 * 1024, WORKER_SLOTS = 8 * 1024 };
 
@@ -50,7 +49,7 @@ EMHEAP_DEFINE_WORKER_GLOBAL(emheap_current)
 static emheap_thread spare = {.started = true, .stack_watermark = UINTPTR_MAX};
 
 // The main thread always comes first, because it starts the others.
-static emheap_thread *new_thread(void) {
+emheap_thread *emheap_new_thread(void) {
   emheap_lock();
   emheap_thread *thread = &emheap_main_thread;
   if (thread->started) {
@@ -66,12 +65,6 @@ static emheap_thread *new_thread(void) {
   }
   emheap_unlock();
   return thread ? thread : &spare;
-}
-
-emheap_thread *emheap_this_thread(void) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): it was a pointer when it was stored
-  emheap_thread *thread = (emheap_thread *)emheap_current_get();
-  return thread ? thread : new_thread();
 }
 
 emheap_thread *emheap_started_thread(void) { return emheap_this_thread(); }
@@ -90,6 +83,7 @@ static int thread_id(const emheap_thread *thread) {
 static uint32_t new_root(const emheap_thread *thread) {
   static uint32_t count;
   char text[32];
+  uint8_t shard = 0;
   emheap_writer name = {.buffer = text, .capacity = sizeof text};
   if (thread == &emheap_main_thread) {
     emheap_put(&name, "main thread");
@@ -98,10 +92,16 @@ static uint32_t new_root(const emheap_thread *thread) {
   } else {
     emheap_put(&name, "thread ");
     emheap_put_number(&name, ++count);
+    shard = count % EMHEAP_SHARDS;
   }
   emheap_profile *profile = &emheap_state.profile;
   emheap_description description = {.role = EMHEAP_ROLE_THREAD, .name = {text, name.used}};
-  return emheap_profile_child(profile, 0, emheap_frames_intern(&profile->frames, description));
+  uint32_t root =
+      emheap_profile_child(profile, 0, emheap_frames_intern(&profile->frames, description));
+  if (root != profile->unrecorded_node) {
+    emheap_call_tree_node(&profile->tree, root)->shard = shard;
+  }
+  return root;
 }
 
 uint32_t emheap_thread_root(emheap_thread *thread) {

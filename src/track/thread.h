@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "profile/shadow_stack.h"
+#include "track/lock.h"
 #include "track/sampler.h"
 
 typedef enum { EMHEAP_ENGINE, EMHEAP_STAMPED, EMHEAP_VERIFY } emheap_stack_mode;
@@ -13,8 +14,15 @@ typedef struct {
   bool happened;
   uint32_t node;
   uint64_t size;
-  uint64_t serial; // the heap's, at the time
+  uint64_t clock; // see out_of_memory.c
 } emheap_failure;
+
+// A look-up in the call tree that was made lately. Most are made again, and this answers them with
+// one load and no lock.
+typedef struct {
+  uint64_t key;
+  uint32_t child;
+} emheap_recent_child;
 
 enum { EMHEAP_ENTRY_COUNTERS = 256 };
 
@@ -24,7 +32,10 @@ typedef struct {
   emheap_slot *base;      // of the shadow stack
   emheap_slot *limit;
   bool has_stale_slots;
+  emheap_recent_child *recent;
+  uint32_t recent_shift;
 
+  uint32_t shard;         // where it last put a block, and so looks for one first
   uint64_t latest_serial; // of its latest allocation; 0 if that was not sampled
   emheap_sampler sampler;
   uintptr_t stack_watermark;
@@ -42,8 +53,15 @@ typedef struct {
 extern emheap_thread emheap_main_thread;
 
 #ifdef __EMSCRIPTEN_SHARED_MEMORY__
+EMHEAP_DECLARE_WORKER_GLOBAL(emheap_current)
+emheap_thread *emheap_new_thread(void);
+
 // Never call it first under the lock.
-emheap_thread *emheap_this_thread(void);
+static inline emheap_thread *emheap_this_thread(void) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it was a pointer when it was stored
+  emheap_thread *thread = (emheap_thread *)emheap_current_get();
+  return thread ? thread : emheap_new_thread();
+}
 #else
 static inline emheap_thread *emheap_this_thread(void) { return &emheap_main_thread; }
 #endif
@@ -52,7 +70,8 @@ static inline emheap_thread *emheap_this_thread(void) { return &emheap_main_thre
 // entered, and can allocate, before its constructors run.
 emheap_thread *emheap_started_thread(void);
 
-// The node that the thread's stacks begin at: its name, in a build with threads. Needs the lock.
+// The node that the thread's stacks begin at: its name, in a build with threads. It needs the
+// lock.
 uint32_t emheap_thread_root(emheap_thread *thread);
 
 #endif

@@ -36,9 +36,21 @@ static const char *const MESSAGES[EMHEAP_CAUSE_COUNT] = {
 
 uint32_t emheap_causes_told;
 
-void emheap_note_unknown_block(const emheap_live_heap *heap) {
+void emheap_warn_of_news(void) {
+  emheap_lock();
+  emheap_unlock_and_warn();
+}
+
+void emheap_warn_of_misuse(emheap_cause cause) {
+  emheap_lock();
+  emheap_state.misuses++;
+  emheap_note_cause(cause);
+  emheap_unlock_and_warn();
+}
+
+void emheap_warn_of_unknown_block(const emheap_live_heap *heap) {
   if (!heap->sample_interval && emheap_state.profile.untracked_blocks == 0) {
-    emheap_note_misuse(heap->number == 0 ? EMHEAP_CAUSE_BAD_FREE : EMHEAP_CAUSE_BAD_HEAP_FREE);
+    emheap_warn_of_misuse(heap->number == 0 ? EMHEAP_CAUSE_BAD_FREE : EMHEAP_CAUSE_BAD_HEAP_FREE);
   }
 }
 

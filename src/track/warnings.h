@@ -22,17 +22,14 @@ typedef enum {
 extern uint32_t emheap_causes_told;
 void emheap_unlock_and_tell(uint32_t causes);
 
-// These need the lock.
+// These three need no lock to be held. The last is for a freed block that is not in the table.
+void emheap_warn_of_news(void);
+void emheap_warn_of_misuse(emheap_cause cause);
+void emheap_warn_of_unknown_block(const emheap_live_heap *heap);
+
+// The rest need the lock.
 
 static inline void emheap_note_cause(emheap_cause cause) { emheap_state.causes |= 1U << cause; }
-
-static inline void emheap_note_misuse(emheap_cause cause) {
-  emheap_state.misuses++;
-  emheap_note_cause(cause);
-}
-
-// The app has freed a block that is not in the table.
-void emheap_note_unknown_block(const emheap_live_heap *heap);
 
 // The tables must be whole first, because the console may lead back into the app.
 EMHEAP_HOT void emheap_unlock_and_warn(void) {

@@ -11,9 +11,13 @@
 #define EMHEAP_POINTER_TYPE "i32"
 #endif
 
-// Defines name_get and name_set, for this file alone.
+// One file defines it.
 #define EMHEAP_DEFINE_WORKER_GLOBAL(name)                                                          \
-  __asm__(".globaltype " #name ", " EMHEAP_POINTER_TYPE "\n" #name ":\n");                         \
+  __asm__(".hidden " #name "\n.globl " #name "\n" #name ":\n");
+
+// Makes name_get and name_set.
+#define EMHEAP_DECLARE_WORKER_GLOBAL(name)                                                         \
+  __asm__(".globaltype " #name ", " EMHEAP_POINTER_TYPE "\n");                                     \
   static inline uintptr_t name##_get(void) {                                                       \
     uintptr_t value = 0;                                                                           \
     __asm__ volatile("global.get " #name "\nlocal.set %0" : "=r"(value));                          \

@@ -19,17 +19,18 @@ static void estimate(uint64_t seed, double *estimates) {
   emheap_arena_init(&arena, take_chunk, 4 << 20, 0);
   emheap_profile_init(&profile, &arena, NULL);
   profile.sample_interval = INTERVAL;
-  emheap_live_init(&heap, &profile, 0);
+  emheap_live_init(&heap, &profile, 0, 0);
   emheap_sampler sampler = {.random = seed};
   emheap_sampler_draw(&sampler, INTERVAL);
   uint32_t node = emheap_profile_child(&profile, 0, frame_named(&profile, "mixed"));
   for (uint64_t block = 0; block < BLOCKS; block++) {
     if (emheap_sampler_takes(&sampler, size_of(block), INTERVAL)) {
-      emheap_live_add(&heap, block * 8, size_of(block), node);
+      emheap_live_add(&heap, block * 8, size_of(block), emheap_profile_row(&profile, node, 0));
     }
   }
-  estimates[0] = (double)emheap_live_metric(&heap, EMHEAP_LIVE_BYTES);
-  estimates[1] = (double)emheap_live_metric(&heap, EMHEAP_LIVE_BLOCKS);
+  emheap_tally total = emheap_ledger_total(&profile.ledger, 0);
+  estimates[0] = (double)emheap_profile_whole(&profile, 0, total.metrics[EMHEAP_LIVE_BYTES]);
+  estimates[1] = (double)emheap_profile_whole(&profile, 0, total.metrics[EMHEAP_LIVE_BLOCKS]);
 
   for (uint64_t block = 0; block < BLOCKS; block++) {
     uint32_t id = emheap_live_detach(&heap, block * 8);
@@ -37,8 +38,8 @@ static void estimate(uint64_t seed, double *estimates) {
       emheap_live_retire(&heap, id, 0);
     }
   }
-  CHECK(heap.tally->metrics[EMHEAP_LIVE_BYTES] == 0 &&
-        heap.tally->metrics[EMHEAP_LIVE_BLOCKS] == 0);
+  total = emheap_ledger_total(&profile.ledger, 0);
+  CHECK(total.metrics[EMHEAP_LIVE_BYTES] == 0 && total.metrics[EMHEAP_LIVE_BLOCKS] == 0);
   free_chunks();
 }
 

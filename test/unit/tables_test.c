@@ -71,7 +71,8 @@ static void allocate(model *m, emheap_live_heap *heap, uint64_t slot) {
                          .live = true};
   emheap_profile *profile = heap->profile;
   m->nodes[block->stack] = profile->ready ? intern_stack(profile, block->stack) : 0;
-  emheap_live_add(heap, block->address, block->size, m->nodes[block->stack]);
+  emheap_live_add(heap, block->address, block->size,
+                  profile->ready ? emheap_profile_row(profile, m->nodes[block->stack], 0) : 0);
   block->tracked = profile->untracked_blocks == m->untracked;
   m->untracked += !block->tracked;
   if (block->tracked) {
@@ -105,7 +106,7 @@ static void compare(const model *m, emheap_profile *profile, bool roomy) {
               m->metrics[stack][metric]);
       }
     }
-    CHECK(profile->ledger.heaps[0].metrics[metric] == expected);
+    CHECK(emheap_ledger_total(&profile->ledger, 0).metrics[metric] == expected);
     uint64_t previous = UINT64_MAX;
     uint32_t count = emheap_snapshot_rank(&snapshot, 0, (emheap_metric)metric);
     for (uint32_t rank = 0; rank < count; rank++) {
@@ -127,7 +128,7 @@ static void run(uint64_t seed, size_t budget, bool roomy) {
   emheap_profile profile;
   emheap_arena_init(&arena, take_chunk, budget, 0);
   emheap_profile_init(&profile, &arena, NULL);
-  emheap_live_init(&heap, &profile, 0);
+  emheap_live_init(&heap, &profile, 0, 0);
   uint64_t slot = 0;
   for (int step = 1; step <= STEPS; step++) {
     slot = random_below(5) ? random_below(SLOTS) : slot;

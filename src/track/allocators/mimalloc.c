@@ -44,7 +44,9 @@ __attribute__((weak)) void *reallocf(void *block, size_t size) {
 
 // One thread may not walk another's pages, so this leaves out the allocator's rounding.
 static size_t bytes_in_use(void) {
-  return (size_t)emheap_live_metric(&emheap_state.heap, EMHEAP_LIVE_BYTES);
+  const emheap_profile *profile = &emheap_state.profile;
+  int64_t live = profile->ledger.heaps[0].live;
+  return live > 0 ? (size_t)emheap_profile_whole(profile, 0, (uint64_t)live) : 0;
 }
 
 #else
