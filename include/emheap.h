@@ -1,7 +1,7 @@
 // emheap: the heap profiler for Emscripten builds.
 //
-// Profiling needs only the link flag. This header is for apps that also want to export a profile,
-// read the counters, or report on pools of their own.
+// Profiling needs only the link flag. This header is for apps that also want to mark moments,
+// export a profile, read the counters, or report on pools of their own.
 //
 // The same object files link with or without the flag. Without it, and in a native build, every
 // call does nothing, and those with a result return EMHEAP_NOT_LINKED. Any thread may make them,
@@ -62,12 +62,17 @@ typedef struct emheap_stats {
   uint64_t sample_bytes;   // the sample= option; when it is not 0, the metrics are estimates
 } emheap_stats;
 
+// Adds a labelled snapshot to the recording. The label "cycle" ends one repetition of the work that
+// `emheap check` judges. The label is copied, up to 1,023 bytes.
+static inline void emheap_mark(const char *label);
+
 // Exports the profile in the format that the extension names, such as "heap.speedscope.json".
 // Under Node the path is a real one, not one in Emscripten's file system. A page downloads the
 // file.
 static inline int emheap_write(const char *path);
 
 // Streams the profile to `sink`. `format` is a name such as "perfview"; NULL means "speedscope".
+// Only the main thread can stream "recording" and "perfetto".
 static inline int emheap_export(const char *format, emheap_sink sink, void *context);
 
 // Call as emheap_read_stats(&stats, sizeof stats). Fields that it cannot fill are set to 0.
@@ -84,6 +89,7 @@ static inline void emheap_heap_free(int heap, const void *block);
 // The rest is private. The link flag defines these symbols; without it they are null.
 
 #ifdef __EMSCRIPTEN__
+__attribute__((weak)) void emheap_linked_mark(const char *label);
 __attribute__((weak)) int emheap_linked_write(const char *path);
 __attribute__((weak)) int emheap_linked_export(const char *format, emheap_sink sink, void *context);
 __attribute__((weak)) int emheap_linked_read_stats(emheap_stats *stats, size_t size);
@@ -103,6 +109,11 @@ __attribute__((weak)) void emheap_linked_heap_free(int heap, const void *block);
 #else
 #define EMHEAP_INLINE static inline
 #endif
+
+EMHEAP_INLINE void emheap_mark(const char *label) {
+  (void)label;
+  EMHEAP_DO_IF_LINKED(emheap_linked_mark, (label));
+}
 
 EMHEAP_INLINE int emheap_write(const char *path) {
   (void)path;

@@ -1,7 +1,21 @@
 import { decodeText, encodeText, joinBytes } from "./memory.js";
 
 // src/track/commands.c has the same list.
-const Command = { stats: 0, identity: 1, formatNamed: 2, formatOfPath: 3, export: 4, failure: 5 };
+const Command = {
+  stats: 0,
+  identity: 1,
+  formatNamed: 2,
+  formatOfPath: 3,
+  export: 4,
+  failure: 5,
+  mark: 6,
+  setInterval: 7,
+  setLimit: 8,
+  lookAround: 9,
+  fetchSpool: 10,
+  endRecording: 11,
+  merge: 12,
+};
 
 // In the order of emheap_stack_mode.
 const STACK_MODES = ["engine", "stamped", "verify"];
@@ -101,6 +115,23 @@ export class Commands {
     return fields;
   }
 
+  /**
+   * For the commands that have no result.
+   * @param {keyof typeof Command} name
+   * @param {string | number} [argument]
+   */
+  tell(name, argument = "") {
+    this.ask(Command[name], String(argument));
+  }
+
+  /** @param {Uint8Array} pair */
+  merge(pair) {
+    this.pair = pair;
+    const merged = this.ask(Command.merge, "");
+    this.pair = undefined;
+    return merged;
+  }
+
   /** The fields of emheap_stats. */
   stats() {
     return this.numbers(Command.stats);
@@ -111,7 +142,7 @@ export class Commands {
     return { stacks: STACK_MODES[mode] ?? this.host.settings.stacks, token };
   }
 
-  /** @returns {Omit<import("./types.js").FailureReport, "aborting"> | undefined} */
+  /** @returns {Omit<import("../api.js").FailureReport, "aborting"> | undefined} */
   failure() {
     const text = decodeText(this.ask(Command.failure, ""));
     return text ? JSON.parse(text) : undefined;

@@ -1,5 +1,5 @@
 // In the order of emheap_stats.
-const COUNTER_KEYS = [
+export const COUNTER_KEYS = [
   "liveBytes",
   "liveBlocks",
   "peakBytes",

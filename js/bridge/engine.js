@@ -83,7 +83,10 @@ export class EngineStack {
     // Text puts the module's name before each function's. The profiler's own frame shows what it is.
     const own = this.frames[0].name;
     const prefix = own.slice(0, Math.max(0, own.lastIndexOf("emheap_")));
-    const name = frame.name.startsWith(prefix) ? frame.name.slice(prefix.length) : frame.name;
+    const name =
+      frame.name.startsWith(prefix) && frame.file === this.frames[0].file
+        ? frame.name.slice(prefix.length)
+        : frame.name.replace(/^\S+?\.(wasm|so)\./, "");
     return /^(\$func\d+)?$/.test(name) ? `wasm-function[${frame.index}]` : name;
   }
 

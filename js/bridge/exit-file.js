@@ -1,5 +1,6 @@
 // EMHEAP_OUT: under Node, the profile is written when the process exits, however that comes about.
 import { messageOf, warn } from "./console.js";
+import { writeWholeFile } from "./save.js";
 
 const BAD_INPUT = 2;
 
@@ -27,6 +28,31 @@ function exitPathFor(bridge, { fs, workers }, wanted) {
 }
 
 /**
+ * Appends each snapshot as it is taken, so that a crash loses none. Returns what ends the file.
+ * @param {import("./bridge.js").Bridge} bridge
+ * @param {NonNullable<import("./types.js").Host["node"]>} node
+ * @param {string} path
+ */
+function streamRecording(bridge, node, path) {
+  let begun = false;
+  /** @type {unknown} */
+  let failure;
+  bridge.recording.tap((bytes) => {
+    try {
+      if (!begun) writeWholeFile(node, path, (sink) => sink(bytes));
+      else if (!failure) node.fs.appendFileSync(path, bytes);
+    } catch (error) {
+      failure = error;
+    }
+    begun = true;
+  });
+  return () => {
+    bridge.finish();
+    if (failure) throw failure;
+  };
+}
+
+/**
  * A path that cannot work ends the process now, not after a long run.
  * @param {import("./bridge.js").Bridge} bridge
  */
@@ -51,5 +77,6 @@ export function writeAtExit(bridge) {
       if (exitWriters.map(succeeds).includes(false)) process.exitCode ||= BAD_INPUT;
     });
   }
-  exitWriters.push(() => bridge.save(path));
+  const isRecording = bridge.commands.formatOf(path) === "recording";
+  exitWriters.push(isRecording ? streamRecording(bridge, node, path) : () => bridge.save(path));
 }

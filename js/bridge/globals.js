@@ -5,7 +5,7 @@ import { listenForHotkey } from "./hotkey.js";
 import { listenToPage } from "./page-channel.js";
 
 /**
- * @typedef {import("./types.js").Api} Api
+ * @typedef {import("../api.js").Emheap} Api
  * @typedef {{api: WeakRef<Api>, namespace: string, hotkey: boolean}} Entry
  * @typedef {{entries: Entry[], count: number, listening: boolean}} Registry
  */
@@ -80,7 +80,7 @@ function publish(namespace, names) {
 }
 
 /**
- * @param {string | undefined} format
+ * @param {import("../api.js").Format | undefined} format
  * @param {boolean} byHotkey
  */
 function downloadAll(format, byHotkey) {
@@ -88,7 +88,12 @@ function downloadAll(format, byHotkey) {
   if (registry().entries.length === 0) {
     warn("No profiled instance is alive, so there is nothing to download.");
   }
-  for (const api of apis) warnOnError(() => api.downloadSnapshot(format));
+  for (const api of apis) {
+    warnOnError(() => {
+      if (byHotkey) api.mark("hotkey");
+      api.downloadSnapshot(format);
+    });
+  }
 }
 
 function onHotkey() {

@@ -1,7 +1,8 @@
 // The imports of src/track/js.h, without their prefix.
 import { CommandError, Status } from "./commands.js";
-import { messageOf, warn } from "./console.js";
+import { messageOf, warn, warnOnError } from "./console.js";
 import { EngineStack } from "./engine.js";
+import { EVENTS_FROM_C, showInPerformancePanel } from "./events.js";
 import { encodeText } from "./memory.js";
 
 /** @typedef {(...parameters: number[]) => unknown} Import */
@@ -24,7 +25,36 @@ function optionsOf(bridge) {
     () => !!node || (isThread && "WorkerGlobalScope" in globalThis),
     // Not Math.random, which an app may have seeded.
     () => globalThis.crypto?.getRandomValues(new Uint32Array(1))[0] ?? Date.now() % 2 ** 32,
+    () => bridge.canWalkHeap,
+    () => Number(bridge.commands.running[0].argument),
   ];
+}
+
+/**
+ * @param {import("./bridge.js").Bridge} bridge
+ * @returns {Record<string, Import>}
+ */
+function recordingImportsOf({ host, commands, recording }) {
+  /**
+   * In the order of emheap_held.
+   * @type {(Uint8Array | undefined)[]}
+   */
+  const held = [];
+  return {
+    record: (bytes, size) => recording.arriving.push(host.view(bytes, size).slice()),
+    settings: (to, size) => {
+      const { build, stacks, callers, interval, memory } = host.settings;
+      const json = JSON.stringify({ ...build, stacks, callers, interval, budget: memory.budget });
+      return encodeText(host.view(to, size), json);
+    },
+    open: (which) => {
+      held[which] = which === 0 ? recording.bytes() : commands.pair;
+      return held[which]?.length;
+    },
+    read: (which, at, to, size) =>
+      host.view(to, size).set(held[which]?.subarray(at, at + size) ?? []),
+    close: (which) => delete held[which],
+  };
 }
 
 /** @param {import("./bridge.js").Bridge} bridge */
@@ -37,7 +67,15 @@ export function importsOf(bridge) {
     option: (index) => Number(options[index]()),
     started: () => bridge.start(),
     allocation_failed: () => outOfMemory.report(false),
-    aborting: () => (bridge.started || host.isThread ? outOfMemory.report(true) : undefined),
+    aborting: () => (bridge.started || host.isThread) && bridge.end(outOfMemory.report(true)),
+    exited: () => bridge.end(true),
+    event: (which, first, second) => {
+      const [type, firstKey, secondKey] = EVENTS_FROM_C[which];
+      if (type === "grow" && !host.node)
+        showInPerformancePanel("memory grew", "Memory", second, false);
+      bridge.toMainThread({ event: { type, [firstKey]: first, [secondKey]: second } });
+    },
+    ...recordingImportsOf(bridge),
     argument: (to, capacity) => commands.giveArgument(host.view(to, capacity)),
     output: (bytes, size) => commands.takeOutput(host.view(bytes, size)),
     capture: (limit) => engine.capture(limit >>> 0),
@@ -59,5 +97,14 @@ export function importsOf(bridge) {
       return error instanceof CommandError ? error.status : Status.writeFailed;
     }
   };
-  return Object.assign(numeric, { warn, write });
+  /**
+   * @param {string | undefined} label
+   * @param {number} liveBytes
+   */
+  const recorded = (label, liveBytes) => {
+    if (!host.node)
+      showInPerformancePanel(label ?? "snapshot", "Live", liveBytes, label !== undefined);
+    warnOnError(() => bridge.toMainThread({ spooled: true }));
+  };
+  return Object.assign(numeric, { warn, write, recorded });
 }

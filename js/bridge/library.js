@@ -23,6 +23,7 @@ addToLibrary({
     const bridge = new Bridge({
       "isThread": isThread,
       "settings": EMHEAP_SETTINGS,
+      "module": Module,
       // The raw export, because the runtime's wrapper refuses calls after an exit or an abort.
       "command": (/** @type {number} */ which) => {
         // #if MAIN_MODULE
@@ -54,6 +55,13 @@ addToLibrary({
       bridge["imports"]["aborting"]();
       return runtimeAbort(what);
     };
+    // #if EXIT_RUNTIME
+    const runtimeExit = exitRuntime;
+    exitRuntime = () => {
+      runtimeExit();
+      bridge["imports"]["exited"]();
+    };
+    // #endif
     Module["emheap"] = bridge["api"];
     return bridge["imports"];
   },
@@ -71,7 +79,8 @@ addToLibrary({
   emheap_js_started__sig: "v",
   emheap_js_started: () => emheapImports?.["started"](),
   emheap_js_now__sig: "d",
-  emheap_js_now: () => Date.now(),
+  emheap_js_now: () =>
+    typeof performance === "undefined" ? Date.now() : performance.timeOrigin + performance.now(),
   emheap_js_allocation_failed__sig: "v",
   emheap_js_allocation_failed: () => emheapImports?.["allocation_failed"](),
   emheap_js_warn__sig: "vp",
@@ -80,6 +89,22 @@ addToLibrary({
   emheap_js_write__sig: "ip",
   emheap_js_write__deps: ["$UTF8ToString"],
   emheap_js_write: (path) => emheapImports?.["write"](UTF8ToString(path)),
+  emheap_js_event__sig: "vidd",
+  emheap_js_event: (event, first, second) => emheapImports?.["event"](event, first, second),
+  emheap_js_record__sig: "vpp",
+  emheap_js_record: (bytes, size) => emheapImports?.["record"](bytes, size),
+  emheap_js_recorded__sig: "vpd",
+  emheap_js_recorded__deps: ["$UTF8ToString"],
+  emheap_js_recorded: (label, liveBytes) =>
+    emheapImports?.["recorded"](label ? UTF8ToString(label) : undefined, liveBytes),
+  emheap_js_settings__sig: "ppp",
+  emheap_js_settings: (to, capacity) => emheapImports?.["settings"](to, capacity) ?? 0,
+  emheap_js_open__sig: "di",
+  emheap_js_open: (held) => emheapImports["open"](held),
+  emheap_js_read__sig: "vidpp",
+  emheap_js_read: (held, at, to, size) => emheapImports["read"](held, at, to, size),
+  emheap_js_close__sig: "vi",
+  emheap_js_close: (held) => emheapImports["close"](held),
   emheap_js_argument__sig: "vpp",
   emheap_js_argument: (to, capacity) => emheapImports["argument"](to, capacity),
   emheap_js_output__sig: "ipp",

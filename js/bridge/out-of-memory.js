@@ -24,7 +24,7 @@ function describeStack(stack, most) {
   return stack.length > most ? [...lines, "      …"] : lines;
 }
 
-/** @param {import("./types.js").FailureReport} report */
+/** @param {import("../api.js").FailureReport} report */
 function describeFailure(report) {
   const { requestedBytes, freeBytes, largestFreeBlock } = report;
   const lines = [
@@ -44,8 +44,6 @@ function describeFailure(report) {
 }
 
 export class OutOfMemory {
-  /** @type {Set<import("./types.js").Listener>} */
-  listeners = new Set();
   lastPrinted = "";
   reporting = false;
 
@@ -55,38 +53,35 @@ export class OutOfMemory {
   }
 
   /**
-   * Runs on the thread whose allocation failed. An abort with no such failure is not reported.
+   * Runs on the thread whose allocation failed. Returns false at an abort with no such failure.
    * @param {boolean} aborting
    */
   report(aborting) {
-    if (this.reporting) return;
+    if (this.reporting) return false;
     this.reporting = true;
     const facts = warnOnError(() => this.bridge.commands.failure());
     this.reporting = false;
-    if (!facts) return;
+    if (!facts) return false;
     const report = { ...facts, aborting };
     const text = describeFailure(report);
     warn(aborting && text === this.lastPrinted ? "Out of memory: the app aborts, as above." : text);
     this.lastPrinted = text;
-    if (this.bridge.host.isThread) this.bridge.relay.send({ report });
-    else this.announce(report);
+    this.bridge.toMainThread({ report });
+    return true;
   }
 
   /**
    * Runs on the main thread.
-   * @param {import("./types.js").FailureReport} report
+   * @param {import("../api.js").FailureReport} report
    */
   announce(report) {
     let declined = false;
     const preventDefault = () => {
       declined = true;
     };
-    for (const listener of [...this.listeners]) {
-      const result = warnOnError(() =>
-        listener({ ...report, type: "out-of-memory", preventDefault }),
-      );
-      if (result === false) preventDefault();
-    }
+    warnOnError(() => this.bridge.commands.tell("mark", "out-of-memory"));
+    const results = this.bridge.events.fire({ ...report, type: "out-of-memory", preventDefault });
+    declined ||= results.includes(false);
     if (report.aborting && !declined && !this.bridge.host.node) {
       warnOnError(() => this.bridge.api.downloadSnapshot());
     }

@@ -5,7 +5,7 @@
 
 /**
  * A request has a format, and an answer has a file. A worker with no id serves any page.
- * @typedef {{page?: string, format?: string, hotkey?: boolean, file?: import("./types.js").SavedFile}} PageMessage
+ * @typedef {{page?: string, format?: import("../api.js").Format, hotkey?: boolean, file?: import("./types.js").SavedFile}} PageMessage
  */
 
 export const PAGE_CHANNEL = "emheap:page";
@@ -25,7 +25,7 @@ export function sendToPage(file) {
   channel.close();
 }
 
-/** @param {(format: string, hotkey: boolean) => void} download */
+/** @param {(format: import("../api.js").Format, hotkey: boolean) => void} download */
 export function listenToPage(download) {
   new BroadcastChannel(PAGE_CHANNEL).onmessage = (
     /** @type {MessageEvent<PageMessage>} */ event,

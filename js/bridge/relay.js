@@ -1,8 +1,18 @@
-// Carries reports and files from an app's threads to its main thread, without blocking either.
+// Carries events and files from an app's threads to its main thread, without blocking either.
 
-/** @typedef {{report?: import("./types.js").FailureReport, file?: import("./types.js").SavedFile}} Relayed */
+/**
+ * @typedef {object} Relayed
+ * @property {import("../api.js").FailureReport} [report]
+ * @property {import("./types.js").AnyEvent} [event]
+ * @property {import("./types.js").SavedFile} [file]
+ * @property {string} [path] to save the recording at
+ * @property {boolean} [spooled] The recording has a new snapshot.
+ */
 
 export class Relay {
+  /** @type {BroadcastChannel | undefined} */
+  channel;
+
   /** @param {import("./bridge.js").Bridge} bridge */
   constructor(bridge) {
     this.bridge = bridge;

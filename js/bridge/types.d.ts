@@ -10,6 +10,9 @@ export interface Settings {
   stacks: "stamped" | "engine" | "verify";
   callers: "all" | "sampled" | "none";
   sample: number;
+  interval: number;
+  /** What a recording says about the link. */
+  build: object;
   namespace: string;
   hotkey: boolean;
   banner: boolean;
@@ -26,6 +29,7 @@ export interface Settings {
 /** What the bridge needs from one Emscripten runtime. library.js provides it. */
 export interface Host {
   settings: Settings;
+  module: object;
   /** Calls emheap_command. Undefined until the wasm is loaded. */
   command(which: number): number | undefined;
   /** A view of linear memory, good until it grows. */
@@ -37,38 +41,25 @@ export interface Host {
   node?: { fs: typeof import("node:fs"); workers: typeof import("node:worker_threads") };
 }
 
-export interface Holder {
-  bytes: number;
-  blocks: number;
-  /** Leaf first. */
-  stack: string[];
+export type AnyEvent = { type: string } & Record<string, unknown>;
+
+/**
+ * At the API's key Symbol.for("emheap.control"). The command line of one release drives apps linked
+ * by another, so its shape must not change.
+ */
+export interface Control {
+  module: object;
+  isStarted(): boolean;
+  tap(sink: Sink): void;
+  setInterval(milliseconds: number): void;
+  finish(): void;
 }
 
-export interface FailureReport {
-  requestedBytes: number;
-  freeBytes: number;
-  largestFreeBlock: number;
-  memoryBytes: number;
-  liveBytes: number;
-  stack: string[];
-  topHolders: Holder[];
-  aborting: boolean;
-}
-
-export interface OutOfMemoryEvent extends FailureReport {
-  type: "out-of-memory";
-  /** Declines the download at an abort. So does returning false. */
-  preventDefault(): void;
-}
-
-export type Listener = (event: OutOfMemoryEvent) => unknown;
-
-export interface Api {
-  downloadSnapshot(format?: string): string;
-  exportSnapshot(format?: string): Uint8Array;
-  getSnapshotJson(): string;
-  /** Returns a function that removes the listener. */
-  on(type: "out-of-memory", listener: Listener): () => void;
+export interface SelfProfile {
+  resources: string[];
+  frames: { name: string; resourceId?: number; line?: number; column?: number }[];
+  stacks: { frameId: number; parentId?: number }[];
+  samples: { timestamp: number; stackId?: number }[];
 }
 
 export interface EngineFrame {

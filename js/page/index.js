@@ -22,7 +22,7 @@ globalThis.Worker = new Proxy(Worker, {
 
 /**
  * Asks each profiled worker of this page for a download. A busy worker answers when it is free.
- * @param {string} [format]
+ * @param {import("../api.js").Format} [format]
  */
 export function downloadSnapshot(format = "speedscope") {
   channel.postMessage({ page, format });

@@ -1,4 +1,4 @@
-// Collapsed stacks, as flamegraph.pl reads them: "root;…;leaf bytes", for live bytes.
+// Collapsed stacks, as flamegraph.pl reads them: "root;…;leaf weight", for one metric.
 #include "export/caveat.h"
 #include "export/formats.h"
 #include "export/text.h"
@@ -28,7 +28,7 @@ static void emheap_put_collapsed_name(void *context, emheap_step step) {
 
 void emheap_export_collapsed(emheap_writer *writer, emheap_snapshot *snapshot) {
   emheap_snapshot_merge_by_function(snapshot);
-  uint32_t count = emheap_snapshot_rank(snapshot, 0, EMHEAP_LIVE_BYTES);
+  uint32_t count = emheap_snapshot_rank(snapshot, snapshot->heap, snapshot->metric);
   for (uint32_t i = 0; i < count && !writer->failed; i++) {
     const emheap_snapshot_row *row = emheap_snapshot_ranked(snapshot, i);
     line_state state = {writer, &snapshot->profile->frames, ""};
@@ -38,7 +38,7 @@ void emheap_export_collapsed(emheap_writer *writer, emheap_snapshot *snapshot) {
     }
     emheap_stack_visit_from_root(snapshot->profile, row->node, emheap_put_collapsed_name, &state);
     emheap_put(writer, " ");
-    emheap_put_number(writer, row->metrics[EMHEAP_LIVE_BYTES]);
+    emheap_put_number(writer, row->metrics[snapshot->metric]);
     emheap_put(writer, "\n");
   }
 }

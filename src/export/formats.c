@@ -4,10 +4,12 @@
 #include <string.h>
 
 static const emheap_format FORMATS[] = {
-    {"speedscope", ".speedscope.json", emheap_export_speedscope},
-    {"perfview", ".PerfView.json", emheap_export_perfview},
-    {"pprof", ".pb", emheap_export_pprof},
-    {"collapsed", ".folded", emheap_export_collapsed},
+    {"speedscope", ".speedscope.json", emheap_export_speedscope, false},
+    {"perfview", ".PerfView.json", emheap_export_perfview, false},
+    {"pprof", ".pb", emheap_export_pprof, false},
+    {"collapsed", ".folded", emheap_export_collapsed, false},
+    {"perfetto", ".pftrace", emheap_export_perfetto, true},
+    {"recording", ".emheap", emheap_export_recording, true},
 };
 
 const emheap_format *emheap_format_at(size_t index) {

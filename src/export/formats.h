@@ -12,11 +12,14 @@ emheap_exporter emheap_export_speedscope;
 emheap_exporter emheap_export_perfview;
 emheap_exporter emheap_export_pprof;
 emheap_exporter emheap_export_collapsed;
+emheap_exporter emheap_export_perfetto;
+emheap_exporter emheap_export_recording;
 
 typedef struct {
   const char *name;
   const char *extension;
   emheap_exporter *export;
+  bool needs_history;
 } emheap_format;
 
 // The first is the default. NULL past the last.

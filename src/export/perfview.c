@@ -1,4 +1,4 @@
-// PerfView's JSON: live bytes, stacks leaf first. The samples stand twice. PerfView reads only the
+// PerfView's JSON: one metric, stacks leaf first. The samples stand twice. PerfView reads only the
 // list under "StackSource", and sums it in 32-bit floats, so that one is smallest first. Scripts
 // written for Uno's export read the list at the top, and expect the largest first.
 #include "export/caveat.h"
@@ -23,7 +23,7 @@ static void put_sample(emheap_writer *writer, const emheap_snapshot *snapshot,
     emheap_put_caveat(writer, snapshot);
   }
   emheap_put(writer, "\"],\"Metric\":");
-  emheap_put_number(writer, row->metrics[EMHEAP_LIVE_BYTES]);
+  emheap_put_number(writer, row->metrics[snapshot->metric]);
   emheap_put(writer, "}");
 }
 
@@ -40,7 +40,7 @@ static void put_samples(emheap_writer *writer, const emheap_snapshot *snapshot, 
 
 void emheap_export_perfview(emheap_writer *writer, emheap_snapshot *snapshot) {
   emheap_snapshot_merge_by_function(snapshot);
-  uint32_t count = emheap_snapshot_rank(snapshot, 0, EMHEAP_LIVE_BYTES);
+  uint32_t count = emheap_snapshot_rank(snapshot, snapshot->heap, snapshot->metric);
   emheap_put(writer, "{");
   put_samples(writer, snapshot, count, true);
   emheap_put(writer, ",\n\"StackSource\":{");

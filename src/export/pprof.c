@@ -80,7 +80,7 @@ static void put_sample_types(emheap_writer *writer, const emheap_snapshot *snaps
     EMHEAP_PUT_FIELD(writer, PROFILE_STRING,
                      put_type_name(writer, snapshot->profile, heap, SAMPLE_TYPES[i].name));
     EMHEAP_PUT_FIELD(writer, PROFILE_SAMPLE_TYPE, put_two_numbers(writer, *strings, unit));
-    if (heap == 0 && SAMPLE_TYPES[i].metric == EMHEAP_LIVE_BYTES) {
+    if (heap == snapshot->heap && SAMPLE_TYPES[i].metric == snapshot->metric) {
       emheap_put_number_field(writer, PROFILE_DEFAULT_SAMPLE_TYPE, *strings);
     }
   }
@@ -175,7 +175,7 @@ void emheap_export_pprof(emheap_writer *writer, emheap_snapshot *snapshot) {
   }
   for (uint32_t heap = 0; heap < snapshot->heap_count; heap++) {
     put_sample_types(writer, snapshot, heap, &strings);
-    uint32_t count = emheap_snapshot_rank(snapshot, heap, EMHEAP_TOTAL_BLOCKS);
+    uint32_t count = emheap_snapshot_rank(snapshot, heap, EMHEAP_ANY_METRIC);
     for (uint32_t i = 0; i < count && !writer->failed; i++) {
       EMHEAP_PUT_FIELD(writer, PROFILE_SAMPLE,
                        put_sample(writer, snapshot, emheap_snapshot_ranked(snapshot, i)));

@@ -2,16 +2,6 @@
 
 enum { WIRE_TYPE_BITS = 3, WIRE_NUMBER = 0, WIRE_SIZED = 2 };
 
-void emheap_put_varint(emheap_writer *writer, uint64_t value) {
-  uint8_t bytes[10];
-  size_t size = 0;
-  for (; value >= 0x80; value >>= 7) {
-    bytes[size++] = (uint8_t)(value | 0x80);
-  }
-  bytes[size++] = (uint8_t)value;
-  emheap_put_bytes(writer, bytes, size);
-}
-
 void emheap_put_number_field(emheap_writer *writer, uint32_t field, uint64_t value) {
   emheap_put_varint(writer, field << WIRE_TYPE_BITS | WIRE_NUMBER);
   emheap_put_varint(writer, value);

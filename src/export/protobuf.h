@@ -5,7 +5,6 @@
 
 #include "export/writer.h"
 
-void emheap_put_varint(emheap_writer *writer, uint64_t value);
 void emheap_put_number_field(emheap_writer *writer, uint32_t field, uint64_t value);
 void emheap_put_field_start(emheap_writer *writer, uint32_t field, uint64_t size);
 

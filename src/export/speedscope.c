@@ -14,8 +14,9 @@ static void note_lines(emheap_snapshot *snapshot, uint32_t heap, emheap_metric m
     emheap_stack_walk walk =
         emheap_stack_walk_from(snapshot->profile, emheap_snapshot_ranked(snapshot, rank)->node);
     for (emheap_step step; emheap_stack_walk_next(&walk, &step);) {
-      if (step.line > 0 && step.function <= frames->table.header.function_count) {
-        frames->function_lines[step.function] = step.frame;
+      uint32_t *chosen = emheap_frames_chosen(frames, step.function);
+      if (step.line > 0 && chosen) {
+        *chosen = step.frame;
       }
     }
   }
@@ -31,9 +32,9 @@ static void choose_lines(emheap_snapshot *snapshot) {
 
 static void put_frame(emheap_writer *writer, const emheap_frames *frames, uint32_t function) {
   emheap_function record = emheap_frames_function(frames, function);
-  if (frames->function_lines && function <= frames->table.header.function_count &&
-      frames->function_lines[function]) {
-    emheap_frame chosen = emheap_frames_frame(frames, frames->function_lines[function]);
+  const uint32_t *frame = emheap_frames_chosen(frames, function);
+  if (frame && *frame) {
+    emheap_frame chosen = emheap_frames_frame(frames, *frame);
     record.file = chosen.file;
     record.line = chosen.line;
   }
@@ -122,7 +123,7 @@ static void put_profile(emheap_writer *writer, emheap_snapshot *snapshot, uint32
 }
 
 void emheap_export_speedscope(emheap_writer *writer, emheap_snapshot *snapshot) {
-  if (snapshot->profile->frames.function_lines) {
+  if (snapshot->profile->frames.has_lines) {
     choose_lines(snapshot);
   }
   emheap_snapshot_merge_by_function(snapshot);
@@ -133,7 +134,9 @@ void emheap_export_speedscope(emheap_writer *writer, emheap_snapshot *snapshot) 
     emheap_put(writer, " ");
     emheap_put_caveat(writer, snapshot);
   }
-  emheap_put(writer, "\",\"activeProfileIndex\":0,");
+  emheap_put(writer, "\",\"activeProfileIndex\":");
+  emheap_put_number(writer, snapshot->heap * EMHEAP_METRIC_COUNT + snapshot->metric);
+  emheap_put(writer, ",");
   emheap_put_caveat_json(writer, snapshot);
   emheap_put(writer, ",\n\"shared\":{\"frames\":[");
   put_frames(writer, snapshot);

@@ -40,3 +40,13 @@ void emheap_put_number(emheap_writer *writer, uint64_t number) {
   } while (number > 0);
   emheap_put_bytes(writer, digits + start, sizeof digits - start);
 }
+
+void emheap_put_varint(emheap_writer *writer, uint64_t value) {
+  uint8_t bytes[10];
+  size_t size = 0;
+  for (; value >= 0x80; value >>= 7) {
+    bytes[size++] = (uint8_t)(value | 0x80);
+  }
+  bytes[size++] = (uint8_t)value;
+  emheap_put_bytes(writer, bytes, size);
+}

@@ -21,6 +21,7 @@ typedef struct {
 void emheap_put_bytes(emheap_writer *writer, const void *bytes, size_t size);
 void emheap_put(emheap_writer *writer, const char *text);
 void emheap_put_number(emheap_writer *writer, uint64_t number);
+void emheap_put_varint(emheap_writer *writer, uint64_t value);
 
 // Sends what is left. False if any write failed.
 bool emheap_writer_flush(emheap_writer *writer);

@@ -16,6 +16,7 @@ class Options:
     callers: str
     sample: int
     budget: int | None  # None is "auto"
+    interval: int
     namespace: str
     hotkey: bool
     banner: bool
@@ -43,6 +44,7 @@ def parse_options(given: dict[str, str]) -> Options:
         callers=values["callers"],
         sample=parse_size(values["sample"]),
         budget=None if values["budget"] == "auto" else parse_size(values["budget"]),
+        interval=int(values["interval"]),
         namespace=values["namespace"],
         hotkey=values["hotkey"] == "true",
         banner=values["banner"] == "true",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Callable
@@ -32,6 +33,21 @@ def reporting(step: Callable[..., Any]) -> Callable[..., Any]:
             emcc.fail(str(error))
 
     return run
+
+
+def describe_build(settings: Any) -> dict[str, object]:
+    """For recordings."""
+    package = json.loads((ROOT / "package.json").read_text(encoding="utf-8"))
+    return {
+        "emheap": package["version"],
+        "emscripten": emcc.version(),
+        "program": settings.TARGET_BASENAME[:100],
+        "allocator": settings.MALLOC,
+        "optimization": ["", "s", "z"][settings.SHRINK_LEVEL] or str(settings.OPT_LEVEL),
+        "threads": bool(settings.SHARED_MEMORY),
+        "memory64": bool(settings.MEMORY64),
+        "memoryCanGrow": bool(settings.ALLOW_MEMORY_GROWTH),
+    }
 
 
 class AnyOption(dict):  # type: ignore[type-arg]
@@ -87,6 +103,7 @@ class Port:
             "hasThreads": bool(settings.SHARED_MEMORY),
             "hasSideModules": bool(settings.MAIN_MODULE),
             "sbrkAborts": bool(settings.ABORTING_MALLOC),
+            "build": describe_build(settings),
             "libraryNames": function_names(emcc.own_libraries()),
         }
         bridge = write_bridge(emcc.scratch_folder(), bridge_settings)

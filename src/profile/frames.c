@@ -10,6 +10,8 @@ enum { LINES_BUDGET_SHARE = 8 };
 // table, it is never rebuilt.
 typedef struct {
   emheap_function function;
+  uint32_t line_of;
+  uint32_t chosen;
   uint64_t hash;
   uint32_t branches[2]; // index + 1
 } added_frame;
@@ -20,9 +22,12 @@ static added_frame *added_at(const emheap_frames *frames, uint32_t index) {
 
 static bool reserve_scratch(emheap_frames *frames, uint32_t added) {
   const emheap_site_header *header = &frames->table.header;
-  return emheap_id_set_reserve(&frames->used_functions, frames->arena,
-                               header->function_count + added) &&
-         emheap_id_set_reserve(&frames->used_frames, frames->arena, header->frame_count + added);
+  uint32_t functions = header->function_count + added;
+  uint32_t count = header->frame_count + added;
+  return emheap_id_set_reserve(&frames->used_functions, frames->arena, functions) &&
+         emheap_id_set_reserve(&frames->used_frames, frames->arena, count) &&
+         emheap_id_set_reserve(&frames->recorded_functions, frames->arena, functions) &&
+         emheap_id_set_reserve(&frames->recorded_frames, frames->arena, count);
 }
 
 bool emheap_frames_init(emheap_frames *frames, emheap_arena *arena, emheap_table_reader read) {
@@ -32,6 +37,7 @@ bool emheap_frames_init(emheap_frames *frames, emheap_arena *arena, emheap_table
   size_t lines_size = (header->function_count + 1) * sizeof *frames->function_lines;
   if (header->has_lines && lines_size < arena->budget / LINES_BUDGET_SHARE) {
     frames->function_lines = emheap_arena_take(arena, lines_size);
+    frames->has_lines = frames->function_lines != NULL;
   }
   return reserve_scratch(frames, 0);
 }
@@ -58,13 +64,15 @@ static bool matches(const emheap_function *function, const emheap_description *d
 uint32_t emheap_frames_intern(emheap_frames *frames, emheap_description description) {
   emheap_string name = description.name;
   emheap_string file = description.file;
-  uint64_t hash = emheap_hash_add(description.column, description.line);
+  uint64_t hash =
+      emheap_hash_add(emheap_hash_add(description.column, description.line), description.line_of);
   hash = emheap_hash_bytes(emheap_hash_bytes(hash, name.bytes, name.size), file.bytes, file.size);
   uint32_t first = frames->added_count > 0;
   uint32_t *link = &first;
   for (uint64_t route = hash; *link; route >>= 1) {
     added_frame *other = added_at(frames, *link - 1);
-    if (other->hash == hash && matches(&other->function, &description)) {
+    if (other->hash == hash && other->line_of == description.line_of &&
+        matches(&other->function, &description)) {
       return frames->table.header.frame_count + *link;
     }
     link = &other->branches[route & 1];
@@ -74,6 +82,7 @@ uint32_t emheap_frames_intern(emheap_frames *frames, emheap_description descript
   added_frame frame = {.function = {.line = description.line,
                                     .column = description.column,
                                     .role = description.role},
+                       .line_of = description.line_of,
                        .hash = hash};
   if (!emheap_vector_reserve(&frames->added, frames->arena, count, sizeof frame) ||
       !reserve_scratch(frames, count) || !keep(frames->arena, name, &frame.function.name) ||
@@ -81,6 +90,7 @@ uint32_t emheap_frames_intern(emheap_frames *frames, emheap_description descript
     return 0;
   }
   *added_at(frames, count - 1) = frame;
+  frames->has_lines |= description.line_of != 0;
   frames->added_count = count;
   *link = count;
   return frames->table.header.frame_count + count;
@@ -96,9 +106,19 @@ emheap_frame emheap_frames_frame(const emheap_frames *frames, uint32_t frame) {
                           .inlined_into = record.inlined_into};
   }
   uint32_t number = frame - header->frame_count;
-  const emheap_function *function = &added_at(frames, number - 1)->function;
-  return (emheap_frame){
-      .function = header->function_count + number, .file = function->file, .line = function->line};
+  const added_frame *added = added_at(frames, number - 1);
+  return (emheap_frame){.function =
+                            added->line_of ? added->line_of : header->function_count + number,
+                        .file = added->function.file,
+                        .line = added->function.line};
+}
+
+uint32_t *emheap_frames_chosen(const emheap_frames *frames, uint32_t function) {
+  uint32_t in_table = frames->table.header.function_count;
+  if (function > in_table) {
+    return &added_at(frames, function - in_table - 1)->chosen;
+  }
+  return frames->function_lines ? &frames->function_lines[function] : NULL;
 }
 
 emheap_function emheap_frames_function(const emheap_frames *frames, uint32_t function) {

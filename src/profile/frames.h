@@ -1,7 +1,8 @@
 // Every frame and function that a stack can hold, by number.
 //
 // The site table's come first. Those that only turn up at run time (JavaScript callers, wasm that
-// the table does not cover, markers) are numbered after them, each with one frame of its own.
+// the table does not cover, markers) are numbered after them, each with one frame of its own. A
+// profile that is read from a file has no site table, and adds a frame for each line of a function.
 #ifndef EMHEAP_FRAMES_H
 #define EMHEAP_FRAMES_H
 
@@ -38,6 +39,7 @@ typedef struct {
   emheap_string file;
   uint32_t line;
   uint32_t column;
+  uint32_t line_of; // a function. If this is not 0, only `file` and `line` count.
 } emheap_description;
 
 typedef struct {
@@ -49,6 +51,10 @@ typedef struct {
   emheap_id_set used_functions;
   emheap_id_set used_frames;
   uint32_t *function_lines; // by function of the site table; NULL without lines, or room for them
+  bool has_lines;
+  // What the recording has.
+  emheap_id_set recorded_functions;
+  emheap_id_set recorded_frames;
 } emheap_frames;
 
 bool emheap_frames_init(emheap_frames *frames, emheap_arena *arena, emheap_table_reader read);
@@ -58,6 +64,9 @@ uint32_t emheap_frames_intern(emheap_frames *frames, emheap_description descript
 
 emheap_frame emheap_frames_frame(const emheap_frames *frames, uint32_t frame);
 emheap_function emheap_frames_function(const emheap_frames *frames, uint32_t function);
+
+// Scratch space for one frame of each function. NULL where there is none.
+uint32_t *emheap_frames_chosen(const emheap_frames *frames, uint32_t function);
 
 // Copies up to `capacity` bytes off the front of `text`, and returns how many.
 uint32_t emheap_frames_read(const emheap_frames *frames, emheap_text *text, char *to,

@@ -32,6 +32,10 @@ void emheap_id_set_add(emheap_id_set *set, uint32_t id) {
   word_at(set, id / WORD_BITS)->bits |= 1U << (id % WORD_BITS);
 }
 
+bool emheap_id_set_has(const emheap_id_set *set, uint32_t id) {
+  return word_at(set, id / WORD_BITS)->bits >> (id % WORD_BITS) & 1;
+}
+
 uint32_t emheap_id_set_next(const emheap_id_set *set, uint32_t id) {
   for (id++; id / WORD_BITS < set->word_count; id += WORD_BITS - id % WORD_BITS) {
     uint32_t rest = word_at(set, id / WORD_BITS)->bits >> (id % WORD_BITS);

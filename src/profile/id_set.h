@@ -14,6 +14,7 @@ typedef struct {
 bool emheap_id_set_reserve(emheap_id_set *set, emheap_arena *arena, uint32_t largest);
 void emheap_id_set_clear(emheap_id_set *set);
 void emheap_id_set_add(emheap_id_set *set, uint32_t id);
+bool emheap_id_set_has(const emheap_id_set *set, uint32_t id);
 
 // The smallest member above `id`, or 0.
 uint32_t emheap_id_set_next(const emheap_id_set *set, uint32_t id);

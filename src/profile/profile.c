@@ -22,7 +22,7 @@ static emheap_node *node_at(const emheap_profile *profile, uint32_t node) {
 static uint64_t stack_memory(const emheap_profile *profile) {
   return (uint64_t)profile->tree.count * sizeof(emheap_node) +
          (uint64_t)profile->ledger.row_count *
-             (sizeof(emheap_ledger_row) + sizeof(emheap_snapshot_row));
+             (sizeof(emheap_ledger_row) + sizeof(emheap_snapshot_row) + sizeof(emheap_figures));
 }
 
 // Stacks may take half of the budget, so that they cannot starve the block table.
@@ -45,8 +45,11 @@ static uint32_t unrecorded(emheap_profile *profile) {
 }
 
 uint32_t emheap_profile_add_row(emheap_profile *profile, uint32_t node, uint32_t heap) {
-  if (!emheap_vector_reserve(&profile->snapshot_rows, profile->arena, profile->ledger.row_count + 1,
-                             sizeof(emheap_snapshot_row))) {
+  uint32_t count = profile->ledger.row_count + 1;
+  if (!emheap_vector_reserve(&profile->snapshot_rows, profile->arena, count,
+                             sizeof(emheap_snapshot_row)) ||
+      !emheap_vector_reserve(&profile->recorded_rows, profile->arena, count,
+                             sizeof(emheap_figures))) {
     return 0;
   }
   return emheap_ledger_add_row(&profile->ledger, profile->arena, node, heap);

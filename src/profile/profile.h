@@ -5,6 +5,7 @@
 #ifndef EMHEAP_PROFILE_H
 #define EMHEAP_PROFILE_H
 
+#include "profile/ages.h"
 #include "profile/call_tree.h"
 #include "profile/frames.h"
 #include "profile/ledger.h"
@@ -31,12 +32,19 @@ typedef struct {
 } emheap_profile_heap;
 
 typedef struct {
+  uint64_t metrics[EMHEAP_METRIC_COUNT];
+} emheap_figures;
+
+typedef struct {
   bool ready; // False when the budget could not hold even an empty profile.
   emheap_arena *arena;
   emheap_frames frames;
   emheap_call_tree tree;
   emheap_ledger ledger;
-  emheap_vector snapshot_rows; // set aside, one for each ledger row
+  emheap_ages ages;
+  // Set aside, one for each ledger row.
+  emheap_vector snapshot_rows;
+  emheap_vector recorded_rows; // its metrics at the recording's last snapshot
 
   emheap_profile_heap heaps[EMHEAP_MOST_HEAPS];
   uint32_t heap_count;

@@ -6,10 +6,18 @@
 #include "profile/stack_walk.h"
 
 // Sorting takes a metric as its key, or this.
-enum { BY_HASH = EMHEAP_METRIC_COUNT };
+enum { BY_HASH = EMHEAP_ANY_METRIC + 1 };
 
 static emheap_snapshot_row *row_at(const emheap_snapshot *snapshot, uint32_t index) {
   return emheap_vector_item(&snapshot->profile->snapshot_rows, index, sizeof(emheap_snapshot_row));
+}
+
+static uint64_t any_of(const uint64_t *metrics) {
+  uint64_t bits = 0;
+  for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
+    bits |= metrics[metric];
+  }
+  return bits;
 }
 
 // Each row's remainder is carried into the next.
@@ -23,6 +31,7 @@ static void round_fractions(uint64_t *metrics, uint64_t *carried) {
 
 emheap_snapshot emheap_snapshot_take(emheap_profile *profile) {
   emheap_snapshot snapshot = {.profile = profile,
+                              .ledger_rows = profile->ledger.row_count,
                               .heap_count = profile->heap_count,
                               .untracked_blocks = profile->untracked_blocks,
                               .untracked_bytes = profile->untracked_bytes,
@@ -30,7 +39,7 @@ emheap_snapshot emheap_snapshot_take(emheap_profile *profile) {
   uint64_t carried[EMHEAP_METRIC_COUNT] = {0};
   for (uint32_t row = 1; row <= profile->ledger.row_count; row++) {
     emheap_tally tally = emheap_ledger_read(&profile->ledger, row);
-    if (tally.metrics[EMHEAP_TOTAL_BLOCKS] > 0) {
+    if (any_of(tally.metrics)) {
       emheap_snapshot_row *copy = row_at(&snapshot, snapshot.row_count++);
       memcpy(copy->metrics, tally.metrics, sizeof copy->metrics);
       copy->node = emheap_ledger_row_at(&profile->ledger, row)->node;
@@ -41,6 +50,19 @@ emheap_snapshot emheap_snapshot_take(emheap_profile *profile) {
     }
   }
   return snapshot;
+}
+
+emheap_snapshot_row *emheap_snapshot_row_of(const emheap_snapshot *snapshot, uint32_t ledger_row) {
+  return row_at(snapshot, ledger_row - 1);
+}
+
+void emheap_snapshot_clear(emheap_snapshot *snapshot) {
+  snapshot->row_count = snapshot->ledger_rows;
+  for (uint32_t row = 1; row <= snapshot->row_count; row++) {
+    const emheap_ledger_row *own = emheap_ledger_row_at(&snapshot->profile->ledger, row);
+    *emheap_snapshot_row_of(snapshot, row) =
+        (emheap_snapshot_row){.node = own->node, .heap = own->heap};
+  }
 }
 
 uint64_t emheap_snapshot_total(const emheap_snapshot *snapshot, uint32_t heap,
@@ -54,7 +76,10 @@ uint64_t emheap_snapshot_total(const emheap_snapshot *snapshot, uint32_t heap,
 
 static uint64_t key_of(const emheap_snapshot *snapshot, uint32_t index, int key) {
   const emheap_snapshot_row *row = row_at(snapshot, index);
-  return key == BY_HASH ? row->hash : row->metrics[key];
+  if (key == BY_HASH) {
+    return row->hash;
+  }
+  return key == EMHEAP_ANY_METRIC ? any_of(row->metrics) : row->metrics[key];
 }
 
 static bool ranks_below(const emheap_snapshot *snapshot, uint32_t a, uint32_t b, int key) {

@@ -5,6 +5,7 @@
 #define EMHEAP_SNAPSHOT_H
 
 #include "profile/profile.h"
+#include "profile/recording.h"
 
 typedef struct {
   uint64_t metrics[EMHEAP_METRIC_COUNT];
@@ -17,20 +18,31 @@ typedef struct {
 typedef struct {
   emheap_profile *profile;
   uint32_t row_count;
+  uint32_t ledger_rows; // with those that were empty
   uint32_t heap_count;
   uint64_t untracked_blocks;
   uint64_t untracked_bytes;
   bool interrupted;
+  // What formats that hold one figure for a stack are to hold, and the others to show first.
+  uint32_t heap;
+  emheap_metric metric;
+  const emheap_source *history; // the recording so far, for formats that hold every snapshot
 } emheap_snapshot;
 
 // Sampled figures become whole numbers here, in a way that keeps their sums.
 emheap_snapshot emheap_snapshot_take(emheap_profile *profile);
+
+// Gives the snapshot an empty row for each of the ledger's, to be filled from a recording.
+void emheap_snapshot_clear(emheap_snapshot *snapshot);
+emheap_snapshot_row *emheap_snapshot_row_of(const emheap_snapshot *snapshot, uint32_t ledger_row);
 
 // Adds together the stacks that hold the same functions, for formats that cannot tell them apart.
 void emheap_snapshot_merge_by_function(emheap_snapshot *snapshot);
 
 uint64_t emheap_snapshot_total(const emheap_snapshot *snapshot, uint32_t heap,
                                emheap_metric metric);
+
+#define EMHEAP_ANY_METRIC EMHEAP_METRIC_COUNT
 
 // Ranks a heap's stacks that have any of `metric`, largest first, and returns how many there are.
 uint32_t emheap_snapshot_rank(emheap_snapshot *snapshot, uint32_t heap, emheap_metric metric);

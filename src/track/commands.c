@@ -1,9 +1,10 @@
 // What the JS bridge asks for.
+#include "export/records.h"
 #include "track/exports.h"
 #include "track/js.h"
 #include "track/out_of_memory.h"
-#include "track/runtime.h"
-#include "track/thread.h"
+#include "track/record.h"
+#include "track/watch.h"
 
 enum { RESULT_SIZE = 256, ARGUMENT_SIZE = 1024 };
 
@@ -15,6 +16,13 @@ typedef enum {
   COMMAND_FORMAT_OF_PATH, // The result is the format's name.
   COMMAND_EXPORT,
   COMMAND_FAILURE, // The result is JSON, or nothing if no allocation has just failed.
+  COMMAND_MARK,
+  COMMAND_SET_INTERVAL,
+  COMMAND_SET_LIMIT,
+  COMMAND_LOOK_AROUND,
+  COMMAND_FETCH_SPOOL,
+  COMMAND_END_RECORDING,
+  COMMAND_MERGE, // The result is one snapshot for the held pair.
 } command;
 
 static int emheap_send_to_js(void *context, const void *bytes, size_t size) {
@@ -51,27 +59,58 @@ static int run_with_format(command which, emheap_writer *result) {
   return EMHEAP_OK;
 }
 
-static int run(command which, const emheap_thread *thread, emheap_writer *result) {
+static void mark(void) {
+  char label[ARGUMENT_SIZE];
+  emheap_js_argument(label, sizeof label);
+  emheap_take_snapshot(label);
+}
+
+static int run(command which, emheap_thread *thread, emheap_writer *result) {
   emheap_stats stats;
+  emheap_source pair;
   const uint64_t identity[] = {thread->mode, emheap_state.token};
   switch (which) {
   case COMMAND_STATS:
     emheap_linked_read_stats(&stats, sizeof stats);
     emheap_put_bytes(result, &stats, sizeof stats);
-    return EMHEAP_OK;
+    break;
   case COMMAND_IDENTITY:
     emheap_put_bytes(result, identity, sizeof identity);
-    return EMHEAP_OK;
+    break;
   case COMMAND_FAILURE:
     return send_failure();
+  case COMMAND_MARK:
+    mark();
+    break;
+  case COMMAND_SET_INTERVAL:
+    emheap_watch_interval(emheap_js_option(EMHEAP_OPTION_ARGUMENT));
+    thread->countdown = 0;
+    break;
+  case COMMAND_SET_LIMIT:
+    emheap_watch_limit(emheap_js_option(EMHEAP_OPTION_ARGUMENT));
+    break;
+  case COMMAND_LOOK_AROUND:
+    emheap_look_around(thread);
+    break;
+  case COMMAND_FETCH_SPOOL:
+    emheap_fetch_spool();
+    break;
+  case COMMAND_END_RECORDING:
+    emheap_end_recording();
+    break;
+  case COMMAND_MERGE:
+    pair = emheap_open_held(EMHEAP_HELD_PAIR);
+    emheap_merge_snapshots(result, &pair);
+    break;
   default:
     return run_with_format(which, result);
   }
+  return EMHEAP_OK;
 }
 
 // The bridge's one way in. It takes and returns no pointer, so it is the same for every memory.
 int emheap_command(command which) {
-  const emheap_thread *thread = emheap_started_thread();
+  emheap_thread *thread = emheap_started_thread();
   char buffer[RESULT_SIZE];
   emheap_writer result = {.sink = emheap_send_to_js, .buffer = buffer, .capacity = sizeof buffer};
   int status = run(which, thread, &result);

@@ -2,9 +2,12 @@
 #include "emheap.h"
 #include "track/current_stack.h"
 #include "track/warnings.h"
+#include "track/watch.h"
 
 // The handle of a heap that there was no room for. Its calls are no misuse, and do nothing.
 enum { NO_ROOM = -1 };
+
+static uint64_t latest_serials[EMHEAP_MOST_HEAPS];
 
 int emheap_linked_heap_register(const char *name) {
   emheap_live_heap **heaps = emheap_state.custom_heaps;
@@ -50,12 +53,14 @@ void emheap_linked_heap_alloc(int handle, const void *block, size_t size) {
 
   emheap_lock_shard(0);
   emheap_addition result = emheap_live_add(heap, (uintptr_t)block, size, row);
+  latest_serials[handle] = heap->serial;
   emheap_unlock_shard(0);
   if (result == EMHEAP_REPLACED) {
     emheap_warn_of_misuse(EMHEAP_CAUSE_HEAP_OVERLAP);
   } else if (result == EMHEAP_UNTRACKED) {
     emheap_warn_of_news();
   }
+  emheap_watch(thread);
 }
 
 void emheap_linked_heap_free(int handle, const void *block) {
@@ -67,7 +72,7 @@ void emheap_linked_heap_free(int handle, const void *block) {
   emheap_lock_shard(0);
   uint32_t id = emheap_live_detach(heap, (uintptr_t)block);
   if (id) {
-    emheap_live_retire(heap, id, heap->serial);
+    emheap_live_retire(heap, id, latest_serials[handle]);
   }
   emheap_unlock_shard(0);
   if (!id) {

@@ -2,6 +2,7 @@
 
 #include "track/js.h"
 #include "track/lock.h"
+#include "track/record.h"
 #include "track/runtime.h"
 #include "track/thread.h"
 
@@ -48,13 +49,36 @@ int emheap_end_export(emheap_export_job *job) {
   return whole ? EMHEAP_OK : EMHEAP_WRITE_FAILED;
 }
 
+static void emheap_read_held(const void *held, uint64_t at, void *to, size_t size) {
+  emheap_js_read(*(const emheap_held *)held, (double)at, to, size);
+}
+
+emheap_source emheap_open_held(emheap_held held) {
+  static const emheap_held ALL[] = {EMHEAP_HELD_RECORDING, EMHEAP_HELD_PAIR};
+  return (emheap_source){emheap_read_held, &ALL[held], (uint64_t)emheap_js_open(held)};
+}
+
 int emheap_export_as(const emheap_format *format, emheap_sink sink, void *context) {
-  emheap_export_job job;
-  if (!emheap_begin_export(&job, sink, context)) {
-    return EMHEAP_BUSY;
+  emheap_source history = {0};
+  if (format->needs_history) {
+    if (emheap_this_thread() != &emheap_main_thread) {
+      emheap_js_warn("Only the main thread has the recording to stream. Use emheap_write here.");
+      return EMHEAP_WRITE_FAILED;
+    }
+    emheap_take_snapshot("export");
+    history = emheap_open_held(EMHEAP_HELD_RECORDING);
   }
-  format->export(&job.writer, &job.snapshot);
-  return emheap_end_export(&job);
+  emheap_export_job job;
+  int status = EMHEAP_BUSY;
+  if (emheap_begin_export(&job, sink, context)) {
+    job.snapshot.history = &history;
+    format->export(&job.writer, &job.snapshot);
+    status = emheap_end_export(&job);
+  }
+  if (format->needs_history) {
+    emheap_js_close(EMHEAP_HELD_RECORDING);
+  }
+  return status;
 }
 
 void emheap_put_unknown_format(emheap_writer *writer, const char *text) {

@@ -3,6 +3,7 @@
 #define EMHEAP_EXPORTS_H
 
 #include "export/formats.h"
+#include "track/js.h"
 
 typedef struct {
   emheap_writer writer;
@@ -19,6 +20,8 @@ bool emheap_begin_export(emheap_export_job *job, emheap_sink sink, void *context
 
 // Returns a status from the public header.
 int emheap_end_export(emheap_export_job *job);
+
+emheap_source emheap_open_held(emheap_held held);
 
 int emheap_export_as(const emheap_format *format, emheap_sink sink, void *context);
 void emheap_put_unknown_format(emheap_writer *writer, const char *text);

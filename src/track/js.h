@@ -22,6 +22,8 @@ typedef enum {
   EMHEAP_OPTION_SBRK_ABORTS,
   EMHEAP_OPTION_CAN_WAIT, // this thread
   EMHEAP_OPTION_SEED,
+  EMHEAP_OPTION_CAN_WALK_HEAP,
+  EMHEAP_OPTION_ARGUMENT, // of the command that is running, as a number
 } emheap_option;
 double emheap_js_option(emheap_option option);
 
@@ -30,6 +32,21 @@ void emheap_js_started(void);
 void emheap_js_allocation_failed(void);
 void emheap_js_warn(const char *message);
 int emheap_js_write(const char *path);
+
+// js/bridge/events.js has the same list, and the names of the two figures.
+typedef enum { EMHEAP_EVENT_GROW, EMHEAP_EVENT_LIMIT } emheap_event;
+void emheap_js_event(emheap_event event, double first, double second);
+
+// The recording's next bytes, and then, with no lock held, word that a snapshot is whole.
+void emheap_js_record(const void *bytes, size_t size);
+void emheap_js_recorded(const char *label, double live_bytes);
+size_t emheap_js_settings(char *to, size_t capacity);
+
+// Bytes that JS holds for C to read. Opening returns their number.
+typedef enum { EMHEAP_HELD_RECORDING, EMHEAP_HELD_PAIR } emheap_held;
+double emheap_js_open(emheap_held held);
+void emheap_js_read(emheap_held held, double at, void *to, size_t size);
+void emheap_js_close(emheap_held held);
 
 // The argument and the result of emheap_command. Text is cut to fit, and ends in a zero byte.
 void emheap_js_argument(char *to, size_t capacity);

@@ -9,7 +9,7 @@ void emheap_live_init(emheap_live_heap *heap, emheap_profile *profile, uint32_t 
                              .level = &profile->ledger.heaps[number],
                              .number = number,
                              .sample_interval = number == 0 ? profile->sample_interval : 0,
-                             .serial = shard,
+                             .serial = profile->ages.marked + shard,
                              .blocks.arena = profile->arena};
 }
 
@@ -28,4 +28,12 @@ emheap_addition emheap_live_miss(emheap_live_heap *heap, uint64_t size) {
   heap->profile->untracked_bytes += size;
   emheap_unlock();
   return EMHEAP_UNTRACKED;
+}
+
+void emheap_live_note_death(emheap_live_heap *heap, const emheap_block *block) {
+  emheap_profile *profile = heap->profile;
+  emheap_lock();
+  emheap_ages_note_death(&profile->ages, profile->arena, block->row, emheap_block_serial(block),
+                         emheap_live_weight(heap, emheap_block_size(block)));
+  emheap_unlock();
 }

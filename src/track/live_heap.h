@@ -4,6 +4,7 @@
 #define EMHEAP_LIVE_HEAP_H
 
 #include "profile/profile.h"
+#include "profile/recording.h"
 #include "track/blocks.h"
 #include "track/lock.h"
 #include "track/sampler.h"
@@ -18,6 +19,7 @@ typedef struct {
   uint64_t serial;    // of the latest allocation. No two shards have one in common.
   int64_t unreported; // live bytes that the level does not have yet
   int64_t slack;      // how many there may be
+  emheap_sizes sizes; // since the recording's last snapshot
   emheap_blocks blocks;
 } emheap_live_heap;
 
@@ -34,6 +36,7 @@ void emheap_live_init(emheap_live_heap *heap, emheap_profile *profile, uint32_t 
 void emheap_live_report(emheap_live_heap *heap);
 
 emheap_addition emheap_live_miss(emheap_live_heap *heap, uint64_t size);
+void emheap_live_note_death(emheap_live_heap *heap, const emheap_block *block);
 
 // Threads would all write to the level's cache line, so they report in batches.
 EMHEAP_HOT void emheap_live_move(emheap_live_heap *heap, int64_t bytes) {
@@ -54,6 +57,11 @@ EMHEAP_HOT emheap_weight emheap_live_weight(const emheap_live_heap *heap, uint64
                                : (emheap_weight){size, 1};
 }
 
+EMHEAP_HOT void emheap_add_weight(emheap_weight *sum, emheap_weight weight) {
+  sum->bytes += weight.bytes;
+  sum->blocks += weight.blocks;
+}
+
 // Counts the freeing of a block that has been taken out of the table. It was temporary if it has
 // the serial `latest`.
 EMHEAP_HOT void emheap_live_retire(emheap_live_heap *heap, uint32_t id, uint64_t latest) {
@@ -62,6 +70,11 @@ EMHEAP_HOT void emheap_live_retire(emheap_live_heap *heap, uint32_t id, uint64_t
   emheap_ledger_free(&heap->profile->ledger, heap->level, block->row, weight,
                      emheap_block_serial(block) == latest);
   emheap_live_move(heap, -(int64_t)weight.bytes);
+  emheap_add_weight(&heap->sizes.classes[emheap_size_class(emheap_block_size(block))].freed,
+                    weight);
+  if (emheap_block_serial(block) <= heap->profile->ages.marked) {
+    emheap_live_note_death(heap, block);
+  }
   emheap_blocks_release(&heap->blocks, id);
 }
 
@@ -79,7 +92,9 @@ static inline void emheap_live_reattach(emheap_live_heap *heap, uint64_t address
 EMHEAP_HOT emheap_addition emheap_live_add(emheap_live_heap *heap, uint64_t address, uint64_t size,
                                            uint32_t row) {
   heap->serial += EMHEAP_SHARDS;
-  uint32_t *chain = row ? emheap_blocks_chain(&heap->blocks, address) : NULL;
+  uint32_t *chain = row && emheap_size_class(size) < EMHEAP_SIZE_CLASSES
+                        ? emheap_blocks_chain(&heap->blocks, address)
+                        : NULL;
   uint32_t stale = chain ? emheap_blocks_unlink(&heap->blocks, chain, address) : 0;
   if (stale) {
     emheap_live_retire(heap, stale, heap->serial - EMHEAP_SHARDS);
@@ -90,6 +105,7 @@ EMHEAP_HOT emheap_addition emheap_live_add(emheap_live_heap *heap, uint64_t addr
   emheap_weight weight = emheap_live_weight(heap, size);
   emheap_ledger_allocate(&heap->profile->ledger, heap->level, row, weight);
   emheap_live_move(heap, (int64_t)weight.bytes);
+  emheap_add_weight(&heap->sizes.classes[emheap_size_class(size)].allocated, weight);
   return stale ? EMHEAP_REPLACED : EMHEAP_ADDED;
 }
 

@@ -24,6 +24,7 @@ void *emheap_allocator_sbrk(intptr_t increment) {
     errno = ENOMEM;
     return (void *)-1; // NOLINT(performance-no-int-to-ptr): sbrk's own sign of failure
   }
+  thread->countdown = 0; // The memory may grow.
   return sbrk(increment);
 }
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "track/js.h"
+#include "track/stats.h"
 #include "track/thread.h"
 
 emheap_runtime emheap_state;
@@ -37,11 +38,14 @@ void emheap_start(void) {
   state->sbrk_aborts = emheap_js_option(EMHEAP_OPTION_SBRK_ABORTS) != 0;
   state->token = (uint32_t)emheap_js_option(EMHEAP_OPTION_SEED);
   state->random = state->token;
+  state->start_time = emheap_js_now();
+  state->limit = INT64_MAX;
   emheap_arena_init(&state->arena, emheap_take_from_sbrk,
                     (size_t)emheap_js_option(EMHEAP_OPTION_BUDGET),
                     (size_t)emheap_js_option(EMHEAP_OPTION_RESERVE));
   emheap_profile_init(&state->profile, &state->arena, emheap_read_site_table);
   state->profile.sample_interval = (uint64_t)emheap_js_option(EMHEAP_OPTION_SAMPLE);
+  state->memory_seen = emheap_memory_size();
   for (uint32_t shard = 0; shard < EMHEAP_SHARDS; shard++) {
     emheap_live_init(&state->shards[shard].heap, &state->profile, 0, shard);
   }

@@ -18,6 +18,9 @@ typedef struct {
   bool sbrk_aborts; // when the memory is full
   uint32_t token;   // a random number that tells this app's workers from another's
   uint64_t random;
+  double start_time;
+  int64_t limit; // of malloc's level
+  uint64_t memory_seen;
 
   uint32_t causes; // see warnings.h
   uint64_t stack_mismatches;

@@ -1,9 +1,9 @@
-// The counters.
+#include "track/stats.h"
+
 #include <emscripten/heap.h>
 #include <emscripten/stack.h>
 #include <unistd.h>
 
-#include "emheap.h"
 #include "track/allocator.h"
 #include "track/lock.h"
 #include "track/runtime.h"
@@ -12,7 +12,7 @@
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the linker defines these
 extern char __global_base, __data_end;
 
-static void read_tables(emheap_stats *stats) {
+void emheap_read_table_stats(emheap_stats *stats) {
   const emheap_profile *profile = &emheap_state.profile;
   emheap_tally total = emheap_ledger_total(&profile->ledger, 0);
   for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
@@ -37,12 +37,13 @@ static void read_tables(emheap_stats *stats) {
   stats->sample_bytes = profile->sample_interval;
 }
 
-static void read_memory(emheap_stats *stats, emheap_thread *thread) {
-  emheap_heap_space space = emheap_measure_heap();
-  stats->memory_bytes = (uint64_t)__builtin_wasm_memory_size(0) * WASM_PAGE_SIZE;
-  stats->heap_bytes = space.taken;
+void emheap_read_memory_stats(emheap_stats *stats, bool walk_heap) {
+  emheap_thread *thread = emheap_started_thread();
+  emheap_heap_space space = walk_heap ? emheap_measure_heap() : (emheap_heap_space){0};
   stats->sbrk_value = (uintptr_t)sbrk(0);
-  stats->free_bytes = space.free + stats->memory_bytes - stats->sbrk_value;
+  stats->memory_bytes = emheap_memory_size();
+  stats->heap_bytes = space.taken;
+  stats->free_bytes = walk_heap ? space.free + stats->memory_bytes - stats->sbrk_value : 0;
   stats->static_bytes = (uintptr_t)&__data_end - (uintptr_t)&__global_base;
   stats->stack_base = emscripten_stack_get_base();
   stats->stack_max = emscripten_stack_get_end();
@@ -54,12 +55,11 @@ static void read_memory(emheap_stats *stats, emheap_thread *thread) {
 }
 
 int emheap_linked_read_stats(emheap_stats *stats, size_t size) {
-  emheap_thread *thread = emheap_started_thread();
   emheap_stats all = {0};
+  emheap_read_memory_stats(&all, true);
   emheap_freeze();
-  read_tables(&all);
+  emheap_read_table_stats(&all);
   emheap_thaw();
-  read_memory(&all, thread);
   memcpy(stats, &all, size < sizeof all ? size : sizeof all);
   return EMHEAP_OK;
 }

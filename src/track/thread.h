@@ -40,6 +40,11 @@ typedef struct {
   emheap_sampler sampler;
   uintptr_t stack_watermark;
 
+  // See watch.c.
+  int32_t countdown;
+  int32_t stride;
+  double last_look;
+
   size_t mmap_length;    // of a mmap in progress, before libc rounds it up
   intptr_t refused_sbrk; // a request that would have aborted the app
   emheap_failure failure;

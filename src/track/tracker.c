@@ -3,6 +3,7 @@
 #include "track/current_stack.h"
 #include "track/out_of_memory.h"
 #include "track/warnings.h"
+#include "track/watch.h"
 
 EMHEAP_HOT emheap_live_heap *heap_of(uint32_t shard) { return &emheap_state.shards[shard].heap; }
 
@@ -37,6 +38,7 @@ EMHEAP_HOT void add(void *block, size_t size) {
   } else {
     thread->latest_serial = 0;
   }
+  emheap_watch(thread);
 }
 
 void emheap_track_allocation(void *block, size_t size) {

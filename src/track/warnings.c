@@ -32,6 +32,8 @@ static const char *const MESSAGES[EMHEAP_CAUSE_COUNT] = {
         "A call named an unknown heap, and was ignored. Use what emheap_heap_register returned.",
     [EMHEAP_CAUSE_NO_ROOM_FOR_HEAP] = "A custom heap is missing from the profile. There is room "
                                       "for 31, if the table budget allows.",
+    [EMHEAP_CAUSE_LOST_MARK] = "A thread's mark is missing from the recording, because the table "
+                               "budget had no room for it. Link with a larger budget=.",
 };
 
 uint32_t emheap_causes_told;

@@ -27,7 +27,7 @@ export function execute(command, parameters, { env, ...options } = {}) {
       ...options,
       env: { ...process.env, ...env },
       maxBuffer: 2 ** 28,
-      timeout: 600_000,
+      timeout: 300_000,
     };
     execFile(command, parameters, all, (error, stdout, stderr) => {
       if (error && typeof error.code !== "number") fail(error);

@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "keep.h"
 
@@ -44,13 +45,13 @@ static int print(void *context, const void *bytes, size_t size) {
 }
 
 int main(int argc, char **argv) {
-  (void)argv;
+  int snapshots = argc > 1 && strcmp(argv[1], "snapshots") == 0 ? 200 : 0;
   pthread_t threads[PRODUCERS + 1];
   for (size_t i = 0; i <= PRODUCERS; i++) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the usual way to pass a thread a number
     pthread_create(&threads[i], NULL, i < PRODUCERS ? produce : consume, (void *)i);
   }
-  for (int left = 200; argc > 1 && producing > 0 && left > 0; left--) {
+  for (; producing > 0 && snapshots > 0; snapshots--) {
     emheap_export(NULL, print, NULL);
     puts("---");
   }

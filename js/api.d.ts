@@ -1,0 +1,83 @@
+// The types of the API at `Module.emheap`: import type { Emheap } from "emheap";
+
+export type Format = "speedscope" | "perfview" | "pprof" | "collapsed" | "perfetto" | "recording";
+
+export interface Emheap {
+  /** A download in a page, or a file in Node's working folder. Returns its name. */
+  downloadSnapshot(format?: Format): string;
+  exportSnapshot(format?: Format): Uint8Array<ArrayBuffer>;
+  /** JSON for a {@link Counters}. */
+  getSnapshotJson(): string;
+  /** Adds a labelled snapshot to the recording. The label "cycle" ends one repetition. */
+  mark(label: string): void;
+  /** The counters, ten times a second: JSON for an array of {@link CounterSample}, or CSV. */
+  collectPerfCounters(options?: {
+    durationSeconds?: number;
+    format?: "json" | "csv";
+  }): Promise<string>;
+  /** The bytes of a .cpuprofile. Rejects where the engine offers no profiler. */
+  collectCpuSamples(options?: { durationSeconds?: number }): Promise<Uint8Array>;
+  /** POSTs the export. Rejects unless the status is 2xx. */
+  upload(url: string | URL, format?: Format): Promise<Response>;
+  /** Returns a function that removes the listener. */
+  on<Type extends keyof Events>(type: Type, listener: (event: Events[Type]) => unknown): () => void;
+  /** "limit" fires once, when the live bytes pass this. 0 is no limit. */
+  setLimit(bytes: number): void;
+}
+
+export interface Events {
+  "out-of-memory": FailureReport & {
+    type: "out-of-memory";
+    /** Declines the download at an abort. So does returning false. */
+    preventDefault(): void;
+  };
+  grow: { type: "grow"; previousBytes: number; memoryBytes: number };
+  limit: { type: "limit"; limitBytes: number; liveBytes: number };
+}
+
+export interface FailureReport {
+  requestedBytes: number;
+  freeBytes: number;
+  largestFreeBlock: number;
+  memoryBytes: number;
+  liveBytes: number;
+  /** Leaf first. */
+  stack: string[];
+  topHolders: { bytes: number; blocks: number; stack: string[] }[];
+  aborting: boolean;
+}
+
+export interface Counters {
+  liveBytes: number;
+  liveBlocks: number;
+  peakBytes: number;
+  totalBytes: number;
+  temporaryBlocks: number;
+  memoryBytes: number;
+  totalMemoryAllocated: number;
+  totalMemoryUsedByHeap: number;
+  freeMemory: number;
+  totalStaticMemory: number;
+  sbrkValue: number;
+  totalTimesMallocCalled: number;
+  totalTimesFreeCalled: number;
+  totalTimesReallocCalled: number;
+  stackBase: number;
+  stackMax: number;
+  stackTop: number;
+  stackTopWatermark: number;
+  allocationSiteCount: number;
+  stackMismatches: number;
+  untrackedBlocks: number;
+  untrackedBytes: number;
+  profilerMemory: number;
+  misuses: number;
+  sampleBytes: number;
+  pagePreRunIsFinished: boolean;
+  stacks: "stamped" | "engine" | "verify";
+}
+
+export interface CounterSample extends Counters {
+  /** Since the call. */
+  timeMs: number;
+}

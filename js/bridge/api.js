@@ -1,0 +1,56 @@
+// The public API of one instance, and the handle that `emheap run` and the Playwright helper use.
+import { collectCounters, collectCpu, post } from "./collect.js";
+import { inform } from "./console.js";
+import { readCounters } from "./counters.js";
+import { snapshotName } from "./save.js";
+
+const DEFAULT_FORMAT = "speedscope";
+
+/**
+ * @param {import("./bridge.js").Bridge} bridge
+ * @returns {import("../api.js").Emheap}
+ */
+export function apiOf(bridge) {
+  const { host, commands } = bridge;
+  const counters = () => readCounters(commands, bridge.started || host.isThread);
+  /** @type {import("../api.js").Emheap} */
+  const api = {
+    downloadSnapshot: (format) => {
+      const name = snapshotName(commands.extensionOf(format ?? DEFAULT_FORMAT));
+      bridge.save(name);
+      const inWorker = !host.node && typeof document === "undefined";
+      const done = inWorker
+        ? `Sent ${name} to the page, which must import "emheap/page".`
+        : `Saved ${name}`;
+      if (host.settings.banner) inform(done);
+      return name;
+    },
+    exportSnapshot: (format) => commands.exportBytes(format ?? DEFAULT_FORMAT),
+    getSnapshotJson: () => JSON.stringify(counters()),
+    mark: (label) => {
+      if (typeof label !== "string") throw new TypeError('mark() takes a label, such as "cycle".');
+      commands.tell("mark", label);
+    },
+    collectPerfCounters: (options = {}) => collectCounters(counters, options),
+    collectCpuSamples: (options = {}) => collectCpu(options),
+    upload: async (url, format = DEFAULT_FORMAT) =>
+      post(url, commands.exportBytes(format), commands.extensionOf(format)),
+    on: (type, listener) => bridge.events.on(type, listener),
+    setLimit: (bytes) => {
+      if (!(typeof bytes === "number" && bytes >= 0)) {
+        throw new RangeError("setLimit() takes a number of bytes, or 0 for no limit.");
+      }
+      bridge.limit = Math.min(bytes, 2 ** 40);
+      if (bridge.started || host.isThread) commands.tell("setLimit", bridge.limit);
+    },
+  };
+  /** @type {import("./types.js").Control} */
+  const control = {
+    module: host.module,
+    isStarted: () => bridge.started,
+    tap: (sink) => bridge.recording.tap(sink),
+    setInterval: (milliseconds) => bridge.setInterval(milliseconds),
+    finish: () => bridge.finish(),
+  };
+  return Object.defineProperty(api, Symbol.for("emheap.control"), { value: control });
+}

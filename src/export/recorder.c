@@ -1,0 +1,223 @@
+#include "export/recorder.h"
+
+#include <string.h>
+
+// What a record's content is made from.
+typedef struct {
+  const emheap_recorder *recorder;
+  const emheap_profile *profile;
+  uint32_t id;
+  const void *more;
+} subject;
+
+static bool put(const emheap_recorder *recorder, emheap_record_kind kind, emheap_content content,
+                uint32_t id, const void *more) {
+  return emheap_put_record(recorder->writer, kind, content,
+                           &(subject){recorder, recorder->profile, id, more}, recorder->has_room);
+}
+
+static void put_string(emheap_writer *writer, emheap_string text) {
+  emheap_put_varint(writer, text.size);
+  emheap_put_bytes(writer, text.bytes, text.size);
+}
+
+static void put_raw_text(emheap_writer *writer, const emheap_frames *frames, emheap_text text) {
+  emheap_put_varint(writer, text.size);
+  while (text.size > 0) {
+    char window[128];
+    emheap_put_bytes(writer, window, emheap_frames_read(frames, &text, window, sizeof window));
+  }
+}
+
+static void emheap_put_header(emheap_writer *writer, const void *context) {
+  const subject *of = context;
+  const emheap_recording_header *header = of->more;
+  emheap_put_varint(writer, header->start_time);
+  emheap_put_varint(writer, of->profile->sample_interval);
+  emheap_put_varint(writer, header->known_metrics);
+  put_string(writer, header->settings);
+}
+
+void emheap_record_header(emheap_recorder *recorder, const emheap_recording_header *header) {
+  emheap_put(recorder->writer, EMHEAP_SIGNATURE);
+  emheap_put_word(recorder->writer, EMHEAP_FORMAT_VERSION);
+  put(recorder, EMHEAP_RECORD_HEADER, emheap_put_header, 0, header);
+  recorder->node_count = 1;
+  recorder->heap_count = 1;
+}
+
+static void emheap_put_function(emheap_writer *writer, const void *context) {
+  const subject *of = context;
+  emheap_function function = emheap_frames_function(&of->profile->frames, of->id);
+  emheap_put_varint(writer, of->id);
+  emheap_put_varint(writer, function.role);
+  put_raw_text(writer, &of->profile->frames, function.name);
+  put_raw_text(writer, &of->profile->frames, function.file);
+  emheap_put_varint(writer, function.line);
+  emheap_put_varint(writer, function.column);
+}
+
+static void emheap_put_frame(emheap_writer *writer, const void *context) {
+  const subject *of = context;
+  emheap_frame frame = emheap_frames_frame(&of->profile->frames, of->id);
+  emheap_text own = emheap_frames_function(&of->profile->frames, frame.function).file;
+  bool same_file = own.bytes == frame.file.bytes && own.offset == frame.file.offset &&
+                   own.size == frame.file.size;
+  emheap_put_varint(writer, of->id);
+  emheap_put_varint(writer, frame.function);
+  emheap_put_varint(writer, frame.inlined_into);
+  put_raw_text(writer, &of->profile->frames, same_file ? (emheap_text){0} : frame.file);
+  emheap_put_varint(writer, frame.line);
+}
+
+static bool define(const emheap_recorder *recorder, emheap_id_set *recorded,
+                   emheap_record_kind kind, emheap_content content, uint32_t id) {
+  if (!emheap_id_set_has(recorded, id) && !put(recorder, kind, content, id, NULL)) {
+    return false;
+  }
+  emheap_id_set_add(recorded, id);
+  return true;
+}
+
+// What it was inlined into comes first.
+static bool define_frame(const emheap_recorder *recorder, uint32_t wanted) {
+  emheap_frames *frames = &recorder->profile->frames;
+  while (!emheap_id_set_has(&frames->recorded_frames, wanted)) {
+    uint32_t id = wanted;
+    emheap_frame frame = emheap_frames_frame(frames, id);
+    while (frame.inlined_into && !emheap_id_set_has(&frames->recorded_frames, frame.inlined_into)) {
+      id = frame.inlined_into;
+      frame = emheap_frames_frame(frames, id);
+    }
+    if (!define(recorder, &frames->recorded_functions, EMHEAP_RECORD_FUNCTION, emheap_put_function,
+                frame.function) ||
+        !define(recorder, &frames->recorded_frames, EMHEAP_RECORD_FRAME, emheap_put_frame, id)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+static void emheap_put_nodes(emheap_writer *writer, const void *context) {
+  const subject *of = context;
+  for (uint32_t id = of->recorder->node_count; id < of->profile->tree.count; id++) {
+    const emheap_node *node = emheap_call_tree_node(&of->profile->tree, id);
+    emheap_put_varint(writer, id - node->parent);
+    emheap_put_varint(writer, node->frame);
+  }
+}
+
+static void emheap_put_heap(emheap_writer *writer, const void *context) {
+  emheap_put_varint(writer, ((const subject *)context)->id);
+}
+
+static void emheap_put_stacks(emheap_writer *writer, const void *context) {
+  const subject *of = context;
+  for (uint32_t id = of->recorder->row_count + 1; id <= of->profile->ledger.row_count; id++) {
+    const emheap_ledger_row *row = emheap_ledger_row_at(&of->profile->ledger, id);
+    emheap_put_varint(writer, row->node);
+    emheap_put_varint(writer, row->heap);
+  }
+}
+
+// Sends the items from `*sent` up to `count`, if there are any.
+static bool catch_up(emheap_recorder *recorder, emheap_record_kind kind, emheap_content content,
+                     uint32_t *sent, uint32_t count) {
+  if (*sent < count && !put(recorder, kind, content, 0, NULL)) {
+    return false;
+  }
+  *sent = count;
+  return true;
+}
+
+static bool record_tables(emheap_recorder *recorder) {
+  const emheap_profile *profile = recorder->profile;
+  for (; recorder->heap_count < profile->heap_count; recorder->heap_count++) {
+    uint32_t frame = profile->heaps[recorder->heap_count].frame;
+    if (!define_frame(recorder, frame) ||
+        !put(recorder, EMHEAP_RECORD_HEAP, emheap_put_heap, frame, NULL)) {
+      return false;
+    }
+  }
+  for (uint32_t id = recorder->node_count; id < profile->tree.count; id++) {
+    if (!define_frame(recorder, emheap_call_tree_node(&profile->tree, id)->frame)) {
+      return false;
+    }
+  }
+  return catch_up(recorder, EMHEAP_RECORD_NODES, emheap_put_nodes, &recorder->node_count,
+                  profile->tree.count) &&
+         catch_up(recorder, EMHEAP_RECORD_STACKS, emheap_put_stacks, &recorder->row_count,
+                  profile->ledger.row_count);
+}
+
+static void emheap_put_deaths(emheap_writer *writer, const void *context) {
+  const emheap_ages *ages = &((const subject *)context)->profile->ages;
+  emheap_put_varint(writer, ages->incomplete);
+  for (uint32_t i = 0; i < ages->death_count; i++) {
+    const emheap_deaths *deaths = emheap_ages_deaths(ages, i);
+    emheap_put_varint(writer, deaths->row);
+    emheap_put_varint(writer, deaths->interval);
+    emheap_put_varint(writer, deaths->weight.bytes);
+    emheap_put_varint(writer, deaths->weight.blocks);
+  }
+}
+
+static uint64_t *recorded_metrics(const emheap_profile *profile, uint32_t row) {
+  return emheap_vector_item(&profile->recorded_rows, row - 1, sizeof(emheap_figures));
+}
+
+static void put_size_changes(emheap_writer *writer, const emheap_new_snapshot *snapshot) {
+  uint64_t last_key = 0;
+  for (uint32_t heap = 0; heap < EMHEAP_MOST_HEAPS; heap++) {
+    uint64_t key = 1 + heap * EMHEAP_CELLS_IN_HEAP;
+    for (int i = 0; snapshot->sizes[heap] && i < EMHEAP_SIZE_CLASSES; i++) {
+      emheap_weight allocated = snapshot->sizes[heap]->classes[i].allocated;
+      emheap_weight freed = snapshot->sizes[heap]->classes[i].freed;
+      emheap_put_cell(writer, &last_key, (emheap_cell){key++, allocated.bytes});
+      emheap_put_cell(writer, &last_key, (emheap_cell){key++, allocated.blocks});
+      emheap_put_cell(writer, &last_key, (emheap_cell){key++, freed.bytes});
+      emheap_put_cell(writer, &last_key, (emheap_cell){key++, freed.blocks});
+    }
+  }
+  emheap_put_varint(writer, 0);
+}
+
+static void emheap_put_snapshot(emheap_writer *writer, const void *context) {
+  const subject *of = context;
+  const emheap_new_snapshot *snapshot = of->more;
+  emheap_put_varint(writer, snapshot->moment.microseconds);
+  put_string(writer, snapshot->label);
+  emheap_put_moment_figures(writer, &snapshot->moment);
+  uint64_t last_key = 0;
+  for (uint32_t row = 1; row <= of->recorder->row_count; row++) {
+    emheap_tally now = emheap_ledger_read(&of->profile->ledger, row);
+    const uint64_t *before = recorded_metrics(of->profile, row);
+    for (uint32_t metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
+      uint64_t key = (uint64_t)row * EMHEAP_METRIC_COUNT + metric;
+      emheap_put_cell(writer, &last_key, (emheap_cell){key, now.metrics[metric] - before[metric]});
+    }
+  }
+  emheap_put_varint(writer, 0);
+  put_size_changes(writer, snapshot);
+}
+
+bool emheap_record_snapshot(emheap_recorder *recorder, const emheap_new_snapshot *snapshot) {
+  const emheap_profile *profile = recorder->profile;
+  bool has_deaths = snapshot->kind == EMHEAP_RECORD_MARK &&
+                    (profile->ages.death_count > 0 || profile->ages.incomplete);
+  if ((profile->ready && !record_tables(recorder)) ||
+      (has_deaths && !put(recorder, EMHEAP_RECORD_DEATHS, emheap_put_deaths, 0, NULL)) ||
+      !put(recorder, snapshot->kind, emheap_put_snapshot, 0, snapshot)) {
+    return false;
+  }
+  for (uint32_t row = 1; row <= recorder->row_count; row++) {
+    emheap_tally now = emheap_ledger_read(&profile->ledger, row);
+    memcpy(recorded_metrics(profile, row), now.metrics, sizeof now.metrics);
+  }
+  for (uint32_t heap = 0; heap < EMHEAP_MOST_HEAPS; heap++) {
+    if (snapshot->sizes[heap]) {
+      memset(snapshot->sizes[heap], 0, sizeof(emheap_sizes));
+    }
+  }
+  return true;
+}

@@ -1,0 +1,40 @@
+// Adds snapshots to a recording, each with whatever is new in the profile's tables. It allocates
+// nothing, and the profile must not change during a call.
+#ifndef EMHEAP_RECORDER_H
+#define EMHEAP_RECORDER_H
+
+#include "export/records.h"
+#include "profile/profile.h"
+
+enum { EMHEAP_ALL_METRICS = (1 << EMHEAP_METRIC_COUNT) - 1 };
+
+typedef struct {
+  emheap_profile *profile;
+  emheap_writer *writer;
+  bool (*has_room)(uint64_t size); // may be NULL
+  // How much of the profile the recording has.
+  uint32_t node_count;
+  uint32_t row_count;
+  uint32_t heap_count;
+} emheap_recorder;
+
+typedef struct {
+  uint64_t start_time;    // in milliseconds since 1970
+  uint32_t known_metrics; // a bit for each
+  emheap_string settings; // JSON
+} emheap_recording_header;
+
+typedef struct {
+  emheap_record_kind kind;
+  emheap_string label;
+  emheap_moment moment;
+  emheap_sizes *sizes[EMHEAP_MOST_HEAPS]; // changes, which are cleared once written; may be NULL
+} emheap_new_snapshot;
+
+void emheap_record_header(emheap_recorder *recorder, const emheap_recording_header *header);
+
+// False when there was no room. The recording is then still sound, and the next snapshot has this
+// one's changes.
+bool emheap_record_snapshot(emheap_recorder *recorder, const emheap_new_snapshot *snapshot);
+
+#endif

@@ -1,0 +1,22 @@
+// What is looked at now and then from the hooks, because timers never fire during a long call into
+// wasm: the clock for `interval`, the memory's size and the limit on live bytes.
+#ifndef EMHEAP_WATCH_H
+#define EMHEAP_WATCH_H
+
+#include "track/runtime.h"
+#include "track/thread.h"
+
+// 0 turns either off. The limit is met once, and must then be set again.
+void emheap_watch_interval(double milliseconds);
+void emheap_watch_limit(double bytes);
+
+void emheap_look_around(emheap_thread *thread);
+
+// After each allocation, with no lock held.
+EMHEAP_HOT void emheap_watch(emheap_thread *thread) {
+  if (--thread->countdown < 0 || emheap_state.profile.ledger.heaps[0].live > emheap_state.limit) {
+    emheap_look_around(thread);
+  }
+}
+
+#endif
