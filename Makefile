@@ -12,9 +12,9 @@ PORT ?= 8080
 
 all: tool sample
 
-# The link-time tool, as the npm package ships it.
+# The link-time tool and the analysis, as the npm package ships them.
 tool:
-	@scripts/setup.sh emcc && python3 -m src.port.tool
+	@scripts/setup.sh emcc && python3 -m src.port.tool && node js/analysis/build.js
 
 sample: build/sample/darkroom.js
 
@@ -26,17 +26,17 @@ build/sample/darkroom.js: $(SAMPLE_SOURCES) $(wildcard sample-app/*.h) $(SAMPLE_
 		-sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=1GB -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web \
 		--use-port=emheap.py
 
-demo: sample
+demo: tool sample
 	@scripts/setup.sh packages chromium && node scripts/demo.js
 
 serve: sample
-	@node scripts/serve.js build/sample $(PORT)
+	@scripts/setup.sh packages && node scripts/serve.js build/sample $(PORT)
 
-test: sample
+test: tool sample
 	@scripts/setup.sh emcc packages chromium firefox cmake go oldest_emcc new_node && \
 		node --test --test-concurrency=2 --test-reporter=spec $(TESTS)
 
-bench:
+bench: tool
 	@scripts/setup.sh emcc packages chromium && node bench/main.js
 
 lint:

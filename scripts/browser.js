@@ -1,19 +1,9 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
-
-export function findOnPath(name) {
-  const path = process.env.PATH.split(delimiter)
-    .map((folder) => join(folder, name))
-    .find(existsSync);
-  if (!path)
-    throw new Error(`There is no ${name} on PATH. Run this through make, which finds one.`);
-  return path;
-}
+import { findBrowser } from "../js/drive/browsers.js";
 
 export function launchChromium() {
   return chromium.launch({
-    executablePath: findOnPath("chromium"),
+    executablePath: findBrowser("chromium"),
     // speedscope needs WebGL.
     args: [
       "--disable-background-networking",

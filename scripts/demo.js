@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { launchChromium, pressHotkey } from "./browser.js";
-import { serve } from "./serve.js";
+import { serve } from "../js/drive/serve.js";
 import { weightsByStack } from "./speedscope-file.js";
 
 const FILTERS = ["Warm", "Sharpen", "Blur", "Cool"];

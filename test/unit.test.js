@@ -64,7 +64,7 @@ test("exporters survive each failed write, allocate nothing, and keep any name a
 });
 
 test("the rewriter survives mutated input, and keeps valid modules valid", async () => {
-  const program = await compile("rewriter_test", sourcesIn("stamp"));
+  const program = await compile("rewriter_test", [...sourcesIn("common"), ...sourcesIn("stamp")]);
   const app = await build("throws.cpp", {
     flags: ["-O2", "-fwasm-exceptions", "-msimd128"],
     options: "stacks=engine",

@@ -48,6 +48,7 @@ export function apiOf(bridge) {
   const control = {
     module: host.module,
     isStarted: () => bridge.started,
+    exitStatus: host.exitStatus,
     tap: (sink) => bridge.recording.tap(sink),
     setInterval: (milliseconds) => bridge.setInterval(milliseconds),
     finish: () => bridge.finish(),

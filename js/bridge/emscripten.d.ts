@@ -6,6 +6,7 @@ declare function addToLibrary(items: Record<string, LibraryItem>): void;
 declare function UTF8ToString(address: number): string;
 declare var ABORT: boolean;
 declare var abort: (what: unknown) => never;
+declare const EXITSTATUS: number | undefined;
 declare var exitRuntime: () => void;
 declare const runtimeInitialized: boolean;
 declare const ENVIRONMENT_IS_PTHREAD: boolean;

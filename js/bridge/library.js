@@ -40,6 +40,7 @@ addToLibrary({
       },
       "view": (/** @type {number} */ address, /** @type {number} */ size) =>
         HEAPU8.subarray(address, address + size),
+      "exitStatus": () => EXITSTATUS,
       "memorySize": () => HEAPU8.length,
       // #if ENVIRONMENT_MAY_BE_NODE
       "node": ENVIRONMENT_IS_NODE

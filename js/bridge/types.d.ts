@@ -35,6 +35,7 @@ export interface Host {
   /** A view of linear memory, good until it grows. */
   view(address: number, size: number): Uint8Array;
   memorySize(): number;
+  exitStatus(): number | undefined;
   /** Whether this is a pthread or a Wasm Worker. */
   isThread: boolean;
   /** Under Node only. */
@@ -50,6 +51,7 @@ export type AnyEvent = { type: string } & Record<string, unknown>;
 export interface Control {
   module: object;
   isStarted(): boolean;
+  exitStatus(): number | undefined;
   tap(sink: Sink): void;
   setInterval(milliseconds: number): void;
   finish(): void;

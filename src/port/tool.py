@@ -20,7 +20,7 @@ LINK_FLAGS = [
 
 
 def find_tool(builder: Builder) -> Path:
-    sources = [*sources_in("stamp", "tool"), ROOT / "src" / "profile" / "names.c"]
+    sources = [*sources_in("common", "stamp", "tool"), ROOT / "src" / "profile" / "names.c"]
     name = f"tool-{digest([*sources, *headers(), *OWN_FLAGS, *LINK_FLAGS])}"
 
     def make(folder: Path) -> None:

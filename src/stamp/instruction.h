@@ -3,7 +3,7 @@
 #ifndef EMHEAP_INSTRUCTION_H
 #define EMHEAP_INSTRUCTION_H
 
-#include "stamp/bytes.h"
+#include "common/bytes.h"
 
 enum {
   OP_NOP = 0x01,

@@ -5,7 +5,7 @@
 #ifndef EMHEAP_MARKS_H
 #define EMHEAP_MARKS_H
 
-#include "stamp/bytes.h"
+#include "common/bytes.h"
 
 // It begins as the profiler's own names do, so that one pattern spares both.
 #define EMHEAP_MARK "emheap.frame$"

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "common/interner.h"
 #include "stamp/instruction.h"
-#include "stamp/interner.h"
 
 enum { KIND_FUNCTION, KIND_TABLE, KIND_MEMORY, KIND_GLOBAL, KIND_TAG, KINDS };
 

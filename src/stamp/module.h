@@ -2,7 +2,7 @@
 #ifndef EMHEAP_MODULE_H
 #define EMHEAP_MODULE_H
 
-#include "stamp/bytes.h"
+#include "common/bytes.h"
 
 enum {
   SECTION_CUSTOM,

@@ -2,7 +2,7 @@
 #ifndef EMHEAP_MOVES_H
 #define EMHEAP_MOVES_H
 
-#include "stamp/bytes.h"
+#include "common/bytes.h"
 
 typedef struct {
   uint32_t from;

@@ -3,7 +3,7 @@
 #ifndef EMHEAP_SOURCE_MAP_H
 #define EMHEAP_SOURCE_MAP_H
 
-#include "stamp/bytes.h"
+#include "common/bytes.h"
 
 typedef struct {
   uint32_t offset;

@@ -4,7 +4,7 @@
 #ifndef EMHEAP_SOURCE_NAMES_H
 #define EMHEAP_SOURCE_NAMES_H
 
-#include "stamp/interner.h"
+#include "common/interner.h"
 #include "stamp/module.h"
 
 typedef struct {

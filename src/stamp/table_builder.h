@@ -2,8 +2,8 @@
 #ifndef EMHEAP_TABLE_BUILDER_H
 #define EMHEAP_TABLE_BUILDER_H
 
+#include "common/interner.h"
 #include "profile/site_table.h"
-#include "stamp/interner.h"
 
 typedef struct {
   emheap_interner strings;

@@ -1,5 +1,6 @@
 #include "track/record.h"
 
+#include "export/counters.h"
 #include "export/recorder.h"
 #include "track/js.h"
 #include "track/stats.h"
@@ -14,9 +15,6 @@ enum {
   SPOOL_ITEM_SIZE = 16,
   SPOOL_PAGE_SIZE = SPOOL_ITEM_SIZE * EMHEAP_PAGE_ITEMS
 };
-
-_Static_assert(sizeof(emheap_stats) <= sizeof((emheap_moment *)0)->counters,
-               "a moment has no room");
 
 // All of these need the tables frozen.
 static emheap_recorder recorder;
@@ -127,8 +125,7 @@ static void begin_interval(void) {
 static bool record(emheap_new_snapshot *snapshot, emheap_stats *stats) {
   emheap_level *level = &emheap_state.profile.ledger.heaps[0];
   emheap_read_table_stats(stats);
-  memcpy(snapshot->moment.counters, stats, sizeof *stats);
-  snapshot->moment.counter_count = sizeof *stats / sizeof(uint64_t);
+  emheap_set_counters(&snapshot->moment, stats);
   snapshot->moment.highest =
       emheap_profile_whole(&emheap_state.profile, 0, (uint64_t)level->highest);
   double elapsed = 1000 * (emheap_js_now() - emheap_state.start_time);

@@ -4,6 +4,7 @@
 #include <emscripten/stack.h>
 #include <unistd.h>
 
+#include "export/counters.h"
 #include "track/allocator.h"
 #include "track/lock.h"
 #include "track/runtime.h"
@@ -13,28 +14,13 @@
 extern char __global_base, __data_end;
 
 void emheap_read_table_stats(emheap_stats *stats) {
-  const emheap_profile *profile = &emheap_state.profile;
-  emheap_tally total = emheap_ledger_total(&profile->ledger, 0);
-  for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
-    total.metrics[metric] = emheap_profile_whole(profile, 0, total.metrics[metric]);
-  }
-  stats->live_bytes = total.metrics[EMHEAP_LIVE_BYTES];
-  stats->live_blocks = total.metrics[EMHEAP_LIVE_BLOCKS];
-  stats->peak_bytes = total.metrics[EMHEAP_PEAK_BYTES];
-  stats->total_bytes = total.metrics[EMHEAP_TOTAL_BYTES];
-  stats->total_blocks = total.metrics[EMHEAP_TOTAL_BLOCKS];
-  stats->freed_blocks = stats->total_blocks - stats->live_blocks;
-  stats->temporary_blocks = total.metrics[EMHEAP_TEMPORARY_BLOCKS];
+  emheap_read_profile_stats(&emheap_state.profile, stats);
   for (uint32_t shard = 0; shard < EMHEAP_SHARDS; shard++) {
     stats->realloc_calls += emheap_state.shards[shard].realloc_calls;
   }
-  stats->allocation_sites = emheap_ledger_rows_in_use(&profile->ledger);
   stats->stack_mismatches = emheap_state.stack_mismatches;
-  stats->untracked_blocks = profile->untracked_blocks;
-  stats->untracked_bytes = profile->untracked_bytes;
   stats->profiler_bytes = emheap_state.arena.used;
   stats->misuses = emheap_state.misuses;
-  stats->sample_bytes = profile->sample_interval;
 }
 
 void emheap_read_memory_stats(emheap_stats *stats, bool walk_heap) {

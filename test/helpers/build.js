@@ -57,6 +57,8 @@ export async function link(sources, settings = {}) {
   const paths = [sources].flat().map((source) => resolve(PROGRAMS, source));
   const driver = paths.some((path) => path.endsWith(".cpp")) ? "em++" : "emcc";
   const parameters = [...paths, `-I${ROOT}include`, ...flags, "-o", join(folder, output)];
+  // Each variant of libc++ takes a minute to build.
+  if (driver === "emcc") parameters.push("-sDEFAULT_TO_CXX=0");
   if (options !== null) parameters.push(flag(options));
   const result = await execute(driver + (settings.toolchain ?? ""), parameters, {
     env,

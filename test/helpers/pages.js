@@ -1,11 +1,8 @@
 import { writeFileSync } from "node:fs";
-import puppeteer from "puppeteer-core";
-import { findOnPath } from "../../scripts/browser.js";
-import { serve } from "../../scripts/serve.js";
+import { launchBrowser } from "../../js/drive/browsers.js";
+import { serve } from "../../js/drive/serve.js";
 
-export function launchFirefox() {
-  return puppeteer.launch({ browser: "firefox", executablePath: findOnPath("firefox") });
-}
+export const launchFirefox = () => launchBrowser("firefox");
 
 export function writePage(app, body) {
   writeFileSync(`${app.folder}/index.html`, `<!doctype html><meta charset="utf-8">${body}`);

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "keep.h"
 
@@ -45,7 +46,7 @@ static int print(void *context, const void *bytes, size_t size) {
 }
 
 int main(int argc, char **argv) {
-  int snapshots = argc > 1 && strcmp(argv[1], "snapshots") == 0 ? 200 : 0;
+  int snapshots = argc > 1 && strcmp(argv[1], "snapshots") == 0 ? 20 : 0;
   pthread_t threads[PRODUCERS + 1];
   for (size_t i = 0; i <= PRODUCERS; i++) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the usual way to pass a thread a number
@@ -54,6 +55,7 @@ int main(int argc, char **argv) {
   for (; producing > 0 && snapshots > 0; snapshots--) {
     emheap_export(NULL, print, NULL);
     puts("---");
+    usleep(1000);
   }
   for (int i = 0; i <= PRODUCERS; i++) {
     pthread_join(threads[i], NULL);

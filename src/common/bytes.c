@@ -1,4 +1,4 @@
-#include "stamp/bytes.h"
+#include "common/bytes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -75,7 +75,7 @@ uint32_t emheap_parse_decimal(emheap_string text, size_t *at) {
 
 static void *checked(void *memory) {
   if (!memory) {
-    (void)fputs("the rewriter ran out of memory\n", stderr);
+    (void)fputs("it needs more memory than there is\n", stderr);
     exit(EXIT_FAILURE);
   }
   return memory;

@@ -1,4 +1,4 @@
-#include "stamp/interner.h"
+#include "common/interner.h"
 
 #include <stdlib.h>
 

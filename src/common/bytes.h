@@ -1,4 +1,4 @@
-// Reading and writing wasm's bytes and variable-length numbers.
+// Bytes and variable-length numbers, for the code that runs outside apps.
 #ifndef EMHEAP_BYTES_H
 #define EMHEAP_BYTES_H
 
@@ -37,7 +37,7 @@ emheap_string emheap_read_string(emheap_reader *reader);
 // Reads the digits at `*at`, and moves it past them.
 uint32_t emheap_parse_decimal(emheap_string text, size_t *at);
 
-// This code runs in the link-time tool, never in an app, so running out of memory just ends it.
+// This code never runs in an app, so running out of memory just ends it.
 void *emheap_new_array(size_t count, size_t item_size);
 
 // Bytes that grow, also used as a list of structs.

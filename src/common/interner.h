@@ -3,7 +3,7 @@
 #ifndef EMHEAP_INTERNER_H
 #define EMHEAP_INTERNER_H
 
-#include "stamp/bytes.h"
+#include "common/bytes.h"
 
 typedef struct {
   emheap_buffer bytes;

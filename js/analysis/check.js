@@ -1,0 +1,128 @@
+// The leak check, for `emheap check` and the Playwright helper.
+import { InputError } from "./errors.js";
+import { METRICS } from "./profile-file.js";
+import { countOf, formatNumber } from "./sizes.js";
+
+/**
+ * @typedef {import("./profile-file.js").ProfileFile} ProfileFile
+ * @typedef {import("./types.js").Check} Check
+ * @typedef {import("./types.js").Filter} Filter
+ * @typedef {import("./types.js").Findings} Findings
+ * @typedef {{maxLive?: number, maxPeak?: number, maxGrowth?: number, warmup: number, baseline?: ProfileFile,
+ *   tolerance?: number, limit?: number}} Limits
+ */
+
+export const FEWEST_CYCLES = 2;
+
+/**
+ * @param {{name: string, subject: string, unit: string, limit: number, metric: number}} about
+ * @param {Filter} filter
+ * @param {(filter: Filter) => Findings} find
+ * @param {(findings: Findings) => number} measure
+ * @returns {Check & {findings: Findings}}
+ */
+function judge({ name, subject, unit, limit, metric }, filter, find, measure = ({ gains }) => gains.sum) {
+  const findings = find(filter);
+  const value = measure(findings);
+  const suppressed = filter.suppressions?.length ? measure(find({ ...filter, suppressions: [] })) - value : 0;
+  const passed = value <= limit;
+  const verdict = `${passed ? "within" : "over"} the limit of ${formatNumber(limit)}`;
+  const message = `${subject}: ${formatNumber(value)} ${unit}, ${verdict}${suppressed > 0 ? ` (${formatNumber(suppressed)} more suppressed)` : ""}`;
+  const stacks = passed ? [] : findings.gains.stacks.map(({ metrics, frames }) => ({ bytes: metrics[metric], frames }));
+  return { name, passed, message, value, limit, suppressed, stackCount: passed ? 0 : findings.gains.count, stacks, findings };
+}
+
+/**
+ * The snapshots that bound the cycles to be judged: those of the last series. A mark "cycles-start" begins one.
+ * @param {ProfileFile} file
+ * @param {number} warmup
+ */
+function cycleMarks(file, warmup) {
+  const all = file.marksLabelled("cycle").map((mark) => mark.number);
+  const start = file.marksLabelled("cycles-start").findLast((mark) => mark.number < all[all.length - 1])?.number ?? 0;
+  const cycles = all.filter((number) => number > start);
+  if (cycles.length < warmup + FEWEST_CYCLES) {
+    throw new InputError(
+      `${file.name} has ${countOf(cycles.length, "cycle")}, too few to judge growth: that takes ${warmup + FEWEST_CYCLES}, with ${warmup} for warm-up. Record more with \`emheap run --scenario FILE --cycles N\` or mark("cycle"), or check --max-live or --max-peak.`,
+    );
+  }
+  return [start, ...cycles].slice(warmup);
+}
+
+/**
+ * @param {ProfileFile} file
+ * @param {Filter} filter
+ * @param {Limits} limits
+ */
+function checkGrowth(file, filter, { maxGrowth = 0, warmup, limit }) {
+  const marks = cycleMarks(file, warmup);
+  const cycles = marks.length - 1;
+  const check = judge(
+    { name: "growth", subject: `Growth over ${cycles} cycles`, unit: "bytes a cycle", limit: maxGrowth, metric: 0 },
+    { ...filter, allHeaps: true },
+    (narrowed) => file.rank({ ask: "growth", view: file.view(0, narrowed), marks, limit }),
+    // A sum of fractions can come out a hair too high.
+    ({ gains }) => Number(gains.sum.toPrecision(12)),
+  );
+  const stacks = check.stacks.map((stack, i) => {
+    const { metrics, rises } = check.findings.gains.stacks[i];
+    return { ...stack, bytesPerCycle: metrics[0], blocksPerCycle: metrics[1], grewIn: rises };
+  });
+  return { ...check, cycles, stacks };
+}
+
+/**
+ * @param {ProfileFile} file
+ * @param {Filter} filter
+ * @param {Limits} limits
+ */
+function checkLevels(file, filter, { maxLive, maxPeak, baseline, tolerance = 0, limit }) {
+  /** @type {(name: string, base?: ProfileFile) => (filter: Filter) => Findings} */
+  const finder = (name, base) => (narrowed) => {
+    const view = file.view(file.last.number, narrowed);
+    return file.rank({ ask: "diff", view, base: base?.view(base.last.number, narrowed), metric: file.metricNumber(name), limit }, base);
+  };
+  const live = { unit: "bytes", metric: METRICS.indexOf("live-bytes") };
+  const peak = { unit: "bytes", metric: METRICS.indexOf("peak-bytes") };
+  const checks = [];
+  if (maxLive !== undefined) {
+    checks.push(judge({ ...live, name: "live", subject: "Live at the end", limit: maxLive }, filter, finder("live-bytes")));
+  }
+  if (maxPeak !== undefined) {
+    checks.push(judge({ ...peak, name: "peak", subject: "The peak", limit: maxPeak }, filter, finder("peak-bytes")));
+  }
+  if (baseline) {
+    const about = { ...live, name: "baseline-live", subject: "Live in stacks that hold more than in the baseline", limit: tolerance };
+    checks.push(judge({ ...about, unit: "bytes more" }, filter, finder("live-bytes", baseline)));
+  }
+  if (baseline && [file, baseline].every(({ metrics }) => metrics.includes("peak-bytes"))) {
+    const about = { ...peak, name: "baseline-peak", subject: "The peak, against the baseline's", unit: "bytes more", limit: tolerance };
+    checks.push(judge(about, filter, finder("peak-bytes", baseline), ({ totals }) => Math.max(0, totals[peak.metric])));
+  }
+  return checks;
+}
+
+/**
+ * @param {ProfileFile} file
+ * @returns {Check[]}
+ */
+function checkComplete(file) {
+  const value = file.last.counters.untrackedBlocks;
+  const message = `${file.name} has ${countOf(value, "untracked block")}, among which a leak could hide. Link with a larger budget=`;
+  return value > 0 ? [{ name: "complete", passed: false, message, value, limit: 0, suppressed: 0, stackCount: 0, stacks: [] }] : [];
+}
+
+/**
+ * With no limit and no baseline, any growth fails.
+ * @param {ProfileFile} file
+ * @param {Filter} filter
+ * @param {Limits} limits
+ * @returns {import("./types.js").Verdict}
+ */
+export function check(file, filter, limits) {
+  const files = limits.baseline ? [file, limits.baseline] : [file];
+  const levels = checkLevels(file, filter, limits);
+  const growth = limits.maxGrowth !== undefined || levels.length === 0 ? [checkGrowth(file, filter, limits)] : [];
+  const checks = [...files.flatMap(checkComplete), ...[...growth, ...levels].map(({ findings: _, ...rest }) => rest)];
+  return { passed: checks.every(({ passed }) => passed), checks, warnings: files.flatMap((each) => each.warnings()) };
+}

@@ -1,0 +1,59 @@
+// Stacks and verdicts as plain text.
+import { countOf, formatNumber } from "./sizes.js";
+
+const LONGEST_NAME = 140;
+
+export const DEFAULT_DEPTH = 12;
+
+/**
+ * Users' text must not move the cursor or colour the terminal.
+ * @param {string} text
+ */
+export function printable(text) {
+  return text.replace(/\p{Cc}/gu, (c) => `\\x${c.charCodeAt(0).toString(16).padStart(2, "0")}`);
+}
+
+/**
+ * @param {import("./types.js").Frame} frame
+ * @param {boolean} whole
+ */
+function describeFrame({ name, kind, file, line, column }, whole) {
+  const half = LONGEST_NAME / 2;
+  const shown = whole || name.length <= LONGEST_NAME ? name : `${name.slice(0, half)}…${name.slice(-half)}`;
+  const place = [whole ? file : file?.replace(/^.*[\\/]/, ""), line, column].filter(Boolean).join(":");
+  return printable(`${kind === "heap" ? "heap " : ""}${shown}${line ? ` (${place})` : ""}`);
+}
+
+/**
+ * Leaf first. Short of the whole stack, runs of the C++ library's frames show as the one that the app
+ * called, and the nearest JavaScript caller is always there.
+ * @param {import("./types.js").Frame[]} frames
+ * @param {number} depth 0 for the whole stack
+ */
+export function describeStack(frames, depth) {
+  if (depth === 0) return frames.map((frame) => describeFrame(frame, true));
+  const inLibrary = frames.map(({ name }) => /^([\w*&]+ )*std::/.test(name));
+  const kept = frames.filter((_, i) => !(inLibrary[i] && inLibrary[i + 1]));
+  const caller = kept.findIndex(({ kind }) => kind === "script");
+  return kept.flatMap((frame, i) => {
+    if (i < depth || i === caller) return describeFrame(frame, false);
+    return i === depth || i === caller + 1 ? "…" : [];
+  });
+}
+
+/**
+ * The lines that go beneath a check's message.
+ * @param {import("./types.js").Check} check
+ * @param {number} depth
+ */
+export function describeGuilty({ stacks, stackCount, cycles }, depth) {
+  const lines = stacks.flatMap(({ bytes, blocksPerCycle, grewIn, frames }) => [
+    "",
+    blocksPerCycle === undefined
+      ? `  ${countOf(bytes, "byte")}`
+      : `  ${countOf(bytes, "byte")} a cycle in ${countOf(blocksPerCycle, "block")}; it grew in ${grewIn} of ${cycles} cycles`,
+    ...describeStack(frames, depth).map((line) => `      ${line}`),
+  ]);
+  const rest = stackCount - stacks.length;
+  return rest > 0 ? [...lines, "", `  and ${formatNumber(rest)} more`] : lines;
+}

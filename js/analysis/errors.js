@@ -1,0 +1,24 @@
+/** Bad usage or input. The message names the cause and the fix. */
+export class InputError extends Error {}
+
+/**
+ * @template T
+ * @param {string} doing such as "read x.emheap"
+ * @param {() => T} act
+ */
+export function explainFileError(doing, act) {
+  /** @type {Record<string, string>} */
+  const reasons = {
+    ENOENT: "there is no such file or folder",
+    EISDIR: "it is a folder",
+    EACCES: "permission is denied",
+    ENOSPC: "the disk is full",
+  };
+  try {
+    return act();
+  } catch (error) {
+    const { code } = /** @type {NodeJS.ErrnoException} */ (error);
+    if (!code) throw error;
+    throw new InputError(`cannot ${doing}: ${reasons[code] ?? code}.`);
+  }
+}

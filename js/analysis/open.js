@@ -1,0 +1,67 @@
+// Opens users' files under Node.
+import * as fs from "node:fs";
+import * as workers from "node:worker_threads";
+import { writeWholeFile } from "../bridge/save.js";
+import { findAnalysis } from "./build.js";
+import { Engine } from "./engine.js";
+import { explainFileError, InputError } from "./errors.js";
+import { ProfileFile } from "./profile-file.js";
+import { parseSuppressions } from "./suppressions.js";
+import { asUtf8 } from "./text.js";
+
+const LARGEST_FILE = 2 ** 30;
+const LARGEST_SUPPRESSIONS = 2 ** 20;
+
+/**
+ * @param {string} path
+ * @param {number} [largest]
+ */
+function readInput(path, largest = LARGEST_FILE) {
+  return explainFileError(`read ${path}`, () => {
+    const stats = fs.statSync(path);
+    if (stats.size > largest || stats.isCharacterDevice()) {
+      throw new InputError(`cannot read ${path}: it is over the limit of ${largest / 2 ** 20} MB.`);
+    }
+    return fs.readFileSync(path);
+  });
+}
+
+/** @param {string} path */
+export function readSuppressions(path) {
+  return parseSuppressions(new TextDecoder().decode(asUtf8(readInput(path, LARGEST_SUPPRESSIONS))), path);
+}
+
+/**
+ * @param {string} output
+ * @param {(string | undefined)[]} inputs
+ */
+export function refuseToReplace(output, inputs) {
+  /** @param {string | undefined} path */
+  const real = (path) => path && fs.existsSync(path) && fs.realpathSync(path);
+  if (real(output) && inputs.some((input) => real(input) === real(output))) {
+    throw new InputError(`${output} is an input too, and would be lost. Name another file.`);
+  }
+}
+
+export function newEngine() {
+  return new Engine(new WebAssembly.Module(fs.readFileSync(findAnalysis())));
+}
+
+/** @param {string[]} paths */
+export function openFiles(...paths) {
+  const contents = paths.map((path) => readInput(path));
+  const engine = newEngine();
+  return paths.map((path, i) => new ProfileFile(engine, path, contents[i]));
+}
+
+/**
+ * @param {string} path
+ * @param {(sink: (bytes: Uint8Array) => void) => void} produce
+ */
+export function writeOutput(path, produce) {
+  try {
+    writeWholeFile({ fs, workers }, path, produce);
+  } catch (error) {
+    throw error instanceof InputError ? error : new InputError(/** @type {Error} */ (error).message);
+  }
+}

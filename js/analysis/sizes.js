@@ -1,0 +1,28 @@
+import { InputError } from "./errors.js";
+
+/**
+ * @param {string | number} size bytes, or a number with KB, MB or GB
+ * @param {string} what for the error
+ */
+export function parseSize(size, what) {
+  const [, number, unit = ""] = /^(\d+(?:\.\d+)?) ?(?:b|([kmg])i?b)?$/i.exec(String(size)) ?? [];
+  if (!number) throw new InputError(`${what} cannot be "${size}". Use a size such as 4096, 512KB or 1.5MB.`);
+  return Number(number) * 1024 ** (unit ? "kmg".indexOf(unit.toLowerCase()) + 1 : 0);
+}
+
+/**
+ * A fraction keeps enough digits not to look like 0.
+ * @param {number} number
+ */
+export function formatNumber(number) {
+  const digits = Math.abs(number) < 1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 1 };
+  return (number || 0).toLocaleString("en", digits);
+}
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+export function countOf(number, noun) {
+  return `${formatNumber(number)} ${noun}${number === 1 ? "" : "s"}`;
+}

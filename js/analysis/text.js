@@ -1,0 +1,14 @@
+// Text files as people save them: with a byte order mark, or as UTF-16 from PowerShell.
+
+/**
+ * @param {Uint8Array} bytes
+ * @returns {Uint8Array} UTF-8 with no mark. Anything that is not text is left as it is.
+ */
+export function asUtf8(bytes) {
+  const [first, second, third] = bytes;
+  if (first === 0xef && second === 0xbb && third === 0xbf) return bytes.subarray(3);
+  const isLittle = (first === 0xff && second === 0xfe) || (first > 0 && second === 0);
+  const isBig = (first === 0xfe && second === 0xff) || (first === 0 && second > 0);
+  if (!isLittle && !isBig) return bytes;
+  return new TextEncoder().encode(new TextDecoder(isBig ? "utf-16be" : "utf-16le").decode(bytes));
+}

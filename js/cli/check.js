@@ -1,0 +1,61 @@
+import { check } from "../analysis/check.js";
+import { describeGuilty, printable } from "../analysis/describe.js";
+import { InputError } from "../analysis/errors.js";
+import { openFiles, readSuppressions, refuseToReplace, writeOutput } from "../analysis/open.js";
+import { ProfileFile } from "../analysis/profile-file.js";
+import { toJunit } from "./junit.js";
+import { addExamples, addStackOptions, countFor, sizeFor, stackLimit } from "./options.js";
+import { colors, printJson, printWarnings } from "./print.js";
+
+const CHECK_FAILED = 1;
+
+/**
+ * @param {string} path
+ * @param {import("./types.js").StackOptions & {maxLive?: number, maxPeak?: number, maxGrowth?: number, warmup: number,
+ *   baseline?: string, tolerance?: number, suppressions?: string, junit?: string}} options
+ */
+function run(path, options) {
+  if (options.tolerance !== undefined && !options.baseline) throw new InputError("--tolerance needs --baseline.");
+  const paths = options.baseline === undefined ? [path] : [path, options.baseline];
+  if (options.junit) refuseToReplace(options.junit, [...paths, options.suppressions]);
+  const suppressions = options.suppressions === undefined ? [] : readSuppressions(options.suppressions);
+  const [file, baseline] = openFiles(...paths);
+  const filter = { ...options, suppressions };
+  ProfileFile.checkFilter(filter, [file]);
+  const verdict = check(file, filter, { ...options, baseline, limit: stackLimit(options) });
+  if (options.junit) writeOutput(options.junit, (sink) => sink(Buffer.from(toJunit(path, verdict))));
+  process.exitCode = verdict.passed ? 0 : CHECK_FAILED;
+  printWarnings(verdict.warnings);
+  if (options.json) {
+    printJson(verdict);
+    return;
+  }
+  for (const result of verdict.checks) {
+    const word = result.passed ? colors.green("ok  ") : colors.red("FAIL");
+    const guilty = describeGuilty(result, options.depth);
+    console.log([`${word} ${printable(result.message)}`, ...guilty, ...(guilty.length > 0 ? [""] : [])].join("\n"));
+  }
+}
+
+/** @param {import("commander").Command} program */
+export function addCheckCommand(program) {
+  const command = program
+    .command("check")
+    .summary("fail when a recording leaks or is over a limit")
+    .description("Fails, with status 1, when a recording leaks or is over a limit. With no limit and no baseline, it is --max-growth 0.")
+    .argument("<file>", "a recording, or a file from the hotkey")
+    .option("--max-growth <size>", "most bytes a cycle, summed over the stacks that grow", sizeFor("--max-growth"))
+    .option("--warmup <n>", "how many first cycles to leave out", countFor("--warmup"), 1)
+    .option("--max-live <size>", "most live bytes at the end", sizeFor("--max-live"))
+    .option("--max-peak <size>", "most live bytes at any time", sizeFor("--max-peak"))
+    .option("--baseline <file>", "fail if stacks hold more, or the peak is higher, than in this file")
+    .option("--tolerance <size>", "how much more they may be (default: 0)", sizeFor("--tolerance"))
+    .option("--suppressions <file>", "stacks to leave out, as lines of leak:PATTERN")
+    .option("--junit <file>", "also write JUnit XML")
+    .action(run);
+  addExamples(addStackOptions(command), [
+    "check run.emheap",
+    "check run.emheap --max-growth 64 --warmup 3 --max-peak 200MB --junit heap.xml",
+    "check run.emheap --baseline main.emheap --tolerance 16KB --suppressions leaks.txt",
+  ]);
+}

@@ -1,0 +1,43 @@
+import { openFiles, refuseToReplace, writeOutput } from "../analysis/open.js";
+import { METRICS, ProfileFile } from "../analysis/profile-file.js";
+import { addExamples, addFilterOptions, atOption, metricOption } from "./options.js";
+import { printWarnings } from "./print.js";
+
+/**
+ * @param {ProfileFile} file
+ * @param {import("../analysis/types.js").Filter & {out: string, metric?: string, at?: string}} options
+ */
+export function exportFile(file, { out, metric = METRICS[0], at, ...filter }) {
+  const { focus, ignore, heap, thread } = filter;
+  const request = {
+    ask: "export",
+    path: out,
+    view: file.view(file.find(at).number, { ...filter, allHeaps: true }),
+    metric: file.metricNumber(metric),
+    narrowed: metric !== METRICS[0] || [at, focus, ignore, heap, thread].some((value) => value !== undefined),
+  };
+  writeOutput(out, (sink) => file.engine.call("ask", Buffer.from(JSON.stringify(request)), `write ${out}`, sink));
+}
+
+/** @param {import("commander").Command} program */
+export function addExportCommand(program) {
+  const command = program
+    .command("export")
+    .description("write a snapshot, or all of them, for another viewer")
+    .argument("<file>", "a recording, or a file from the hotkey")
+    .requiredOption("--out <file>", "ends in .speedscope.json, .PerfView.json, .pb, .folded, .pftrace or .emheap")
+    .addOption(metricOption())
+    .addOption(atOption())
+    .action((path, options) => {
+      refuseToReplace(options.out, [path]);
+      const [file] = openFiles(path);
+      ProfileFile.checkFilter(options, [file]);
+      exportFile(file, options);
+      printWarnings(file.warnings());
+    });
+  addExamples(addFilterOptions(command), [
+    "export run.emheap --out end.speedscope.json",
+    "export run.emheap --out peak.folded --metric peak-bytes --at cycle:3",
+    "export run.emheap --out run.pftrace",
+  ]);
+}

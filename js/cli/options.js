@@ -1,0 +1,64 @@
+// Options that several commands share.
+import { Option } from "commander";
+import { DEFAULT_DEPTH } from "../analysis/describe.js";
+import { InputError } from "../analysis/errors.js";
+import { METRICS } from "../analysis/profile-file.js";
+import { parseSize } from "../analysis/sizes.js";
+
+const STACKS_SHOWN = 10;
+
+/** @param {string} flag */
+export const sizeFor = (flag) => (/** @type {string} */ text) => parseSize(text, flag);
+
+/**
+ * @param {string} flag
+ * @param {number} [least]
+ */
+export const countFor = (flag, least = 0) => (/** @type {string} */ text) => {
+  if (!/^\d{1,9}$/.test(text) || Number(text) < least) {
+    throw new InputError(`${flag} cannot be "${text}". Use a whole number, ${least} or more.`);
+  }
+  return Number(text);
+};
+
+/** @param {string} flag */
+const regExpFor = (flag) => (/** @type {string} */ text) => {
+  try {
+    return new RegExp(text);
+  } catch (error) {
+    throw new InputError(`${flag}: ${/** @type {Error} */ (error).message}. Put \\ before a character that stands for itself.`);
+  }
+};
+
+export const metricOption = () => new Option("--metric <name>", "what to measure").choices(METRICS).default(METRICS[0]);
+export const atOption = () => new Option("--at <mark>", "a label, label:N or a snapshot's number (default: the last snapshot)");
+
+/** @param {import("commander").Command} command */
+export function addFilterOptions(command) {
+  return command
+    .option("--focus <regex>", "only stacks with a matching function or file", regExpFor("--focus"))
+    .option("--ignore <regex>", "only stacks without one", regExpFor("--ignore"))
+    .option("--heap <name>", "a custom heap, or malloc")
+    .option("--thread <name>", 'one thread, such as "main thread" or "thread 2"');
+}
+
+/** @param {import("commander").Command} command */
+export function addStackOptions(command) {
+  return addFilterOptions(command)
+    .option("--limit <n>", `how many stacks to show; 0 for all (default: ${STACKS_SHOWN}, and all in JSON)`, countFor("--limit"))
+    .option("--depth <n>", "how many frames to show of each; 0 for all, with whole names", countFor("--depth"), DEFAULT_DEPTH)
+    .option("--json", "print JSON");
+}
+
+/** @param {{limit?: number, json?: boolean}} options */
+export function stackLimit({ limit, json }) {
+  return (limit ?? (json ? 0 : STACKS_SHOWN)) || undefined;
+}
+
+/**
+ * @param {import("commander").Command} command
+ * @param {string[]} lines
+ */
+export function addExamples(command, lines) {
+  return command.addHelpText("after", `\nExamples:\n${lines.map((line) => `  emheap ${line}`).join("\n")}`);
+}

@@ -1,0 +1,202 @@
+import * as fs from "node:fs";
+import { constants } from "node:os";
+import { join, relative, resolve } from "node:path";
+import { Option } from "commander";
+import { explainFileError, InputError } from "../analysis/errors.js";
+import { openFiles, refuseToReplace } from "../analysis/open.js";
+import { countOf } from "../analysis/sizes.js";
+import { snapshotName } from "../bridge/save.js";
+import { NOT_LINKED } from "../drive/driver.js";
+import { runNode } from "../drive/run-node.js";
+import { runPage } from "../drive/run-page.js";
+import { addExamples, countFor } from "./options.js";
+import { printWarnings } from "./print.js";
+
+/**
+ * @typedef {{out?: string, browser?: "chromium" | "firefox", browserPath?: string, root?: string, scenario?: string,
+ *   cycles?: number, interval: number, cpu?: string, timeout: number, duration?: number}} Options
+ */
+
+const EXTENSION = ".emheap";
+const TIMED_OUT = 124;
+const PROGRESS_MS = 2000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/**
+ * Returns whether the target is a page.
+ * @param {string} target
+ * @param {string[]} parameters
+ * @param {Options} options
+ */
+function checkUsage(target, parameters, { out, browser, browserPath, root, scenario, cycles, cpu, duration }) {
+  const isUrl = /^https?:\/\//.test(target);
+  const isPage = isUrl || /\.html?$/i.test(target);
+  for (const path of [isUrl ? undefined : target, scenario, root]) {
+    if (path !== undefined) explainFileError(`open ${path}`, () => fs.accessSync(path));
+  }
+  /** @type {[unknown, string][]} */
+  const problems = [
+    [!isPage && !/\.[cm]?js$/i.test(target), `${target} is not a .js, .mjs, .cjs or .html file, or an http(s) URL.`],
+    [out !== undefined && !out.toLowerCase().endsWith(EXTENSION), `--out must end in ${EXTENSION}. \`emheap export\` makes the other formats from it.`],
+    [cycles !== undefined && !scenario, "--cycles needs a --scenario to repeat."],
+    [duration !== undefined && scenario, "--duration is for a run without a --scenario."],
+    [!isPage && (browser || browserPath || root), `${target} runs under Node. For a browser, name an .html file or a URL.`],
+    [isPage && parameters.length > 0, "a page takes no arguments. Name a URL with a query instead."],
+    [root && (isUrl || relative(root, target).startsWith("..")), "--root must be a folder that holds the local page."],
+    [cpu && browser === "firefox", "Firefox offers --cpu no profiler. Use --browser chromium."],
+  ];
+  const problem = problems.find(([applies]) => applies);
+  if (problem) throw new InputError(problem[1]);
+  if (cpu) refuseToReplace(cpu, [target, scenario]);
+  return isPage;
+}
+
+/**
+ * A folder beside `path`, for what will replace it once the run is over.
+ * @param {string} path
+ */
+function folderBeside(path) {
+  return explainFileError(`write ${path}`, () => {
+    if (fs.statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${path} is a folder. Name a file.`);
+    return fs.mkdtempSync(`${resolve(path)}.partial-`);
+  });
+}
+
+/**
+ * The signal's reason is the exit status.
+ * @param {Options} options
+ */
+function stopSignal({ timeout, duration }) {
+  const controller = new AbortController();
+  for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM"])) {
+    process.on(signal, () => controller.abort(128 + constants.signals[signal]));
+  }
+  const seconds = duration ?? timeout;
+  if (seconds > 0) {
+    setTimeout(() => controller.abort(duration ? 0 : TIMED_OUT), Math.min(seconds * 1000, LONGEST_TIMER_MS)).unref();
+  }
+  return controller.signal;
+}
+
+class Progress {
+  cycle = 0;
+  shownAt = Date.now();
+  warnings = new Set();
+
+  /** @param {number} cycles */
+  constructor(cycles) {
+    this.cycles = cycles;
+  }
+
+  /** @param {import("../drive/scenario.js").News} news */
+  tell({ cycle, liveBytes, warning }) {
+    if (warning && !this.warnings.has(warning)) printWarnings([warning]);
+    this.warnings.add(warning);
+    this.cycle = cycle ?? this.cycle;
+    const isStep = cycle && cycle % Math.ceil(this.cycles / 10) === 0;
+    if (liveBytes === undefined || (!isStep && Date.now() - this.shownAt < PROGRESS_MS)) return;
+    this.shownAt = Date.now();
+    console.error(`emheap: ${cycle ? `cycle ${cycle} of ${this.cycles}` : "running"}, ${countOf(liveBytes, "byte")} live`);
+  }
+}
+
+/**
+ * Moves the recordings into place, and returns how many there are.
+ * @param {string} folder
+ * @param {string} out
+ */
+function keepRecordings(folder, out) {
+  const names = fs.readdirSync(folder).filter((name) => name.endsWith(EXTENSION));
+  // The shortest name is the first instance's, even if that was in a worker.
+  names.sort((a, b) => a.length - b.length || a.localeCompare(b));
+  const paths = names.map((name, i) => {
+    const path = i === 0 ? out : out.slice(0, -EXTENSION.length) + name.slice("run".length);
+    fs.renameSync(join(folder, name), path);
+    return path;
+  });
+  for (const path of paths) {
+    const [file] = openFiles(path);
+    printWarnings(file.warnings());
+    const { liveBytes, peakBytes } = file.last.counters;
+    console.error(`emheap: saved ${path}: ${countOf(file.last.number, "snapshot")}, ${countOf(liveBytes, "byte")} live at the end, ${countOf(peakBytes, "byte")} at the peak`);
+  }
+  return paths.length;
+}
+
+/**
+ * @param {string} target
+ * @param {string[]} parameters
+ * @param {Options} options
+ */
+async function run(target, parameters, options) {
+  const isPage = checkUsage(target, parameters, options);
+  const { out = snapshotName(EXTENSION), scenario, cycles = 1, cpu } = options;
+  const folders = [];
+  const stop = stopSignal(options);
+  const progress = new Progress(cycles);
+  let status = 0;
+  let count = 0;
+  try {
+    folders.push(folderBeside(out));
+    if (cpu) folders.push(folderBeside(cpu));
+    /** @type {import("../drive/types.js").Job} */
+    const job = {
+      ...options,
+      target: /^https?:\/\//.test(target) ? target : resolve(target),
+      parameters,
+      folder: folders[0],
+      cycles,
+      browser: options.browser ?? "chromium",
+      cpu: cpu && join(folders[1], "main.cpuprofile"),
+      untilStopped: options.duration !== undefined,
+    };
+    console.error(`emheap: running ${target} ${isPage ? `in ${job.browser}` : "under Node"}`);
+    status = await (isPage ? runPage : runNode)(job, stop, (news) => progress.tell(news));
+    if (cpu && job.cpu && fs.existsSync(job.cpu)) fs.renameSync(job.cpu, cpu);
+    else if (cpu) printWarnings([`the app ended before ${cpu} could be written.`]);
+  } finally {
+    if (folders[0]) count = keepRecordings(folders[0], out);
+    for (const folder of folders) fs.rmSync(folder, { recursive: true });
+  }
+
+  if (stop.reason === TIMED_OUT) {
+    console.error(`emheap: stopped after ${options.timeout} s. Raise --timeout, or give an app that never ends a --duration or a --scenario.`);
+  }
+  status = stop.aborted ? stop.reason : status;
+  if (count === 0 && status === 0) throw new InputError(`${target} ${NOT_LINKED}`);
+  if (count === 0) console.error(`emheap: nothing was recorded: the app ended too soon, or ${NOT_LINKED}`);
+  if (status === 0 && scenario && progress.cycle < cycles) {
+    throw new InputError(`the app ended after ${progress.cycle} of ${cycles} cycles. A scenario needs it to stay; link without -sEXIT_RUNTIME.`);
+  }
+  return status;
+}
+
+/** @param {import("commander").Command} program */
+export function addRunCommand(program) {
+  const command = program
+    .command("run")
+    .summary("record an app, headless")
+    .description("Records an app, headless. Without a scenario, a Node program runs to its end, and a page until its heap has been still for a second.")
+    .argument("<target>", "a Node program, a local page or a URL")
+    .argument("[args...]", "the Node program's own, after --")
+    .option("--out <file>", "the recording (default: memory-profile-TIME.emheap)")
+    .option("--scenario <file>", "a module whose default export drives the page, or under Node the instance")
+    .option("--cycles <n>", "how many times to repeat the scenario (default: 1)", countFor("--cycles", 1))
+    .option("--interval <ms>", "time between automatic snapshots; 0 is off", countFor("--interval"), 250)
+    .addOption(new Option("--browser <name>", "(default: chromium)").choices(["chromium", "firefox"]))
+    .option("--browser-path <file>", "the browser's program, if it is not on PATH")
+    .option("--root <folder>", "the folder to serve (default: the page's own)")
+    .option("--cpu <file>", "also write a .cpuprofile")
+    .option("--duration <seconds>", "record for this long, and then end well", countFor("--duration", 1))
+    .option("--timeout <seconds>", `fail with status ${TIMED_OUT} after this long; 0 is never`, countFor("--timeout"), 600)
+    .action(async (target, parameters, options) => {
+      const status = await run(target, parameters, options);
+      // A scenario may have left timers behind.
+      process.stdout.write("", () => process.exit(status));
+    });
+  addExamples(command, [
+    "run app.js --out run.emheap -- input.dat",
+    "run app.html --scenario edit.mjs --cycles 10 --out run.emheap",
+    "run http://localhost:8080/ --browser firefox --duration 30",
+  ]);
+}

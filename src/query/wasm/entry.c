@@ -1,0 +1,35 @@
+// The analysis as a wasm module of its own. js/analysis/engine.js loads it.
+#include <stdlib.h>
+
+#include "query/query.h"
+
+#define IMPORTED(name) __attribute__((import_module("host"), import_name(name)))
+#define EXPORTED(name) __attribute__((export_name(name)))
+
+IMPORTED("output") int emheap_host_output(void *context, const void *bytes, size_t size);
+
+static char buffer[64 * 1024];
+static emheap_writer answer;
+
+static emheap_writer *new_answer(void) {
+  answer = (emheap_writer){.sink = emheap_host_output, .buffer = buffer, .capacity = sizeof buffer};
+  return &answer;
+}
+
+static const char *finish(const char *error) {
+  emheap_writer_flush(&answer);
+  return error;
+}
+
+// The next two take over what this returns.
+EXPORTED("reserve") void *emheap_reserve(size_t size) { return emheap_new_array(size, 1); }
+
+EXPORTED("open") const char *emheap_open(uint8_t *bytes, size_t size) {
+  return finish(emheap_open_file((emheap_buffer){bytes, size, size}, new_answer()));
+}
+
+EXPORTED("ask") const char *emheap_ask(char *request, size_t size) {
+  const char *error = emheap_answer((emheap_string){request, size}, new_answer());
+  free(request);
+  return finish(error);
+}
