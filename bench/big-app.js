@@ -3,8 +3,8 @@
 import { execFile, execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
-import { downloadFrom, launchChromium } from "../scripts/browser.js";
 import { serve } from "../js/drive/serve.js";
+import { downloadFrom, launchChromium } from "../scripts/browser.js";
 import { weightsByStack } from "../scripts/speedscope-file.js";
 import { formatRatio, judge, printTable } from "./measure.js";
 import { folder as benchFolder, VARIANTS } from "./programs.js";

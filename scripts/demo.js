@@ -1,8 +1,8 @@
 // Uses the sample as a visitor would, takes two snapshots with the hotkey, and says what grew.
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { launchChromium, pressHotkey } from "./browser.js";
 import { serve } from "../js/drive/serve.js";
+import { launchChromium, pressHotkey } from "./browser.js";
 import { weightsByStack } from "./speedscope-file.js";
 
 const FILTERS = ["Warm", "Sharpen", "Blur", "Cool"];

@@ -98,7 +98,7 @@ emcc_suits() {
   printf '%s\n' "$(emscripten_version oldest)" "$version" | sort --version-sort --check=quiet || return 1
   say "trying emcc $version; its first link builds the system libraries"
   echo 'int main(void) { return 0; }' >"$probe.c"
-  emcc -O2 "$probe.c" -o "$probe.js" 2>"$probe.log" && echo "$identity" >"$probe.passed"
+  emcc -O2 -sDEFAULT_TO_CXX=0 "$probe.c" -o "$probe.js" 2>"$probe.log" && echo "$identity" >"$probe.passed"
 }
 
 setup_emcc() {

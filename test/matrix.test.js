@@ -35,7 +35,7 @@ const BUILDS = {
   EXPORT_ES6: { flags: ["-sEXPORT_ES6"], output: "app.mjs", oldest: true },
   SINGLE_FILE: { flags: ["-sSINGLE_FILE"], oldest: true },
   "--closure 1": { flags: ["-O3", "--closure=1"] },
-  WasmFS: { flags: ["-sWASMFS", "-DWITH_FILES"] },
+  WasmFS: { flags: ["-sWASMFS", "-DWITH_FILES"], usesLibcxx: true },
   "a custom instantiateWasm": { flags: [], how: "instantiateWasm", oldest: true },
   "the page's own memory": { flags: ["-sIMPORTED_MEMORY"], how: "ownMemory", oldest: true },
   "a library with no main": {
@@ -70,6 +70,8 @@ for (const [name, row] of Object.entries(BUILDS)) {
   for (const toolchain of row.oldest ? ["", "-oldest"] : [""]) {
     test(`${name}${toolchain && ", on the oldest Emscripten"}`, async (t) => {
       const flags = ["-O2", ...AS_MODULE, ...row.flags];
+      // Each variant of libc++ takes a minute to build.
+      if (!flags.includes(THROWS) && !row.usesLibcxx) flags.push("-nostdlib++", "-fno-rtti");
       if (row.side) {
         const sideFlags = ["-O1", "-sSIDE_MODULE", "--profiling-funcs"];
         const side = await build("side.c", {

@@ -14,7 +14,15 @@ const FOLDERS = ["common", "profile", "export", "read", "analyze", "query", "que
 
 // -O1 at link skips Binaryen, so this builds even where that is of the wrong version.
 const COMPILE = ["-std=gnu11", "-O2", "-mbulk-memory", `-I${ROOT}src`, `-I${ROOT}include`];
-const LINK = ["-O1", "--no-entry", "-sSTANDALONE_WASM", "-sALLOW_MEMORY_GROWTH", "-sMAXIMUM_MEMORY=4GB", "-sSTACK_SIZE=1MB", "-sDEFAULT_TO_CXX=0"];
+const LINK = [
+  "-O1",
+  "--no-entry",
+  "-sSTANDALONE_WASM",
+  "-sALLOW_MEMORY_GROWTH",
+  "-sMAXIMUM_MEMORY=4GB",
+  "-sSTACK_SIZE=1MB",
+  "-sDEFAULT_TO_CXX=0",
+];
 
 /**
  * @param {string[]} parameters
@@ -27,7 +35,9 @@ function emcc(parameters, cwd) {
   const all = ["-Wno-version-check", ...parameters].map((text) => (shell ? `"${text}"` : text));
   const { status, error, stderr } = spawnSync("emcc", all, { cwd, env, shell, encoding: "utf8" });
   if (error) {
-    throw new InputError("this copy of emheap builds its analysis on first use, and there is no emcc on PATH. Put one there, or install emheap from its npm tarball.");
+    throw new InputError(
+      "this copy of emheap builds its analysis on first use, and there is no emcc on PATH. Put one there, or install emheap from its npm tarball.",
+    );
   }
   if (status !== 0) throw new InputError(`emcc could not build the analysis:\n${stderr}`);
 }
@@ -48,7 +58,8 @@ function build(sources, folder, name) {
     fs.rmSync(scratch, { recursive: true });
   }
   for (const other of folder === SHIPPED ? fs.readdirSync(folder) : []) {
-    if (other.startsWith("analysis-") && other !== name) fs.rmSync(join(folder, other), { force: true });
+    if (other.startsWith("analysis-") && other !== name)
+      fs.rmSync(join(folder, other), { force: true });
   }
 }
 
@@ -65,7 +76,10 @@ function isWritable(folder) {
 
 export function findAnalysis() {
   const files = FOLDERS.flatMap((folder) =>
-    fs.readdirSync(join(ROOT, "src", folder)).sort().map((name) => join(ROOT, "src", folder, name)),
+    fs
+      .readdirSync(join(ROOT, "src", folder))
+      .sort()
+      .map((name) => join(ROOT, "src", folder, name)),
   ).filter((path) => /\.[ch]$/.test(path));
   const hash = createHash("sha256").update(LINK.join());
   for (const path of [...files, join(ROOT, "include/emheap.h")]) hash.update(fs.readFileSync(path));
@@ -75,8 +89,15 @@ export function findAnalysis() {
   let folder = [SHIPPED, cache].find((candidate) => fs.existsSync(join(candidate, name)));
   if (!folder) {
     folder = [SHIPPED, cache].find(isWritable);
-    if (!folder) throw new InputError(`cannot build the analysis: ${cache} is not writable. Set XDG_CACHE_HOME.`);
-    build(files.filter((path) => path.endsWith(".c")), folder, name);
+    if (!folder)
+      throw new InputError(
+        `cannot build the analysis: ${cache} is not writable. Set XDG_CACHE_HOME.`,
+      );
+    build(
+      files.filter((path) => path.endsWith(".c")),
+      folder,
+      name,
+    );
   }
   return join(folder, name);
 }

@@ -21,15 +21,34 @@ export const FEWEST_CYCLES = 2;
  * @param {(findings: Findings) => number} measure
  * @returns {Check & {findings: Findings}}
  */
-function judge({ name, subject, unit, limit, metric }, filter, find, measure = ({ gains }) => gains.sum) {
+function judge(
+  { name, subject, unit, limit, metric },
+  filter,
+  find,
+  measure = ({ gains }) => gains.sum,
+) {
   const findings = find(filter);
   const value = measure(findings);
-  const suppressed = filter.suppressions?.length ? measure(find({ ...filter, suppressions: [] })) - value : 0;
+  const suppressed = filter.suppressions?.length
+    ? measure(find({ ...filter, suppressions: [] })) - value
+    : 0;
   const passed = value <= limit;
   const verdict = `${passed ? "within" : "over"} the limit of ${formatNumber(limit)}`;
   const message = `${subject}: ${formatNumber(value)} ${unit}, ${verdict}${suppressed > 0 ? ` (${formatNumber(suppressed)} more suppressed)` : ""}`;
-  const stacks = passed ? [] : findings.gains.stacks.map(({ metrics, frames }) => ({ bytes: metrics[metric], frames }));
-  return { name, passed, message, value, limit, suppressed, stackCount: passed ? 0 : findings.gains.count, stacks, findings };
+  const stacks = passed
+    ? []
+    : findings.gains.stacks.map(({ metrics, frames }) => ({ bytes: metrics[metric], frames }));
+  return {
+    name,
+    passed,
+    message,
+    value,
+    limit,
+    suppressed,
+    stackCount: passed ? 0 : findings.gains.count,
+    stacks,
+    findings,
+  };
 }
 
 /**
@@ -39,7 +58,9 @@ function judge({ name, subject, unit, limit, metric }, filter, find, measure = (
  */
 function cycleMarks(file, warmup) {
   const all = file.marksLabelled("cycle").map((mark) => mark.number);
-  const start = file.marksLabelled("cycles-start").findLast((mark) => mark.number < all[all.length - 1])?.number ?? 0;
+  const start =
+    file.marksLabelled("cycles-start").findLast((mark) => mark.number < all[all.length - 1])
+      ?.number ?? 0;
   const cycles = all.filter((number) => number > start);
   if (cycles.length < warmup + FEWEST_CYCLES) {
     throw new InputError(
@@ -58,7 +79,13 @@ function checkGrowth(file, filter, { maxGrowth = 0, warmup, limit }) {
   const marks = cycleMarks(file, warmup);
   const cycles = marks.length - 1;
   const check = judge(
-    { name: "growth", subject: `Growth over ${cycles} cycles`, unit: "bytes a cycle", limit: maxGrowth, metric: 0 },
+    {
+      name: "growth",
+      subject: `Growth over ${cycles} cycles`,
+      unit: "bytes a cycle",
+      limit: maxGrowth,
+      metric: 0,
+    },
     { ...filter, allHeaps: true },
     (narrowed) => file.rank({ ask: "growth", view: file.view(0, narrowed), marks, limit }),
     // A sum of fractions can come out a hair too high.
@@ -80,24 +107,60 @@ function checkLevels(file, filter, { maxLive, maxPeak, baseline, tolerance = 0, 
   /** @type {(name: string, base?: ProfileFile) => (filter: Filter) => Findings} */
   const finder = (name, base) => (narrowed) => {
     const view = file.view(file.last.number, narrowed);
-    return file.rank({ ask: "diff", view, base: base?.view(base.last.number, narrowed), metric: file.metricNumber(name), limit }, base);
+    return file.rank(
+      {
+        ask: "diff",
+        view,
+        base: base?.view(base.last.number, narrowed),
+        metric: file.metricNumber(name),
+        limit,
+      },
+      base,
+    );
   };
   const live = { unit: "bytes", metric: METRICS.indexOf("live-bytes") };
   const peak = { unit: "bytes", metric: METRICS.indexOf("peak-bytes") };
   const checks = [];
   if (maxLive !== undefined) {
-    checks.push(judge({ ...live, name: "live", subject: "Live at the end", limit: maxLive }, filter, finder("live-bytes")));
+    checks.push(
+      judge(
+        { ...live, name: "live", subject: "Live at the end", limit: maxLive },
+        filter,
+        finder("live-bytes"),
+      ),
+    );
   }
   if (maxPeak !== undefined) {
-    checks.push(judge({ ...peak, name: "peak", subject: "The peak", limit: maxPeak }, filter, finder("peak-bytes")));
+    checks.push(
+      judge(
+        { ...peak, name: "peak", subject: "The peak", limit: maxPeak },
+        filter,
+        finder("peak-bytes"),
+      ),
+    );
   }
   if (baseline) {
-    const about = { ...live, name: "baseline-live", subject: "Live in stacks that hold more than in the baseline", limit: tolerance };
+    const about = {
+      ...live,
+      name: "baseline-live",
+      subject: "Live in stacks that hold more than in the baseline",
+      limit: tolerance,
+    };
     checks.push(judge({ ...about, unit: "bytes more" }, filter, finder("live-bytes", baseline)));
   }
   if (baseline && [file, baseline].every(({ metrics }) => metrics.includes("peak-bytes"))) {
-    const about = { ...peak, name: "baseline-peak", subject: "The peak, against the baseline's", unit: "bytes more", limit: tolerance };
-    checks.push(judge(about, filter, finder("peak-bytes", baseline), ({ totals }) => Math.max(0, totals[peak.metric])));
+    const about = {
+      ...peak,
+      name: "baseline-peak",
+      subject: "The peak, against the baseline's",
+      unit: "bytes more",
+      limit: tolerance,
+    };
+    checks.push(
+      judge(about, filter, finder("peak-bytes", baseline), ({ totals }) =>
+        Math.max(0, totals[peak.metric]),
+      ),
+    );
   }
   return checks;
 }
@@ -109,7 +172,20 @@ function checkLevels(file, filter, { maxLive, maxPeak, baseline, tolerance = 0, 
 function checkComplete(file) {
   const value = file.last.counters.untrackedBlocks;
   const message = `${file.name} has ${countOf(value, "untracked block")}, among which a leak could hide. Link with a larger budget=`;
-  return value > 0 ? [{ name: "complete", passed: false, message, value, limit: 0, suppressed: 0, stackCount: 0, stacks: [] }] : [];
+  return value > 0
+    ? [
+        {
+          name: "complete",
+          passed: false,
+          message,
+          value,
+          limit: 0,
+          suppressed: 0,
+          stackCount: 0,
+          stacks: [],
+        },
+      ]
+    : [];
 }
 
 /**
@@ -122,7 +198,17 @@ function checkComplete(file) {
 export function check(file, filter, limits) {
   const files = limits.baseline ? [file, limits.baseline] : [file];
   const levels = checkLevels(file, filter, limits);
-  const growth = limits.maxGrowth !== undefined || levels.length === 0 ? [checkGrowth(file, filter, limits)] : [];
-  const checks = [...files.flatMap(checkComplete), ...[...growth, ...levels].map(({ findings: _, ...rest }) => rest)];
-  return { passed: checks.every(({ passed }) => passed), checks, warnings: files.flatMap((each) => each.warnings()) };
+  const growth =
+    limits.maxGrowth !== undefined || levels.length === 0
+      ? [checkGrowth(file, filter, limits)]
+      : [];
+  const checks = [
+    ...files.flatMap(checkComplete),
+    ...[...growth, ...levels].map(({ findings: _, ...rest }) => rest),
+  ];
+  return {
+    passed: checks.every(({ passed }) => passed),
+    checks,
+    warnings: files.flatMap((each) => each.warnings()),
+  };
 }

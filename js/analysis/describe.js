@@ -19,8 +19,11 @@ export function printable(text) {
  */
 function describeFrame({ name, kind, file, line, column }, whole) {
   const half = LONGEST_NAME / 2;
-  const shown = whole || name.length <= LONGEST_NAME ? name : `${name.slice(0, half)}…${name.slice(-half)}`;
-  const place = [whole ? file : file?.replace(/^.*[\\/]/, ""), line, column].filter(Boolean).join(":");
+  const shown =
+    whole || name.length <= LONGEST_NAME ? name : `${name.slice(0, half)}…${name.slice(-half)}`;
+  const place = [whole ? file : file?.replace(/^.*[\\/]/, ""), line, column]
+    .filter(Boolean)
+    .join(":");
   return printable(`${kind === "heap" ? "heap " : ""}${shown}${line ? ` (${place})` : ""}`);
 }
 

@@ -45,7 +45,9 @@ export class Engine {
     const error = this.exports[name](address, input.length);
     if (error) {
       const text = this.view(error);
-      throw new InputError(`cannot ${doing}: ${new TextDecoder().decode(text.subarray(0, text.indexOf(0)))}.`);
+      throw new InputError(
+        `cannot ${doing}: ${new TextDecoder().decode(text.subarray(0, text.indexOf(0)))}.`,
+      );
     }
   }
 
@@ -60,7 +62,10 @@ export class Engine {
     let size = 0;
     this.call(name, input, doing, (bytes) => {
       size += bytes.length;
-      if (size > 500 * 2 ** 20) throw new InputError(`cannot ${doing}: the answer is over its limit of 500 MB. Ask for less.`);
+      if (size > 500 * 2 ** 20)
+        throw new InputError(
+          `cannot ${doing}: the answer is over its limit of 500 MB. Ask for less.`,
+        );
       pieces.push(bytes.slice());
     });
     return JSON.parse(new TextDecoder().decode(joinBytes(pieces)));

@@ -28,7 +28,10 @@ function readInput(path, largest = LARGEST_FILE) {
 
 /** @param {string} path */
 export function readSuppressions(path) {
-  return parseSuppressions(new TextDecoder().decode(asUtf8(readInput(path, LARGEST_SUPPRESSIONS))), path);
+  return parseSuppressions(
+    new TextDecoder().decode(asUtf8(readInput(path, LARGEST_SUPPRESSIONS))),
+    path,
+  );
 }
 
 /**
@@ -62,6 +65,8 @@ export function writeOutput(path, produce) {
   try {
     writeWholeFile({ fs, workers }, path, produce);
   } catch (error) {
-    throw error instanceof InputError ? error : new InputError(/** @type {Error} */ (error).message);
+    throw error instanceof InputError
+      ? error
+      : new InputError(/** @type {Error} */ (error).message);
   }
 }

@@ -10,7 +10,14 @@ import { asUtf8 } from "./text.js";
  */
 
 // In the order of emheap_metric and emheap_role.
-export const METRICS = ["live-bytes", "live-blocks", "total-bytes", "total-blocks", "peak-bytes", "temporary-blocks"];
+export const METRICS = [
+  "live-bytes",
+  "live-blocks",
+  "total-bytes",
+  "total-blocks",
+  "peak-bytes",
+  "temporary-blocks",
+];
 const KINDS = ["wasm", "allocator", "wasm", "wasm", "wasm", "script", "marker", "thread", "heap"];
 
 const NAMES_LISTED = 30;
@@ -56,15 +63,19 @@ export class ProfileFile {
       ...(column && { column }),
     }));
     /** @type {string[]} */
-    this.heaps = summary.heaps.map((/** @type {number} */ frame) => (frame ? this.frames[frame].name : "malloc"));
+    this.heaps = summary.heaps.map((/** @type {number} */ frame) =>
+      frame ? this.frames[frame].name : "malloc",
+    );
     /** @type {Snapshot[]} */
-    this.snapshots = summary.snapshots.map((/** @type {any} */ { number, label, microseconds, highestBytes, counters }) => ({
-      number,
-      label,
-      timeMs: microseconds / 1000,
-      highestBytes,
-      counters: Object.fromEntries(COUNTER_KEYS.map((key, i) => [key, counters[i] ?? 0])),
-    }));
+    this.snapshots = summary.snapshots.map(
+      (/** @type {any} */ { number, label, microseconds, highestBytes, counters }) => ({
+        number,
+        label,
+        timeMs: microseconds / 1000,
+        highestBytes,
+        counters: Object.fromEntries(COUNTER_KEYS.map((key, i) => [key, counters[i] ?? 0])),
+      }),
+    );
     this.last = this.snapshots[this.snapshots.length - 1];
   }
 
@@ -90,7 +101,9 @@ export class ProfileFile {
     for (const { label } of this.snapshots) {
       if (label !== undefined) counts.set(label, (counts.get(label) ?? 0) + 1);
     }
-    const marks = [...counts].map(([label, count]) => (count > 1 ? `${label}:1 to ${label}:${count}` : label));
+    const marks = [...counts].map(([label, count]) =>
+      count > 1 ? `${label}:1 to ${label}:${count}` : label,
+    );
     throw new InputError(
       `${this.name} has no mark "${mark}". Its marks are: ${list(marks) || "none"}. Its snapshots are numbered 1 to ${this.last.number}.`,
     );
@@ -99,7 +112,9 @@ export class ProfileFile {
   /** @param {string} metric */
   metricNumber(metric) {
     if (!this.metrics.includes(metric)) {
-      throw new InputError(`${this.name} has no ${metric}, only ${this.metrics.join(", ")}. Use a recording.`);
+      throw new InputError(
+        `${this.name} has no ${metric}, only ${this.metrics.join(", ")}. Use a recording.`,
+      );
     }
     return METRICS.indexOf(metric);
   }
@@ -116,12 +131,18 @@ export class ProfileFile {
    */
   static checkFilter({ heap, thread }, files) {
     const heaps = files.flatMap((file) => file.heaps);
-    const threads = files.flatMap((file) => file.frames.filter(({ kind }) => kind === "thread").map(({ name }) => name));
+    const threads = files.flatMap((file) =>
+      file.frames.filter(({ kind }) => kind === "thread").map(({ name }) => name),
+    );
     if (heap !== undefined && !heaps.includes(heap)) {
-      throw new InputError(`there is no heap "${heap}". The heaps are: ${list([...new Set(heaps)])}.`);
+      throw new InputError(
+        `there is no heap "${heap}". The heaps are: ${list([...new Set(heaps)])}.`,
+      );
     }
     if (thread !== undefined && !threads.includes(thread)) {
-      throw new InputError(`there is no thread "${thread}". The threads are: ${list([...new Set(threads)]) || "none, because the build has no threads"}.`);
+      throw new InputError(
+        `there is no thread "${thread}". The threads are: ${list([...new Set(threads)]) || "none, because the build has no threads"}.`,
+      );
     }
   }
 
@@ -132,7 +153,8 @@ export class ProfileFile {
    */
   view(snapshot, { focus, ignore, suppressions = [], heap, thread, allHeaps }) {
     /** @type {(pattern: RegExp, frame: Frame) => boolean} */
-    const matches = (pattern, { name, file }) => pattern.test(name) || (file !== undefined && pattern.test(file));
+    const matches = (pattern, { name, file }) =>
+      pattern.test(name) || (file !== undefined && pattern.test(file));
     const ignored = [...suppressions, ...(ignore ? [ignore] : [])];
     return {
       file: this.index,
@@ -140,13 +162,20 @@ export class ProfileFile {
       heap: allHeaps && heap === undefined ? undefined : this.heaps.indexOf(heap ?? "malloc"),
       focus: focus && this.framesWhere((frame) => matches(focus, frame)),
       ignore: this.framesWhere((frame) => ignored.some((pattern) => matches(pattern, frame))),
-      thread: thread === undefined ? undefined : this.framesWhere(({ kind, name }) => kind === "thread" && name === thread),
+      thread:
+        thread === undefined
+          ? undefined
+          : this.framesWhere(({ kind, name }) => kind === "thread" && name === thread),
     };
   }
 
   /** @param {object} request */
   ask(request) {
-    return this.engine.callForJson("ask", new TextEncoder().encode(JSON.stringify(request)), `analyse ${this.name}`);
+    return this.engine.callForJson(
+      "ask",
+      new TextEncoder().encode(JSON.stringify(request)),
+      `analyse ${this.name}`,
+    );
   }
 
   /**
@@ -168,9 +197,12 @@ export class ProfileFile {
   warnings() {
     const { untrackedBlocks, untrackedBytes } = this.last.counters;
     return [
-      this.cutOff && `${this.name} was cut off, as by a crash. It is read up to snapshot ${this.last.number}, its last whole one.`,
-      this.sampleBytes > 0 && `${this.name} was sampled about every ${this.sampleBytes} bytes, so its figures are estimates.`,
-      untrackedBlocks > 0 && `${this.name} lacks ${untrackedBlocks} untracked blocks of ${untrackedBytes} bytes, because the table budget ran out. Link with a larger budget=.`,
+      this.cutOff &&
+        `${this.name} was cut off, as by a crash. It is read up to snapshot ${this.last.number}, its last whole one.`,
+      this.sampleBytes > 0 &&
+        `${this.name} was sampled about every ${this.sampleBytes} bytes, so its figures are estimates.`,
+      untrackedBlocks > 0 &&
+        `${this.name} lacks ${untrackedBlocks} untracked blocks of ${untrackedBytes} bytes, because the table budget ran out. Link with a larger budget=.`,
     ].filter((warning) => warning !== false);
   }
 }

@@ -6,7 +6,8 @@ import { InputError } from "./errors.js";
  */
 export function parseSize(size, what) {
   const [, number, unit = ""] = /^(\d+(?:\.\d+)?) ?(?:b|([kmg])i?b)?$/i.exec(String(size)) ?? [];
-  if (!number) throw new InputError(`${what} cannot be "${size}". Use a size such as 4096, 512KB or 1.5MB.`);
+  if (!number)
+    throw new InputError(`${what} cannot be "${size}". Use a size such as 4096, 512KB or 1.5MB.`);
   return Number(number) * 1024 ** (unit ? "kmg".indexOf(unit.toLowerCase()) + 1 : 0);
 }
 
@@ -15,7 +16,8 @@ export function parseSize(size, what) {
  * @param {number} number
  */
 export function formatNumber(number) {
-  const digits = Math.abs(number) < 1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 1 };
+  const digits =
+    Math.abs(number) < 1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 1 };
   return (number || 0).toLocaleString("en", digits);
 }
 

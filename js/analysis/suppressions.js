@@ -5,10 +5,14 @@ import { InputError } from "./errors.js";
 /** @param {string} pattern */
 function toRegExp(pattern) {
   const [, start, body, end] = /^(\^?)(.*?)(\$?)$/s.exec(pattern) ?? [];
-  const [first, ...rest] = body.split("*").map((part) => part.replace(/[^\w]/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`));
+  const [first, ...rest] = body
+    .split("*")
+    .map((part) => part.replace(/[^\w]/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`));
   const last = rest.pop();
   // Each part in the middle takes its earliest place for good, so many stars cost no backtracking.
-  const middle = [...(start || last === undefined ? [] : [first]), ...rest].map((part, i) => `(?=(.*?${part}))\\${i + 1}(?:)`);
+  const middle = [...(start || last === undefined ? [] : [first]), ...rest].map(
+    (part, i) => `(?=(.*?${part}))\\${i + 1}(?:)`,
+  );
   if (last === undefined) return new RegExp(start + first + end, "su");
   return new RegExp(`^${start ? first : ""}${middle.join("")}.*${last}${end}`, "su");
 }
@@ -23,7 +27,9 @@ export function parseSuppressions(text, source) {
     if (line === "" || line.startsWith("#")) return [];
     const pattern = /^leak:\s*(.+)$/.exec(line)?.[1];
     if (!pattern) {
-      throw new InputError(`${source}, line ${index + 1}: "${line.slice(0, 80)}" is not a suppression. Write leak:PATTERN, or # for a comment.`);
+      throw new InputError(
+        `${source}, line ${index + 1}: "${line.slice(0, 80)}" is not a suppression. Write leak:PATTERN, or # for a comment.`,
+      );
     }
     return toRegExp(pattern);
   });

@@ -15,15 +15,18 @@ const CHECK_FAILED = 1;
  *   baseline?: string, tolerance?: number, suppressions?: string, junit?: string}} options
  */
 function run(path, options) {
-  if (options.tolerance !== undefined && !options.baseline) throw new InputError("--tolerance needs --baseline.");
+  if (options.tolerance !== undefined && !options.baseline)
+    throw new InputError("--tolerance needs --baseline.");
   const paths = options.baseline === undefined ? [path] : [path, options.baseline];
   if (options.junit) refuseToReplace(options.junit, [...paths, options.suppressions]);
-  const suppressions = options.suppressions === undefined ? [] : readSuppressions(options.suppressions);
+  const suppressions =
+    options.suppressions === undefined ? [] : readSuppressions(options.suppressions);
   const [file, baseline] = openFiles(...paths);
   const filter = { ...options, suppressions };
   ProfileFile.checkFilter(filter, [file]);
   const verdict = check(file, filter, { ...options, baseline, limit: stackLimit(options) });
-  if (options.junit) writeOutput(options.junit, (sink) => sink(Buffer.from(toJunit(path, verdict))));
+  if (options.junit)
+    writeOutput(options.junit, (sink) => sink(Buffer.from(toJunit(path, verdict))));
   process.exitCode = verdict.passed ? 0 : CHECK_FAILED;
   printWarnings(verdict.warnings);
   if (options.json) {
@@ -33,7 +36,11 @@ function run(path, options) {
   for (const result of verdict.checks) {
     const word = result.passed ? colors.green("ok  ") : colors.red("FAIL");
     const guilty = describeGuilty(result, options.depth);
-    console.log([`${word} ${printable(result.message)}`, ...guilty, ...(guilty.length > 0 ? [""] : [])].join("\n"));
+    console.log(
+      [`${word} ${printable(result.message)}`, ...guilty, ...(guilty.length > 0 ? [""] : [])].join(
+        "\n",
+      ),
+    );
   }
 }
 
@@ -42,13 +49,22 @@ export function addCheckCommand(program) {
   const command = program
     .command("check")
     .summary("fail when a recording leaks or is over a limit")
-    .description("Fails, with status 1, when a recording leaks or is over a limit. With no limit and no baseline, it is --max-growth 0.")
+    .description(
+      "Fails, with status 1, when a recording leaks or is over a limit. With no limit and no baseline, it is --max-growth 0.",
+    )
     .argument("<file>", "a recording, or a file from the hotkey")
-    .option("--max-growth <size>", "most bytes a cycle, summed over the stacks that grow", sizeFor("--max-growth"))
+    .option(
+      "--max-growth <size>",
+      "most bytes a cycle, summed over the stacks that grow",
+      sizeFor("--max-growth"),
+    )
     .option("--warmup <n>", "how many first cycles to leave out", countFor("--warmup"), 1)
     .option("--max-live <size>", "most live bytes at the end", sizeFor("--max-live"))
     .option("--max-peak <size>", "most live bytes at any time", sizeFor("--max-peak"))
-    .option("--baseline <file>", "fail if stacks hold more, or the peak is higher, than in this file")
+    .option(
+      "--baseline <file>",
+      "fail if stacks hold more, or the peak is higher, than in this file",
+    )
     .option("--tolerance <size>", "how much more they may be (default: 0)", sizeFor("--tolerance"))
     .option("--suppressions <file>", "stacks to leave out, as lines of leak:PATTERN")
     .option("--junit <file>", "also write JUnit XML")

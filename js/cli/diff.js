@@ -22,23 +22,50 @@ const signed = (number) => (number > 0 ? "+" : "") + formatNumber(number);
 function showSurvivors(file, from, to, options) {
   const aliveAt = file.find(options.aliveAt);
   const automatic = [from, to, aliveAt].find(({ label }) => label === undefined);
-  if (automatic) throw new InputError(`snapshot ${automatic.number} is an automatic one, and --alive-at works between marks only.`);
+  if (automatic)
+    throw new InputError(
+      `snapshot ${automatic.number} is an automatic one, and --alive-at works between marks only.`,
+    );
   if (aliveAt.number < to.number) throw new InputError("--alive-at must not come before --to.");
   const known = METRICS.slice(0, 2);
-  if (!known.includes(options.metric)) throw new InputError(`--alive-at measures ${known.join(" or ")}.`);
+  if (!known.includes(options.metric))
+    throw new InputError(`--alive-at measures ${known.join(" or ")}.`);
   const metric = file.metricNumber(options.metric);
   const [base, view] = [from, to].map(({ number }) => file.view(number, options));
-  const { gains, totals } = file.rank({ ask: "survivors", base, view, aliveAt: aliveAt.number, metric, limit: stackLimit(options) });
+  const { gains, totals } = file.rank({
+    ask: "survivors",
+    base,
+    view,
+    aliveAt: aliveAt.number,
+    metric,
+    limit: stackLimit(options),
+  });
   if (options.json) {
-    const stacks = gains.stacks.map(({ metrics, frames }) => ({ ...print.metricsAsJson(metrics, known), frames }));
+    const stacks = gains.stacks.map(({ metrics, frames }) => ({
+      ...print.metricsAsJson(metrics, known),
+      frames,
+    }));
     const [first, second, third] = [from, to, aliveAt].map(print.snapshotAsJson);
-    print.printJson({ from: first, to: second, aliveAt: third, ...print.metricsAsJson(totals, known), stackCount: gains.count, stacks, warnings: file.warnings() });
+    print.printJson({
+      from: first,
+      to: second,
+      aliveAt: third,
+      ...print.metricsAsJson(totals, known),
+      stackCount: gains.count,
+      stacks,
+      warnings: file.warnings(),
+    });
     return;
   }
   const [first, second, third] = [from, to, aliveAt].map(print.describeSnapshot);
   console.log(`Born between ${first} and ${second}, and alive at ${third}:`);
-  console.log(`${countOf(Math.round(totals[0]), "byte")} in ${countOf(Math.round(totals[1]), "block")}, from ${countOf(gains.count, "stack")}`);
-  const stacks = gains.stacks.map(({ metrics, frames }) => ({ cells: known.map((_, i) => formatNumber(Math.round(metrics[i]))), frames }));
+  console.log(
+    `${countOf(Math.round(totals[0]), "byte")} in ${countOf(Math.round(totals[1]), "block")}, from ${countOf(gains.count, "stack")}`,
+  );
+  const stacks = gains.stacks.map(({ metrics, frames }) => ({
+    cells: known.map((_, i) => formatNumber(Math.round(metrics[i]))),
+    frames,
+  }));
   print.printStacks(known, stacks, gains.count, options.depth);
 }
 
@@ -55,27 +82,59 @@ function showChange([before, after], [from, to], options) {
   /** @param {number[]} metrics */
   const figuresOf = (metrics) => ({
     net: Math.round(metrics[metric]),
-    ...(hasTotals && { allocated: Math.round(metrics[total]), freed: Math.round(metrics[total] - metrics[live]) }),
+    ...(hasTotals && {
+      allocated: Math.round(metrics[total]),
+      freed: Math.round(metrics[total] - metrics[live]),
+    }),
   });
-  const request = { ask: "diff", base: before.view(from.number, options), view: after.view(to.number, options), metric, limit: stackLimit(options) };
+  const request = {
+    ask: "diff",
+    base: before.view(from.number, options),
+    view: after.view(to.number, options),
+    metric,
+    limit: stackLimit(options),
+  };
   const { gains, losses, totals } = after.rank(request, before);
-  const sums = { ...figuresOf(totals), grew: Math.round(gains.sum), shrank: Math.round(-losses.sum) || 0 };
+  const sums = {
+    ...figuresOf(totals),
+    grew: Math.round(gains.sum),
+    shrank: Math.round(-losses.sum) || 0,
+  };
   if (options.json) {
-    const stacks = [...gains.stacks, ...losses.stacks].map(({ metrics, frames }) => ({ ...figuresOf(metrics), frames }));
+    const stacks = [...gains.stacks, ...losses.stacks].map(({ metrics, frames }) => ({
+      ...figuresOf(metrics),
+      frames,
+    }));
     const warnings = [...new Set([before, after])].flatMap((file) => file.warnings());
-    print.printJson({ from: print.snapshotAsJson(from), to: print.snapshotAsJson(to), metric: options.metric, ...sums, stackCount: gains.count + losses.count, stacks, warnings });
+    print.printJson({
+      from: print.snapshotAsJson(from),
+      to: print.snapshotAsJson(to),
+      metric: options.metric,
+      ...sums,
+      stackCount: gains.count + losses.count,
+      stacks,
+      warnings,
+    });
     return;
   }
-  const ends = before === after ? [from, to].map(print.describeSnapshot) : [before.name, after.name];
+  const ends =
+    before === after ? [from, to].map(print.describeSnapshot) : [before.name, after.name];
   console.log(`${signed(sums.net)} ${options.metric} from ${ends[0]} to ${ends[1]}`);
   console.log(
     hasTotals
       ? `The ${unit} allocated changed by ${signed(sums.allocated ?? 0)}, and those freed by ${signed(sums.freed ?? 0)}.`
       : "These files hold live bytes alone, so they do not say what was allocated and freed.",
   );
-  for (const [verb, side] of /** @type {const} */ ([["grew", gains], ["shrank", losses]])) {
-    if (side.count > 0) console.log(`\n${countOf(side.count, "stack")} ${verb}, by ${formatNumber(sums[verb])}:`);
-    const stacks = side.stacks.map(({ metrics, frames }) => ({ cells: Object.values(figuresOf(metrics)).map(signed), frames }));
+  for (const [verb, side] of /** @type {const} */ ([
+    ["grew", gains],
+    ["shrank", losses],
+  ])) {
+    if (side.count > 0)
+      console.log(`\n${countOf(side.count, "stack")} ${verb}, by ${formatNumber(sums[verb])}:`);
+    const stacks = side.stacks.map(({ metrics, frames }) => ({
+      cells: Object.values(figuresOf(metrics)).map(signed),
+      frames,
+    }));
     print.printStacks(Object.keys(figuresOf(totals)), stacks, side.count, options.depth);
   }
 }
@@ -86,14 +145,18 @@ function showChange([before, after], [from, to], options) {
  * @param {Options} options
  */
 function diff(first, second, options) {
-  if (!second && options.from === undefined) throw new InputError("diff takes two files, or one file and --from MARK.");
-  if (second && options.aliveAt !== undefined) throw new InputError("--alive-at works within one recording.");
+  if (!second && options.from === undefined)
+    throw new InputError("diff takes two files, or one file and --from MARK.");
+  if (second && options.aliveAt !== undefined)
+    throw new InputError("--alive-at works within one recording.");
   const files = openFiles(first, ...(second ? [second] : []));
   const [before, after = before] = files;
   ProfileFile.checkFilter(options, files);
   const [from, to] = [before.find(options.from), after.find(options.to)];
   if (!second && from.number > to.number) {
-    throw new InputError(`--from is snapshot ${from.number}, which comes after --to, snapshot ${to.number}. A label alone is its last use; label:1 is its first.`);
+    throw new InputError(
+      `--from is snapshot ${from.number}, which comes after --to, snapshot ${to.number}. A label alone is its last use; label:1 is its first.`,
+    );
   }
   print.printWarnings(files.flatMap((file) => file.warnings()));
   if (options.aliveAt === undefined) showChange([before, after], [from, to], options);

@@ -14,9 +14,13 @@ export function exportFile(file, { out, metric = METRICS[0], at, ...filter }) {
     path: out,
     view: file.view(file.find(at).number, { ...filter, allHeaps: true }),
     metric: file.metricNumber(metric),
-    narrowed: metric !== METRICS[0] || [at, focus, ignore, heap, thread].some((value) => value !== undefined),
+    narrowed:
+      metric !== METRICS[0] ||
+      [at, focus, ignore, heap, thread].some((value) => value !== undefined),
   };
-  writeOutput(out, (sink) => file.engine.call("ask", Buffer.from(JSON.stringify(request)), `write ${out}`, sink));
+  writeOutput(out, (sink) =>
+    file.engine.call("ask", Buffer.from(JSON.stringify(request)), `write ${out}`, sink),
+  );
 }
 
 /** @param {import("commander").Command} program */
@@ -25,7 +29,10 @@ export function addExportCommand(program) {
     .command("export")
     .description("write a snapshot, or all of them, for another viewer")
     .argument("<file>", "a recording, or a file from the hotkey")
-    .requiredOption("--out <file>", "ends in .speedscope.json, .PerfView.json, .pb, .folded, .pftrace or .emheap")
+    .requiredOption(
+      "--out <file>",
+      "ends in .speedscope.json, .PerfView.json, .pb, .folded, .pftrace or .emheap",
+    )
     .addOption(metricOption())
     .addOption(atOption())
     .action((path, options) => {

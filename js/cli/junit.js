@@ -3,7 +3,9 @@ import { describeGuilty, printable } from "../analysis/describe.js";
 
 /** @param {string} text */
 function asXml(text) {
-  return printable(text).replace(/[<>&"']/g, (c) => `&#${c.charCodeAt(0)};`).replace(/[\ufffe\uffff]/g, "\ufffd");
+  return printable(text)
+    .replace(/[<>&"']/g, (c) => `&#${c.charCodeAt(0)};`)
+    .replace(/[\ufffe\uffff]/g, "\ufffd");
 }
 
 /**
@@ -14,7 +16,9 @@ export function toJunit(name, { checks, warnings }) {
   const counts = `tests="${checks.length}" failures="${checks.filter((check) => !check.passed).length}" errors="0"`;
   const cases = checks.map((check) => {
     const details = [check.message, ...describeGuilty(check, 0)].map(asXml).join("\n");
-    const body = check.passed ? `<system-out>${details}</system-out>` : `<failure message="${asXml(check.message)}">${details}</failure>`;
+    const body = check.passed
+      ? `<system-out>${details}</system-out>`
+      : `<failure message="${asXml(check.message)}">${details}</failure>`;
     return `    <testcase classname="emheap" name="${check.name}">${body}</testcase>`;
   });
   return `<?xml version="1.0" encoding="UTF-8"?>

@@ -11,7 +11,6 @@ import { addRunCommand } from "./run.js";
 import { addSqlCommand } from "./sql.js";
 import { addTopCommand } from "./top.js";
 
-
 const BAD_USAGE = 2;
 
 const { version } = JSON.parse(
@@ -38,6 +37,10 @@ try {
   await program.parseAsync();
 } catch (error) {
   // Anything else is a fault in emheap, but must not look like a failed check either.
-  console.error(error instanceof InputError ? `emheap: ${error.message.split("\n").map(printable).join("\n")}` : error);
+  console.error(
+    error instanceof InputError
+      ? `emheap: ${error.message.split("\n").map(printable).join("\n")}`
+      : error,
+  );
   process.exitCode = BAD_USAGE;
 }

@@ -14,24 +14,30 @@ export const sizeFor = (flag) => (/** @type {string} */ text) => parseSize(text,
  * @param {string} flag
  * @param {number} [least]
  */
-export const countFor = (flag, least = 0) => (/** @type {string} */ text) => {
-  if (!/^\d{1,9}$/.test(text) || Number(text) < least) {
-    throw new InputError(`${flag} cannot be "${text}". Use a whole number, ${least} or more.`);
-  }
-  return Number(text);
-};
+export const countFor =
+  (flag, least = 0) =>
+  (/** @type {string} */ text) => {
+    if (!/^\d{1,9}$/.test(text) || Number(text) < least) {
+      throw new InputError(`${flag} cannot be "${text}". Use a whole number, ${least} or more.`);
+    }
+    return Number(text);
+  };
 
 /** @param {string} flag */
 const regExpFor = (flag) => (/** @type {string} */ text) => {
   try {
     return new RegExp(text);
   } catch (error) {
-    throw new InputError(`${flag}: ${/** @type {Error} */ (error).message}. Put \\ before a character that stands for itself.`);
+    throw new InputError(
+      `${flag}: ${/** @type {Error} */ (error).message}. Put \\ before a character that stands for itself.`,
+    );
   }
 };
 
-export const metricOption = () => new Option("--metric <name>", "what to measure").choices(METRICS).default(METRICS[0]);
-export const atOption = () => new Option("--at <mark>", "a label, label:N or a snapshot's number (default: the last snapshot)");
+export const metricOption = () =>
+  new Option("--metric <name>", "what to measure").choices(METRICS).default(METRICS[0]);
+export const atOption = () =>
+  new Option("--at <mark>", "a label, label:N or a snapshot's number (default: the last snapshot)");
 
 /** @param {import("commander").Command} command */
 export function addFilterOptions(command) {
@@ -45,8 +51,17 @@ export function addFilterOptions(command) {
 /** @param {import("commander").Command} command */
 export function addStackOptions(command) {
   return addFilterOptions(command)
-    .option("--limit <n>", `how many stacks to show; 0 for all (default: ${STACKS_SHOWN}, and all in JSON)`, countFor("--limit"))
-    .option("--depth <n>", "how many frames to show of each; 0 for all, with whole names", countFor("--depth"), DEFAULT_DEPTH)
+    .option(
+      "--limit <n>",
+      `how many stacks to show; 0 for all (default: ${STACKS_SHOWN}, and all in JSON)`,
+      countFor("--limit"),
+    )
+    .option(
+      "--depth <n>",
+      "how many frames to show of each; 0 for all, with whole names",
+      countFor("--depth"),
+      DEFAULT_DEPTH,
+    )
     .option("--json", "print JSON");
 }
 
@@ -60,5 +75,8 @@ export function stackLimit({ limit, json }) {
  * @param {string[]} lines
  */
 export function addExamples(command, lines) {
-  return command.addHelpText("after", `\nExamples:\n${lines.map((line) => `  emheap ${line}`).join("\n")}`);
+  return command.addHelpText(
+    "after",
+    `\nExamples:\n${lines.map((line) => `  emheap ${line}`).join("\n")}`,
+  );
 }

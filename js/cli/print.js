@@ -24,9 +24,15 @@ export function printJson(value) {
  * @param {(column: number) => boolean} isNumeric
  */
 export function printTable(heading, rows, isNumeric) {
-  const widths = heading.map((title, i) => rows.reduce((width, row) => Math.max(width, row[i]?.length ?? 0), title.length));
+  const widths = heading.map((title, i) =>
+    rows.reduce((width, row) => Math.max(width, row[i]?.length ?? 0), title.length),
+  );
   /** @param {string[]} row */
-  const line = (row) => row.map((cell, i) => (isNumeric(i) ? cell.padStart(widths[i]) : cell.padEnd(widths[i]))).join("  ").trimEnd();
+  const line = (row) =>
+    row
+      .map((cell, i) => (isNumeric(i) ? cell.padStart(widths[i]) : cell.padEnd(widths[i])))
+      .join("  ")
+      .trimEnd();
   console.log([colors.bold(line(heading)), ...rows.map(line)].join("\n"));
 }
 
@@ -40,11 +46,19 @@ export function printStacks(heading, stacks, count, depth) {
   if (count === 0) return;
   const rows = stacks.flatMap(({ cells, frames }) => [
     [],
-    ...describeStack(frames, depth).map((text, i) => [...cells.map((cell) => (i === 0 ? cell : "")), text]),
+    ...describeStack(frames, depth).map((text, i) => [
+      ...cells.map((cell) => (i === 0 ? cell : "")),
+      text,
+    ]),
   ]);
   console.log();
-  printTable([...heading, "stack, from the leaf"], rows.slice(1), (column) => column < heading.length);
-  if (count > stacks.length) console.log(`\nand ${formatNumber(count - stacks.length)} more; --limit 0 shows all`);
+  printTable(
+    [...heading, "stack, from the leaf"],
+    rows.slice(1),
+    (column) => column < heading.length,
+  );
+  if (count > stacks.length)
+    console.log(`\nand ${formatNumber(count - stacks.length)} more; --limit 0 shows all`);
 }
 
 /** @param {import("../analysis/types.js").Snapshot | undefined} snapshot */
@@ -56,7 +70,11 @@ export function describeSnapshot(snapshot) {
 
 /** @param {import("../analysis/types.js").Snapshot | undefined} snapshot */
 export function snapshotAsJson(snapshot) {
-  return { number: snapshot?.number ?? 0, label: snapshot?.label ?? null, timeMs: snapshot?.timeMs ?? 0 };
+  return {
+    number: snapshot?.number ?? 0,
+    label: snapshot?.label ?? null,
+    timeMs: snapshot?.timeMs ?? 0,
+  };
 }
 
 /**
@@ -68,5 +86,7 @@ export function snapshotAsJson(snapshot) {
 export function metricsAsJson(figures, known) {
   /** @param {string} metric */
   const key = (metric) => metric.replace("-b", "B");
-  return Object.fromEntries(known.map((metric) => [key(metric), Math.round(figures[METRICS.indexOf(metric)])]));
+  return Object.fromEntries(
+    known.map((metric) => [key(metric), Math.round(figures[METRICS.indexOf(metric)])]),
+  );
 }

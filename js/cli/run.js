@@ -28,7 +28,11 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
  * @param {string[]} parameters
  * @param {Options} options
  */
-function checkUsage(target, parameters, { out, browser, browserPath, root, scenario, cycles, cpu, duration }) {
+function checkUsage(
+  target,
+  parameters,
+  { out, browser, browserPath, root, scenario, cycles, cpu, duration },
+) {
   const isUrl = /^https?:\/\//.test(target);
   const isPage = isUrl || /\.html?$/i.test(target);
   for (const path of [isUrl ? undefined : target, scenario, root]) {
@@ -36,13 +40,28 @@ function checkUsage(target, parameters, { out, browser, browserPath, root, scena
   }
   /** @type {[unknown, string][]} */
   const problems = [
-    [!isPage && !/\.[cm]?js$/i.test(target), `${target} is not a .js, .mjs, .cjs or .html file, or an http(s) URL.`],
-    [out !== undefined && !out.toLowerCase().endsWith(EXTENSION), `--out must end in ${EXTENSION}. \`emheap export\` makes the other formats from it.`],
+    [
+      !isPage && !/\.[cm]?js$/i.test(target),
+      `${target} is not a .js, .mjs, .cjs or .html file, or an http(s) URL.`,
+    ],
+    [
+      out !== undefined && !out.toLowerCase().endsWith(EXTENSION),
+      `--out must end in ${EXTENSION}. \`emheap export\` makes the other formats from it.`,
+    ],
     [cycles !== undefined && !scenario, "--cycles needs a --scenario to repeat."],
     [duration !== undefined && scenario, "--duration is for a run without a --scenario."],
-    [!isPage && (browser || browserPath || root), `${target} runs under Node. For a browser, name an .html file or a URL.`],
-    [isPage && parameters.length > 0, "a page takes no arguments. Name a URL with a query instead."],
-    [root && (isUrl || relative(root, target).startsWith("..")), "--root must be a folder that holds the local page."],
+    [
+      !isPage && (browser || browserPath || root),
+      `${target} runs under Node. For a browser, name an .html file or a URL.`,
+    ],
+    [
+      isPage && parameters.length > 0,
+      "a page takes no arguments. Name a URL with a query instead.",
+    ],
+    [
+      root && (isUrl || relative(root, target).startsWith("..")),
+      "--root must be a folder that holds the local page.",
+    ],
     [cpu && browser === "firefox", "Firefox offers --cpu no profiler. Use --browser chromium."],
   ];
   const problem = problems.find(([applies]) => applies);
@@ -57,7 +76,8 @@ function checkUsage(target, parameters, { out, browser, browserPath, root, scena
  */
 function folderBeside(path) {
   return explainFileError(`write ${path}`, () => {
-    if (fs.statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${path} is a folder. Name a file.`);
+    if (fs.statSync(path, { throwIfNoEntry: false })?.isDirectory())
+      throw new InputError(`${path} is a folder. Name a file.`);
     return fs.mkdtempSync(`${resolve(path)}.partial-`);
   });
 }
@@ -73,7 +93,10 @@ function stopSignal({ timeout, duration }) {
   }
   const seconds = duration ?? timeout;
   if (seconds > 0) {
-    setTimeout(() => controller.abort(duration ? 0 : TIMED_OUT), Math.min(seconds * 1000, LONGEST_TIMER_MS)).unref();
+    setTimeout(
+      () => controller.abort(duration ? 0 : TIMED_OUT),
+      Math.min(seconds * 1000, LONGEST_TIMER_MS),
+    ).unref();
   }
   return controller.signal;
 }
@@ -96,7 +119,9 @@ class Progress {
     const isStep = cycle && cycle % Math.ceil(this.cycles / 10) === 0;
     if (liveBytes === undefined || (!isStep && Date.now() - this.shownAt < PROGRESS_MS)) return;
     this.shownAt = Date.now();
-    console.error(`emheap: ${cycle ? `cycle ${cycle} of ${this.cycles}` : "running"}, ${countOf(liveBytes, "byte")} live`);
+    console.error(
+      `emheap: ${cycle ? `cycle ${cycle} of ${this.cycles}` : "running"}, ${countOf(liveBytes, "byte")} live`,
+    );
   }
 }
 
@@ -118,7 +143,9 @@ function keepRecordings(folder, out) {
     const [file] = openFiles(path);
     printWarnings(file.warnings());
     const { liveBytes, peakBytes } = file.last.counters;
-    console.error(`emheap: saved ${path}: ${countOf(file.last.number, "snapshot")}, ${countOf(liveBytes, "byte")} live at the end, ${countOf(peakBytes, "byte")} at the peak`);
+    console.error(
+      `emheap: saved ${path}: ${countOf(file.last.number, "snapshot")}, ${countOf(liveBytes, "byte")} live at the end, ${countOf(peakBytes, "byte")} at the peak`,
+    );
   }
   return paths.length;
 }
@@ -160,13 +187,18 @@ async function run(target, parameters, options) {
   }
 
   if (stop.reason === TIMED_OUT) {
-    console.error(`emheap: stopped after ${options.timeout} s. Raise --timeout, or give an app that never ends a --duration or a --scenario.`);
+    console.error(
+      `emheap: stopped after ${options.timeout} s. Raise --timeout, or give an app that never ends a --duration or a --scenario.`,
+    );
   }
   status = stop.aborted ? stop.reason : status;
   if (count === 0 && status === 0) throw new InputError(`${target} ${NOT_LINKED}`);
-  if (count === 0) console.error(`emheap: nothing was recorded: the app ended too soon, or ${NOT_LINKED}`);
+  if (count === 0)
+    console.error(`emheap: nothing was recorded: the app ended too soon, or ${NOT_LINKED}`);
   if (status === 0 && scenario && progress.cycle < cycles) {
-    throw new InputError(`the app ended after ${progress.cycle} of ${cycles} cycles. A scenario needs it to stay; link without -sEXIT_RUNTIME.`);
+    throw new InputError(
+      `the app ended after ${progress.cycle} of ${cycles} cycles. A scenario needs it to stay; link without -sEXIT_RUNTIME.`,
+    );
   }
   return status;
 }
@@ -176,19 +208,44 @@ export function addRunCommand(program) {
   const command = program
     .command("run")
     .summary("record an app, headless")
-    .description("Records an app, headless. Without a scenario, a Node program runs to its end, and a page until its heap has been still for a second.")
+    .description(
+      "Records an app, headless. Without a scenario, a Node program runs to its end, and a page until its heap has been still for a second.",
+    )
     .argument("<target>", "a Node program, a local page or a URL")
     .argument("[args...]", "the Node program's own, after --")
     .option("--out <file>", "the recording (default: memory-profile-TIME.emheap)")
-    .option("--scenario <file>", "a module whose default export drives the page, or under Node the instance")
-    .option("--cycles <n>", "how many times to repeat the scenario (default: 1)", countFor("--cycles", 1))
-    .option("--interval <ms>", "time between automatic snapshots; 0 is off", countFor("--interval"), 250)
-    .addOption(new Option("--browser <name>", "(default: chromium)").choices(["chromium", "firefox"]))
+    .option(
+      "--scenario <file>",
+      "a module whose default export drives the page, or under Node the instance",
+    )
+    .option(
+      "--cycles <n>",
+      "how many times to repeat the scenario (default: 1)",
+      countFor("--cycles", 1),
+    )
+    .option(
+      "--interval <ms>",
+      "time between automatic snapshots; 0 is off",
+      countFor("--interval"),
+      250,
+    )
+    .addOption(
+      new Option("--browser <name>", "(default: chromium)").choices(["chromium", "firefox"]),
+    )
     .option("--browser-path <file>", "the browser's program, if it is not on PATH")
     .option("--root <folder>", "the folder to serve (default: the page's own)")
     .option("--cpu <file>", "also write a .cpuprofile")
-    .option("--duration <seconds>", "record for this long, and then end well", countFor("--duration", 1))
-    .option("--timeout <seconds>", `fail with status ${TIMED_OUT} after this long; 0 is never`, countFor("--timeout"), 600)
+    .option(
+      "--duration <seconds>",
+      "record for this long, and then end well",
+      countFor("--duration", 1),
+    )
+    .option(
+      "--timeout <seconds>",
+      `fail with status ${TIMED_OUT} after this long; 0 is never`,
+      countFor("--timeout"),
+      600,
+    )
     .action(async (target, parameters, options) => {
       const status = await run(target, parameters, options);
       // A scenario may have left timers behind.

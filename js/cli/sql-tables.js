@@ -15,9 +15,18 @@ const MAPPINGS = { wasm: "wasm", allocator: "wasm", script: "js" };
 
 /** @param {Source} source */
 function survivors({ file, snapshot, ask }) {
-  if (snapshot.label === undefined) throw new InputError(`snapshot ${snapshot.number} is an automatic one, and only marks have survivors. Name one with --at.`);
+  if (snapshot.label === undefined)
+    throw new InputError(
+      `snapshot ${snapshot.number} is an automatic one, and only marks have survivors. Name one with --at.`,
+    );
   const marks = file.snapshots.filter(({ label }) => label !== undefined);
-  return ask("cohorts").map(([node, interval, bytes, blocks]) => [node, marks[interval - 1]?.number ?? 0, marks[interval].number, bytes, blocks]);
+  return ask("cohorts").map(([node, interval, bytes, blocks]) => [
+    node,
+    marks[interval - 1]?.number ?? 0,
+    marks[interval].number,
+    bytes,
+    blocks,
+  ]);
 }
 
 /** @type {Record<string, {columns: string[], rows: (source: Source) => Row[]}>} */
@@ -25,46 +34,104 @@ export const TABLES = {
   settings: {
     columns: ["name TEXT", "value"],
     rows: ({ file }) =>
-      Object.entries({ ...file.settings, sample: file.sampleBytes, startTime: file.startTime }).map(([name, value]) => [name, typeof value === "number" ? value : String(value)]),
+      Object.entries({ ...file.settings, sample: file.sampleBytes, startTime: file.startTime }).map(
+        ([name, value]) => [name, typeof value === "number" ? value : String(value)],
+      ),
   },
   frames: {
-    columns: ["id INTEGER PRIMARY KEY", "name TEXT", "kind TEXT", "mapping_name TEXT", "source_file TEXT", "line_number INTEGER"],
-    rows: ({ file }) => file.frames.map(({ name, kind, file, line }, id) => [id, name, kind, MAPPINGS[kind] ?? null, file ?? null, line ?? null]).slice(1),
+    columns: [
+      "id INTEGER PRIMARY KEY",
+      "name TEXT",
+      "kind TEXT",
+      "mapping_name TEXT",
+      "source_file TEXT",
+      "line_number INTEGER",
+    ],
+    rows: ({ file }) =>
+      file.frames
+        .map(({ name, kind, file, line }, id) => [
+          id,
+          name,
+          kind,
+          MAPPINGS[kind] ?? null,
+          file ?? null,
+          line ?? null,
+        ])
+        .slice(1),
   },
   stacks: {
     columns: [
       "id INTEGER PRIMARY KEY",
-      ...["parent_id", "frame_id", ...METRIC_COLUMNS, ...METRIC_COLUMNS.map((name) => `cumulative_${name}`)].map((name) => `${name} INTEGER`),
+      ...[
+        "parent_id",
+        "frame_id",
+        ...METRIC_COLUMNS,
+        ...METRIC_COLUMNS.map((name) => `cumulative_${name}`),
+      ].map((name) => `${name} INTEGER`),
     ],
     rows: ({ file, ask }) =>
       ask("tree").map(([id, parent, frame, ...figures]) => [
         id,
         parent || null,
         frame,
-        ...figures.map((figure, i) => (file.metrics.includes(METRICS[i % METRICS.length]) ? figure : null)),
+        ...figures.map((figure, i) =>
+          file.metrics.includes(METRICS[i % METRICS.length]) ? figure : null,
+        ),
       ]),
   },
   snapshots: {
-    columns: ["id INTEGER PRIMARY KEY", "time_ms REAL", "label TEXT", "live_bytes INTEGER", "highest_bytes INTEGER"],
-    rows: ({ file }) => file.snapshots.map(({ number, timeMs, label, counters, highestBytes }) => [number, timeMs, label ?? null, counters.liveBytes, highestBytes]),
+    columns: [
+      "id INTEGER PRIMARY KEY",
+      "time_ms REAL",
+      "label TEXT",
+      "live_bytes INTEGER",
+      "highest_bytes INTEGER",
+    ],
+    rows: ({ file }) =>
+      file.snapshots.map(({ number, timeMs, label, counters, highestBytes }) => [
+        number,
+        timeMs,
+        label ?? null,
+        counters.liveBytes,
+        highestBytes,
+      ]),
   },
   counters: {
     columns: ["snapshot_id INTEGER", "name TEXT", "value INTEGER"],
-    rows: ({ file }) => file.snapshots.flatMap(({ number, counters }) => Object.entries(counters).map((entry) => [number, ...entry])),
+    rows: ({ file }) =>
+      file.snapshots.flatMap(({ number, counters }) =>
+        Object.entries(counters).map((entry) => [number, ...entry]),
+      ),
   },
   changes: {
     columns: ["snapshot_id INTEGER", "stack_id INTEGER", "metric TEXT", "change INTEGER"],
-    rows: ({ ask }) => ask("changes").map(([snapshot, node, metric, change]) => [snapshot, node, METRICS[metric], change]),
+    rows: ({ ask }) =>
+      ask("changes").map(([snapshot, node, metric, change]) => [
+        snapshot,
+        node,
+        METRICS[metric],
+        change,
+      ]),
   },
   sizes: {
-    columns: ["snapshot_id", "min_size", "max_size", ...METRIC_COLUMNS.slice(0, 4)].map((name) => `${name} INTEGER`),
+    columns: ["snapshot_id", "min_size", "max_size", ...METRIC_COLUMNS.slice(0, 4)].map(
+      (name) => `${name} INTEGER`,
+    ),
     rows: ({ ask }) =>
       ask("sizes").map(([snapshot, bits, bytes, blocks, freedBytes, freedBlocks]) => [
-        snapshot, Math.floor(2 ** (bits - 1)), 2 ** bits - 1, bytes - freedBytes, blocks - freedBlocks, bytes, blocks,
+        snapshot,
+        Math.floor(2 ** (bits - 1)),
+        2 ** bits - 1,
+        bytes - freedBytes,
+        blocks - freedBlocks,
+        bytes,
+        blocks,
       ]),
   },
   survivors: {
-    columns: ["stack_id", "born_after", "born_by", "live_bytes", "live_blocks"].map((name) => `${name} INTEGER`),
+    columns: ["stack_id", "born_after", "born_by", "live_bytes", "live_blocks"].map(
+      (name) => `${name} INTEGER`,
+    ),
     rows: survivors,
   },
 };

@@ -15,7 +15,10 @@ import { TABLES, VIEWS } from "./sql-tables.js";
 function fill(database, query, source) {
   /** @type {(name: string, text: string) => boolean} */
   const mentions = (name, text) => new RegExp(`\\b${name}\\b`, "i").test(text);
-  const reached = [query, ...Object.entries(VIEWS).flatMap(([name, text]) => (mentions(name, query) ? text : []))].join(" ");
+  const reached = [
+    query,
+    ...Object.entries(VIEWS).flatMap(([name, text]) => (mentions(name, query) ? text : [])),
+  ].join(" ");
   database.run("BEGIN");
   for (const [name, { columns, rows }] of Object.entries(TABLES)) {
     database.run(`CREATE TABLE ${name} (${columns})`);
@@ -33,7 +36,10 @@ function fill(database, query, source) {
  * @param {string} query
  */
 function execute(database, query) {
-  let result = { columns: /** @type {string[]} */ ([]), rows: /** @type {import("sql.js").SqlValue[][]} */ ([]) };
+  let result = {
+    columns: /** @type {string[]} */ ([]),
+    rows: /** @type {import("sql.js").SqlValue[][]} */ ([]),
+  };
   try {
     for (const statement of database.iterateStatements(query)) {
       const rows = [];
@@ -43,9 +49,12 @@ function execute(database, query) {
     }
   } catch (error) {
     const names = Object.keys({ ...TABLES, ...VIEWS }).join(", ");
-    throw new InputError(`the query failed: ${/** @type {Error} */ (error).message ?? error}. The tables are ${names}.`);
+    throw new InputError(
+      `the query failed: ${/** @type {Error} */ (error).message ?? error}. The tables are ${names}.`,
+    );
   }
-  if (result.columns.length === 0) throw new InputError("the query has no result. Start it with SELECT.");
+  if (result.columns.length === 0)
+    throw new InputError("the query has no result. Start it with SELECT.");
   return result;
 }
 
@@ -60,7 +69,11 @@ async function sql(path, query, options) {
   const snapshot = file.find(options.at);
   const { default: initSqlJs } = await import("sql.js");
   const database = new (await initSqlJs()).Database();
-  fill(database, query, { file, snapshot, ask: (ask) => file.ask({ ask, view: file.view(snapshot.number, options) }) });
+  fill(database, query, {
+    file,
+    snapshot,
+    ask: (ask) => file.ask({ ask, view: file.view(snapshot.number, options) }),
+  });
   const { columns, rows } = execute(database, query);
   printWarnings(file.warnings());
   if (options.json) {
@@ -68,12 +81,19 @@ async function sql(path, query, options) {
     return;
   }
   const numeric = columns.map((_, i) => rows.some((row) => typeof row[i] === "number"));
-  printTable(columns.map(printable), rows.map((row) => row.map((cell) => printable(String(cell ?? "")))), (column) => numeric[column]);
+  printTable(
+    columns.map(printable),
+    rows.map((row) => row.map((cell) => printable(String(cell ?? "")))),
+    (column) => numeric[column],
+  );
 }
 
 /** @param {import("commander").Command} program */
 export function addSqlCommand(program) {
-  const tables = Object.entries(TABLES).map(([name, { columns }]) => `  ${name} (${columns.map((column) => column.split(" ")[0]).join(", ")})`);
+  const tables = Object.entries(TABLES).map(
+    ([name, { columns }]) =>
+      `  ${name} (${columns.map((column) => column.split(" ")[0]).join(", ")})`,
+  );
   const command = program
     .command("sql")
     .description("query a recording with SQLite")

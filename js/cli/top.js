@@ -24,15 +24,29 @@ function top(path, options) {
       ...print.metricsAsJson(metrics, file.metrics),
       frames,
     }));
-    print.printJson({ snapshot: print.snapshotAsJson(snapshot), metric: options.metric, total, stackCount: gains.count, stacks, warnings });
+    print.printJson({
+      snapshot: print.snapshotAsJson(snapshot),
+      metric: options.metric,
+      total,
+      stackCount: gains.count,
+      stacks,
+      warnings,
+    });
     return;
   }
-  const twin = options.metric.replace(/^(live|total)-.*/, (_, kind) => `${kind}-${metric % 2 ? "bytes" : "blocks"}`);
+  const twin = options.metric.replace(
+    /^(live|total)-.*/,
+    (_, kind) => `${kind}-${metric % 2 ? "bytes" : "blocks"}`,
+  );
   const others = twin !== options.metric && file.metrics.includes(twin) ? [twin] : [];
-  console.log(`${formatNumber(total)} ${options.metric} in ${countOf(gains.count, "stack")}, at ${print.describeSnapshot(snapshot)}`);
+  console.log(
+    `${formatNumber(total)} ${options.metric} in ${countOf(gains.count, "stack")}, at ${print.describeSnapshot(snapshot)}`,
+  );
   const stacks = gains.stacks.map(({ metrics, frames }) => ({
     cells: [
-      ...[options.metric, ...others].map((name) => formatNumber(Math.round(metrics[METRICS.indexOf(name)]))),
+      ...[options.metric, ...others].map((name) =>
+        formatNumber(Math.round(metrics[METRICS.indexOf(name)])),
+      ),
       `${((100 * metrics[metric]) / gains.sum).toFixed(1)}%`,
     ],
     frames,
@@ -49,5 +63,9 @@ export function addTopCommand(program) {
     .addOption(metricOption())
     .addOption(atOption())
     .action(top);
-  addExamples(addStackOptions(command), ["top run.emheap", "top run.emheap --metric peak-bytes --focus Editor", "top run.emheap --at cycle:3 --json"]);
+  addExamples(addStackOptions(command), [
+    "top run.emheap",
+    "top run.emheap --metric peak-bytes --focus Editor",
+    "top run.emheap --at cycle:3 --json",
+  ]);
 }

@@ -17,7 +17,9 @@ export function makeAgent({ interval, prefix }) {
   const registry = () => Reflect.get(globalThis, Symbol.for("emheap.instances"));
   /** @type {() => Api[]} */
   const instances = () =>
-    (registry()?.entries ?? []).map((/** @type {any} */ entry) => entry.api.deref()).filter((/** @type {Api} */ api) => api && controlOf(api).isStarted());
+    (registry()?.entries ?? [])
+      .map((/** @type {any} */ entry) => entry.api.deref())
+      .filter((/** @type {Api} */ api) => api && controlOf(api).isStarted());
   /** @param {Uint8Array} bytes */
   const toBase64 = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 
@@ -34,7 +36,8 @@ export function makeAgent({ interval, prefix }) {
       const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
       if (prefix) {
         controlOf(api).tap((bytes) => {
-          for (let at = 0; at < bytes.length; at += 2 ** 19) log(`${prefix} ${id} ${toBase64(bytes.subarray(at, at + 2 ** 19))}`);
+          for (let at = 0; at < bytes.length; at += 2 ** 19)
+            log(`${prefix} ${id} ${toBase64(bytes.subarray(at, at + 2 ** 19))}`);
         });
       }
       if (interval !== undefined) controlOf(api).setInterval(interval);
@@ -49,7 +52,10 @@ export function makeAgent({ interval, prefix }) {
         allocated: sum("totalTimesMallocCalled"),
         freed: sum("totalTimesFreeCalled"),
         liveBytes: sum("liveBytes"),
-        exitStatus: instances().map((api) => controlOf(api).exitStatus()).find(Boolean) ?? 0,
+        exitStatus:
+          instances()
+            .map((api) => controlOf(api).exitStatus())
+            .find(Boolean) ?? 0,
       };
     },
     /** Makes garbage whose finalizer tells that a collection has come. */
@@ -77,7 +83,10 @@ export function makeAgent({ interval, prefix }) {
       for (const api of instances()) controlOf(api).finish();
       if (receipt) log(receipt);
     },
-    newestModule: () => instances().map((api) => controlOf(api).module).pop(),
+    newestModule: () =>
+      instances()
+        .map((api) => controlOf(api).module)
+        .pop(),
   };
   if (prefix) globalThis.addEventListener("pagehide", () => agent.finish());
   for (const api of instances()) agent.attach(api);

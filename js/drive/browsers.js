@@ -9,16 +9,27 @@ const COMMANDS = {
 };
 
 const USUAL_PLACES = {
-  chromium: ["/Applications/Google Chrome.app/Contents/MacOS/Google Chrome", "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe"],
-  firefox: ["/Applications/Firefox.app/Contents/MacOS/firefox", "C:\\Program Files\\Mozilla Firefox\\firefox.exe"],
+  chromium: [
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
+  ],
+  firefox: [
+    "/Applications/Firefox.app/Contents/MacOS/firefox",
+    "C:\\Program Files\\Mozilla Firefox\\firefox.exe",
+  ],
 };
 
 /** @param {"chromium" | "firefox"} name */
 export function findBrowser(name) {
   const folders = process.env.PATH?.split(delimiter) ?? [];
-  const candidates = COMMANDS[name].flatMap((command) => folders.map((folder) => join(folder, command)));
+  const candidates = COMMANDS[name].flatMap((command) =>
+    folders.map((folder) => join(folder, command)),
+  );
   const path = [...candidates, ...USUAL_PLACES[name]].find(existsSync);
-  if (!path) throw new InputError(`there is no ${name} on PATH. Install it, or give its program with --browser-path.`);
+  if (!path)
+    throw new InputError(
+      `there is no ${name} on PATH. Install it, or give its program with --browser-path.`,
+    );
   return path;
 }
 
@@ -32,12 +43,18 @@ export async function launchBrowser(name, executablePath = findBrowser(name)) {
     name === "firefox"
       ? { extraPrefsFirefox: { "dom.testing.testutils.enabled": true } }
       : {
-          args: ["--js-flags=--expose-gc", "--enable-unsafe-swiftshader", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
+          args: [
+            "--js-flags=--expose-gc",
+            "--enable-unsafe-swiftshader",
+            ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+          ],
           downloadBehavior: /** @type {const} */ ({ policy: "deny" }),
         };
   const browser = name === "firefox" ? "firefox" : "chrome";
   const signals = { handleSIGINT: false, handleSIGTERM: false };
-  return puppeteer.launch({ ...own, ...signals, browser, executablePath, protocolTimeout: 0 }).catch((error) => {
-    throw new InputError(`cannot start ${executablePath}: ${error.message}`);
-  });
+  return puppeteer
+    .launch({ ...own, ...signals, browser, executablePath, protocolTimeout: 0 })
+    .catch((error) => {
+      throw new InputError(`cannot start ${executablePath}: ${error.message}`);
+    });
 }

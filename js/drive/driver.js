@@ -17,7 +17,8 @@ const WORKER_PATIENCE_MS = 1000;
 
 export const NOT_COLLECTED =
   "garbage collection could not be forced, so blocks that only a finalizer frees may look like leaks.";
-export const NOT_LINKED = 'has no profiled module. Link it with the flag: emcc … "$(npx emheap flag)"';
+export const NOT_LINKED =
+  'has no profiled module. Link it with the flag: emcc … "$(npx emheap flag)"';
 
 /**
  * @template T
@@ -26,7 +27,10 @@ export const NOT_LINKED = 'has no profiled module. Link it with the flag: emcc �
  * @returns {Promise<T | undefined>} undefined if it fails or is late
  */
 export function atMost(promise, milliseconds) {
-  return Promise.race([promise.catch(() => undefined), sleep(milliseconds, undefined, { ref: false })]);
+  return Promise.race([
+    promise.catch(() => undefined),
+    sleep(milliseconds, undefined, { ref: false }),
+  ]);
 }
 
 /**
@@ -38,12 +42,18 @@ export function atMost(promise, milliseconds) {
 export async function findAgents(page, settings) {
   /** @type {(context: Context) => Line} */
   const lineTo = (context) => (name, parameter) =>
-    context.evaluate(`${agentScript(settings)} globalThis[Symbol.for("emheap.agent")].${name}(${JSON.stringify(parameter) ?? ""})`);
+    context.evaluate(
+      `${agentScript(settings)} globalThis[Symbol.for("emheap.agent")].${name}(${JSON.stringify(parameter) ?? ""})`,
+    );
   let isLinked = false;
   for (const contexts of [page.frames(), page.workers()]) {
     const lines = contexts.map(lineTo);
     const answers = await Promise.all(
-      lines.map((line, i) => ("parentFrame" in contexts[i] ? line("status").catch(() => undefined) : atMost(line("status"), WORKER_PATIENCE_MS))),
+      lines.map((line, i) =>
+        "parentFrame" in contexts[i]
+          ? line("status").catch(() => undefined)
+          : atMost(line("status"), WORKER_PATIENCE_MS),
+      ),
     );
     isLinked ||= answers.some((answer) => answer?.isLinked);
     const found = lines.filter((_, i) => answers[i]?.count);
@@ -60,7 +70,12 @@ async function collectGarbage(line, requestGc) {
   let freed = -1;
   for (let round = 1; round <= MOST_COLLECTIONS; round++) {
     await line("dropGarbage");
-    const collected = requestGc ? await requestGc().then(() => true, () => false) : false;
+    const collected = requestGc
+      ? await requestGc().then(
+          () => true,
+          () => false,
+        )
+      : false;
     if (!(await line("awaitFinalizers", collected))) return false;
     const before = freed;
     ({ freed } = await line("status"));

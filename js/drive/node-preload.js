@@ -48,7 +48,8 @@ async function prepare({ target, interval, cycles, scenario: path }) {
   // A MODULARIZE build only exports a function.
   process.once("beforeExit", async () => {
     const create = seen ? undefined : (await import(pathToFileURL(target).href)).default;
-    if (typeof create === "function" && /\bmoduleArg\b|\bwasm/i.test(String(create))) await create();
+    if (typeof create === "function" && /\bmoduleArg\b|\bwasm/i.test(String(create)))
+      await create();
   });
   for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM"])) {
     process.on(signal, () => {

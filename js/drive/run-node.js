@@ -14,15 +14,22 @@ export async function runNode(job, stop, tell) {
   const flags = ["--expose-gc", "--import", new URL("node-preload.js", import.meta.url).href];
   if (job.cpu) flags.push("--cpu-prof", `--cpu-prof-dir=${dirname(job.cpu)}`);
   const child = spawn(process.execPath, [...flags, job.target, ...job.parameters], {
-    env: { ...process.env, EMHEAP_OUT: join(job.folder, "run.emheap"), EMHEAP_RUN: JSON.stringify(job) },
+    env: {
+      ...process.env,
+      EMHEAP_OUT: join(job.folder, "run.emheap"),
+      EMHEAP_RUN: JSON.stringify(job),
+    },
     stdio: ["inherit", "inherit", "inherit", "pipe"],
   });
   let badInput;
-  createInterface(/** @type {import("node:stream").Readable} */ (child.stdio[3])).on("line", (line) => {
-    const news = JSON.parse(line);
-    badInput = news.badInput;
-    tell(news);
-  });
+  createInterface(/** @type {import("node:stream").Readable} */ (child.stdio[3])).on(
+    "line",
+    (line) => {
+      const news = JSON.parse(line);
+      badInput = news.badInput;
+      tell(news);
+    },
+  );
   stop.addEventListener("abort", () => {
     child.kill("SIGTERM");
     setTimeout(() => child.kill("SIGKILL"), PATIENCE_MS).unref();
@@ -30,7 +37,8 @@ export async function runNode(job, stop, tell) {
   const [status, signal] = await once(child, "close");
   if (badInput) throw new InputError(badInput);
   // Each of its threads writes a CPU profile, with the thread's number in the name.
-  const main = job.cpu && readdirSync(dirname(job.cpu)).find((name) => name.includes(`.${child.pid}.0.`));
+  const main =
+    job.cpu && readdirSync(dirname(job.cpu)).find((name) => name.includes(`.${child.pid}.0.`));
   if (job.cpu && main) renameSync(join(dirname(job.cpu), main), job.cpu);
   return status ?? 128 + constants.signals[/** @type {NodeJS.Signals} */ (signal)];
 }

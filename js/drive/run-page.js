@@ -57,10 +57,17 @@ class PageRun {
   takeMessage(text) {
     const [prefix, id, bytes] = text.split(" ");
     if (prefix !== this.settings.prefix) {
-      if (!text.startsWith("[MemoryProfiler]")) console.log(text.split("\n").map(printable).join("\n"));
-      else if (!/activated\.$|Ctrl\+Shift\+H|For PerfView|\] Saved /.test(text)) console.error(text);
+      if (!text.startsWith("[MemoryProfiler]"))
+        console.log(text.split("\n").map(printable).join("\n"));
+      else if (!/activated\.$|Ctrl\+Shift\+H|For PerfView|\] Saved /.test(text))
+        console.error(text);
     } else if (bytes) {
-      const path = this.files.get(id) ?? join(this.job.folder, this.files.size > 0 ? `run-${this.files.size + 1}.emheap` : "run.emheap");
+      const path =
+        this.files.get(id) ??
+        join(
+          this.job.folder,
+          this.files.size > 0 ? `run-${this.files.size + 1}.emheap` : "run.emheap",
+        );
       this.files.set(id, path);
       appendFileSync(path, Buffer.from(bytes, "base64"));
     } else {
@@ -99,19 +106,25 @@ class PageRun {
     const response = await this.page.goto(url, { timeout: 0 }).catch((error) => {
       throw new InputError(`cannot open ${url}: ${error.message}`);
     });
-    if (response && response.status() >= 400) throw new InputError(`cannot open ${url}: the server answers ${response.status()}.`);
+    if (response && response.status() >= 400)
+      throw new InputError(`cannot open ${url}: the server answers ${response.status()}.`);
     if (!scenario) return this.awaitQuiet();
     await scenario.setup?.(this.page);
     return runCycles(scenario, this.page, this.job.cycles, () => this.findLines(), this.tell);
   }
 
   async finish() {
-    const lines = this.lines.length > 0 ? this.lines : (await findAgents(this.page, this.settings)).lines;
+    const lines =
+      this.lines.length > 0 ? this.lines : (await findAgents(this.page, this.settings)).lines;
     for (const line of lines) {
       this.status = (await line("status")).exitStatus || this.status;
       await line("finish", `${this.settings.prefix} done`);
     }
-    for (const end = Date.now() + ENDING_PATIENCE_MS; this.receipts < lines.length && Date.now() < end; ) await sleep(10);
+    for (
+      const end = Date.now() + ENDING_PATIENCE_MS;
+      this.receipts < lines.length && Date.now() < end;
+    )
+      await sleep(10);
   }
 }
 
@@ -124,7 +137,8 @@ async function startCpuProfile(page, path) {
   const session = await page.createCDPSession();
   await session.send("Profiler.enable");
   await session.send("Profiler.start");
-  return async () => writeFileSync(path, JSON.stringify((await session.send("Profiler.stop")).profile));
+  return async () =>
+    writeFileSync(path, JSON.stringify((await session.send("Profiler.stop")).profile));
 }
 
 /** @type {import("./types.js").Runner} */
@@ -139,8 +153,12 @@ export async function runPage(job, stop, tell) {
     const run = new PageRun(page, job, tell);
     await page.evaluateOnNewDocument(agentScript(run.settings));
     const saveCpuProfile = job.cpu ? await startCpuProfile(page, job.cpu) : undefined;
-    const crashed = new Promise((_, fail) => page.once("error", () => fail(new Error("the page crashed"))));
-    const url = server ? server.url + relative(root, job.target).split(sep).map(encodeURIComponent).join("/") : job.target;
+    const crashed = new Promise((_, fail) =>
+      page.once("error", () => fail(new Error("the page crashed"))),
+    );
+    const url = server
+      ? server.url + relative(root, job.target).split(sep).map(encodeURIComponent).join("/")
+      : job.target;
     const worked = run.work(url, scenario).then(() => true);
     const isIdle = await Promise.race([worked, stopped, crashed]).catch((error) => {
       if (error instanceof InputError) throw error;

@@ -17,7 +17,9 @@ export async function loadScenario(path) {
     throw new InputError(`cannot load the scenario ${path}: ${error.message}`);
   });
   if (typeof exported.default !== "function") {
-    throw new InputError(`${path} must export the work of one cycle: export default async (target) => { … }`);
+    throw new InputError(
+      `${path} must export the work of one cycle: export default async (target) => { … }`,
+    );
   }
   return { cycle: exported.default, setup: exported.setup ?? exported.default.setup };
 }
@@ -33,7 +35,8 @@ export async function runCycles(scenario, target, cycles, findLines, tell) {
   for (let cycle = 0; cycle <= cycles; cycle++) {
     if (cycle > 0) await scenario.cycle(target, { cycle });
     const lines = await findLines();
-    if (!(await collectAndMark(lines, cycle > 0 ? "cycle" : "cycles-start"))) tell({ warning: NOT_COLLECTED });
+    if (!(await collectAndMark(lines, cycle > 0 ? "cycle" : "cycles-start")))
+      tell({ warning: NOT_COLLECTED });
     const statuses = await Promise.all(lines.map((line) => line("status")));
     tell({ cycle, liveBytes: statuses.reduce((sum, status) => sum + status.liveBytes, 0) });
   }

@@ -13,7 +13,9 @@ export async function serve(folder, port = 0) {
     response.setHeader("Cross-Origin-Opener-Policy", "same-origin");
     response.setHeader("Cross-Origin-Embedder-Policy", "require-corp");
     response.setHeader("Document-Policy", "js-profiling");
-    send(request, response, () => response.writeHead(request.url === "/favicon.ico" ? 204 : 404).end());
+    send(request, response, () => {
+      response.writeHead(request.url === "/favicon.ico" ? 204 : 404).end();
+    });
   });
   await once(server.listen(port, "127.0.0.1"), "listening");
   return {

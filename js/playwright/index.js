@@ -17,7 +17,8 @@ async function findLines(page) {
   for (const since = Date.now(); ; await sleep(100)) {
     const { lines, isLinked } = await findAgents(page, {});
     if (lines.length > 0) return lines;
-    if (page.isClosed() || (!isLinked && Date.now() - since > LOADING_PATIENCE_MS)) throw new Error(`${page.url()} ${NOT_LINKED}`);
+    if (page.isClosed() || (!isLinked && Date.now() - since > LOADING_PATIENCE_MS))
+      throw new Error(`${page.url()} ${NOT_LINKED}`);
   }
 }
 
@@ -45,12 +46,24 @@ async function attach(testInfo, recording) {
 /** @type {typeof import("./index.d.ts").expectNoLeak} */
 export async function expectNoLeak(page, action, options = {}) {
   const { cycles = 10, warmup = 1, suppressions = [] } = options;
-  if (!(Number.isInteger(cycles) && cycles >= FEWEST_CYCLES && Number.isInteger(warmup) && warmup >= 0)) {
-    throw new RangeError(`cycles must be a whole number of ${FEWEST_CYCLES} or more, and warmup one of 0 or more.`);
+  if (
+    !(
+      Number.isInteger(cycles) &&
+      cycles >= FEWEST_CYCLES &&
+      Number.isInteger(warmup) &&
+      warmup >= 0
+    )
+  ) {
+    throw new RangeError(
+      `cycles must be a whole number of ${FEWEST_CYCLES} or more, and warmup one of 0 or more.`,
+    );
   }
   const maxGrowth = parseSize(options.maxGrowth ?? 0, "maxGrowth");
   const filter = {
-    suppressions: typeof suppressions === "string" ? readSuppressions(suppressions) : parseSuppressions(suppressions.join("\n"), "suppressions"),
+    suppressions:
+      typeof suppressions === "string"
+        ? readSuppressions(suppressions)
+        : parseSuppressions(suppressions.join("\n"), "suppressions"),
   };
   const testInfo = options.testInfo ?? (await runningTest());
 
@@ -58,7 +71,9 @@ export async function expectNoLeak(page, action, options = {}) {
   let collected = true;
   for (let cycle = 0; cycle <= warmup + cycles; cycle++) {
     if (cycle > 0) await action(cycle);
-    collected = (await collectAndMark(lines, cycle > 0 ? "cycle" : "cycles-start", () => page.requestGC())) && collected;
+    collected =
+      (await collectAndMark(lines, cycle > 0 ? "cycle" : "cycles-start", () => page.requestGC())) &&
+      collected;
   }
 
   const verdicts = [];
@@ -68,11 +83,17 @@ export async function expectNoLeak(page, action, options = {}) {
     const file = new ProfileFile(newEngine(), "the page's recording", recording);
     verdicts.push(check(file, filter, { maxGrowth, warmup, limit: STACKS_SHOWN }));
   }
-  if (verdicts.length === 0) throw new Error("The action left the page, and its heap with it. It must stay on the page.");
-  const warnings = [...(collected ? [] : [NOT_COLLECTED]), ...verdicts.flatMap((verdict) => verdict.warnings)];
+  if (verdicts.length === 0)
+    throw new Error("The action left the page, and its heap with it. It must stay on the page.");
+  const warnings = [
+    ...(collected ? [] : [NOT_COLLECTED]),
+    ...verdicts.flatMap((verdict) => verdict.warnings),
+  ];
   for (const warning of warnings) console.warn(`emheap: warning: ${warning}`);
   const checks = verdicts.flatMap((verdict) => verdict.checks);
-  const failures = checks.filter(({ passed }) => !passed).flatMap((failed) => [failed.message, ...describeGuilty(failed, DEFAULT_DEPTH)]);
+  const failures = checks
+    .filter(({ passed }) => !passed)
+    .flatMap((failed) => [failed.message, ...describeGuilty(failed, DEFAULT_DEPTH)]);
   if (failures.length > 0) throw new Error([...failures, ...warnings].join("\n"));
   return { bytesPerCycle: checks.reduce((sum, { value }) => sum + value, 0), warnings };
 }

@@ -14,7 +14,7 @@ SCRIPT = "tool.cjs"
 
 # -O1 at link skips Binaryen, so the tool builds even where that is of the wrong version.
 LINK_FLAGS = [
-    *("-O1", "-sENVIRONMENT=node", "-sNODERAWFS", "-sEXIT_RUNTIME"),
+    *("-O1", "-sENVIRONMENT=node", "-sNODERAWFS", "-sEXIT_RUNTIME", "-sDEFAULT_TO_CXX=0"),
     *("-sALLOW_MEMORY_GROWTH", "-sMAXIMUM_MEMORY=4GB"),
 ]
 

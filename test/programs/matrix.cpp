@@ -15,8 +15,7 @@
 #endif
 
 struct Base {
-  virtual ~Base() = default;
-  virtual void act() = 0;
+  virtual void act() {}
 };
 
 struct Derived : Base {
