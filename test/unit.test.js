@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { build, newFolder, ROOT, succeed } from "./helpers/build.js";
+import { once, record } from "./helpers/cli.js";
 import { pprofTop } from "./helpers/pprof.js";
 import { Profile, parseJson } from "./helpers/profile.js";
 
@@ -12,29 +13,35 @@ const FLAGS =
 const sourcesIn = (folder) =>
   readdirSync(`${ROOT}src/${folder}`)
     .filter((name) => name.endsWith(".c"))
-    .map((name) => `src/${folder}/${name}`);
+    .map((name) => `${ROOT}src/${folder}/${name}`);
 
-const TABLES = ["src/track/blocks.c", "src/track/live_heap.c", "src/track/sampler.c"];
+const FOLDERS = ["common", "profile", "export", "stamp", "read", "analyze", "query"];
+const TABLES = ["blocks", "live_heap", "sampler"].map((name) => `${ROOT}src/track/${name}.c`);
+const cc = (parameters, cwd) =>
+  succeed("cc", [...FLAGS.split(" "), `-I${ROOT}src`, `-I${ROOT}include`, ...parameters], { cwd });
 
-async function compile(name, sources) {
+const objects = once(async () => {
+  const folder = newFolder();
+  await cc(["-c", ...FOLDERS.flatMap(sourcesIn), ...TABLES], folder);
+  return readdirSync(folder).map((name) => `${folder}/${name}`);
+});
+
+async function compile(name) {
   const program = `${newFolder()}/${name}`;
-  const all = [`test/unit/${name}.c`, ...sourcesIn("profile"), ...sources];
-  await succeed("cc", [...FLAGS.split(" "), "-Isrc", "-Iinclude", ...all, "-lm", "-o", program], {
-    cwd: ROOT,
-  });
+  await cc([`${ROOT}test/unit/${name}.c`, ...(await objects()), "-lm", "-o", program]);
   return program;
 }
 
 test("the tables agree with a simple model, at every budget", async () => {
-  await succeed(await compile("tables_test", TABLES), []);
+  await succeed(await compile("tables_test"), []);
 });
 
 test("sampling has no bias where tiny and huge blocks share a stack", async () => {
-  await succeed(await compile("sampler_test", TABLES), []);
+  await succeed(await compile("sampler_test"), []);
 });
 
 test("exporters survive each failed write, allocate nothing, and keep any name as text", async () => {
-  const program = await compile("exporters_test", sourcesIn("export"));
+  const program = await compile("exporters_test");
   const exported = async (format) =>
     (await succeed(program, [format], { encoding: "buffer" })).stdout;
   const expected = [
@@ -64,7 +71,7 @@ test("exporters survive each failed write, allocate nothing, and keep any name a
 });
 
 test("the rewriter survives mutated input, and keeps valid modules valid", async () => {
-  const program = await compile("rewriter_test", [...sourcesIn("common"), ...sourcesIn("stamp")]);
+  const program = await compile("rewriter_test");
   const app = await build("throws.cpp", {
     flags: ["-O2", "-fwasm-exceptions", "-msimd128"],
     options: "stacks=engine",
@@ -78,4 +85,14 @@ test("the rewriter survives mutated input, and keeps valid modules valid", async
     valid.filter((name) => !isValid(name.replace(".in", ".out"))),
     [],
   );
+});
+
+test("the reader and the analysis survive mutated files", async () => {
+  const pools = await build("pools.c", { options: "sample=100" });
+  const names = ["a.emheap", "a.speedscope.json", "a.PerfView.json"];
+  const files = await Promise.all(names.map((name) => record(pools, [], name)));
+  files.push(`${ROOT}test/recordings/version-1.emheap`);
+  const { stdout } = await succeed(await compile("reader_test"), ["1500", ...files]);
+  const opened = stdout.trim().split("\n").map(Number);
+  assert.ok(opened.length === 4 && opened.every((count) => count > 50 && count < 1500), stdout);
 });

@@ -35,13 +35,13 @@ def reporting(step: Callable[..., Any]) -> Callable[..., Any]:
     return run
 
 
-def describe_build(settings: Any) -> dict[str, object]:
+def describe_build(settings: Any, output: str) -> dict[str, object]:
     """For recordings."""
     package = json.loads((ROOT / "package.json").read_text(encoding="utf-8"))
     return {
         "emheap": package["version"],
         "emscripten": emcc.version(),
-        "program": settings.TARGET_BASENAME[:100],
+        "program": Path(output).stem[:100],
         "allocator": settings.MALLOC,
         "optimization": ["", "s", "z"][settings.SHRINK_LEVEL] or str(settings.OPT_LEVEL),
         "threads": bool(settings.SHARED_MEMORY),
@@ -103,7 +103,7 @@ class Port:
             "hasThreads": bool(settings.SHARED_MEMORY),
             "hasSideModules": bool(settings.MAIN_MODULE),
             "sbrkAborts": bool(settings.ABORTING_MALLOC),
-            "build": describe_build(settings),
+            "build": describe_build(settings, self.emcc_options.output_file or "a.out.js"),
             "libraryNames": function_names(emcc.own_libraries()),
         }
         bridge = write_bridge(emcc.scratch_folder(), bridge_settings)

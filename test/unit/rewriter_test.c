@@ -9,17 +9,6 @@
 
 enum { SAVED = 150 };
 
-static emheap_buffer load(const char *path) {
-  emheap_buffer content = {0};
-  FILE *file = fopen(path, "rb");
-  CHECK(file);
-  for (int byte = 0; (byte = fgetc(file)) != EOF;) {
-    emheap_append_byte(&content, (uint8_t)byte);
-  }
-  CHECK(fclose(file) == 0 && content.size > 0);
-  return content;
-}
-
 static void save(const char *folder, int number, const char *ending, const emheap_buffer *wasm) {
   char path[4096];
   CHECK(snprintf(path, sizeof path, "%s/%d.%s", folder, number, ending) > 0);
@@ -47,7 +36,7 @@ static emheap_buffer mutated_text(const char *text) {
 
 int main(int argc, char **argv) {
   CHECK(argc == 4);
-  emheap_buffer original = load(argv[1]);
+  emheap_buffer original = read_file(argv[1]);
   long count = strtol(argv[2], NULL, 10);
   int accepted = 0;
   for (long seed = 0; seed < count; seed++) {

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "common/bytes.h"
 #include "profile/profile.h"
 
 #define CHECK(condition) ((condition) ? (void)0 : check_failed(__FILE__, __LINE__, #condition))
@@ -20,6 +21,17 @@ static uint64_t random_state;
 static inline uint64_t random_below(uint64_t limit) {
   random_state = random_state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
   return (random_state >> 24) % limit;
+}
+
+static inline emheap_buffer read_file(const char *path) {
+  emheap_buffer content = {0};
+  FILE *file = fopen(path, "rb");
+  CHECK(file);
+  for (int byte = 0; (byte = fgetc(file)) != EOF;) {
+    emheap_append_byte(&content, (uint8_t)byte);
+  }
+  CHECK(fclose(file) == 0 && content.size > 0);
+  return content;
 }
 
 static void *chunks[64];
