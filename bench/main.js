@@ -1,6 +1,7 @@
-// make bench [ONLY=programs,entries,threads,big] [ROUNDS=9] [SLOW_ROUNDS=1]
+// make bench [ONLY=programs,entries,threads,big,analysis] [ROUNDS=9] [SLOW_ROUNDS=1]
 // The slow profilers take minutes a round; SLOW_ROUNDS=0 leaves them out.
 import { cpus } from "node:os";
+import { benchAnalysis } from "./analysis.js";
 import { benchBigApp } from "./big-app.js";
 import { benchEntries } from "./entries.js";
 import { fetchSources } from "./programs.js";
@@ -12,6 +13,7 @@ const PARTS = {
   entries: benchEntries,
   threads: benchThreads,
   big: benchBigApp,
+  analysis: benchAnalysis,
 };
 
 const settings = {

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
 
 /** Runs a script in a new Node process, and times the whole process. */
 export function timeRun(script, ...parameters) {
@@ -11,6 +12,17 @@ export function timeRun(script, ...parameters) {
   const counters = /^emheap (.*)$/m.exec(result.stderr);
   return { ...result, seconds, counters: counters && JSON.parse(counters[1]) };
 }
+
+const CLI = fileURLToPath(new URL("../js/cli/main.js", import.meta.url));
+const PRINT_MEMORY = fileURLToPath(new URL("print-memory.cjs", import.meta.url));
+
+/** The time and the most resident memory of a whole Node process. */
+export function measureProcess(...parameters) {
+  const { seconds, stderr } = timeRun("--require", PRINT_MEMORY, ...parameters);
+  return { seconds, megabytes: Number(/^resident (\d+)$/m.exec(stderr)[1]) / 1024 };
+}
+
+export const measureCommand = (parameters) => measureProcess(CLI, ...parameters);
 
 export function median(values) {
   const sorted = values.toSorted((a, b) => a - b);

@@ -49,6 +49,7 @@ export const PROGRAMS = {
   json: JSON_PROGRAM,
   "json-threads-dlmalloc": onTwoThreads("dlmalloc"),
   "json-threads-mimalloc": onTwoThreads("mimalloc"),
+  "many-stacks": { sources: [`${root}bench/programs/many_stacks.c`], flags: [] },
   embind: {
     work: 20,
     sources: [`${root}bench/programs/embind_calls.cpp`],

@@ -1,43 +1,42 @@
-// Uses the sample as a visitor would, takes two snapshots with the hotkey, and says what grew.
-import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
+// Finds the sample's leak twice: as a visitor would, with the hotkey, and as CI would.
+import { spawnSync } from "node:child_process";
 import { serve } from "../js/drive/serve.js";
+import edit from "../sample-app/scenario.js";
 import { launchChromium, pressHotkey } from "./browser.js";
-import { weightsByStack } from "./speedscope-file.js";
 
-const FILTERS = ["Warm", "Sharpen", "Blur", "Cool"];
 const ROUNDS = 5;
+const [BEFORE, AFTER] = ["before", "after"].map((name) => `build/demo/${name}.speedscope.json`);
+const RECORDING = "build/demo/run.emheap";
 
-async function editThenSnapshot(page, rounds, name) {
-  for (let round = 0; round < rounds; round++) {
-    for (const filter of FILTERS) await page.getByRole("button", { name: filter }).click();
-  }
-  const path = resolve(`build/demo/${name}.speedscope.json`);
-  await (await pressHotkey(page)).saveAs(path);
-  return { path, stacks: weightsByStack(JSON.parse(readFileSync(path, "utf8"))) };
+function emheap(command, expectedStatus = 0) {
+  console.log(`\n$ npx emheap ${command}`);
+  const parameters = ["js/cli/main.js", ...command.split(" ")];
+  const { status } = spawnSync(process.execPath, parameters, { stdio: "inherit" });
+  if (status !== expectedStatus) throw new Error(`It ended with ${status}, not ${expectedStatus}.`);
 }
 
-const server = await serve("build/sample");
-const browser = await launchChromium();
-try {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
-  page.on("console", (message) => console.log(`  ${message.text()}`));
-  console.log("Opening the sample in headless Chromium");
-  await page.goto(server.url);
-  const before = await editThenSnapshot(page, 1, "before");
-  const after = await editThenSnapshot(page, ROUNDS, "after");
-  await page.screenshot({ path: "build/demo/sample.png" });
-
-  const [stack, growth] = [...after.stacks]
-    .map(([key, bytes]) => [key, bytes - (before.stacks.get(key) ?? 0)])
-    .reduce((largest, entry) => (entry[1] > largest[1] ? entry : largest));
-  if (growth <= 0) throw new Error("The sample's leak did not show in the profile.");
-  console.log(`\nLeaked ${growth.toLocaleString("en")} bytes in ${ROUNDS} rounds of edits, at\n`);
-  for (const frame of stack.split(";").reverse()) {
-    console.log(`    ${frame.length > 110 ? `${frame.slice(0, 109)}…` : frame}`);
+async function useTheHotkey() {
+  const server = await serve("build/sample");
+  const browser = await launchChromium();
+  try {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+    page.on("console", (message) => console.log(`  ${message.text()}`));
+    await page.goto(server.url);
+    await edit(page);
+    await (await pressHotkey(page)).saveAs(BEFORE);
+    for (let round = 0; round < ROUNDS; round++) await edit(page);
+    await (await pressHotkey(page)).saveAs(AFTER);
+    await page.screenshot({ path: "build/demo/sample.png" });
+  } finally {
+    await browser.close();
+    server.close();
   }
-  console.log(`\nThe profile is ${after.path}\nOpen it with: npx speedscope ${after.path}`);
-} finally {
-  await browser.close();
-  server.close();
 }
+
+console.log(`In headless Chromium: Ctrl+Shift+H, ${ROUNDS} rounds of edits, and Ctrl+Shift+H again`);
+await useTheHotkey();
+emheap(`diff ${BEFORE} ${AFTER} --limit 1`);
+console.log(`\nTo see the heap: npx speedscope ${AFTER}`);
+
+emheap(`run build/sample/index.html --scenario sample-app/scenario.js --cycles 10 --out ${RECORDING}`);
+emheap(`check ${RECORDING} --limit 1`, 1);

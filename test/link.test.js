@@ -120,7 +120,7 @@ test("DWARF is dropped with a notice by stamps, and kept by stacks=engine", asyn
 
 test("paths with spaces work, for emheap and for the app", async () => {
   const home = newFolder(" my tools");
-  for (const name of ["emheap.py", "src", "include", "js"]) {
+  for (const name of ["emheap.py", "package.json", "src", "include", "js"]) {
     cpSync(ROOT + name, `${home}/${name}`, { recursive: true });
   }
   const folder = newFolder(" my app");

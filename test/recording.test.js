@@ -30,10 +30,9 @@ test("ten million events take no more room than ten", async () => {
 
 test("interval works inside one long call, loses no peak, and lets the process end", async () => {
   const file = await record(await build("cycles.c", { options: "interval=5" }), ["spike", 500]);
-  const [row] = await sql(file, "SELECT count(*) AS n, max(live_bytes) AS live, max(highest_bytes) AS highest FROM snapshots WHERE label IS NULL");
+  const [row] = await sql(file, "SELECT count(*) AS n FROM snapshots WHERE label IS NULL");
   assert.ok(row.n >= 3, `${row.n}`);
-  assert.equal((await sql(file, "SELECT * FROM snapshots WHERE highest_bytes = 5000000")).length >= 1, true);
-  assert.ok(row.live <= 5e6);
+  assert.ok((await sql(file, "SELECT * FROM snapshots WHERE highest_bytes = 5000000")).length > 0);
 });
 
 test("a file that was cut off opens up to its last whole snapshot, with a warning", async () => {

@@ -47,9 +47,12 @@ async function prepare({ target, interval, cycles, scenario: path }) {
 
   // A MODULARIZE build only exports a function.
   process.once("beforeExit", async () => {
-    const create = seen ? undefined : (await import(pathToFileURL(target).href)).default;
-    if (typeof create === "function" && /\bmoduleArg\b|\bwasm/i.test(String(create)))
-      await create();
+    if (seen) return;
+    // By now the compiling of a wasm no longer keeps the process alive by itself.
+    const alive = setInterval(() => {}, 1000);
+    const { default: create } = await import(pathToFileURL(target).href);
+    if (typeof create === "function" && /\bmoduleArg\b|\bwasm/i.test(String(create))) await create();
+    clearInterval(alive);
   });
   for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM"])) {
     process.on(signal, () => {

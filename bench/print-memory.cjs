@@ -1,0 +1,1 @@
+process.on("exit", () => console.error(`resident ${process.resourceUsage().maxRSS}`));
