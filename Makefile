@@ -22,7 +22,7 @@ build/sample/darkroom.js: $(SAMPLE_SOURCES) $(wildcard sample-app/*.h) $(SAMPLE_
 	@scripts/setup.sh emcc
 	@mkdir -p build/sample
 	cp $(SAMPLE_PAGE) build/sample/
-	em++ -O2 -std=c++17 -Wall -Wextra $(SAMPLE_SOURCES) -o $@ -lembind \
+	em++ -O2 -g -std=c++17 -Wall -Wextra $(SAMPLE_SOURCES) -o $@ -lembind \
 		-sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=1GB -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web \
 		--use-port=emheap.py
 

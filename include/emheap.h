@@ -72,7 +72,7 @@ static inline void emheap_mark(const char *label);
 static inline int emheap_write(const char *path);
 
 // Streams the profile to `sink`. `format` is a name such as "perfview"; NULL means "speedscope".
-// Only the main thread can stream "recording" and "perfetto".
+// Only the main thread can stream "recording", "perfetto" and "heapsnapshot".
 static inline int emheap_export(const char *format, emheap_sink sink, void *context);
 
 // Call as emheap_read_stats(&stats, sizeof stats). Fields that it cannot fill are set to 0.

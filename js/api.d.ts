@@ -1,6 +1,6 @@
 // The types of the API at `Module.emheap`: import type { Emheap } from "emheap";
 
-export type Format = "speedscope" | "perfview" | "pprof" | "collapsed" | "perfetto" | "recording";
+export type Format = "speedscope" | "perfview" | "pprof" | "collapsed" | "perfetto" | "heapsnapshot" | "recording";
 
 export interface Emheap {
   /** A download in a page, or a file in Node's working folder. Returns its name. */
@@ -9,7 +9,9 @@ export interface Emheap {
   /** JSON for a {@link Counters}. */
   getSnapshotJson(): string;
   /** Adds a labelled snapshot to the recording. The label "cycle" ends one repetition. */
-  mark(label: string): void;
+  mark(label: string, options?: { heapGraph?: boolean }): void;
+  /** The bytes of a .heapsnapshot, for Chrome DevTools. Rejects under sample=. */
+  collectHeapDump(): Promise<Uint8Array>;
   /** The counters, ten times a second: JSON for an array of {@link CounterSample}, or CSV. */
   collectPerfCounters(options?: {
     durationSeconds?: number;

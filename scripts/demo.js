@@ -40,3 +40,4 @@ console.log(`\nTo see the heap: npx speedscope ${AFTER}`);
 
 emheap(`run build/sample/index.html --scenario sample-app/scenario.js --cycles 10 --out ${RECORDING}`);
 emheap(`check ${RECORDING} --limit 1`, 1);
+emheap(`report ${RECORDING} --out build/demo/report.html --source-root sample-app`);

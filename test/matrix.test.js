@@ -70,8 +70,8 @@ for (const [name, row] of Object.entries(BUILDS)) {
   for (const toolchain of row.oldest ? ["", "-oldest"] : [""]) {
     test(`${name}${toolchain && ", on the oldest Emscripten"}`, async (t) => {
       const flags = ["-O2", ...AS_MODULE, ...row.flags];
-      // Each variant of libc++ takes a minute to build.
-      if (!flags.includes(THROWS) && !row.usesLibcxx) flags.push("-nostdlib++", "-fno-rtti");
+      const libcxx = flags.includes(THROWS) || Boolean(row.usesLibcxx);
+      if (!libcxx) flags.push("-fno-rtti");
       if (row.side) {
         const sideFlags = ["-O1", "-sSIDE_MODULE", "--profiling-funcs"];
         const side = await build("side.c", {
@@ -81,7 +81,7 @@ for (const [name, row] of Object.entries(BUILDS)) {
         });
         flags.push("--embed-file", `${side.script}@/side.wasm`);
       }
-      const app = await build("matrix.cpp", { flags, toolchain, output: row.output });
+      const app = await build("matrix.cpp", { flags, toolchain, libcxx, output: row.output });
       assert.equal(/emheap: /.test(app.stderr), row.stacks === "engine", app.stderr);
       await inEveryEngine(t, browsers, app, row, (result) => check(result, row));
     });

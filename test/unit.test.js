@@ -96,3 +96,7 @@ test("the reader and the analysis survive mutated files", async () => {
   const opened = stdout.trim().split("\n").map(Number);
   assert.ok(opened.length === 4 && opened.every((count) => count > 50 && count < 1500), stdout);
 });
+
+test("dominators agree with their definition, on random graphs", async () => {
+  await succeed(await compile("dominators_test"), []);
+});

@@ -1,5 +1,6 @@
 // The leak check, for `emheap check` and the Playwright helper.
 import { InputError } from "./errors.js";
+import { GAUGE_KINDS, isSelected, readGauges } from "./gauges.js";
 import { METRICS } from "./profile-file.js";
 import { countOf, formatNumber } from "./sizes.js";
 
@@ -13,6 +14,20 @@ import { countOf, formatNumber } from "./sizes.js";
  */
 
 export const FEWEST_CYCLES = 2;
+
+/**
+ * @param {string} subject
+ * @param {number} value
+ * @param {string} unit
+ * @param {number} limit
+ * @returns {Omit<Check, "name">}
+ */
+function outcomeOf(subject, value, unit, limit, suppressed = 0) {
+  const passed = value <= limit;
+  const verdict = `${passed ? "within" : "over"} the limit of ${formatNumber(limit)}`;
+  const message = `${subject}: ${formatNumber(value)} ${unit}, ${verdict}${suppressed > 0 ? ` (${formatNumber(suppressed)} more suppressed)` : ""}`;
+  return { passed, message, value, limit, suppressed, stackCount: 0, stacks: [] };
+}
 
 /**
  * @param {{name: string, subject: string, unit: string, limit: number, metric: number}} about
@@ -32,42 +47,42 @@ function judge(
   const suppressed = filter.suppressions?.length
     ? measure(find({ ...filter, suppressions: [] })) - value
     : 0;
-  const passed = value <= limit;
-  const verdict = `${passed ? "within" : "over"} the limit of ${formatNumber(limit)}`;
-  const message = `${subject}: ${formatNumber(value)} ${unit}, ${verdict}${suppressed > 0 ? ` (${formatNumber(suppressed)} more suppressed)` : ""}`;
-  const stacks = passed
-    ? []
-    : findings.gains.stacks.map(({ metrics, frames }) => ({ bytes: metrics[metric], frames }));
-  return {
-    name,
-    passed,
-    message,
-    value,
-    limit,
-    suppressed,
-    stackCount: passed ? 0 : findings.gains.count,
-    stacks,
-    findings,
-  };
+  const outcome = outcomeOf(subject, value, unit, limit, suppressed);
+  if (outcome.passed) return { name, ...outcome, findings };
+  const stacks = findings.gains.stacks.map(({ metrics, frames }) => ({ bytes: metrics[metric], frames }));
+  return { name, ...outcome, stackCount: findings.gains.count, stacks, findings };
 }
 
 /**
- * The snapshots that bound the cycles to be judged: those of the last series. A mark "cycles-start" begins one.
+ * @param {ProfileFile} file
+ * @param {number} warmup
+ */
+export function hasEnoughCycles(file, warmup) {
+  return lastSeries(file).length > warmup + FEWEST_CYCLES;
+}
+
+/**
+ * The snapshots that bound the last series of cycles. A mark "cycles-start" begins one.
+ * @param {ProfileFile} file
+ */
+function lastSeries(file) {
+  const all = file.marksLabelled("cycle").map((mark) => mark.number);
+  const start = file.marksLabelled("cycles-start").findLast((mark) => mark.number < all[all.length - 1])?.number ?? 0;
+  return [start, ...all.filter((number) => number > start)];
+}
+
+/**
  * @param {ProfileFile} file
  * @param {number} warmup
  */
 function cycleMarks(file, warmup) {
-  const all = file.marksLabelled("cycle").map((mark) => mark.number);
-  const start =
-    file.marksLabelled("cycles-start").findLast((mark) => mark.number < all[all.length - 1])
-      ?.number ?? 0;
-  const cycles = all.filter((number) => number > start);
-  if (cycles.length < warmup + FEWEST_CYCLES) {
+  const marks = lastSeries(file);
+  if (!hasEnoughCycles(file, warmup)) {
     throw new InputError(
-      `${file.name} has ${countOf(cycles.length, "cycle")}, too few to judge growth: that takes ${warmup + FEWEST_CYCLES}, with ${warmup} for warm-up. Record more with \`emheap run --scenario FILE --cycles N\` or mark("cycle"), or check --max-live or --max-peak.`,
+      `${file.name} has ${countOf(marks.length - 1, "cycle")}, too few to judge growth: that takes ${warmup + FEWEST_CYCLES}, with ${warmup} for warm-up. Record more with \`emheap run --scenario FILE --cycles N\` or mark("cycle"), or check --max-live or --max-peak.`,
     );
   }
-  return [start, ...cycles].slice(warmup);
+  return marks.slice(warmup);
 }
 
 /**
@@ -96,6 +111,26 @@ function checkGrowth(file, filter, { maxGrowth = 0, warmup, limit }) {
     return { ...stack, bytesPerCycle: metrics[0], blocksPerCycle: metrics[1], grewIn: rises };
   });
   return { ...check, cycles, stacks };
+}
+
+/**
+ * A check for each kind of gauge that has grown. Bytes have the limit, and counts may not grow.
+ * @param {ProfileFile} file
+ * @param {Filter} filter
+ * @param {Limits} limits
+ * @returns {Check[]}
+ */
+function checkGauges(file, filter, { maxGrowth = 0, warmup }) {
+  const marks = cycleMarks(file, warmup);
+  const grown = readGauges(file, 0, marks).gauges.filter((gauge) => gauge.perCycle > 0 && isSelected(gauge, filter));
+  return Object.entries(GAUGE_KINDS).flatMap(([kind, { subject, unit, unjudged }]) => {
+    const growing = grown.filter((gauge) => gauge.kind === kind).map(({ title, perCycle, grewIn }) => ({ name: title, perCycle, grewIn }));
+    if (unjudged || growing.length === 0) return [];
+    const value = Number(growing.reduce((sum, { perCycle }) => sum + perCycle, 0).toPrecision(12));
+    const limit = unit === "bytes" ? maxGrowth : 0;
+    const outcome = outcomeOf(subject, value, unit === "bytes" ? "bytes a cycle" : "a cycle", limit);
+    return { name: `growth-${kind}`, ...outcome, cycles: marks.length - 1, growing };
+  });
 }
 
 /**
@@ -172,20 +207,7 @@ function checkLevels(file, filter, { maxLive, maxPeak, baseline, tolerance = 0, 
 function checkComplete(file) {
   const value = file.last.counters.untrackedBlocks;
   const message = `${file.name} has ${countOf(value, "untracked block")}, among which a leak could hide. Link with a larger budget=`;
-  return value > 0
-    ? [
-        {
-          name: "complete",
-          passed: false,
-          message,
-          value,
-          limit: 0,
-          suppressed: 0,
-          stackCount: 0,
-          stacks: [],
-        },
-      ]
-    : [];
+  return value > 0 ? [{ name: "complete", ...outcomeOf("", value, "", 0), message }] : [];
 }
 
 /**
@@ -198,13 +220,11 @@ function checkComplete(file) {
 export function check(file, filter, limits) {
   const files = limits.baseline ? [file, limits.baseline] : [file];
   const levels = checkLevels(file, filter, limits);
-  const growth =
-    limits.maxGrowth !== undefined || levels.length === 0
-      ? [checkGrowth(file, filter, limits)]
-      : [];
+  const judgesGrowth = limits.maxGrowth !== undefined || levels.length === 0;
   const checks = [
     ...files.flatMap(checkComplete),
-    ...[...growth, ...levels].map(({ findings: _, ...rest }) => rest),
+    ...[...(judgesGrowth ? [checkGrowth(file, filter, limits)] : []), ...levels].map(({ findings: _, ...rest }) => rest),
+    ...(judgesGrowth ? checkGauges(file, filter, limits) : []),
   ];
   return {
     passed: checks.every(({ passed }) => passed),

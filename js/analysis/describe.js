@@ -14,13 +14,26 @@ export function printable(text) {
 }
 
 /**
+ * A C++ name without its template arguments and the library's inline namespace, if it is long.
+ * @param {string} name
+ */
+export function shortName(name, longest = LONGEST_NAME) {
+  let short = name.replaceAll("std::__2::", "std::").replaceAll("std::basic_string<char, std::char_traits<char>, std::allocator<char>>", "std::string");
+  for (let before = ""; short.length > longest && short !== before; ) {
+    before = short;
+    short = short.replace(/(?<!operator<?)<[^<>]*>/g, "‹…›");
+  }
+  short = short.replaceAll("‹…›", "<…>");
+  const half = Math.floor(longest / 2);
+  return short.length <= longest ? short : `${short.slice(0, half)}…${short.slice(-half)}`;
+}
+
+/**
  * @param {import("./types.js").Frame} frame
  * @param {boolean} whole
  */
-function describeFrame({ name, kind, file, line, column }, whole) {
-  const half = LONGEST_NAME / 2;
-  const shown =
-    whole || name.length <= LONGEST_NAME ? name : `${name.slice(0, half)}…${name.slice(-half)}`;
+export function describeFrame({ name, kind, file, line, column }, whole) {
+  const shown = whole ? name : shortName(name);
   const place = [whole ? file : file?.replace(/^.*[\\/]/, ""), line, column]
     .filter(Boolean)
     .join(":");
@@ -35,7 +48,7 @@ function describeFrame({ name, kind, file, line, column }, whole) {
  */
 export function describeStack(frames, depth) {
   if (depth === 0) return frames.map((frame) => describeFrame(frame, true));
-  const inLibrary = frames.map(({ name }) => /^([\w*&]+ )*std::/.test(name));
+  const inLibrary = frames.map(({ kind }) => kind === "library");
   const kept = frames.filter((_, i) => !(inLibrary[i] && inLibrary[i + 1]));
   const caller = kept.findIndex(({ kind }) => kind === "script");
   return kept.flatMap((frame, i) => {
@@ -49,7 +62,8 @@ export function describeStack(frames, depth) {
  * @param {import("./types.js").Check} check
  * @param {number} depth
  */
-export function describeGuilty({ stacks, stackCount, cycles }, depth) {
+export function describeGuilty({ stacks, stackCount, cycles, growing, passed }, depth) {
+  if (growing && !passed) return growing.map(({ name, perCycle, grewIn }) => printable(`  ${formatNumber(perCycle)} a cycle: ${name}; it grew in ${grewIn} of ${cycles} cycles`));
   const lines = stacks.flatMap(({ bytes, blocksPerCycle, grewIn, frames }) => [
     "",
     blocksPerCycle === undefined
@@ -59,4 +73,14 @@ export function describeGuilty({ stacks, stackCount, cycles }, depth) {
   ]);
   const rest = stackCount - stacks.length;
   return rest > 0 ? [...lines, "", `  and ${formatNumber(rest)} more`] : lines;
+}
+
+/**
+ * @param {import("./types.js").PathStep} step
+ * @param {boolean} whole
+ */
+export function describeStep({ name = "", address, size = 0, offset, skipped }, whole) {
+  if (skipped) return `… ${formatNumber(skipped)} more`;
+  const block = address === undefined ? "" : `, ${countOf(size, "byte")} at 0x${address.toString(16)}`;
+  return printable(`${offset === undefined ? "" : `+0x${offset.toString(16)} → `}${whole ? name : shortName(name)}${block}`);
 }

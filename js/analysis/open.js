@@ -16,7 +16,7 @@ const LARGEST_SUPPRESSIONS = 2 ** 20;
  * @param {string} path
  * @param {number} [largest]
  */
-function readInput(path, largest = LARGEST_FILE) {
+export function readInput(path, largest = LARGEST_FILE) {
   return explainFileError(`read ${path}`, () => {
     const stats = fs.statSync(path);
     if (stats.size > largest || stats.isCharacterDevice()) {

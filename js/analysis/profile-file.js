@@ -55,9 +55,9 @@ export class ProfileFile {
     this.cutOff = Boolean(summary.cutOff);
     this.metrics = METRICS.filter((_, i) => summary.knownMetrics & (1 << i));
     /** @type {Frame[]} */
-    this.frames = summary.frames.map((/** @type {any[]} */ [name, file, line, column, role]) => ({
+    this.frames = summary.frames.map((/** @type {any[]} */ [name, file, line, column, role, isLibrary]) => ({
       name,
-      kind: KINDS[role],
+      kind: isLibrary ? "library" : KINDS[role],
       ...(file && { file }),
       ...(line && { line }),
       ...(column && { column }),
@@ -68,14 +68,17 @@ export class ProfileFile {
     );
     /** @type {Snapshot[]} */
     this.snapshots = summary.snapshots.map(
-      (/** @type {any} */ { number, label, microseconds, highestBytes, counters }) => ({
+      (/** @type {any} */ { number, label, microseconds, highestBytes, hasGraph = false, counters }) => ({
         number,
         label,
         timeMs: microseconds / 1000,
         highestBytes,
+        hasGraph,
         counters: Object.fromEntries(COUNTER_KEYS.map((key, i) => [key, counters[i] ?? 0])),
       }),
     );
+    /** @type {string[]} */
+    this.gaugeNames = summary.gauges;
     this.last = this.snapshots[this.snapshots.length - 1];
   }
 
@@ -107,6 +110,24 @@ export class ProfileFile {
     throw new InputError(
       `${this.name} has no mark "${mark}". Its marks are: ${list(marks) || "none"}. Its snapshots are numbered 1 to ${this.last.number}.`,
     );
+  }
+
+  /**
+   * The same, but for a snapshot with a heap graph.
+   * @param {string | undefined} mark
+   */
+  findGraph(mark) {
+    const all = this.snapshots.filter(({ hasGraph }) => hasGraph);
+    const found = mark === undefined ? all.at(-1) : this.find(mark);
+    if (found?.hasGraph) return found;
+    if (all.length > 0) throw new InputError(`that snapshot has no heap graph. These have: ${list(all.map(({ number }) => String(number)))}.`);
+    const remedy = this.sampleBytes > 0 ? "A graph needs every block, so link without sample=." : "`emheap run` adds one at the end, and mark(label, {heapGraph: true}) at any time.";
+    throw new InputError(`${this.name} has no heap graph. ${remedy}`);
+  }
+
+  /** @param {number[]} ids */
+  framesOf(ids) {
+    return ids.map((id) => this.frames[id]);
   }
 
   /** @param {string} metric */
@@ -187,8 +208,7 @@ export class ProfileFile {
   rank(request, base = this) {
     const answer = this.ask(request);
     for (const finding of [...answer.gains.stacks, ...answer.losses.stacks]) {
-      const { frames } = finding.fromBase ? base : this;
-      finding.frames = finding.stack.map((/** @type {number} */ id) => frames[id]);
+      finding.frames = (finding.fromBase ? base : this).framesOf(finding.stack);
     }
     return answer;
   }

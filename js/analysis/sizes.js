@@ -28,3 +28,14 @@ export function formatNumber(number) {
 export function countOf(number, noun) {
   return `${formatNumber(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
+
+/**
+ * Three digits or so, in powers of 1024.
+ * @param {number} bytes
+ */
+export function formatSize(bytes) {
+  const power = [1, 2, 3].filter((n) => Math.abs(bytes) >= 1024 ** n).length;
+  const scaled = bytes / 1024 ** power;
+  const number = power ? scaled.toFixed(Math.abs(scaled) < 10 ? 2 : Math.abs(scaled) < 100 ? 1 : 0) : formatNumber(bytes);
+  return `${number} ${["B", "KB", "MB", "GB"][power]}`;
+}

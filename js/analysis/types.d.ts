@@ -1,6 +1,6 @@
 export interface Frame {
   name: string;
-  kind: "wasm" | "allocator" | "script" | "marker" | "thread" | "heap";
+  kind: "wasm" | "library" | "allocator" | "script" | "marker" | "thread" | "heap";
   file?: string;
   line?: number;
   column?: number;
@@ -12,6 +12,7 @@ export interface Snapshot {
   label?: string;
   timeMs: number;
   highestBytes: number;
+  hasGraph: boolean;
   counters: Record<string, number>;
 }
 
@@ -66,10 +67,36 @@ export interface Check {
   suppressed: number;
   stackCount: number;
   stacks: GuiltyStack[];
+  /** For a check on what is outside malloc: all that grew. */
+  growing?: { name: string; perCycle: number; grewIn: number }[];
 }
 
 export interface Verdict {
   passed: boolean;
   checks: Check[];
   warnings: string[];
+}
+
+/** Something that is counted outside malloc. */
+export interface Gauge {
+  kind: string;
+  name: string;
+  /** Its name in words. */
+  title: string;
+  unit: "bytes" | "count";
+  value: number;
+  /** Over the cycles that were asked about. */
+  perCycle: number;
+  grewIn: number;
+}
+
+/** One step on the path from a root to a block, or how many were left out. */
+export interface PathStep {
+  name?: string;
+  retainedBytes?: number;
+  address?: number;
+  size?: number;
+  /** Of the pointer to it, in the step before. */
+  offset?: number;
+  skipped?: number;
 }

@@ -27,10 +27,11 @@ export function apiOf(bridge) {
     },
     exportSnapshot: (format) => commands.exportBytes(format ?? DEFAULT_FORMAT),
     getSnapshotJson: () => JSON.stringify(counters()),
-    mark: (label) => {
+    mark: (label, options) => {
       if (typeof label !== "string") throw new TypeError('mark() takes a label, such as "cycle".');
-      commands.tell("mark", label);
+      commands.tell(options?.heapGraph ? "markWithGraph" : "mark", label);
     },
+    collectHeapDump: async () => commands.exportBytes("heapsnapshot"),
     collectPerfCounters: (options = {}) => collectCounters(counters, options),
     collectCpuSamples: (options = {}) => collectCpu(options),
     upload: async (url, format = DEFAULT_FORMAT) =>
@@ -51,7 +52,7 @@ export function apiOf(bridge) {
     exitStatus: host.exitStatus,
     tap: (sink) => bridge.recording.tap(sink),
     setInterval: (milliseconds) => bridge.setInterval(milliseconds),
-    finish: () => bridge.finish(),
+    finish: (withGraph) => bridge.finish(withGraph),
   };
   return Object.defineProperty(api, Symbol.for("emheap.control"), { value: control });
 }

@@ -86,11 +86,15 @@ export class Bridge {
     warnOnError(() => this.commands.tell("mark", "exit"));
   }
 
-  /** Closes the recording for those who tap it. */
-  finish() {
+  /**
+   * Closes the recording for those who tap it.
+   * @param {boolean} [withGraph]
+   */
+  finish(withGraph) {
     if (this.finished) return;
     this.finished = true;
-    if (!this.ended) this.commands.tell("mark", "exit");
+    if (withGraph && this.host.settings.sample === 0) this.commands.tell("markWithGraph", "exit");
+    else if (!this.ended) this.commands.tell("mark", "exit");
     this.ended = true;
     this.commands.tell("setInterval", 0);
     this.commands.tell("endRecording");
@@ -132,7 +136,7 @@ export class Bridge {
    */
   save(path) {
     const format = this.commands.formatOf(path);
-    if (this.host.isThread && ["recording", "perfetto"].includes(format)) {
+    if (this.host.isThread && ["recording", "perfetto", "heapsnapshot"].includes(format)) {
       this.toMainThread({ path });
     } else if (this.host.node) {
       writeWholeFile(this.host.node, path, (sink) => this.commands.exportTo(format, sink));

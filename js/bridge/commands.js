@@ -15,6 +15,7 @@ const Command = {
   fetchSpool: 10,
   endRecording: 11,
   merge: 12,
+  markWithGraph: 13,
 };
 
 // In the order of emheap_stack_mode.
@@ -98,7 +99,7 @@ export class Commands {
     const status = this.run(command, argument, (bytes) => pieces.push(bytes.slice()));
     if (status === undefined) throw new Error("There is no profile yet: the wasm is not loaded.");
     const result = joinBytes(pieces);
-    if (status !== Status.ok) throw new CommandError(decodeText(result), status);
+    if (status !== Status.ok) throw new CommandError(decodeText(result) || "The export failed for lack of memory.", status);
     return result;
   }
 
@@ -168,6 +169,7 @@ export class Commands {
    * @param {import("./types.js").Sink} sink
    */
   exportTo(format, sink) {
-    this.run(Command.export, format, sink);
+    const status = this.run(Command.export, format, sink);
+    if (status === Status.writeFailed) throw new CommandError("The export failed for lack of memory.", status);
   }
 }

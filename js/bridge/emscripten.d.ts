@@ -1,6 +1,6 @@
 // What library.js finds in scope: Emscripten's runtime, and the names that the link flag fills in.
 
-type LibraryItem = string | string[] | undefined | ((...parameters: number[]) => unknown);
+type LibraryItem = Record<string, never> | string | string[] | undefined | ((...parameters: number[]) => unknown);
 
 declare function addToLibrary(items: Record<string, LibraryItem>): void;
 declare function UTF8ToString(address: number): string;
@@ -19,3 +19,13 @@ declare const wasmExports: Record<string, (...parameters: number[]) => number>;
 declare const EMHEAP_BRIDGE_KEY: string;
 declare const EMHEAP_SETTINGS: import("./types.js").Settings;
 declare const emheapImports: import("./bridge.js").Bridge["imports"];
+
+// What probes.js looks into.
+declare const emheapProbes: import("./types.js").Probes;
+declare const LibraryManager: { library: Record<string, any> };
+declare const FS: { root: any };
+declare const MEMFS: any;
+declare const GL: Record<string, object | undefined>;
+declare function count_emval_handles(): number;
+declare var makeClassHandle: (prototype: object, record: any) => object;
+declare var runDestructor: (record: any) => void;

@@ -3,7 +3,9 @@ import { CommandError, Status } from "./commands.js";
 import { messageOf, warn, warnOnError } from "./console.js";
 import { EngineStack } from "./engine.js";
 import { EVENTS_FROM_C, showInPerformancePanel } from "./events.js";
-import { encodeText } from "./memory.js";
+import { Gauges } from "./gauges.js";
+import { scanImportsOf } from "./graph.js";
+import { encodeText, joinBytes } from "./memory.js";
 
 /** @typedef {(...parameters: number[]) => unknown} Import */
 
@@ -40,7 +42,18 @@ function recordingImportsOf({ host, commands, recording }) {
    * @type {(Uint8Array | undefined)[]}
    */
   const held = [];
+  /** @type {Uint8Array[]} */
+  const graph = [];
+  const holders = [() => recording.bytes(), () => commands.pair, () => joinBytes(graph.splice(0))];
+  const gauges = new Gauges(host.probes);
   return {
+    hold_graph: (bytes, size) => graph.push(host.view(bytes, size).slice()),
+    read_gauges: (stackBytes) => {
+      warnOnError(() => gauges.read(stackBytes));
+      return gauges.all.length;
+    },
+    gauge_name: (gauge, to, size) => encodeText(host.view(to, size), gauges.all[gauge - 1].name),
+    gauge_change: (gauge) => gauges.all[gauge - 1].value - gauges.all[gauge - 1].recorded,
     record: (bytes, size) => recording.arriving.push(host.view(bytes, size).slice()),
     settings: (to, size) => {
       const { build, stacks, callers, interval, memory } = host.settings;
@@ -48,7 +61,7 @@ function recordingImportsOf({ host, commands, recording }) {
       return encodeText(host.view(to, size), json);
     },
     open: (which) => {
-      held[which] = which === 0 ? recording.bytes() : commands.pair;
+      held[which] = holders[which]();
       return held[which]?.length;
     },
     read: (which, at, to, size) =>
@@ -76,6 +89,7 @@ export function importsOf(bridge) {
       bridge.toMainThread({ event: { type, [firstKey]: first, [secondKey]: second } });
     },
     ...recordingImportsOf(bridge),
+    ...scanImportsOf(host),
     argument: (to, capacity) => commands.giveArgument(host.view(to, capacity)),
     output: (bytes, size) => commands.takeOutput(host.view(bytes, size)),
     capture: (limit) => engine.capture(limit >>> 0),

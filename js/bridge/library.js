@@ -7,8 +7,10 @@
 addToLibrary({
   // It is missing when emcc runs the module at link time, to generate embind's types.
   $emheapImports: undefined,
-  $emheapImports__deps: ["$emheapConnect"],
+  $emheapImports__deps: ["$emheapConnect", "$emheapProbes"],
   $emheapImports__postset: "emheapImports = emheapConnect();",
+
+  $emheapProbes: {},
 
   $emheapConnect: () => {
     const Bridge = Reflect.get(globalThis, Symbol.for(EMHEAP_BRIDGE_KEY));
@@ -24,6 +26,7 @@ addToLibrary({
       "isThread": isThread,
       "settings": EMHEAP_SETTINGS,
       "module": Module,
+      "probes": emheapProbes,
       // The raw export, because the runtime's wrapper refuses calls after an exit or an abort.
       "command": (/** @type {number} */ which) => {
         // #if MAIN_MODULE
@@ -106,6 +109,30 @@ addToLibrary({
   emheap_js_read: (held, at, to, size) => emheapImports["read"](held, at, to, size),
   emheap_js_close__sig: "vi",
   emheap_js_close: (held) => emheapImports["close"](held),
+  emheap_js_hold_graph__sig: "vpp",
+  emheap_js_hold_graph: (bytes, size) => emheapImports["hold_graph"](bytes, size),
+  emheap_js_read_gauges__sig: "id",
+  emheap_js_read_gauges: (stackBytes) => emheapImports?.["read_gauges"](stackBytes) ?? 0,
+  emheap_js_gauge_name__sig: "pipp",
+  emheap_js_gauge_name: (gauge, to, size) => emheapImports["gauge_name"](gauge, to, size),
+  emheap_js_gauge_change__sig: "di",
+  emheap_js_gauge_change: (gauge) => emheapImports["gauge_change"](gauge),
+  emheap_js_begin_scan__sig: "i",
+  emheap_js_begin_scan: () => emheapImports["begin_scan"](),
+  emheap_js_class_name__sig: "pipp",
+  emheap_js_class_name: (which, to, size) => emheapImports["class_name"](which, to, size),
+  emheap_js_class_is_collected__sig: "ii",
+  emheap_js_class_is_collected: (which) => emheapImports["class_is_collected"](which),
+  emheap_js_handle__sig: "dii",
+  emheap_js_handle: (which, index) => emheapImports["handle"](which, index),
+  emheap_js_scratch_make__sig: "iii",
+  emheap_js_scratch_make: (array, count) => emheapImports["scratch_make"](array, count),
+  emheap_js_scratch_get__sig: "dii",
+  emheap_js_scratch_get: (array, index) => emheapImports["scratch_get"](array, index),
+  emheap_js_scratch_set__sig: "viid",
+  emheap_js_scratch_set: (array, index, value) => emheapImports["scratch_set"](array, index, value),
+  emheap_js_end_scan__sig: "v",
+  emheap_js_end_scan: () => emheapImports["end_scan"](),
   emheap_js_argument__sig: "vpp",
   emheap_js_argument: (to, capacity) => emheapImports["argument"](to, capacity),
   emheap_js_output__sig: "ipp",

@@ -26,10 +26,21 @@ export interface Settings {
   libraryNames: string[];
 }
 
+/** What probes.js has found in the build. */
+export interface Probes {
+  files?: (visit: (path: string, bytes: number) => void) => void;
+  /** Each kind's table, with null where an object was deleted. */
+  webgl?: () => Record<string, object | undefined>;
+  values?: () => number;
+  /** The class of embind's objects by address: the plain ones, and the smart pointers. */
+  handles?: Map<number, string>[];
+}
+
 /** What the bridge needs from one Emscripten runtime. library.js provides it. */
 export interface Host {
   settings: Settings;
   module: object;
+  probes: Probes;
   /** Calls emheap_command. Undefined until the wasm is loaded. */
   command(which: number): number | undefined;
   /** A view of linear memory, good until it grows. */
@@ -54,7 +65,8 @@ export interface Control {
   exitStatus(): number | undefined;
   tap(sink: Sink): void;
   setInterval(milliseconds: number): void;
-  finish(): void;
+  /** Ends the recording, with a heap graph if that is wanted and can be had. */
+  finish(withGraph?: boolean): void;
 }
 
 export interface SelfProfile {

@@ -12,7 +12,7 @@ export function exportFile(file, { out, metric = METRICS[0], at, ...filter }) {
   const request = {
     ask: "export",
     path: out,
-    view: file.view(file.find(at).number, { ...filter, allHeaps: true }),
+    view: file.view((/\.heap(snapshot|timeline)$/i.test(out) ? file.findGraph(at) : file.find(at)).number, { ...filter, allHeaps: true }),
     metric: file.metricNumber(metric),
     narrowed:
       metric !== METRICS[0] ||
@@ -31,7 +31,7 @@ export function addExportCommand(program) {
     .argument("<file>", "a recording, or a file from the hotkey")
     .requiredOption(
       "--out <file>",
-      "ends in .speedscope.json, .PerfView.json, .pb, .folded, .pftrace or .emheap",
+      "ends in .speedscope.json, .PerfView.json, .pb, .folded, .pftrace, .heapsnapshot or .emheap",
     )
     .addOption(metricOption())
     .addOption(atOption())

@@ -7,6 +7,9 @@ import { addCheckCommand } from "./check.js";
 import { addDiffCommand } from "./diff.js";
 import { addExportCommand } from "./export.js";
 import { addFlagCommand } from "./flag.js";
+import { addMemoryCommand } from "./memory.js";
+import { addReportCommand } from "./report.js";
+import { addRetainersCommand } from "./retainers.js";
 import { addRunCommand } from "./run.js";
 import { addSqlCommand } from "./sql.js";
 import { addTopCommand } from "./top.js";
@@ -29,6 +32,9 @@ addDiffCommand(program);
 addCheckCommand(program);
 addExportCommand(program);
 addSqlCommand(program);
+addMemoryCommand(program);
+addRetainersCommand(program);
+addReportCommand(program);
 
 // As when `head` has seen enough.
 process.stdout.on("error", () => process.exit());

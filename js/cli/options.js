@@ -53,7 +53,7 @@ export function addStackOptions(command) {
   return addFilterOptions(command)
     .option(
       "--limit <n>",
-      `how many stacks to show; 0 for all (default: ${STACKS_SHOWN}, and all in JSON)`,
+      `how many stacks to show; 0 for all (default: a few, and all in JSON)`,
       countFor("--limit"),
     )
     .option(
@@ -66,8 +66,8 @@ export function addStackOptions(command) {
 }
 
 /** @param {{limit?: number, json?: boolean}} options */
-export function stackLimit({ limit, json }) {
-  return (limit ?? (json ? 0 : STACKS_SHOWN)) || undefined;
+export function stackLimit({ limit, json }, shown = STACKS_SHOWN) {
+  return (limit ?? (json ? 0 : shown)) || undefined;
 }
 
 /**

@@ -57,8 +57,12 @@ export function printStacks(heading, stacks, count, depth) {
     rows.slice(1),
     (column) => column < heading.length,
   );
-  if (count > stacks.length)
-    console.log(`\nand ${formatNumber(count - stacks.length)} more; --limit 0 shows all`);
+  printRest(count - stacks.length);
+}
+
+/** @param {number} count */
+export function printRest(count) {
+  if (count > 0) console.log(`\nand ${formatNumber(count)} more; --limit 0 shows all`);
 }
 
 /** @param {import("../analysis/types.js").Snapshot | undefined} snapshot */

@@ -1,17 +1,20 @@
 // The tables of `emheap sql`. docs/sql.md describes them.
 import { InputError } from "../analysis/errors.js";
+import { readGauges } from "../analysis/gauges.js";
 import { METRICS } from "../analysis/profile-file.js";
+import { REACHES } from "../analysis/retainers.js";
+import { readHistory, sizesInClass } from "../analysis/space.js";
 
 /**
  * @typedef {import("../analysis/profile-file.js").ProfileFile} ProfileFile
- * @typedef {{file: ProfileFile, snapshot: import("../analysis/types.js").Snapshot, ask: (what: string) => number[][]}} Source
+ * @typedef {{file: ProfileFile, snapshot: import("../analysis/types.js").Snapshot, ask: (what: string) => number[][], askGraph: (what: string) => any}} Source
  * @typedef {(string | number | null)[]} Row
  */
 
 const METRIC_COLUMNS = METRICS.map((metric) => metric.replace("-", "_"));
 
 /** @type {Record<string, string>} */
-const MAPPINGS = { wasm: "wasm", allocator: "wasm", script: "js" };
+const MAPPINGS = { wasm: "wasm", library: "wasm", allocator: "wasm", script: "js" };
 
 /** @param {Source} source */
 function survivors({ file, snapshot, ask }) {
@@ -27,6 +30,16 @@ function survivors({ file, snapshot, ask }) {
     bytes,
     blocks,
   ]);
+}
+
+/**
+ * @param {Source} source
+ * @returns {Row[]}
+ */
+function vertices({ askGraph }) {
+  /** @type {{names: string[], rows: number[][]}} */
+  const { names, rows } = askGraph("blocks");
+  return rows.map(([id, name, address, size, retained, node, reach, parent, dominator]) => [id, names[name], REACHES[reach], address, size, retained, node, parent, dominator || null]);
 }
 
 /** @type {Record<string, {columns: string[], rows: (source: Source) => Row[]}>} */
@@ -120,9 +133,8 @@ export const TABLES = {
     rows: ({ ask }) =>
       ask("sizes").map(([snapshot, bits, bytes, blocks, freedBytes, freedBlocks]) => [
         snapshot,
-        Math.floor(2 ** (bits - 1)),
-        2 ** bits - 1,
-        bytes - freedBytes,
+        ...Object.values(sizesInClass(bits)),
+bytes - freedBytes,
         blocks - freedBlocks,
         bytes,
         blocks,
@@ -134,9 +146,38 @@ export const TABLES = {
     ),
     rows: survivors,
   },
+  accounts: {
+    columns: ["snapshot_id INTEGER", "name TEXT", "bytes INTEGER"],
+    rows: ({ file }) => readHistory(file, 0).accounts.flatMap((accounts, i) => Object.entries(accounts).map((entry) => [i + 1, ...entry])),
+  },
+  outside: {
+    columns: ["snapshot_id INTEGER", "kind TEXT", "name TEXT", "value INTEGER"],
+    rows: ({ file }) => {
+      const { gauges, changes } = readGauges(file, 0);
+      return changes.map(([snapshot, i, change]) => {
+        gauges[i].value += change;
+        return [snapshot, gauges[i].kind, gauges[i].name, gauges[i].value];
+      });
+    },
+  },
+  blocks: {
+    columns: ["id INTEGER PRIMARY KEY", "type TEXT", "reach TEXT", ...["address", "size", "retained_size", "stack_id", "parent_id", "dominator_id"].map((name) => `${name} INTEGER`)],
+    rows: (source) => vertices(source).filter((row) => row[6]),
+  },
+  roots: {
+    columns: ["id INTEGER PRIMARY KEY", "name TEXT", "retained_size INTEGER"],
+    rows: (source) => vertices(source).flatMap((row) => (row[6] ? [] : [[row[0], row[1], row[5]]])),
+  },
+  refs: {
+    columns: ["from_id INTEGER", "to_id INTEGER", "offset INTEGER"],
+    rows: ({ askGraph }) => askGraph("links"),
+  },
 };
 
 export const VIEWS = {
+  types: `SELECT type AS name, count(*) AS count, sum(size) AS size,
+      sum(reach != 'unreachable') AS reachable_count, sum(size * (reach != 'unreachable')) AS reachable_size
+    FROM blocks GROUP BY type`,
   summary_tree: `SELECT stacks.id, parent_id, name, mapping_name, source_file, line_number,
       live_bytes AS self_size, cumulative_live_bytes AS cumulative_size,
       total_bytes AS self_alloc_size, cumulative_total_bytes AS cumulative_alloc_size

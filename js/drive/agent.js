@@ -80,7 +80,7 @@ export function makeAgent({ interval, prefix }) {
     recordings: () => instances().map((api) => toBase64(api.exportSnapshot("recording"))),
     /** @param {string} [receipt] is logged after the last of the recordings */
     finish(receipt) {
-      for (const api of instances()) controlOf(api).finish();
+      for (const api of instances()) controlOf(api).finish(true);
       if (receipt) log(receipt);
     },
     newestModule: () =>

@@ -36,6 +36,8 @@ async function prepare({ target, interval, cycles, scenario: path }) {
     await runCycles(steps, instance, cycles, async () => [line], tell);
     process.exit();
   };
+  // It comes before the listener that EMHEAP_OUT adds, which would end the recording with no graph.
+  process.on("exit", () => agent.finish());
   let seen = false;
   /** @param {import("../api.js").Emheap} api */
   const attach = (api) => {

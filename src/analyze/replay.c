@@ -2,7 +2,7 @@
 
 emheap_changes emheap_changes_in(const emheap_recording *recording, uint32_t snapshot) {
   return (emheap_changes){
-      .cursor = emheap_cursor_in(recording, emheap_snapshot_at(recording, snapshot)->lists)};
+      .cursor = emheap_cursor_in(recording, emheap_snapshot_at(recording, snapshot)->lists[EMHEAP_LIST_OF_METRICS])};
 }
 
 bool emheap_next_change(emheap_changes *changes) {
@@ -12,22 +12,17 @@ bool emheap_next_change(emheap_changes *changes) {
   return found;
 }
 
-emheap_figures *emheap_figures_at(const emheap_recording *recording, uint32_t snapshot) {
-  emheap_figures *rows = emheap_new_array(emheap_row_count(recording), sizeof *rows);
-  for (uint32_t i = 1; i <= snapshot; i++) {
-    for (emheap_changes changes = emheap_changes_in(recording, i); emheap_next_change(&changes);) {
-      rows[changes.row].metrics[changes.metric] += changes.cell.change;
+void emheap_add_changes(const emheap_recording *recording, emheap_list list, uint32_t after, uint32_t up_to, uint64_t *cells) {
+  for (uint32_t number = after + 1; number <= up_to; number++) {
+    emheap_cursor cursor = emheap_cursor_in(recording, emheap_snapshot_at(recording, number)->lists[list]);
+    for (emheap_cell cell = {0, 0}; emheap_next_cell(&cursor, &cell);) {
+      cells[cell.key] += cell.change;
     }
   }
-  return rows;
 }
 
-void emheap_add_size_changes(const emheap_recording *recording, uint32_t snapshot,
-                             uint64_t *cells) {
-  emheap_changes changes = emheap_changes_in(recording, snapshot);
-  while (emheap_next_change(&changes)) {
-  }
-  for (emheap_cell cell = {0, 0}; emheap_next_cell(&changes.cursor, &cell);) {
-    cells[cell.key - 1] += cell.change;
-  }
+emheap_figures *emheap_figures_at(const emheap_recording *recording, uint32_t snapshot) {
+  emheap_figures *rows = emheap_new_array(emheap_row_count(recording), sizeof *rows);
+  emheap_add_changes(recording, EMHEAP_LIST_OF_METRICS, 0, snapshot, (uint64_t *)rows);
+  return rows;
 }

@@ -40,7 +40,7 @@ typedef struct {
 emheap_changes emheap_changes_in(const emheap_recording *recording, uint32_t snapshot);
 bool emheap_next_change(emheap_changes *changes);
 
-// The size histogram: `cells` has EMHEAP_CELLS_IN_HEAP for each heap, and gets the changes added.
-void emheap_add_size_changes(const emheap_recording *recording, uint32_t snapshot, uint64_t *cells);
+// Adds the changes that some snapshots have in one list to `cells`, which is indexed by key.
+void emheap_add_changes(const emheap_recording *recording, emheap_list list, uint32_t after, uint32_t up_to, uint64_t *cells);
 
 #endif

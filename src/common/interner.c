@@ -8,7 +8,7 @@ uint32_t emheap_interner_offset(const emheap_interner *interner, uint32_t id) {
   return id > 1 ? EMHEAP_ITEMS(uint32_t, interner->ends)[id - 2] : 0;
 }
 
-static emheap_string string_of(const emheap_interner *interner, uint32_t id) {
+emheap_string emheap_interned(const emheap_interner *interner, uint32_t id) {
   uint32_t start = emheap_interner_offset(interner, id);
   uint32_t size = emheap_interner_offset(interner, id + 1) - start;
   return (emheap_string){size > 0 ? (const char *)interner->bytes.bytes + start : "", size};
@@ -17,7 +17,7 @@ static emheap_string string_of(const emheap_interner *interner, uint32_t id) {
 static uint32_t *slot_for(const emheap_interner *interner, emheap_string string) {
   for (uint64_t probe = emheap_hash_bytes(0, string.bytes, string.size);; probe++) {
     uint32_t *slot = &interner->slots[probe & (interner->slot_count - 1)];
-    if (!*slot || emheap_string_equals(string_of(interner, *slot), string)) {
+    if (!*slot || emheap_string_equals(emheap_interned(interner, *slot), string)) {
       return slot;
     }
   }
@@ -28,7 +28,7 @@ static void grow(emheap_interner *interner) {
   interner->slot_count = interner->slot_count ? interner->slot_count * 2 : 64;
   interner->slots = emheap_new_array(interner->slot_count, sizeof *interner->slots);
   for (uint32_t id = 1; id <= interner->count; id++) {
-    *slot_for(interner, string_of(interner, id)) = id;
+    *slot_for(interner, emheap_interned(interner, id)) = id;
   }
 }
 

@@ -18,6 +18,8 @@ uint32_t emheap_intern(emheap_interner *interner, const void *bytes, size_t size
 // 0 when it has not been interned.
 uint32_t emheap_interner_find(const emheap_interner *interner, const void *bytes, size_t size);
 
+emheap_string emheap_interned(const emheap_interner *interner, uint32_t id);
+
 // Where a string starts in `bytes`.
 uint32_t emheap_interner_offset(const emheap_interner *interner, uint32_t id);
 

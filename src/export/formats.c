@@ -4,12 +4,13 @@
 #include <string.h>
 
 static const emheap_format FORMATS[] = {
-    {"speedscope", ".speedscope.json", emheap_export_speedscope, false},
-    {"perfview", ".PerfView.json", emheap_export_perfview, false},
-    {"pprof", ".pb", emheap_export_pprof, false},
-    {"collapsed", ".folded", emheap_export_collapsed, false},
-    {"perfetto", ".pftrace", emheap_export_perfetto, true},
-    {"recording", ".emheap", emheap_export_recording, true},
+    {"speedscope", ".speedscope.json", emheap_export_speedscope, EMHEAP_NEEDS_NOTHING, NULL},
+    {"perfview", ".PerfView.json", emheap_export_perfview, EMHEAP_NEEDS_NOTHING, NULL},
+    {"pprof", ".pb", emheap_export_pprof, EMHEAP_NEEDS_NOTHING, NULL},
+    {"collapsed", ".folded", emheap_export_collapsed, EMHEAP_NEEDS_NOTHING, NULL},
+    {"perfetto", ".pftrace", emheap_export_perfetto, EMHEAP_NEEDS_HISTORY, NULL},
+    {"heapsnapshot", ".heapsnapshot", emheap_export_heapsnapshot, EMHEAP_NEEDS_GRAPH, ".heaptimeline"},
+    {"recording", ".emheap", emheap_export_recording, EMHEAP_NEEDS_HISTORY, NULL},
 };
 
 const emheap_format *emheap_format_at(size_t index) {
@@ -43,7 +44,7 @@ const emheap_format *emheap_format_named(const char *name) {
 const emheap_format *emheap_format_of_path(const char *path) {
   const emheap_format *format = NULL;
   for (size_t i = 0; (format = emheap_format_at(i)); i++) {
-    if (ends_with(path, format->extension)) {
+    if (ends_with(path, format->extension) || (format->other_extension && ends_with(path, format->other_extension))) {
       break;
     }
   }

@@ -13,13 +13,18 @@ emheap_exporter emheap_export_perfview;
 emheap_exporter emheap_export_pprof;
 emheap_exporter emheap_export_collapsed;
 emheap_exporter emheap_export_perfetto;
+emheap_exporter emheap_export_heapsnapshot;
 emheap_exporter emheap_export_recording;
+
+// What the snapshot must come with.
+typedef enum { EMHEAP_NEEDS_NOTHING, EMHEAP_NEEDS_HISTORY, EMHEAP_NEEDS_GRAPH } emheap_need;
 
 typedef struct {
   const char *name;
   const char *extension;
   emheap_exporter *export;
-  bool needs_history;
+  emheap_need need;
+  const char *other_extension;
 } emheap_format;
 
 // The first is the default. NULL past the last.

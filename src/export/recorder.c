@@ -120,6 +120,18 @@ static void emheap_put_stacks(emheap_writer *writer, const void *context) {
   }
 }
 
+static void emheap_put_growths(emheap_writer *writer, const void *context) {
+  const subject *of = context;
+  for (uint32_t i = of->recorder->growth_count; i < of->profile->memory_growth_count; i++) {
+    const emheap_memory_growth *growth = emheap_memory_growth_at(of->profile, i);
+    emheap_put_varint(writer, growth->microseconds);
+    emheap_put_varint(writer, growth->before);
+    emheap_put_varint(writer, growth->after);
+    emheap_put_varint(writer, growth->request);
+    emheap_put_varint(writer, growth->row);
+  }
+}
+
 // Sends the items from `*sent` up to `count`, if there are any.
 static bool catch_up(emheap_recorder *recorder, emheap_record_kind kind, emheap_content content,
                      uint32_t *sent, uint32_t count) {
@@ -147,7 +159,37 @@ static bool record_tables(emheap_recorder *recorder) {
   return catch_up(recorder, EMHEAP_RECORD_NODES, emheap_put_nodes, &recorder->node_count,
                   profile->tree.count) &&
          catch_up(recorder, EMHEAP_RECORD_STACKS, emheap_put_stacks, &recorder->row_count,
-                  profile->ledger.row_count);
+                  profile->ledger.row_count) &&
+         catch_up(recorder, EMHEAP_RECORD_GROWTH, emheap_put_growths, &recorder->growth_count,
+                  profile->memory_growth_count);
+}
+
+static void emheap_put_raw(emheap_writer *writer, const void *context) {
+  const emheap_string *content = ((const subject *)context)->more;
+  emheap_put_bytes(writer, content->bytes, content->size);
+}
+
+static bool record_gauges(emheap_recorder *recorder, const emheap_new_snapshot *snapshot) {
+  for (; recorder->gauge_count < snapshot->gauge_count; recorder->gauge_count++) {
+    emheap_string name = snapshot->gauge_name(recorder->gauge_count + 1);
+    if (!put(recorder, EMHEAP_RECORD_GAUGE, emheap_put_raw, 0, &name)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+static int emheap_record_piece(void *recorder, const void *bytes, size_t size) {
+  return !put(recorder, EMHEAP_RECORD_GRAPH, emheap_put_raw, 0, &(emheap_string){bytes, size});
+}
+
+static bool record_graph(emheap_recorder *recorder, const emheap_new_snapshot *snapshot) {
+  static char buffer[4096];
+  emheap_writer pieces = {.sink = emheap_record_piece, .context = recorder, .buffer = buffer, .capacity = sizeof buffer};
+  if (snapshot->put_graph) {
+    snapshot->put_graph(&pieces);
+  }
+  return emheap_writer_flush(&pieces);
 }
 
 static void emheap_put_deaths(emheap_writer *writer, const void *context) {
@@ -182,6 +224,31 @@ static void put_size_changes(emheap_writer *writer, const emheap_new_snapshot *s
   emheap_put_varint(writer, 0);
 }
 
+static void put_changes(emheap_writer *writer, uint64_t *last_key, uint64_t first_key,
+                        const uint64_t *now, const uint64_t *before, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    if (now[i] != before[i]) {
+      emheap_put_cell(writer, last_key, (emheap_cell){first_key + i, now[i] - before[i]});
+    }
+  }
+}
+
+static void put_space_changes(emheap_writer *writer, const emheap_recorder *recorder, const emheap_new_snapshot *snapshot) {
+  uint64_t last_key = 0;
+  for (uint32_t row = 1; row <= recorder->row_count; row++) {
+    const emheap_effects *effects = emheap_effects_of(recorder->profile, row);
+    put_changes(writer, &last_key, (uint64_t)row * EMHEAP_EFFECTS, effects->now, effects->recorded, EMHEAP_EFFECTS);
+  }
+  emheap_put_varint(writer, 0);
+  put_changes(writer, &(uint64_t){0}, 1, snapshot->space->figures, recorder->space->figures, EMHEAP_SPACE_FIGURES);
+  emheap_put_varint(writer, 0);
+  last_key = 0;
+  for (uint32_t gauge = 1; gauge <= snapshot->gauge_count; gauge++) {
+    emheap_put_cell(writer, &last_key, (emheap_cell){gauge, (uint64_t)snapshot->gauge_change(gauge)});
+  }
+  emheap_put_varint(writer, 0);
+}
+
 static void emheap_put_snapshot(emheap_writer *writer, const void *context) {
   const subject *of = context;
   const emheap_new_snapshot *snapshot = of->more;
@@ -191,21 +258,20 @@ static void emheap_put_snapshot(emheap_writer *writer, const void *context) {
   uint64_t last_key = 0;
   for (uint32_t row = 1; row <= of->recorder->row_count; row++) {
     emheap_tally now = emheap_ledger_read(&of->profile->ledger, row);
-    const uint64_t *before = recorded_metrics(of->profile, row);
-    for (uint32_t metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
-      uint64_t key = (uint64_t)row * EMHEAP_METRIC_COUNT + metric;
-      emheap_put_cell(writer, &last_key, (emheap_cell){key, now.metrics[metric] - before[metric]});
-    }
+    put_changes(writer, &last_key, (uint64_t)row * EMHEAP_METRIC_COUNT, now.metrics, recorded_metrics(of->profile, row), EMHEAP_METRIC_COUNT);
   }
   emheap_put_varint(writer, 0);
   put_size_changes(writer, snapshot);
+  if (snapshot->space) {
+    put_space_changes(writer, of->recorder, snapshot);
+  }
 }
 
 bool emheap_record_snapshot(emheap_recorder *recorder, const emheap_new_snapshot *snapshot) {
   const emheap_profile *profile = recorder->profile;
   bool has_deaths = snapshot->kind == EMHEAP_RECORD_MARK &&
                     (profile->ages.death_count > 0 || profile->ages.incomplete);
-  if ((profile->ready && !record_tables(recorder)) ||
+  if ((profile->ready && !record_tables(recorder)) || !record_gauges(recorder, snapshot) || !record_graph(recorder, snapshot) ||
       (has_deaths && !put(recorder, EMHEAP_RECORD_DEATHS, emheap_put_deaths, 0, NULL)) ||
       !put(recorder, snapshot->kind, emheap_put_snapshot, 0, snapshot)) {
     return false;
@@ -213,6 +279,11 @@ bool emheap_record_snapshot(emheap_recorder *recorder, const emheap_new_snapshot
   for (uint32_t row = 1; row <= recorder->row_count; row++) {
     emheap_tally now = emheap_ledger_read(&profile->ledger, row);
     memcpy(recorded_metrics(profile, row), now.metrics, sizeof now.metrics);
+    emheap_effects *effects = emheap_effects_of(profile, row);
+    memcpy(effects->recorded, effects->now, sizeof effects->now);
+  }
+  if (snapshot->space) {
+    *recorder->space = *snapshot->space;
   }
   for (uint32_t heap = 0; heap < EMHEAP_MOST_HEAPS; heap++) {
     if (snapshot->sizes[heap]) {

@@ -16,6 +16,9 @@ typedef struct {
   uint32_t node_count;
   uint32_t row_count;
   uint32_t heap_count;
+  uint32_t growth_count;
+  uint32_t gauge_count;
+  emheap_space *space; // at its last snapshot; may be NULL, if no snapshot has one
 } emheap_recorder;
 
 typedef struct {
@@ -29,6 +32,12 @@ typedef struct {
   emheap_string label;
   emheap_moment moment;
   emheap_sizes *sizes[EMHEAP_MOST_HEAPS]; // changes, which are cleared once written; may be NULL
+  const emheap_space *space;              // may be NULL
+  // What is counted outside malloc. Gauges are numbered from 1, and there are never fewer.
+  uint32_t gauge_count;
+  emheap_string (*gauge_name)(uint32_t gauge);
+  int64_t (*gauge_change)(uint32_t gauge);
+  void (*put_graph)(emheap_writer *writer); // may be NULL; it needs a recording with endless room
 } emheap_new_snapshot;
 
 void emheap_record_header(emheap_recorder *recorder, const emheap_recording_header *header);

@@ -24,7 +24,7 @@ DEFINITION = re.compile(
 @dataclass(frozen=True)
 class BridgeFiles:
     script: Path  # goes before everything else
-    library: Path
+    libraries: list[Path]
     # These mark the edges of the runtime's code; see js/bridge/glue.js.
     pre_js: Path
     post_js: Path
@@ -53,7 +53,7 @@ def write_bridge(folder: Path, settings: dict[str, object]) -> BridgeFiles:
     lines = COMMENT.sub("", join_modules("bridge.js", set())).splitlines()
     code = "\n".join(line.strip() for line in lines if line.strip())
     key = json.dumps(f"emheap.bridge.{digest([code])}")
-    script = f'(() => {{\n"use strict";\n{code}\nglobalThis[Symbol.for({key})] = Bridge;\n}})();\n'
+    script = f';(() => {{\n"use strict";\n{code}\nglobalThis[Symbol.for({key})] = Bridge;\n}})();\n'
 
     library = (FOLDER / "library.js").read_text(encoding="utf-8")
     library = re.sub(r"^ *// #", "#", library, flags=re.MULTILINE)
@@ -71,7 +71,7 @@ def write_bridge(folder: Path, settings: dict[str, object]) -> BridgeFiles:
 
     return BridgeFiles(
         script=write("bridge", script),
-        library=write("library", library),
+        libraries=[write("library", library), FOLDER / "probes.js"],
         pre_js=write("pre", edge(runtime_follows=True)),
         post_js=write("post", edge(runtime_follows=False)),
         before_em_js=edge(runtime_follows=False),

@@ -8,6 +8,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any, Callable, NoReturn
@@ -82,6 +83,7 @@ def take_allocator() -> Allocator:
     library = kind.get_default_variation()
     library.build_dir = cache.get_path("build")
     flags = [flag for flag in library.get_cflags() if flag != "-Werror"]
+    flags.append(f"-I{utils.path_from_root('system/lib')}")
     allocator = Allocator(name, [Path(path) for path in library.get_files()], flags)
     settings.MALLOC = "none"
     return allocator
@@ -126,7 +128,7 @@ def add_to_link(options: Any, bridge: BridgeFiles, exports: list[str]) -> None:
         options.extern_pre_js.append(str(bridge.script))
     settings.PRE_JS_FILES = [*settings.PRE_JS_FILES, str(bridge.pre_js)]
     settings.POST_JS_FILES = [str(bridge.post_js), *settings.POST_JS_FILES]
-    settings.JS_LIBRARIES.append(str(bridge.library))
+    settings.JS_LIBRARIES += map(str, bridge.libraries)
     settings.REQUIRED_EXPORTS += exports
     settings.EMIT_NAME_SECTION = 1
 
@@ -170,6 +172,23 @@ def link_with(changes: dict[str, object]) -> None:
             setattr(settings, name, value)
 
     wrap(building, "link_lld", around)
+
+
+def keep_link_map() -> Callable[[], bytes]:
+    """Has the linker write its map, if the user has not, and returns what reads it."""
+    path = scratch_folder() / "emheap.map"
+
+    def around(original: Callable[..., Any], arguments: list[str], *rest: Any, **more: Any) -> None:
+        nonlocal path
+        own = re.search(r"^--?Map[=\n](.*)", "\n".join(arguments), re.MULTILINE)
+        if own:
+            path = Path(own[1])
+        elif not {"-M", "--print-map"} & set(arguments):
+            arguments = [*arguments, f"--Map={path}"]
+        original(arguments, *rest, **more)
+
+    wrap(building, "link_lld", around)
+    return lambda: path.read_bytes() if path.is_file() else b""
 
 
 def around_wasm_opt(act: Callable[[Path, list[str], Callable[[list[str]], Any]], Any]) -> None:

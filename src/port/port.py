@@ -113,7 +113,8 @@ class Port:
         objects = build_runtime(builder, emcc.take_allocator(), emcc.target_flags(), emcc.version())
         self.linker_arguments = [*map(str, objects), "--wrap=__syscall_mmap2"]
 
-        rewriter = Rewriter([*emcc.node(), str(find_tool(builder))], emcc.symbolizer(), emcc.warn)
+        tool = [*emcc.node(), str(find_tool(builder))]
+        rewriter = Rewriter(tool, emcc.symbolizer(), emcc.warn, emcc.keep_link_map(), objects)
         if can_mark(settings):
             emcc.around_wasm_opt(reporting(functools.partial(optimize, rewriter)))
         keep_frames(emcc.wasm_opt(), settings)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -22,6 +24,8 @@ class Rewriter:
     tool: list[str]  # Node and the script
     symbolizer: Symbolizer
     warn: Callable[[str], None]
+    link_map: Callable[[], bytes]
+    own_objects: list[Path]
 
     def run(self, command: str, wasm: Path, inputs: dict[str, bytes]) -> dict[str, bytes]:
         """Replaces the wasm, if the tool writes one. Other inputs and outputs go by file name."""
@@ -54,10 +58,15 @@ class Rewriter:
             self.warn(f"stacks will have no source lines, because llvm-symbolizer failed: {error}")
             return b""
 
+    def read_link_map(self) -> bytes:
+        """See src/stamp/link_map.h."""
+        folders = b"|".join({re.escape(os.fsencode(path.parent)) for path in self.own_objects})
+        return re.sub(b"(?:" + folders + rb")[^:\n]*:", b"-:", self.link_map())
+
     def finish(self, wasm: Path, linked: bytes, stamps: bool, settings: Any) -> None:
         """`linked` is the linker's own output."""
         map_path = wasm.with_name(wasm.name + ".map")
-        inputs = {"earlier.wasm": linked}
+        inputs = {"earlier.wasm": linked, "in.map": self.read_link_map()}
         if settings.GENERATE_DWARF:
             inputs["in.symbols"] = self.read_dwarf(wasm)
         if settings.GENERATE_SOURCE_MAP:

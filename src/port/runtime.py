@@ -30,7 +30,7 @@ class Allocator:
 
 def flags_with_renames(allocator: Allocator) -> list[str]:
     flags = [flag for flag in allocator.flags if flag != "-DMI_MALLOC_OVERRIDE"]
-    flags += ["-Dsbrk=emheap_allocator_sbrk", "-DMALLOC_INSPECT_ALL=1"]
+    flags += ["-Dsbrk=emheap_allocator_sbrk", "-D_sbrk64=emheap_allocator_sbrk64", "-DMALLOC_INSPECT_ALL=1"]
     if allocator.name == "mimalloc":
         return flags
     flags += [f"-D{name}=emheap_real_{name}" for name in HOOKED]
@@ -47,8 +47,7 @@ def build_runtime(
     salt = digest([version, *headers()])
     adapters = ROOT / "src" / "track" / "allocators"
 
-    sbrk = [path for path in allocator.sources if path.name == "sbrk.c"]
-    sources = [path for path in allocator.sources if path not in sbrk]
+    sources = [path for path in allocator.sources if path.name != "sbrk.c"]
     flags = flags_with_renames(allocator)
     for index, path in enumerate(sources):
         if path.name == "emmalloc.c":
@@ -58,5 +57,5 @@ def build_runtime(
         *builder.objects("runtime", sources_in("profile", "export", "track"), own_flags, salt),
         *builder.objects("adapter", [adapters / f"{allocator.name}.c"], own_flags, salt),
         *builder.objects(allocator.name, sources, flags, digest([version, ALLOCATOR_HEADER])),
-        *builder.objects("sbrk", sbrk, allocator.flags, version),
+        *builder.objects("sbrk", [adapters / "real_sbrk.c"], allocator.flags, version),
     ]

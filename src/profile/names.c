@@ -25,6 +25,8 @@ static const char *const ALLOCATORS[] = {
     "pvalloc",
     "strdup",
     "strndup",
+    "sbrk",
+    "brk",
     "mmap",
     "__mmap",
     "__syscall_mmap2",
@@ -95,4 +97,28 @@ emheap_string emheap_source_name(emheap_string name) {
     }
   }
   return name;
+}
+
+// A template's name begins with its return type, which says nothing about whose it is.
+static emheap_string without_return_type(emheap_string name) {
+  emheap_string own = name;
+  int depth = 0;
+  for (size_t i = 0; i < name.size; i++) {
+    emheap_string rest = {name.bytes + i, name.size - i};
+    char c = name.bytes[i];
+    if (depth == 0 && (emheap_string_starts_with(rest, "operator") ||
+                       (c == '(' && !emheap_string_starts_with(rest, "(anonymous")))) {
+      break;
+    }
+    depth += (c == '<' || c == '(') - (c == '>' || c == ')');
+    if (c == ' ' && depth == 0) {
+      own = (emheap_string){rest.bytes + 1, rest.size - 1};
+    }
+  }
+  return own;
+}
+
+bool emheap_is_library_name(emheap_string name) {
+  static const char *const LIBRARIES[] = {"std::*", "emscripten::internal::*", "__cxa_*", "__cxxabiv1::*", NULL};
+  return emheap_name_matches(without_return_type(name), LIBRARIES);
 }

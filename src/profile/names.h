@@ -35,6 +35,9 @@ bool emheap_name_matches(emheap_string name, const char *const *patterns);
 
 emheap_role emheap_role_of(emheap_string name);
 
+// Whether a C++ name, or the start of one, is the standard library's or embind's.
+bool emheap_is_library_name(emheap_string name);
+
 // The name that the source code uses, where the toolchain gave the function another.
 emheap_string emheap_source_name(emheap_string name);
 

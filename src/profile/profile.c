@@ -22,7 +22,7 @@ static emheap_node *node_at(const emheap_profile *profile, uint32_t node) {
 static uint64_t stack_memory(const emheap_profile *profile) {
   return (uint64_t)profile->tree.count * sizeof(emheap_node) +
          (uint64_t)profile->ledger.row_count *
-             (sizeof(emheap_ledger_row) + sizeof(emheap_snapshot_row) + sizeof(emheap_figures));
+             (sizeof(emheap_ledger_row) + sizeof(emheap_snapshot_row) + sizeof(emheap_figures) + sizeof(emheap_effects));
 }
 
 // Stacks may take half of the budget, so that they cannot starve the block table.
@@ -49,10 +49,20 @@ uint32_t emheap_profile_add_row(emheap_profile *profile, uint32_t node, uint32_t
   if (!emheap_vector_reserve(&profile->snapshot_rows, profile->arena, count,
                              sizeof(emheap_snapshot_row)) ||
       !emheap_vector_reserve(&profile->recorded_rows, profile->arena, count,
-                             sizeof(emheap_figures))) {
+                             sizeof(emheap_figures)) ||
+      !emheap_vector_reserve(&profile->effects, profile->arena, count, sizeof(emheap_effects))) {
     return 0;
   }
   return emheap_ledger_add_row(&profile->ledger, profile->arena, node, heap);
+}
+
+bool emheap_profile_add_growth(emheap_profile *profile, emheap_memory_growth growth) {
+  if (!emheap_vector_reserve(&profile->memory_growths, profile->arena,
+                             profile->memory_growth_count + 1, sizeof growth)) {
+    return false;
+  }
+  *emheap_memory_growth_at(profile, profile->memory_growth_count++) = growth;
+  return true;
 }
 
 void emheap_profile_init(emheap_profile *profile, emheap_arena *arena, emheap_table_reader read) {

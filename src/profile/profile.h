@@ -9,6 +9,7 @@
 #include "profile/call_tree.h"
 #include "profile/frames.h"
 #include "profile/ledger.h"
+#include "profile/space.h"
 
 typedef enum {
   EMHEAP_MARKER_FOLDED,       // Recursion was cut out here, to save table memory.
@@ -45,6 +46,10 @@ typedef struct {
   // Set aside, one for each ledger row.
   emheap_vector snapshot_rows;
   emheap_vector recorded_rows; // its metrics at the recording's last snapshot
+  emheap_vector effects;
+
+  emheap_vector memory_growths;
+  uint32_t memory_growth_count;
 
   emheap_profile_heap heaps[EMHEAP_MOST_HEAPS];
   uint32_t heap_count;
@@ -67,6 +72,14 @@ static inline uint64_t emheap_profile_whole(const emheap_profile *profile, uint3
   return heap == 0 && profile->sample_interval ? emheap_round_fraction(figure) : figure;
 }
 
+static inline emheap_effects *emheap_effects_of(const emheap_profile *profile, uint32_t row) {
+  return emheap_vector_item(&profile->effects, row - 1, sizeof(emheap_effects));
+}
+
+static inline emheap_memory_growth *emheap_memory_growth_at(const emheap_profile *profile, uint32_t index) {
+  return emheap_vector_item(&profile->memory_growths, index, sizeof(emheap_memory_growth));
+}
+
 void emheap_profile_init(emheap_profile *profile, emheap_arena *arena, emheap_table_reader read);
 
 // The stack `parent` with a marker below it.
@@ -87,6 +100,9 @@ uint32_t emheap_profile_child(emheap_profile *profile, uint32_t parent, uint32_t
 // The ledger row that counts this stack's blocks. A custom heap's stacks end in its frame, so no
 // two heaps share a node, except the stack "not recorded". Never fails.
 uint32_t emheap_profile_row(emheap_profile *profile, uint32_t node, uint32_t heap);
+
+// False when the arena has run out.
+bool emheap_profile_add_growth(emheap_profile *profile, emheap_memory_growth growth);
 
 // One more row, with the space that exporters need for it. 0 when the arena has run out.
 uint32_t emheap_profile_add_row(emheap_profile *profile, uint32_t node, uint32_t heap);

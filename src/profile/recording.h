@@ -14,6 +14,7 @@
 #define EMHEAP_RECORDING_H
 
 #include "profile/ledger.h"
+#include "profile/space.h"
 
 #define EMHEAP_SIGNATURE "\211EMHEAP\n"
 
@@ -35,6 +36,9 @@ typedef enum {
   EMHEAP_RECORD_HEAP = 'P',
   EMHEAP_RECORD_STACKS = 'S',
   EMHEAP_RECORD_DEATHS = 'D',
+  EMHEAP_RECORD_GROWTH = 'G',
+  EMHEAP_RECORD_GAUGE = 'K',
+  EMHEAP_RECORD_GRAPH = 'B',
   EMHEAP_RECORD_AUTOMATIC = 'A',
   EMHEAP_RECORD_MARK = 'M',
   EMHEAP_RECORD_END = 'E',
@@ -44,8 +48,6 @@ static inline bool emheap_is_snapshot(int kind) {
   return kind == EMHEAP_RECORD_AUTOMATIC || kind == EMHEAP_RECORD_MARK;
 }
 
-// The size histogram. Class c has the sizes that take c bits.
-enum { EMHEAP_SIZE_CLASSES = 41 };
 typedef struct {
   struct {
     emheap_weight allocated;
@@ -58,9 +60,15 @@ enum {
   EMHEAP_CELLS_IN_HEAP = EMHEAP_SIZE_CLASSES * EMHEAP_CELLS_IN_CLASS
 };
 
-static inline uint32_t emheap_size_class(uint64_t size) {
-  return size ? 64 - (uint32_t)__builtin_clzll(size) : 0;
-}
+// The lists in a snapshot. One that is missing at the end has no changes.
+typedef enum {
+  EMHEAP_LIST_OF_METRICS,
+  EMHEAP_LIST_OF_SIZES,
+  EMHEAP_LIST_OF_EFFECTS,
+  EMHEAP_LIST_OF_SPACE,
+  EMHEAP_LIST_OF_GAUGES,
+  EMHEAP_LISTS
+} emheap_list;
 
 // FNV-1a.
 #define EMHEAP_CHECKSUM_START UINT32_C(0x811c9dc5)

@@ -52,7 +52,17 @@ uint32_t emheap_site_table_frame_at(const emheap_site_table *table, emheap_range
   return frame;
 }
 
-void emheap_site_table_text(const emheap_site_table *table, char *to, uint32_t at, uint32_t size) {
+static uint32_t symbol_offset(const emheap_site_table *table, uint32_t index) {
   const uint32_t *counts = table->header.range_counts;
-  table->read(to, range_offset(table, counts[0] + counts[1]) + at, size);
+  return range_offset(table, counts[0] + counts[1]) + index * (uint32_t)sizeof(emheap_site_symbol);
+}
+
+emheap_site_symbol emheap_site_table_symbol(const emheap_site_table *table, uint32_t index) {
+  emheap_site_symbol record;
+  table->read(&record, symbol_offset(table, index), sizeof record);
+  return record;
+}
+
+void emheap_site_table_text(const emheap_site_table *table, char *to, uint32_t at, uint32_t size) {
+  table->read(to, symbol_offset(table, table->header.symbol_count) + at, size);
 }

@@ -1,6 +1,6 @@
 // The site table: what the rewriter knows about the wasm's frames, carried inside the wasm.
 //
-// It is a header, four arrays and a pool of strings, little-endian and unpadded. For
+// It is a header, five arrays and a pool of strings, little-endian and unpadded. For
 //
 //     void *make(void) { return malloc(8); }     // a.c, line 1, inlined into main
 //     int main(void) { make(); }                 // a.c, line 2
@@ -12,6 +12,8 @@
 // A stamp is a frame's number. A range gives the frame of every call from its file offset up to
 // the next range's, and is how the JS engine's stacks are read. Safari gives no offsets, so a
 // second list of ranges goes by function index. Numbers start at 1; 0 is "none".
+//
+// The last array has the data symbols that the heap graph needs, by address.
 //
 // The table is private to one build, so its layout may change freely.
 #ifndef EMHEAP_SITE_TABLE_H
@@ -26,6 +28,8 @@ typedef struct {
   uint32_t function_count;
   uint32_t frame_count;
   uint32_t range_counts[2]; // by an emheap_range_key
+  uint32_t symbol_count;
+  uint32_t anchor; // where the linker put EMHEAP_ANCHOR. With dynamic linking, all symbols move alike.
   uint32_t has_lines;
   uint32_t capture_offset; // of the call that asks the engine. Elsewhere, the code has been moved.
 } emheap_site_header;
@@ -48,6 +52,15 @@ typedef struct {
   uint32_t frame; // 0: code that the rewriter found could not allocate
 } emheap_site_range;
 
+#define EMHEAP_ANCHOR "emheap_state"
+
+// One of the app's variables, or a vtable, which is named after its class.
+typedef struct {
+  uint32_t address, size;
+  uint32_t name, name_size;
+  uint32_t is_vtable;
+} emheap_site_symbol;
+
 // The frame of code that no stack shows: emheap's own, and trampolines.
 #define EMHEAP_FRAME_HIDDEN UINT32_MAX
 
@@ -65,6 +78,7 @@ emheap_site_function emheap_site_table_function(const emheap_site_table *table, 
 emheap_site_frame emheap_site_table_frame(const emheap_site_table *table, uint32_t frame);
 uint32_t emheap_site_table_frame_at(const emheap_site_table *table, emheap_range_key key,
                                     uint32_t place);
+emheap_site_symbol emheap_site_table_symbol(const emheap_site_table *table, uint32_t index);
 void emheap_site_table_text(const emheap_site_table *table, char *to, uint32_t at, uint32_t size);
 
 #endif

@@ -27,6 +27,7 @@ typedef struct {
   uint32_t heap;
   emheap_metric metric;
   const emheap_source *history; // the recording so far, for formats that hold every snapshot
+  const emheap_source *graph;   // see graph.h
 } emheap_snapshot;
 
 // Sampled figures become whole numbers here, in a way that keeps their sums.

@@ -33,3 +33,32 @@ void emheap_put_string(emheap_writer *answer, const char *before, emheap_string 
                   (emheap_text_style){.escape = emheap_escape_json});
   emheap_put(answer, "\"");
 }
+
+emheap_table emheap_begin_table(const emheap_request *request, const char *before) {
+  emheap_put(request->answer, before);
+  emheap_put(request->answer, "[");
+  return (emheap_table){request->answer, ""};
+}
+
+void emheap_put_row(emheap_table *rows, const double *cells, size_t size) {
+  emheap_put_figures(rows->answer, rows->separator, cells, (uint32_t)(size / sizeof *cells));
+  rows->separator = ",";
+}
+
+const char *emheap_end_table(const emheap_table *rows, const char *after) {
+  emheap_put(rows->answer, "]");
+  emheap_put(rows->answer, after);
+  return NULL;
+}
+
+void emheap_put_stack(emheap_writer *answer, const char *before, const emheap_recording *recording, uint32_t row) {
+  const emheap_call_tree *tree = &recording->model.profile.tree;
+  const char *separator = "";
+  emheap_put(answer, before);
+  emheap_put(answer, "[");
+  for (uint32_t node = row ? emheap_row_of(recording, row)->node : 0; node; separator = ",") {
+    emheap_put_figure(answer, separator, emheap_call_tree_node(tree, node)->frame);
+    node = emheap_call_tree_node(tree, node)->parent;
+  }
+  emheap_put(answer, "]");
+}

@@ -5,17 +5,21 @@
 #include "export/formats.h"
 #include "query/query.h"
 
+// With a base, it holds what has grown since, because no reader takes a negative figure.
 static void load_ledger(const emheap_request *request) {
   emheap_profile *profile = &request->recording->model.profile;
   emheap_figures *figures = emheap_figures_at(request->recording, request->view.snapshot);
+  emheap_figures *before = emheap_figures_at(request->recording, request->base.selection.recording == request->recording ? request->base.snapshot : 0);
   bool *selected = emheap_selected_rows(&request->view.selection);
   for (uint32_t row = 1; row <= profile->ledger.row_count; row++) {
     for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
-      emheap_ledger_row_at(&profile->ledger, row)->tally.metrics[metric] =
-          selected[row] ? figures[row].metrics[metric] : 0;
+      uint64_t now = figures[row].metrics[metric];
+      uint64_t earlier = before[row].metrics[metric];
+      emheap_ledger_row_at(&profile->ledger, row)->tally.metrics[metric] = selected[row] && now > earlier ? now - earlier : 0;
     }
   }
   free(figures);
+  free(before);
   free(selected);
   emheap_stats stats =
       emheap_get_counters(&emheap_snapshot_at(request->recording, request->view.snapshot)->moment);
@@ -36,11 +40,15 @@ const char *emheap_answer_export(const emheap_request *request) {
     emheap_put_format_list(&text);
     return message;
   }
-  if (format->needs_history && emheap_json_is_true(emheap_json_member(request->json, "narrowed"))) {
+  if (format->need == EMHEAP_NEEDS_HISTORY && emheap_json_is_true(emheap_json_member(request->json, "narrowed"))) {
     return "that format holds every snapshot and stack, so it takes no --at, --metric or filter";
   }
   if (request->view.snapshot == 0) {
     return "there is nothing to export at the start. Name a snapshot";
+  }
+  emheap_source graph = emheap_graph_at(request->recording, request->view.snapshot);
+  if (format->need == EMHEAP_NEEDS_GRAPH && graph.size == 0) {
+    return EMHEAP_NO_GRAPH;
   }
   load_ledger(request);
   emheap_snapshot snapshot = emheap_snapshot_take(&request->recording->model.profile);
@@ -48,6 +56,7 @@ const char *emheap_answer_export(const emheap_request *request) {
       request->view.selection.heap < snapshot.heap_count ? request->view.selection.heap : 0;
   snapshot.metric = request->metric;
   snapshot.history = &request->recording->source;
+  snapshot.graph = &graph;
   format->export(request->answer, &snapshot);
   return NULL;
 }

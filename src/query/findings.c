@@ -1,4 +1,5 @@
 // The questions whose answer is a ranked list of stacks.
+#include <math.h>
 #include <stdlib.h>
 
 #include "analyze/growth.h"
@@ -7,16 +8,11 @@
 
 static void put_finding(const emheap_request *request, const emheap_finding *finding) {
   emheap_writer *answer = request->answer;
-  const emheap_call_tree *tree = &finding->recording->model.profile.tree;
   emheap_put_figures(answer, "{\"metrics\":", finding->metrics, EMHEAP_METRIC_COUNT);
   emheap_put_figure(answer, ",\"rises\":", finding->rises);
   emheap_put_figure(answer, ",\"fromBase\":", finding->recording != request->recording);
-  const char *before = ",\"stack\":[";
-  for (uint32_t node = emheap_row_of(finding->recording, finding->row)->node; node; before = ",") {
-    emheap_put_figure(answer, before, emheap_call_tree_node(tree, node)->frame);
-    node = emheap_call_tree_node(tree, node)->parent;
-  }
-  emheap_put(answer, "]}");
+  emheap_put_stack(answer, ",\"stack\":", finding->recording, finding->row);
+  emheap_put(answer, "}");
 }
 
 // One side of the ranking: how many stacks, their sum, and the first few.
@@ -74,12 +70,43 @@ const char *emheap_answer_survivors(const emheap_request *request) {
   return error;
 }
 
-const char *emheap_answer_growth(const emheap_request *request) {
+// The request's "effect" is the rank. The figures stand where the metrics would.
+const char *emheap_answer_effect(const emheap_request *request) {
+  const emheap_recording *recording = request->recording;
+  uint32_t ranking = emheap_json_index(emheap_json_member(request->json, "effect"), EMHEAP_EFFECTS, 0);
+  uint64_t *cells = emheap_new_array(emheap_row_count(recording), EMHEAP_EFFECTS * sizeof *cells);
+  emheap_add_changes(recording, EMHEAP_LIST_OF_EFFECTS, 0, request->view.snapshot, cells);
+  emheap_groups groups = {.likeness = EMHEAP_ACROSS_THREADS};
+  uint32_t *group_of = emheap_group_rows(&groups, &request->view.selection);
+  emheap_finding *items = emheap_new_array(groups.paths.count, sizeof *items);
+  for (uint32_t row = 1; row <= emheap_row_count(recording); row++) {
+    emheap_finding *item = &items[group_of[row]];
+    for (int effect = 0; effect < EMHEAP_EFFECTS; effect++) {
+      double amount = (double)cells[row * EMHEAP_EFFECTS + (uint32_t)effect];
+      item->metrics[effect] = effect == EMHEAP_LARGEST_REQUEST ? fmax(item->metrics[effect], amount) : item->metrics[effect] + amount;
+    }
+    item->rank = item->metrics[ranking];
+    item->recording = recording;
+    item->row = row;
+  }
+  put_findings(request, emheap_rank_findings(items, &groups));
+  free(cells);
+  free(group_of);
+  emheap_groups_free(&groups);
+  return NULL;
+}
+
+emheap_buffer emheap_read_marks(const emheap_request *request) {
   emheap_buffer marks = {0};
   EMHEAP_EACH(item, emheap_json_member(request->json, "marks")) {
     uint32_t mark = emheap_json_index(item, emheap_snapshot_count(request->recording) + 1, 0);
     emheap_append(&marks, &mark, sizeof mark);
   }
+  return marks;
+}
+
+const char *emheap_answer_growth(const emheap_request *request) {
+  emheap_buffer marks = emheap_read_marks(request);
   uint32_t count = EMHEAP_COUNT(uint32_t, marks);
   const char *error =
       count < 2 ? "there are too few cycles"

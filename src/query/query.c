@@ -12,6 +12,9 @@ static const struct {
     {"growth", emheap_answer_growth}, {"export", emheap_answer_export},
     {"tree", emheap_answer_tree},     {"changes", emheap_answer_changes},
     {"sizes", emheap_answer_sizes},   {"cohorts", emheap_answer_cohorts},
+ {"space", emheap_answer_space}, {"effect", emheap_answer_effect}, {"gauges", emheap_answer_gauges},
+ {"retainers", emheap_answer_retainers}, {"path", emheap_answer_path}, {"blocks", emheap_answer_blocks}, {"links", emheap_answer_links},
+{"flame", emheap_answer_flame}, {"totals", emheap_answer_totals}, {"meanSizes", emheap_answer_mean_sizes}, {"sites", emheap_answer_sites},
 };
 
 static emheap_buffer files; // emheap_recording *
@@ -45,6 +48,7 @@ const char *emheap_open_file(emheap_buffer bytes, emheap_writer *answer) {
 }
 
 void emheap_close_files(void) {
+  emheap_forget_graph();
   for (uint32_t i = 0; i < EMHEAP_COUNT(void *, files); i++) {
     close_file(EMHEAP_ITEMS(emheap_recording *, files)[i]);
   }

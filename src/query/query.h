@@ -33,10 +33,36 @@ emheap_handler emheap_answer_export;
 emheap_handler emheap_answer_tree, emheap_answer_changes, emheap_answer_sizes,
     emheap_answer_cohorts;
 
+emheap_handler emheap_answer_space, emheap_answer_effect, emheap_answer_gauges;
+emheap_handler emheap_answer_retainers, emheap_answer_path, emheap_answer_blocks, emheap_answer_links;
+emheap_handler emheap_answer_flame, emheap_answer_totals, emheap_answer_mean_sizes, emheap_answer_sites;
+
+void emheap_forget_graph(void);
+
+// Of the request's "marks": a list of uint32_t.
+emheap_buffer emheap_read_marks(const emheap_request *request);
+
 void emheap_put_summary(emheap_writer *answer, const emheap_recording *recording);
 
 #define EMHEAP_NO_AGES                                                                             \
   "the table budget ran out, so the blocks' ages are not known. Link with a larger budget="
+
+#define EMHEAP_NO_GRAPH "that snapshot has no heap graph"
+
+// A list of rows, which are lists of numbers.
+typedef struct {
+  emheap_writer *answer;
+  const char *separator;
+} emheap_table;
+
+emheap_table emheap_begin_table(const emheap_request *request, const char *before);
+void emheap_put_row(emheap_table *rows, const double *cells, size_t size);
+const char *emheap_end_table(const emheap_table *rows, const char *after);
+
+#define EMHEAP_PUT_ROW(rows, ...) emheap_put_row(rows, (double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}))
+
+// The frames of a row's stack, leaf first.
+void emheap_put_stack(emheap_writer *answer, const char *before, const emheap_recording *recording, uint32_t row);
 
 // JSON. Each puts `before` first.
 void emheap_put_figure(emheap_writer *answer, const char *before, double figure);

@@ -10,6 +10,7 @@ static void put_snapshot(emheap_writer *answer, const emheap_recording *recordin
   }
   emheap_put_figure(answer, ",\"microseconds\":", (double)entry->moment.microseconds);
   emheap_put_figure(answer, ",\"highestBytes\":", (double)entry->moment.highest);
+  emheap_put(answer, entry->graph_size ? ",\"hasGraph\":true" : "");
   double counters[EMHEAP_MOST_COUNTERS];
   for (uint32_t i = 0; i < entry->moment.counter_count; i++) {
     counters[i] = (double)entry->moment.counters[i];
@@ -26,6 +27,7 @@ static void put_frame(emheap_writer *answer, const emheap_frames *frames, uint32
   emheap_put_figure(answer, ",", frame.line);
   emheap_put_figure(answer, ",", function.column);
   emheap_put_figure(answer, ",", function.role);
+  emheap_put_figure(answer, ",", function.role == EMHEAP_ROLE_PLAIN && emheap_is_library_name(emheap_text_string(function.name)));
   emheap_put(answer, "]");
 }
 
@@ -40,6 +42,10 @@ void emheap_put_summary(emheap_writer *answer, const emheap_recording *recording
   emheap_put(answer, ",\"heaps\":[0");
   for (uint32_t heap = 1; heap < profile->heap_count; heap++) {
     emheap_put_figure(answer, ",", profile->heaps[heap].frame);
+  }
+  emheap_put(answer, "],\"gauges\":[");
+  for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_span, recording->gauges); i++) {
+    emheap_put_string(answer, i > 0 ? "," : "", emheap_span_string(recording, EMHEAP_ITEMS(emheap_span, recording->gauges)[i]));
   }
   emheap_put(answer, "],\"snapshots\":[");
   for (uint32_t number = 1; number <= emheap_snapshot_count(recording); number++) {

@@ -4,26 +4,6 @@
 #include "analyze/survivors.h"
 #include "query/query.h"
 
-typedef struct {
-  emheap_writer *answer;
-  const char *separator;
-} table;
-
-static table begin_table(const emheap_request *request) {
-  emheap_put(request->answer, "[");
-  return (table){request->answer, ""};
-}
-
-static void put_row(table *rows, const double *cells, size_t size) {
-  emheap_put_figures(rows->answer, rows->separator, cells, (uint32_t)(size / sizeof *cells));
-  rows->separator = ",";
-}
-
-static const char *end_table(const table *rows) {
-  emheap_put(rows->answer, "]");
-  return NULL;
-}
-
 // Node, parent, frame, its own six metrics, and those of all beneath it too.
 const char *emheap_answer_tree(const emheap_request *request) {
   enum { OWN = 3, ALL = OWN + EMHEAP_METRIC_COUNT, COLUMNS = ALL + EMHEAP_METRIC_COUNT };
@@ -38,7 +18,7 @@ const char *emheap_answer_tree(const emheap_request *request) {
           emheap_amount(recording, row, figures[row].metrics[metric]);
     }
   }
-  table rows = begin_table(request);
+  emheap_table rows = emheap_begin_table(request, "");
   for (uint32_t id = tree->count; id-- > 1;) {
     const emheap_node *node = emheap_call_tree_node(tree, id);
     for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
@@ -48,31 +28,31 @@ const char *emheap_answer_tree(const emheap_request *request) {
     cells[id][0] = id;
     cells[id][1] = node->parent;
     cells[id][2] = node->frame;
-    put_row(&rows, cells[id], sizeof cells[id]);
+    emheap_put_row(&rows, cells[id], sizeof cells[id]);
   }
   free(figures);
   free(selected);
   free((void *)cells);
-  return end_table(&rows);
+  return emheap_end_table(&rows, "");
 }
 
 // Snapshot, node, metric, change.
 const char *emheap_answer_changes(const emheap_request *request) {
   const emheap_recording *recording = request->recording;
   bool *selected = emheap_selected_rows(&request->view.selection);
-  table rows = begin_table(request);
+  emheap_table rows = emheap_begin_table(request, "");
   for (uint32_t snapshot = 1; snapshot <= emheap_snapshot_count(recording); snapshot++) {
     for (emheap_changes changes = emheap_changes_in(recording, snapshot);
          emheap_next_change(&changes);) {
       const double cells[] = {snapshot, emheap_row_of(recording, changes.row)->node, changes.metric,
                               emheap_amount(recording, changes.row, changes.cell.change)};
       if (selected[changes.row]) {
-        put_row(&rows, cells, sizeof cells);
+        emheap_put_row(&rows, cells, sizeof cells);
       }
     }
   }
   free(selected);
-  return end_table(&rows);
+  return emheap_end_table(&rows, "");
 }
 
 // Snapshot, size class, and the bytes and blocks allocated so far, and freed.
@@ -81,22 +61,22 @@ const char *emheap_answer_sizes(const emheap_request *request) {
   uint32_t heap =
       request->view.selection.heap < EMHEAP_MOST_HEAPS ? request->view.selection.heap : 0;
   uint64_t *all = emheap_new_array((size_t)EMHEAP_MOST_HEAPS * EMHEAP_CELLS_IN_HEAP, sizeof *all);
-  table rows = begin_table(request);
+  emheap_table rows = emheap_begin_table(request, "");
   for (uint32_t snapshot = 1; snapshot <= emheap_snapshot_count(recording); snapshot++) {
-    emheap_add_size_changes(recording, snapshot, all);
-    const uint64_t *own = all + (size_t)heap * EMHEAP_CELLS_IN_HEAP;
+    emheap_add_changes(recording, EMHEAP_LIST_OF_SIZES, snapshot - 1, snapshot, all);
+    const uint64_t *own = all + 1 + (size_t)heap * EMHEAP_CELLS_IN_HEAP;
     for (int size_class = 0; size_class < EMHEAP_SIZE_CLASSES; size_class++) {
       double cells[2 + EMHEAP_CELLS_IN_CLASS] = {snapshot, size_class};
       for (int i = 0; i < EMHEAP_CELLS_IN_CLASS; i++) {
         cells[2 + i] = (double)*own++ / emheap_unit_of(recording, heap);
       }
       if (cells[3] > 0) {
-        put_row(&rows, cells, sizeof cells);
+        emheap_put_row(&rows, cells, sizeof cells);
       }
     }
   }
   free(all);
-  return end_table(&rows);
+  return emheap_end_table(&rows, "");
 }
 
 // Node, interval, bytes, blocks.
@@ -105,17 +85,17 @@ const char *emheap_answer_cohorts(const emheap_request *request) {
   emheap_buffer cohorts = {0};
   bool complete = emheap_cohorts_at(recording, request->view.snapshot, &cohorts);
   bool *selected = emheap_selected_rows(&request->view.selection);
-  table rows = begin_table(request);
+  emheap_table rows = emheap_begin_table(request, "");
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_cohort, cohorts); i++) {
     emheap_cohort cohort = EMHEAP_ITEMS(emheap_cohort, cohorts)[i];
     const double cells[] = {emheap_row_of(recording, cohort.row)->node, cohort.interval,
                             emheap_amount(recording, cohort.row, cohort.weight.bytes),
                             emheap_amount(recording, cohort.row, cohort.weight.blocks)};
     if (selected[cohort.row] && (cohort.weight.blocks || cohort.weight.bytes)) {
-      put_row(&rows, cells, sizeof cells);
+      emheap_put_row(&rows, cells, sizeof cells);
     }
   }
   free(selected);
   emheap_buffer_free(&cohorts);
-  return complete ? end_table(&rows) : EMHEAP_NO_AGES;
+  return complete ? emheap_end_table(&rows, "") : EMHEAP_NO_AGES;
 }

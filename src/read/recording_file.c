@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/interner.h"
+#include "profile/graph.h"
 
 enum { DEEPEST_INLINING = 1000, ROLES = EMHEAP_ROLE_HEAP + 1 };
 
@@ -23,6 +24,7 @@ typedef struct {
   emheap_buffer frames;    // file_frame
   emheap_buffer nodes;     // uint32_t, in the model
   emheap_record deaths;
+  size_t graph_at;
   uint32_t marks;
   uint64_t steps;
 } reading;
@@ -158,14 +160,51 @@ static void check_list(emheap_cursor *cursor, uint64_t first_key, uint64_t count
   }
 }
 
+static void read_growth(reading *state, emheap_cursor *cursor) {
+  emheap_memory_growth growth = {.microseconds = emheap_next_number(cursor)};
+  growth.before = emheap_next_number(cursor);
+  growth.after = emheap_next_number(cursor);
+  growth.request = emheap_next_number(cursor);
+  growth.row = emheap_next_below(cursor, (uint64_t)state->model->profile.ledger.row_count + 1);
+  emheap_append(&state->recording->growths, &growth, sizeof growth);
+}
+
+static emheap_source graph_of(const emheap_recording *recording, const emheap_snapshot_entry *entry) {
+  return (emheap_source){read_from_memory, entry->graph_size ? recording->graphs.bytes + entry->graph_at : NULL, entry->graph_size};
+}
+
+emheap_source emheap_graph_at(const emheap_recording *recording, uint32_t number) {
+  return graph_of(recording, emheap_snapshot_at(recording, number));
+}
+
+static bool take_graph(reading *state, emheap_snapshot_entry *entry) {
+  entry->graph_at = state->graph_at;
+  entry->graph_size = state->recording->graphs.size - state->graph_at;
+  state->graph_at += entry->graph_size;
+  emheap_source source = graph_of(state->recording, entry);
+  emheap_graph_reader reader = emheap_read_graph(&source, state->model->profile.ledger.row_count);
+  while (emheap_next_vertex(&reader)) {
+  }
+  return source.size == 0 || !reader.cursor.damaged;
+}
+
 static void read_snapshot(reading *state, emheap_cursor *cursor, bool is_mark) {
   const emheap_profile *profile = &state->model->profile;
+  const uint64_t rows = profile->ledger.row_count;
+  const uint64_t keys[EMHEAP_LISTS][2] = {
+      [EMHEAP_LIST_OF_METRICS] = {EMHEAP_METRIC_COUNT, rows * EMHEAP_METRIC_COUNT},
+      [EMHEAP_LIST_OF_SIZES] = {1, (uint64_t)profile->heap_count * EMHEAP_CELLS_IN_HEAP},
+      [EMHEAP_LIST_OF_EFFECTS] = {EMHEAP_EFFECTS, rows * EMHEAP_EFFECTS},
+      [EMHEAP_LIST_OF_SPACE] = {1, EMHEAP_SPACE_FIGURES},
+      [EMHEAP_LIST_OF_GAUGES] = {1, EMHEAP_COUNT(emheap_span, state->recording->gauges)}};
   emheap_snapshot_entry entry = {.is_mark = is_mark, .interval = state->marks};
   entry.label = emheap_next_moment(cursor, &entry.moment);
-  entry.lists = (emheap_record){.at = cursor->at, .end = cursor->end};
-  check_list(cursor, EMHEAP_METRIC_COUNT,
-             (uint64_t)profile->ledger.row_count * EMHEAP_METRIC_COUNT);
-  check_list(cursor, 1, (uint64_t)profile->heap_count * EMHEAP_CELLS_IN_HEAP);
+  for (int list = 0; list < EMHEAP_LISTS; list++) {
+    entry.lists[list].at = cursor->at;
+    check_list(cursor, keys[list][0], keys[list][1]);
+    entry.lists[list].end = cursor->at;
+  }
+  cursor->damaged |= !take_graph(state, &entry);
   if (is_mark) {
     entry.deaths = state->deaths;
     state->deaths = (emheap_record){0};
@@ -191,7 +230,17 @@ static bool read_record(reading *state, emheap_record record) {
   if (is_first != (record.kind == EMHEAP_RECORD_HEADER)) {
     return false;
   }
+  emheap_span all = {record.at, (uint32_t)(record.end - record.at)};
   switch (record.kind) {
+  case EMHEAP_RECORD_GROWTH:
+    read_each(state, &cursor, read_growth);
+    break;
+  case EMHEAP_RECORD_GAUGE:
+    emheap_append(&state->recording->gauges, &all, sizeof all);
+    break;
+  case EMHEAP_RECORD_GRAPH:
+    emheap_append(&state->recording->graphs, state->recording->bytes.bytes + all.at, all.size);
+    break;
   case EMHEAP_RECORD_HEADER:
     read_header(state, &cursor);
     break;
@@ -282,4 +331,7 @@ const char *emheap_recording_open(emheap_recording *recording, emheap_buffer byt
 void emheap_recording_free(emheap_recording *recording) {
   emheap_buffer_free(&recording->bytes);
   emheap_buffer_free(&recording->snapshots);
+  emheap_buffer_free(&recording->growths);
+  emheap_buffer_free(&recording->gauges);
+  emheap_buffer_free(&recording->graphs);
 }

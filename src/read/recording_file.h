@@ -10,7 +10,9 @@ typedef struct {
   uint32_t interval; // how many marks come before it
   emheap_span label;
   emheap_moment moment;
-  emheap_record lists;
+  emheap_record lists[EMHEAP_LISTS];
+  size_t graph_at; // in `graphs`
+  size_t graph_size;
   emheap_record deaths; // empty if there were none
 } emheap_snapshot_entry;
 
@@ -25,6 +27,9 @@ typedef struct {
   emheap_span settings;
   bool cut_off;
   emheap_buffer snapshots; // emheap_snapshot_entry
+  emheap_buffer growths;   // emheap_memory_growth
+  emheap_buffer gauges;    // emheap_span
+  emheap_buffer graphs;    // end to end
 } emheap_recording;
 
 bool emheap_has_signature(emheap_string bytes);
@@ -52,6 +57,9 @@ static inline emheap_cursor emheap_cursor_in(const emheap_recording *recording,
                                              emheap_record record) {
   return emheap_cursor_over(&recording->source, record.at, record.end);
 }
+
+// Empty if the snapshot has none.
+emheap_source emheap_graph_at(const emheap_recording *recording, uint32_t number);
 
 // One entry of a record of deaths, which begins with one number of its own.
 emheap_deaths emheap_next_deaths(emheap_cursor *cursor, const emheap_recording *recording,

@@ -1,6 +1,7 @@
 #include "stamp/rewrite.h"
 
 #include "stamp/code.h"
+#include "stamp/link_map.h"
 #include "stamp/moves.h"
 #include "stamp/name_section.h"
 #include "stamp/snippets.h"
@@ -139,6 +140,7 @@ static void assemble(const emheap_plan *plan, const emheap_rewrite_input *input,
   emheap_sites sites;
   emheap_sites_build(&sites, plan, linked.error ? NULL : &linked, &input->debug);
   emheap_module_free(&linked);
+  emheap_read_link_map(&input->map, &sites.table);
 
   assembly state = {
       .module = module, .plan = plan, .sites = &sites, .stamps = input->stamps, .output = output};

@@ -7,6 +7,7 @@
 typedef struct {
   emheap_buffer wasm;
   emheap_buffer linked; // optional: see source_names.h
+  emheap_buffer map;    // optional: see link_map.h
   emheap_debug_input debug;
   bool stamps; // With them, code moves, so DWARF is dropped.
 } emheap_rewrite_input;

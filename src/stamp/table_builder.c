@@ -35,18 +35,27 @@ void emheap_table_add_range(emheap_table_builder *table, emheap_range_key key, u
   }
 }
 
+void emheap_table_add_symbol(emheap_table_builder *table, emheap_site_symbol symbol, emheap_string name) {
+  symbol.name = add_string(table, name);
+  symbol.name_size = (uint32_t)name.size;
+  emheap_append(&table->symbols, &symbol, sizeof symbol);
+}
+
 void emheap_table_write(const emheap_table_builder *table, emheap_buffer *out) {
   emheap_site_header header = {.function_count = table->functions.count,
                                .frame_count = table->frames.count,
                                .range_counts = {EMHEAP_COUNT(emheap_site_range, table->ranges[0]),
                                                 EMHEAP_COUNT(emheap_site_range, table->ranges[1])},
-                               .has_lines = table->has_lines,
+                               .symbol_count = EMHEAP_COUNT(emheap_site_symbol, table->symbols),
+.anchor = table->anchor,
+.has_lines = table->has_lines,
                                .capture_offset = table->capture_offset};
   emheap_append(out, &header, sizeof header);
   emheap_append(out, table->functions.bytes.bytes, table->functions.bytes.size);
   emheap_append(out, table->frames.bytes.bytes, table->frames.bytes.size);
   emheap_append(out, table->ranges[0].bytes, table->ranges[0].size);
   emheap_append(out, table->ranges[1].bytes, table->ranges[1].size);
+  emheap_append(out, table->symbols.bytes, table->symbols.size);
   emheap_append(out, table->strings.bytes.bytes, table->strings.bytes.size);
 }
 
@@ -56,4 +65,5 @@ void emheap_table_free(emheap_table_builder *table) {
   emheap_interner_free(&table->frames);
   emheap_buffer_free(&table->ranges[0]);
   emheap_buffer_free(&table->ranges[1]);
+  emheap_buffer_free(&table->symbols);
 }

@@ -10,6 +10,8 @@ typedef struct {
   emheap_interner functions;
   emheap_interner frames;
   emheap_buffer ranges[2]; // by an emheap_range_key
+  emheap_buffer symbols;
+  uint32_t anchor;
   bool has_lines;
   uint32_t capture_offset;
 } emheap_table_builder;
@@ -22,6 +24,8 @@ uint32_t emheap_table_add_frame(emheap_table_builder *table, uint32_t function, 
 // Starts must come in order.
 void emheap_table_add_range(emheap_table_builder *table, emheap_range_key key, uint32_t start,
                             uint32_t frame);
+
+void emheap_table_add_symbol(emheap_table_builder *table, emheap_site_symbol symbol, emheap_string name);
 
 void emheap_table_write(const emheap_table_builder *table, emheap_buffer *out);
 void emheap_table_free(emheap_table_builder *table);

@@ -86,6 +86,7 @@ int main(int argc, char **argv) {
     folder = argv[2];
     input.wasm = load("in.wasm");
     input.linked = load("earlier.wasm");
+    input.map = load("in.map");
     input.debug.symbols = load("in.symbols");
     input.debug.mappings = load("in.mappings");
     input.debug.sources = load("in.sources");

@@ -27,6 +27,14 @@ typedef struct {
 
 emheap_heap_space emheap_measure_heap(void);
 
+// What a live block takes up, with its header and rounding. It takes no lock.
+typedef struct {
+  uintptr_t start;
+  uintptr_t end;
+} emheap_extent;
+
+emheap_extent emheap_extent_of(const void *block, size_t size);
+
 typedef void (*emheap_free_block_visitor)(uintptr_t start, uintptr_t end, void *context);
 
 // Under mimalloc these are the blocks of the emmalloc beneath it.

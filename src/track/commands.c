@@ -4,6 +4,7 @@
 #include "track/js.h"
 #include "track/out_of_memory.h"
 #include "track/record.h"
+#include "track/scan.h"
 #include "track/watch.h"
 
 enum { RESULT_SIZE = 256, ARGUMENT_SIZE = 1024 };
@@ -23,6 +24,7 @@ typedef enum {
   COMMAND_FETCH_SPOOL,
   COMMAND_END_RECORDING,
   COMMAND_MERGE, // The result is one snapshot for the held pair.
+  COMMAND_MARK_WITH_GRAPH,
 } command;
 
 static int emheap_send_to_js(void *context, const void *bytes, size_t size) {
@@ -52,6 +54,10 @@ static int run_with_format(command which, emheap_writer *result) {
     emheap_put_unknown_format(result, argument);
     return EMHEAP_UNKNOWN_FORMAT;
   }
+  if (format->need == EMHEAP_NEEDS_GRAPH && emheap_state.profile.sample_interval) {
+    emheap_put(result, emheap_refusal_to_scan());
+    return EMHEAP_WRITE_FAILED;
+  }
   if (which == COMMAND_EXPORT) {
     return emheap_export_as(format, emheap_send_to_js, NULL);
   }
@@ -59,10 +65,15 @@ static int run_with_format(command which, emheap_writer *result) {
   return EMHEAP_OK;
 }
 
-static void mark(void) {
+static int mark(bool with_graph, emheap_writer *result) {
   char label[ARGUMENT_SIZE];
+  if (with_graph && emheap_refusal_to_scan()) {
+    emheap_put(result, emheap_refusal_to_scan());
+    return EMHEAP_WRITE_FAILED;
+  }
   emheap_js_argument(label, sizeof label);
-  emheap_take_snapshot(label);
+  emheap_take_snapshot(label, with_graph);
+  return EMHEAP_OK;
 }
 
 static int run(command which, emheap_thread *thread, emheap_writer *result) {
@@ -80,8 +91,8 @@ static int run(command which, emheap_thread *thread, emheap_writer *result) {
   case COMMAND_FAILURE:
     return send_failure();
   case COMMAND_MARK:
-    mark();
-    break;
+  case COMMAND_MARK_WITH_GRAPH:
+    return mark(which == COMMAND_MARK_WITH_GRAPH, result);
   case COMMAND_SET_INTERVAL:
     emheap_watch_interval(emheap_js_option(EMHEAP_OPTION_ARGUMENT));
     thread->countdown = 0;
@@ -90,7 +101,7 @@ static int run(command which, emheap_thread *thread, emheap_writer *result) {
     emheap_watch_limit(emheap_js_option(EMHEAP_OPTION_ARGUMENT));
     break;
   case COMMAND_LOOK_AROUND:
-    emheap_look_around(thread);
+    emheap_look_around(thread, 0);
     break;
   case COMMAND_FETCH_SPOOL:
     emheap_fetch_spool();
@@ -108,12 +119,16 @@ static int run(command which, emheap_thread *thread, emheap_writer *result) {
   return EMHEAP_OK;
 }
 
-// The bridge's one way in. It takes and returns no pointer, so it is the same for every memory.
-int emheap_command(command which) {
-  emheap_thread *thread = emheap_started_thread();
+__attribute__((noinline)) static int answer(command which) {
   char buffer[RESULT_SIZE];
   emheap_writer result = {.sink = emheap_send_to_js, .buffer = buffer, .capacity = sizeof buffer};
-  int status = run(which, thread, &result);
+  int status = run(which, emheap_this_thread(), &result);
   emheap_writer_flush(&result);
   return status;
+}
+
+// The bridge's one way in. It takes and returns no pointer, so it is the same for every memory.
+int emheap_command(command which) {
+  emheap_note_stack_pointer();
+  return answer(which);
 }

@@ -60,7 +60,8 @@ void emheap_linked_heap_alloc(int handle, const void *block, size_t size) {
   } else if (result == EMHEAP_UNTRACKED) {
     emheap_warn_of_news();
   }
-  emheap_watch(thread);
+  thread->growing_row = thread->grown_bytes ? row : 0;
+  emheap_watch(thread, size);
 }
 
 void emheap_linked_heap_free(int handle, const void *block) {

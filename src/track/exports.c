@@ -4,6 +4,7 @@
 #include "track/lock.h"
 #include "track/record.h"
 #include "track/runtime.h"
+#include "track/scan.h"
 #include "track/thread.h"
 
 enum { BUFFER_SIZE = 16 * 1024, MESSAGE_SIZE = 512 };
@@ -54,29 +55,60 @@ static void emheap_read_held(const void *held, uint64_t at, void *to, size_t siz
 }
 
 emheap_source emheap_open_held(emheap_held held) {
-  static const emheap_held ALL[] = {EMHEAP_HELD_RECORDING, EMHEAP_HELD_PAIR};
+  static const emheap_held ALL[] = {EMHEAP_HELD_RECORDING, EMHEAP_HELD_PAIR, EMHEAP_HELD_GRAPH};
   return (emheap_source){emheap_read_held, &ALL[held], (uint64_t)emheap_js_open(held)};
 }
 
-int emheap_export_as(const emheap_format *format, emheap_sink sink, void *context) {
-  emheap_source history = {0};
-  if (format->needs_history) {
-    if (emheap_this_thread() != &emheap_main_thread) {
-      emheap_js_warn("Only the main thread has the recording to stream. Use emheap_write here.");
-      return EMHEAP_WRITE_FAILED;
-    }
-    emheap_take_snapshot("export");
-    history = emheap_open_held(EMHEAP_HELD_RECORDING);
+static int emheap_hold_graph(void *context, const void *bytes, size_t size) {
+  (void)context;
+  emheap_js_hold_graph(bytes, size);
+  return 0;
+}
+
+static void hold_graph(void) {
+  static char buffer[BUFFER_SIZE / 4];
+  emheap_writer writer = {.sink = emheap_hold_graph, .buffer = buffer, .capacity = sizeof buffer};
+  emheap_freeze();
+  emheap_scan_heap(&writer);
+  emheap_writer_flush(&writer);
+  emheap_thaw();
+}
+
+// Returns why it cannot, or NULL.
+static const char *prepare(emheap_need need) {
+  if (need == EMHEAP_NEEDS_NOTHING) {
+    return NULL;
   }
+  if (emheap_this_thread() != &emheap_main_thread) {
+    return "Only the main thread can stream that format. Use emheap_write here.";
+  }
+  if (need == EMHEAP_NEEDS_HISTORY) {
+    emheap_take_snapshot("export", false);
+  } else if (emheap_refusal_to_scan()) {
+    return emheap_refusal_to_scan();
+  } else {
+    hold_graph();
+  }
+  return NULL;
+}
+
+int emheap_export_as(const emheap_format *format, emheap_sink sink, void *context) {
+  const char *refusal = prepare(format->need);
+  if (refusal) {
+    emheap_js_warn(refusal);
+    return EMHEAP_WRITE_FAILED;
+  }
+  emheap_held held = format->need == EMHEAP_NEEDS_GRAPH ? EMHEAP_HELD_GRAPH : EMHEAP_HELD_RECORDING;
+  emheap_source source = format->need ? emheap_open_held(held) : (emheap_source){0};
   emheap_export_job job;
-  int status = EMHEAP_BUSY;
-  if (emheap_begin_export(&job, sink, context)) {
-    job.snapshot.history = &history;
+  int status = format->need && source.size == 0 ? EMHEAP_WRITE_FAILED : EMHEAP_BUSY;
+  if (status == EMHEAP_BUSY && emheap_begin_export(&job, sink, context)) {
+    job.snapshot.history = job.snapshot.graph = &source;
     format->export(&job.writer, &job.snapshot);
     status = emheap_end_export(&job);
   }
-  if (format->needs_history) {
-    emheap_js_close(EMHEAP_HELD_RECORDING);
+  if (format->need) {
+    emheap_js_close(held);
   }
   return status;
 }
@@ -89,8 +121,7 @@ void emheap_put_unknown_format(emheap_writer *writer, const char *text) {
   emheap_put(writer, ".");
 }
 
-int emheap_linked_export(const char *name, emheap_sink sink, void *context) {
-  emheap_started_thread();
+__attribute__((noinline)) static int export_named(const char *name, emheap_sink sink, void *context) {
   const emheap_format *format = name ? emheap_format_named(name) : emheap_format_at(0);
   if (format) {
     return sink ? emheap_export_as(format, sink, context) : EMHEAP_WRITE_FAILED;
@@ -100,6 +131,11 @@ int emheap_linked_export(const char *name, emheap_sink sink, void *context) {
                             name);
   emheap_js_warn(message);
   return EMHEAP_UNKNOWN_FORMAT;
+}
+
+int emheap_linked_export(const char *name, emheap_sink sink, void *context) {
+  emheap_note_stack_pointer();
+  return export_named(name, sink, context);
 }
 
 int emheap_linked_write(const char *path) { return emheap_js_write(path ? path : ""); }

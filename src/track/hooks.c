@@ -6,8 +6,10 @@
 #include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "track/allocator.h"
+#include "track/program_break.h"
 #include "track/thread.h"
 #include "track/tracker.h"
 
@@ -90,6 +92,12 @@ void *emscripten_builtin_memalign(size_t alignment, size_t size) {
   size_t asked = thread->mmap_length ? thread->mmap_length : size;
   thread->mmap_length = 0;
   return tracked(emheap_real_memalign(alignment, size), asked);
+}
+
+WEAK void *sbrk(intptr_t increment) { return emheap_track_sbrk(increment); }
+
+WEAK int brk(void *end) {
+  return (intptr_t)emheap_track_sbrk((intptr_t)((uintptr_t)end - emheap_program_break())) == -1 ? -1 : 0;
 }
 
 intptr_t __real___syscall_mmap2(intptr_t address, size_t length, int protection, int flags,

@@ -43,10 +43,28 @@ void emheap_js_recorded(const char *label, double live_bytes);
 size_t emheap_js_settings(char *to, size_t capacity);
 
 // Bytes that JS holds for C to read. Opening returns their number.
-typedef enum { EMHEAP_HELD_RECORDING, EMHEAP_HELD_PAIR } emheap_held;
+typedef enum { EMHEAP_HELD_RECORDING, EMHEAP_HELD_PAIR, EMHEAP_HELD_GRAPH } emheap_held;
+void emheap_js_hold_graph(const void *bytes, size_t size);
 double emheap_js_open(emheap_held held);
 void emheap_js_read(emheap_held held, double at, void *to, size_t size);
 void emheap_js_close(emheap_held held);
+
+// What is counted outside malloc; see js/bridge/gauges.js. Reading returns how many gauges there are.
+// `stack_bytes` is negative when it is not known.
+uint32_t emheap_js_read_gauges(double stack_bytes);
+size_t emheap_js_gauge_name(uint32_t gauge, char *to, size_t capacity);
+double emheap_js_gauge_change(uint32_t gauge);
+
+// For a scan of the heap. Beginning returns how many embind classes have handles. Past its last, a
+// class's handle is 0.
+uint32_t emheap_js_begin_scan(void);
+size_t emheap_js_class_name(uint32_t class, char *to, size_t capacity);
+int emheap_js_class_is_collected(uint32_t class);
+double emheap_js_handle(uint32_t class, uint32_t index);
+int emheap_js_scratch_make(uint32_t array, uint32_t count);
+double emheap_js_scratch_get(uint32_t array, uint32_t index);
+void emheap_js_scratch_set(uint32_t array, uint32_t index, double value);
+void emheap_js_end_scan(void);
 
 // The argument and the result of emheap_command. Text is cut to fit, and ends in a zero byte.
 void emheap_js_argument(char *to, size_t capacity);

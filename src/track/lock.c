@@ -21,8 +21,8 @@ static bool take_from(emheap_spin_lock *lock, uint32_t owner, uint32_t worker) {
   return atomic_compare_exchange_strong(&lock->owner, &owner, worker);
 }
 
-// A worker that waits for one lock must not lose the others that it holds.
-static void show_life(uint32_t worker) {
+void emheap_show_life(void) {
+  uint32_t worker = emheap_worker_number();
   for (int i = 0; i <= EMHEAP_SHARDS; i++) {
     if (atomic_load(&emheap_locks[i].owner) == worker) {
       emheap_locks[i].signs_of_life++;
@@ -49,7 +49,7 @@ void emheap_lock_contended(emheap_spin_lock *lock, uint32_t worker) {
         emheap_state.profile.interrupted = true;
         return;
       }
-      show_life(worker);
+      emheap_show_life();
       // With more threads than cores, spinning on would only keep the owner from running.
       if (emheap_js_option(EMHEAP_OPTION_CAN_WAIT) != 0) {
         __builtin_wasm_memory_atomic_wait32((int *)&lock->owner, (int)owner, NAP_NANOSECONDS);

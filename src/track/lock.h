@@ -31,6 +31,10 @@ extern emheap_spin_lock emheap_locks[EMHEAP_SHARDS + 1];
 EMHEAP_DECLARE_WORKER_GLOBAL(emheap_worker)
 
 uint32_t emheap_new_worker_number(void);
+
+// For a worker that holds locks for long, or waits for another: the others must not take them.
+void emheap_show_life(void);
+
 void emheap_lock_contended(emheap_spin_lock *lock, uint32_t worker);
 
 // A number for this instance of the module, which is one worker. Never 0.
@@ -56,6 +60,7 @@ static inline void emheap_unlock_shard(uint32_t shard) {
 enum { EMHEAP_SHARDS = 1 };
 
 static inline uint32_t emheap_worker_number(void) { return 1; }
+static inline void emheap_show_life(void) {}
 static inline void emheap_lock_shard(uint32_t shard) { (void)shard; }
 static inline void emheap_unlock_shard(uint32_t shard) { (void)shard; }
 

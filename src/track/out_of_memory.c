@@ -1,32 +1,18 @@
 #include "track/out_of_memory.h"
 
-#include <emscripten/heap.h>
 #include <errno.h>
-#include <unistd.h>
 
 #include "emheap.h"
 #include "track/allocator.h"
 #include "track/current_stack.h"
 #include "track/lock.h"
+#include "track/program_break.h"
 
 // Between a failure and the abort that it causes, the app may throw and print, and so allocate.
 enum { ALLOCATIONS_BEFORE_ABORT = 100 };
 
 // What an allocator keeps between its last free block and the program break, at most.
 enum { TRAILER = 256 };
-
-void *emheap_allocator_sbrk(intptr_t increment) {
-  emheap_thread *thread = emheap_started_thread();
-  uintptr_t now = (uintptr_t)sbrk(0);
-  uintptr_t wanted = now + (uintptr_t)increment;
-  if (emheap_state.sbrk_aborts && wanted > now && wanted > emscripten_get_heap_max()) {
-    thread->refused_sbrk = increment;
-    errno = ENOMEM;
-    return (void *)-1; // NOLINT(performance-no-int-to-ptr): sbrk's own sign of failure
-  }
-  thread->countdown = 0; // The memory may grow.
-  return sbrk(increment);
-}
 
 // It advances by EMHEAP_SHARDS with each block that is counted.
 static uint64_t clock_now(void) {
@@ -56,8 +42,9 @@ void emheap_report_failure(size_t size) {
   int saved = errno;
   intptr_t refused = thread->refused_sbrk;
   thread->refused_sbrk = 0;
+  thread->grown_bytes = 0;
   if (refused) {
-    sbrk(refused);
+    emheap_real_sbrk(refused);
   }
   if (is_news) {
     emheap_js_allocation_failed();
@@ -68,7 +55,7 @@ void emheap_report_failure(size_t size) {
 static void emheap_note_free_block(uintptr_t start, uintptr_t end, void *context) {
   emheap_failure_facts *facts = context;
   uint64_t size = end - start;
-  uintptr_t program_break = (uintptr_t)sbrk(0);
+  uintptr_t program_break = emheap_program_break();
   if (program_break - end <= TRAILER) {
     size += facts->memory_bytes - program_break;
   }

@@ -11,9 +11,6 @@
 
 #include "export/failure_report.h"
 
-// The link flag renames the allocator's calls of sbrk to this.
-void *emheap_allocator_sbrk(intptr_t increment);
-
 void emheap_report_failure(size_t size);
 
 // False unless one of this thread's latest allocations failed.

@@ -3,7 +3,9 @@
 #include "export/counters.h"
 #include "export/recorder.h"
 #include "track/js.h"
+#include "track/scan.h"
 #include "track/stats.h"
+#include "track/survey.h"
 #include "track/thread.h"
 #include "track/warnings.h"
 
@@ -21,7 +23,8 @@ static emheap_recorder recorder;
 static emheap_writer writer;
 static emheap_vector spool;
 static uint64_t spool_size;
-static uint64_t latest_microseconds;
+static emheap_space space;
+static emheap_space recorded_space;
 
 static bool on_main_thread(void) { return emheap_this_thread() == &emheap_main_thread; }
 
@@ -70,7 +73,7 @@ static bool make_ready(void) {
     writer =
         (emheap_writer){.sink = emheap_keep_bytes, .buffer = buffer, .capacity = sizeof buffer};
     recorder = (emheap_recorder){
-        .profile = &emheap_state.profile, .writer = &writer, .has_room = emheap_has_room};
+        .profile = &emheap_state.profile, .writer = &writer, .has_room = emheap_has_room, .space = &recorded_space};
     char settings[LONGEST_SETTINGS];
     emheap_record_header(
         &recorder, &(emheap_recording_header){
@@ -128,10 +131,9 @@ static bool record(emheap_new_snapshot *snapshot, emheap_stats *stats) {
   emheap_set_counters(&snapshot->moment, stats);
   snapshot->moment.highest =
       emheap_profile_whole(&emheap_state.profile, 0, (uint64_t)level->highest);
-  double elapsed = 1000 * (emheap_js_now() - emheap_state.start_time);
-  latest_microseconds =
-      elapsed > (double)latest_microseconds ? (uint64_t)elapsed : latest_microseconds;
-  snapshot->moment.microseconds = latest_microseconds;
+  snapshot->moment.microseconds = emheap_microseconds();
+  emheap_measure_space(&space, stats, snapshot->kind == EMHEAP_RECORD_MARK);
+  snapshot->space = &space;
   gather_sizes(snapshot);
   bool written = emheap_record_snapshot(&recorder, snapshot);
   emheap_writer_flush(&writer);
@@ -144,11 +146,32 @@ static bool record(emheap_new_snapshot *snapshot, emheap_stats *stats) {
   return written;
 }
 
-void emheap_take_snapshot(const char *label) {
+static emheap_string emheap_gauge_name(uint32_t gauge) {
+  static char name[LONGEST_LABEL + 1];
+  return (emheap_string){name, emheap_js_gauge_name(gauge, name, sizeof name)};
+}
+
+static int64_t emheap_gauge_change(uint32_t gauge) { return (int64_t)emheap_js_gauge_change(gauge); }
+
+// An automatic snapshot comes at any depth, so only a mark says how much of the stack is in use.
+static void read_gauges(emheap_new_snapshot *snapshot) {
+  uintptr_t used = emheap_state.stack_base - emheap_main_thread.stack_pointer;
+  bool known = snapshot->kind == EMHEAP_RECORD_MARK && used <= emheap_state.stack_base - emheap_state.stack_end;
+  snapshot->gauge_count = emheap_js_read_gauges(known ? (double)used : -1);
+  snapshot->gauge_name = emheap_gauge_name;
+  snapshot->gauge_change = emheap_gauge_change;
+}
+
+// Not inlined, because its callers note the stack pointer from before its frame.
+__attribute__((noinline)) void emheap_take_snapshot(const char *label, bool with_graph) {
   emheap_stats stats = {0};
   emheap_read_memory_stats(&stats, emheap_js_option(EMHEAP_OPTION_CAN_WALK_HEAP) != 0);
   emheap_new_snapshot snapshot = {.kind = label ? EMHEAP_RECORD_MARK : EMHEAP_RECORD_AUTOMATIC,
-                                  .label = {label, label ? strnlen(label, LONGEST_LABEL) : 0}};
+                                  .label = {label, label ? strnlen(label, LONGEST_LABEL) : 0},
+ .put_graph = with_graph ? emheap_scan_heap : NULL};
+  if (on_main_thread()) {
+    read_gauges(&snapshot);
+  }
   emheap_freeze();
   bool written =
       make_ready() && (label || spool_size < AUTOMATIC_SPOOL_SIZE) && record(&snapshot, &stats);
@@ -176,4 +199,7 @@ void emheap_end_recording(void) {
   emheap_thaw();
 }
 
-void emheap_linked_mark(const char *label) { emheap_take_snapshot(label ? label : ""); }
+void emheap_linked_mark(const char *label) {
+  emheap_note_stack_pointer();
+  emheap_take_snapshot(label ? label : "", false);
+}

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 // A NULL label makes an automatic snapshot, which the bridge may later merge into the next.
-void emheap_take_snapshot(const char *label);
+void emheap_take_snapshot(const char *label, bool with_graph);
 
 // The main thread alone may call these.
 void emheap_fetch_spool(void);

@@ -1,12 +1,12 @@
 #include "track/runtime.h"
 
-#include <emscripten/heap.h>
-#include <errno.h>
-#include <unistd.h>
-
 #include "track/js.h"
+#include "track/program_break.h"
 #include "track/stats.h"
 #include "track/thread.h"
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker defines these
+extern char __stack_low, __stack_high;
 
 emheap_runtime emheap_state;
 
@@ -20,15 +20,11 @@ bool emheap_read_site_table(void *to, uint32_t offset, uint32_t size) {
   return unused[3];
 }
 
-// A sbrk that cannot succeed may abort the app, so it is never asked.
-static void *emheap_take_from_sbrk(size_t size) {
-  if (size > INTPTR_MAX || size >= emscripten_get_heap_max() - (uintptr_t)sbrk(0)) {
-    return NULL;
-  }
-  int saved = errno;
-  void *chunk = sbrk((intptr_t)size);
-  errno = saved;
-  return (intptr_t)chunk == -1 ? NULL : chunk;
+uint64_t emheap_microseconds(void) {
+  static uint64_t latest;
+  double elapsed = 1000 * (emheap_js_now() - emheap_state.start_time);
+  latest = elapsed > (double)latest ? (uint64_t)elapsed : latest;
+  return latest;
 }
 
 void emheap_start(void) {
@@ -40,6 +36,9 @@ void emheap_start(void) {
   state->random = state->token;
   state->start_time = emheap_js_now();
   state->limit = INT64_MAX;
+  state->stack_base = (uintptr_t)&__stack_high;
+  state->stack_end = (uintptr_t)&__stack_low;
+  emheap_break.first_break = emheap_program_break();
   emheap_arena_init(&state->arena, emheap_take_from_sbrk,
                     (size_t)emheap_js_option(EMHEAP_OPTION_BUDGET),
                     (size_t)emheap_js_option(EMHEAP_OPTION_RESERVE));

@@ -21,6 +21,8 @@ typedef struct {
   double start_time;
   int64_t limit; // of malloc's level
   uint64_t memory_seen;
+  uintptr_t stack_base; // the main thread's
+  uintptr_t stack_end;
 
   uint32_t causes; // see warnings.h
   uint64_t stack_mismatches;
@@ -35,6 +37,9 @@ extern emheap_runtime emheap_state;
 
 // For thread.c, which calls it once.
 void emheap_start(void);
+
+// Since the start. It needs the lock, and never goes back, although each thread has its own clock.
+uint64_t emheap_microseconds(void);
 
 // Takes every lock and brings the levels up to date, for a view of the whole profile.
 void emheap_freeze(void);

@@ -2,11 +2,11 @@
 
 #include <emscripten/heap.h>
 #include <emscripten/stack.h>
-#include <unistd.h>
 
 #include "export/counters.h"
 #include "track/allocator.h"
 #include "track/lock.h"
+#include "track/program_break.h"
 #include "track/runtime.h"
 #include "track/thread.h"
 
@@ -26,7 +26,7 @@ void emheap_read_table_stats(emheap_stats *stats) {
 void emheap_read_memory_stats(emheap_stats *stats, bool walk_heap) {
   emheap_thread *thread = emheap_started_thread();
   emheap_heap_space space = walk_heap ? emheap_measure_heap() : (emheap_heap_space){0};
-  stats->sbrk_value = (uintptr_t)sbrk(0);
+  stats->sbrk_value = emheap_program_break();
   stats->memory_bytes = emheap_memory_size();
   stats->heap_bytes = space.taken;
   stats->free_bytes = walk_heap ? space.free + stats->memory_bytes - stats->sbrk_value : 0;

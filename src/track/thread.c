@@ -54,6 +54,10 @@ emheap_thread *emheap_new_thread(void) {
   emheap_thread *thread = &emheap_main_thread;
   if (thread->started) {
     thread = emheap_arena_take(&emheap_state.arena, sizeof *thread);
+    if (thread) {
+      thread->next = emheap_main_thread.next;
+      emheap_main_thread.next = thread;
+    }
   } else {
     emheap_start();
   }
@@ -108,6 +112,8 @@ uint32_t emheap_thread_root(emheap_thread *thread) {
   int id = thread_id(thread);
   if (!thread->has_root || thread->root_id != id) {
     thread->root = new_root(thread);
+    thread->stack_base = emscripten_stack_get_base();
+    thread->stack_end = emscripten_stack_get_end();
     thread->root_id = id;
     thread->has_root = true;
   }

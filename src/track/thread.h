@@ -2,6 +2,7 @@
 #ifndef EMHEAP_THREAD_H
 #define EMHEAP_THREAD_H
 
+#include <emscripten/stack.h>
 #include <stddef.h>
 
 #include "profile/shadow_stack.h"
@@ -26,7 +27,7 @@ typedef struct {
 
 enum { EMHEAP_ENTRY_COUNTERS = 256 };
 
-typedef struct {
+typedef struct emheap_thread {
   bool started;
   emheap_stack_mode mode; // the one really in use
   emheap_slot *base;      // of the shadow stack
@@ -39,6 +40,10 @@ typedef struct {
   uint64_t latest_serial; // of its latest allocation; 0 if that was not sampled
   emheap_sampler sampler;
   uintptr_t stack_watermark;
+  uintptr_t stack_pointer; // at its latest allocation under threads, or its latest call to the profiler
+  uintptr_t stack_base;
+  uintptr_t stack_end;
+  struct emheap_thread *next; // The list starts at the main thread.
 
   // See watch.c.
   int32_t countdown;
@@ -47,6 +52,8 @@ typedef struct {
 
   size_t mmap_length;    // of a mmap in progress, before libc rounds it up
   intptr_t refused_sbrk; // a request that would have aborted the app
+  size_t grown_bytes;    // by which the allocation in progress has moved the program break
+  uint32_t growing_row;  // its row, if it is a custom heap's
   emheap_failure failure;
 
   bool has_root;
@@ -74,6 +81,11 @@ static inline emheap_thread *emheap_this_thread(void) { return &emheap_main_thre
 // Starts the profiler and this worker's part of it, where that has not happened. Wasm can be
 // entered, and can allocate, before its constructors run.
 emheap_thread *emheap_started_thread(void);
+
+// For the profiler's entry points, which must have no frame of their own yet.
+__attribute__((always_inline)) static inline void emheap_note_stack_pointer(void) {
+  emheap_started_thread()->stack_pointer = emscripten_stack_get_current();
+}
 
 // The node that the thread's stacks begin at: its name, in a build with threads. It needs the
 // lock.

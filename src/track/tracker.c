@@ -32,13 +32,16 @@ EMHEAP_HOT void add(void *block, size_t size) {
   if (depth < thread->stack_watermark) {
     thread->stack_watermark = depth;
   }
+  if (EMHEAP_SHARDS > 1) {
+    thread->stack_pointer = depth;
+  }
   uint64_t sample_interval = emheap_state.profile.sample_interval;
   if (!sample_interval || emheap_sampler_takes(&thread->sampler, size, sample_interval)) {
     put_in(thread, block, size);
   } else {
     thread->latest_serial = 0;
   }
-  emheap_watch(thread);
+  emheap_watch(thread, size);
 }
 
 void emheap_track_allocation(void *block, size_t size) {

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "track/js.h"
+#include "track/program_break.h"
 #include "track/record.h"
 #include "track/stats.h"
 
@@ -51,17 +52,6 @@ static void check_limit(void) {
   }
 }
 
-static void check_memory(void) {
-  emheap_lock();
-  uint64_t before = emheap_state.memory_seen;
-  uint64_t now = emheap_memory_size();
-  emheap_state.memory_seen = now;
-  emheap_unlock();
-  if (now > before) {
-    emheap_js_event(EMHEAP_EVENT_GROW, (double)before, (double)now);
-  }
-}
-
 static bool claim_turn(double now, double wait) {
   emheap_lock();
   bool due = now >= next_due;
@@ -82,21 +72,21 @@ static void check_clock(emheap_thread *thread) {
   if (now < next_due || !claim_turn(now, interval)) {
     return;
   }
-  emheap_take_snapshot(NULL);
+  emheap_take_snapshot(NULL, false);
   double earliest = now + (double)TIME_SHARE * (emheap_js_now() - now);
   emheap_lock();
   next_due = earliest > next_due ? earliest : next_due;
   emheap_unlock();
 }
 
-void emheap_look_around(emheap_thread *thread) {
+void emheap_look_around(emheap_thread *thread, size_t request) {
   int saved = errno;
   thread->countdown = IDLE_STRIDE;
+  if (thread->grown_bytes || emheap_memory_size() > emheap_state.memory_seen) {
+    emheap_note_growth(thread, request);
+  }
   if (interval > 0) {
     check_clock(thread);
-  }
-  if (emheap_memory_size() > emheap_state.memory_seen) {
-    check_memory();
   }
   if (emheap_state.profile.ledger.heaps[0].live > emheap_state.limit) {
     check_limit();

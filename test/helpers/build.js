@@ -55,7 +55,8 @@ export async function link(sources, settings = {}) {
   const { flags = ["-O1"], options = "stacks=verify", output = "app.js", env } = settings;
   const folder = settings.folder ?? newFolder();
   const paths = [sources].flat().map((source) => resolve(PROGRAMS, source));
-  const driver = paths.some((path) => path.endsWith(".cpp")) ? "em++" : "emcc";
+  const { libcxx = paths.some((path) => path.endsWith(".cpp")) } = settings;
+  const driver = libcxx ? "em++" : "emcc";
   const parameters = [...paths, `-I${ROOT}include`, ...flags, "-o", join(folder, output)];
   // Each variant of libc++ takes a minute to build.
   if (driver === "emcc") parameters.push("-sDEFAULT_TO_CXX=0");

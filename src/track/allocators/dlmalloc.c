@@ -34,6 +34,13 @@ emheap_heap_space emheap_measure_heap(void) {
                              .free = (size_t)info.fordblks};
 }
 
+emheap_extent emheap_extent_of(const void *block, size_t size) {
+  enum { FLAGS = 7 };
+  const size_t *header = (const size_t *)block - 1;
+  (void)size;
+  return (emheap_extent){(uintptr_t)header, (uintptr_t)header + (*header & ~(size_t)FLAGS)};
+}
+
 typedef struct {
   emheap_free_block_visitor visit;
   void *context;

@@ -19,3 +19,9 @@ emheap_heap_space emheap_measure_heap(void) {
   return (emheap_heap_space){.taken = emmalloc_dynamic_heap_size(),
                              .free = emmalloc_free_dynamic_memory()};
 }
+
+emheap_extent emheap_extent_of(const void *block, size_t size) {
+  const size_t *header = (const size_t *)block - 1;
+  (void)size;
+  return (emheap_extent){(uintptr_t)header, (uintptr_t)header + *header};
+}

@@ -77,3 +77,7 @@ emheap_heap_space emheap_measure_heap(void) {
   size_t taken = emmalloc_dynamic_heap_size();
   return (emheap_heap_space){.taken = taken, .free = taken > used ? taken - used : 0};
 }
+
+emheap_extent emheap_extent_of(const void *block, size_t size) {
+  return (emheap_extent){(uintptr_t)block, (uintptr_t)block + mi_good_size(size)};
+}

@@ -1,0 +1,54 @@
+// What an app can leak outside malloc, as figures named "kind:name". js/analysis/gauges.js says what
+// each kind means.
+
+// Files come and go under new names, so each kind has a limit.
+const MOST_NAMES = 1000;
+
+export class Gauges {
+  /** @type {{name: string, value: number, recorded: number}[]} */
+  all = [];
+  /** @type {Map<string, Map<string, Gauges["all"][0]>>} */
+  byKind = new Map();
+  stackBytes = 0;
+
+  /** @param {import("./types.js").Probes} probes */
+  constructor(probes) {
+    this.probes = probes;
+  }
+
+  /**
+   * @param {string} kind
+   * @param {string} wanted
+   * @param {number} amount
+   */
+  add(kind, wanted, amount) {
+    if (amount === 0) return;
+    const named = this.byKind.get(kind) ?? new Map();
+    const name = named.size < MOST_NAMES || named.has(wanted) ? wanted : "(others)";
+    if (!named.has(name)) {
+      this.all.push({ name: `${kind}:${name}`, value: 0, recorded: 0 });
+      this.byKind.set(kind, named.set(name, this.all[this.all.length - 1]));
+    }
+    named.get(name).value += amount;
+  }
+
+  /** @param {number} stackBytes negative to leave it as it was */
+  read(stackBytes) {
+    const { files, webgl, values, handles = [] } = this.probes;
+    for (const gauge of this.all) [gauge.recorded, gauge.value] = [gauge.value, 0];
+    if (stackBytes >= 0) this.stackBytes = stackBytes;
+    this.add("stack", "", this.stackBytes);
+    files?.((path, bytes) => {
+      this.add("file", path, bytes);
+      this.add("folder", path.slice(0, path.lastIndexOf("/") + 1), bytes);
+      this.add("files", "", 1);
+    });
+    for (const [name, table = []] of Object.entries(webgl?.() ?? {})) {
+      this.add("webgl", name, Object.values(table).filter(Boolean).length);
+    }
+    this.add("val", "", values?.() ?? 0);
+    for (const [i, classes] of handles.entries()) {
+      for (const name of classes.values()) this.add(i === 0 ? "embind" : "smart", name, 1);
+    }
+  }
+}

@@ -1,0 +1,71 @@
+// An Emscripten JS library that looks into other parts of the runtime. Each probe comes into a build
+// only with the part that it looks at, and adds itself to emheapProbes. See Probes in types.d.ts.
+addToLibrary({
+  $emheapProbeFiles__deps: ["$emheapProbes"],
+  $emheapProbeFiles: () => {
+    emheapProbes["files"] = (visit) => {
+      for (const pending = FS.root ? [{ node: FS.root, path: "" }] : []; pending.length > 0; ) {
+        const { node, path } = /** @type {(typeof pending)[0]} */ (pending.pop());
+        const own = node.mounted ? node.mounted.root : node;
+        if (own.node_ops === MEMFS.ops_table.file.node) visit(path, own.usedBytes);
+        if (own.node_ops !== MEMFS.ops_table.dir.node) continue;
+        for (const name of Object.keys(own.contents)) pending.push({ node: own.contents[name], path: `${path}/${name}` });
+      }
+    };
+  },
+
+  $emheapProbeWebGl__deps: ["$emheapProbes"],
+  $emheapProbeWebGl: () => {
+    emheapProbes["webgl"] = () => ({
+      "textures": GL.textures,
+      "buffers": GL.buffers,
+      "framebuffers": GL.framebuffers,
+      "renderbuffers": GL.renderbuffers,
+      "programs": GL.programs,
+      "shaders": GL.shaders,
+      "vertex arrays": GL.vaos,
+      "queries": GL.queries,
+      "samplers": GL.samplers,
+      "syncs": GL.syncs,
+      "transform feedbacks": GL.transformFeedbacks,
+      "contexts": GL.contexts,
+    });
+  },
+
+  $emheapProbeValues__deps: ["$emheapProbes"],
+  $emheapProbeValues: () => {
+    emheapProbes["values"] = count_emval_handles;
+  },
+
+  // embind keeps no list of its handles. These are keyed by address, so they keep nothing alive.
+  $emheapProbeHandles__deps: ["$emheapProbes"],
+  $emheapProbeHandles: () => {
+    /** @type {Map<number, string>[]} */
+    const [plain, smart] = [new Map(), new Map()];
+    const [make, destroy] = [makeClassHandle, runDestructor];
+    makeClassHandle = (prototype, record) => {
+      (record.smartPtr ? smart : plain).set(record.smartPtr || record.ptr, record.ptrType.registeredClass.name);
+      return make(prototype, record);
+    };
+    runDestructor = (record) => {
+      (record.smartPtr ? smart : plain).delete(record.smartPtr || record.ptr);
+      destroy(record);
+    };
+    emheapProbes["handles"] = [plain, smart];
+  },
+});
+
+// This runs in emcc, as it reads its libraries.
+for (const [part, probe, ...others] of [
+  ["$MEMFS", "emheapProbeFiles", "$FS"],
+  ["$GL", "emheapProbeWebGl"],
+  ["$Emval", "emheapProbeValues", "$count_emval_handles"],
+  ["$makeClassHandle", "emheapProbeHandles", "$runDestructor"],
+]) {
+  const { library } = LibraryManager;
+  if ([part, ...others].every((name) => name in library)) {
+    library[`${part}__deps`] = [...(library[`${part}__deps`] ?? []), `$${probe}`];
+    library[`$${probe}__deps`].push(...others);
+    library[`$${probe}__postset`] = `${probe}();`;
+  }
+}

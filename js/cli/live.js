@@ -1,0 +1,63 @@
+// `emheap run --live`: serves the report on loopback, with the recording as it grows.
+import { once } from "node:events";
+import * as fs from "node:fs";
+import { createServer } from "node:http";
+import { newEngine } from "../analysis/open.js";
+import { ProfileFile } from "../analysis/profile-file.js";
+import { reportPage } from "./report-page.js";
+import { collectSources } from "./report-sources.js";
+
+export class LiveReport {
+  isOver = false;
+  /** @type {() => string | undefined} */
+  findRecording = () => undefined;
+
+  /** @param {{sourceRoot?: string[], sources: boolean}} options */
+  constructor({ sourceRoot = ["."], sources }) {
+    this.roots = sources ? sourceRoot : undefined;
+  }
+
+  read() {
+    const path = this.findRecording();
+    return path ? fs.readFileSync(path) : Buffer.alloc(0);
+  }
+
+  /**
+   * @param {URL} url
+   * @param {string} page
+   * @param {import("node:http").ServerResponse} response
+   */
+  answer(url, page, response) {
+    if (url.pathname === "/") {
+      response.writeHead(200, { "Content-Type": "text/html" }).end(page);
+    } else if (url.pathname === "/recording") {
+      const headers = { "Emheap-Over": String(this.isOver), "Cache-Control": "no-store" };
+      const rest = this.read().subarray(Number(url.searchParams.get("from")) || 0);
+      response.writeHead(200, headers).end(rest);
+    } else if (url.pathname === "/sources") {
+      const { roots } = this;
+      response.end(JSON.stringify(roots ? collectSources(new ProfileFile(newEngine(), "", this.read()).frames, roots) : null));
+    } else {
+      response.writeHead(404).end();
+    }
+  }
+
+  /**
+   * Returns its address.
+   * @param {string} name
+   */
+  async start(name) {
+    const page = await reportPage({ name, sources: this.roots ? collectSources([], this.roots) : null, isLive: true }, Buffer.alloc(0));
+    const server = createServer((request, response) => {
+      // Another site's name can be made to resolve to loopback.
+      if (!/^(127\.0\.0\.1|localhost):\d+$/.test(request.headers.host ?? "")) return void response.writeHead(403).end();
+      try {
+        this.answer(new URL(request.url ?? "/", "http://localhost"), page, response);
+      } catch {
+        response.writeHead(503).end();
+      }
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    return `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}/`;
+  }
+}

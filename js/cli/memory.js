@@ -1,0 +1,103 @@
+import { describeStack, printable } from "../analysis/describe.js";
+import { diagnose } from "../analysis/diagnosis.js";
+import { InputError } from "../analysis/errors.js";
+import { openFiles } from "../analysis/open.js";
+import { ProfileFile } from "../analysis/profile-file.js";
+import { formatNumber, formatSize } from "../analysis/sizes.js";
+import { ACCOUNTS, readSpace } from "../analysis/space.js";
+import { addExamples, addStackOptions, atOption, stackLimit } from "./options.js";
+import * as print from "./print.js";
+
+const STACKS_SHOWN = 3;
+const ROWS_SHOWN = 10;
+
+/** @typedef {import("../analysis/space.js").Space} Space */
+
+/** @param {Space} space */
+function printAccounts({ accounts, memoryBytes }) {
+  /** @type {(bytes: number, title: string) => string[]} */
+  const row = (bytes, title) => [formatNumber(bytes), formatSize(bytes), `${((100 * bytes) / memoryBytes).toFixed(1)}%`, title];
+  const rows = Object.entries(ACCOUNTS).map(([key, title]) => row(Reflect.get(accounts, key), title));
+  print.printTable(["bytes", "", "share", ""], [...rows, row(memoryBytes, "the linear memory")], (column) => column < 3);
+}
+
+/**
+ * @param {string} title
+ * @param {string[]} heading
+ * @param {string[][]} rows
+ * @param {number} limit
+ */
+function printList(title, heading, rows, limit) {
+  if (rows.length === 0) return;
+  console.log(`\n${title}`);
+  print.printTable(heading, rows.slice(0, limit), (column) => column < heading.length - 1);
+  print.printRest(rows.length - limit);
+}
+
+/**
+ * @param {Space} space
+ * @param {number} limit
+ */
+function printDetails({ survey, memoryGrowths, outside }, limit) {
+  const holes = survey?.holes.toSorted((a, b) => b.bytes - a.bytes) ?? [];
+  printList(
+    `The largest free block inside the heap is ${formatSize(survey?.largestFreeBlock ?? 0)}. The holes:`,
+    ["free", "holes", "of bytes each"],
+    holes.map(({ bytes, count, minSize, maxSize }) => [formatSize(bytes), formatNumber(count), `${formatNumber(minSize)} to ${formatNumber(maxSize)}`]),
+    limit,
+  );
+  printList(
+    "The memory grew, latest first:",
+    ["at", "to", "request", "by"],
+    memoryGrowths.toReversed().map(({ timeMs, memoryBytes, requestedBytes, frames }) => [
+      `${(timeMs / 1000).toFixed(2)} s`,
+      formatSize(memoryBytes),
+      frames.length > 0 ? formatNumber(requestedBytes) : "",
+      describeStack(frames.filter(({ kind }) => kind !== "library"), 3).join(" ← ") || "emheap's tables, or JavaScript",
+    ]),
+    limit,
+  );
+  const rows = outside.toSorted((a, b) => Number(a.kind === "file") - Number(b.kind === "file") || b.value - a.value);
+  printList("Outside malloc:", ["now", ""], rows.map(({ value, unit, title }) => [unit === "bytes" ? formatSize(value) : formatNumber(value), printable(title)]), limit);
+}
+
+/**
+ * @param {string} path
+ * @param {import("./types.js").StackOptions & {at?: string}} options
+ */
+function memory(path, options) {
+  const [file] = openFiles(path);
+  ProfileFile.checkFilter(options, [file]);
+  const snapshot = file.find(options.at);
+  if (snapshot.counters.memoryBytes === 0) throw new InputError(`${path} holds stacks alone. Use a recording: downloadSnapshot("recording").`);
+  const limit = stackLimit(options, STACKS_SHOWN);
+  const space = readSpace(file, snapshot, options, limit);
+  const findings = diagnose(file, snapshot, space, options, limit);
+  const warnings = file.warnings();
+  print.printWarnings(warnings);
+  if (options.json) {
+    print.printJson({ snapshot: print.snapshotAsJson(snapshot), verdict: findings[0].kind, findings, ...space, warnings });
+    return;
+  }
+  console.log(`The memory at ${print.describeSnapshot(snapshot)}\n`);
+  printAccounts(space);
+  printDetails(space, stackLimit(options, ROWS_SHOWN) ?? Number.POSITIVE_INFINITY);
+  for (const { headline, evidence, stacks } of findings) {
+    console.log(["", print.colors.bold(headline), ...evidence.map(printable)].join("\n"));
+    for (const { note, frames } of stacks) {
+      console.log([`\n  ${note}`, ...describeStack(frames, options.depth).map((line) => `      ${line}`)].join("\n"));
+    }
+  }
+}
+
+/** @param {import("commander").Command} program */
+export function addMemoryCommand(program) {
+  const command = program
+    .command("memory")
+    .summary("account for every byte of the linear memory")
+    .description("Accounts for the linear memory, and says whether its size is a leak, a high-water mark or fragmentation.")
+    .argument("<file>", "a recording")
+    .addOption(atOption())
+    .action(memory);
+  addExamples(addStackOptions(command), ["memory run.emheap", "memory run.emheap --at out-of-memory --json"]);
+}

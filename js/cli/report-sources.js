@@ -1,0 +1,62 @@
+// The source lines that a report carries.
+//
+// A recording may come from anyone, and the report may go to anyone. So a frame can name only a source
+// file beneath one of the roots.
+import * as fs from "node:fs";
+import { isAbsolute, join, relative } from "node:path";
+import { explainFileError } from "../analysis/errors.js";
+import { asUtf8 } from "../analysis/text.js";
+
+const SOURCE = /\.(c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inc|inl|ipp|tcc|m|mm|rs|zig|[cm]?[jt]sx?|html?)$/i;
+const LINES_AROUND = 20;
+const LONGEST_LINE = 300;
+const LARGEST_SOURCE = 64 * 2 ** 20;
+
+/**
+ * The build may have been elsewhere, so this takes the longest ending of the path that a root has.
+ * @param {string} name
+ * @param {string[]} roots
+ */
+function findSource(name, roots) {
+  const parts = name.split(/[\\/]/).filter(Boolean);
+  const endings = parts.map((_, i) => parts.slice(i).join("/"));
+  const candidates = [...(isAbsolute(name) ? [name] : []), ...endings.flatMap((ending) => roots.map((root) => join(root, ending)))];
+  return candidates.find((path) => {
+    try {
+      const real = fs.realpathSync(path);
+      const stats = fs.statSync(real);
+      const isBeneath = roots.some((root) => !/^\.\.([\\/]|$)/.test(relative(root, real)) && !isAbsolute(relative(root, real)));
+      return isBeneath && SOURCE.test(real) && stats.isFile() && stats.size <= LARGEST_SOURCE;
+    } catch {
+      return false;
+    }
+  });
+}
+
+/**
+ * @param {import("../analysis/types.js").Frame[]} frames
+ * @param {string[]} folders
+ * @returns {import("../report/payload.js").Sources}
+ */
+export function collectSources(frames, folders) {
+  const roots = folders.map((folder) => explainFileError(`open ${folder}`, () => fs.realpathSync(folder)));
+  /** @type {Map<string, Set<number>>} */
+  const wanted = new Map();
+  for (const { file, line } of frames) {
+    if (file && line) wanted.set(file, (wanted.get(file) ?? new Set()).add(line));
+  }
+  return [...wanted].flatMap(([name, numbers]) => {
+    const path = findSource(name, roots);
+    if (!path) return [];
+    const bytes = explainFileError(`read ${path}`, () => fs.readFileSync(path));
+    const all = new TextDecoder().decode(asUtf8(bytes)).split(/\r\n?|\n/);
+    /** @type {Map<number, string>} */
+    const kept = new Map();
+    for (const number of numbers) {
+      for (let line = Math.max(1, number - LINES_AROUND); line <= Math.min(all.length, number + LINES_AROUND); line++) {
+        kept.set(line, all[line - 1].slice(0, LONGEST_LINE));
+      }
+    }
+    return [{ name, lines: [...kept].sort(([a], [b]) => a - b) }];
+  });
+}

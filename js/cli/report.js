@@ -1,0 +1,45 @@
+import { basename } from "node:path";
+import { InputError } from "../analysis/errors.js";
+import { newEngine, readInput, refuseToReplace, writeOutput } from "../analysis/open.js";
+import { ProfileFile } from "../analysis/profile-file.js";
+import { formatSize } from "../analysis/sizes.js";
+import { addExamples } from "./options.js";
+import { printWarnings } from "./print.js";
+import { reportPage } from "./report-page.js";
+import { collectSources } from "./report-sources.js";
+
+/**
+ * @param {string} path
+ * @param {{out: string, sourceRoot?: string[], sources: boolean}} options
+ */
+async function report(path, { out, sourceRoot = ["."], sources: withSources }) {
+  if (!/\.html?$/i.test(out)) throw new InputError("--out must end in .html.");
+  refuseToReplace(out, [path]);
+  const bytes = readInput(path);
+  const file = new ProfileFile(newEngine(), path, bytes);
+  const sources = withSources ? collectSources(file.frames, sourceRoot) : null;
+  const page = Buffer.from(await reportPage({ name: basename(path), sources }, bytes));
+  writeOutput(out, (sink) => sink(page));
+  printWarnings(file.warnings());
+  const hasNone = sources?.length === 0 && file.frames.some(({ line }) => line);
+  if (hasNone) printWarnings([`none of the sources is beneath ${sourceRoot.join(" or ")}. Name their folder with --source-root.`]);
+  console.error(`emheap: wrote ${out}, ${formatSize(page.length)}`);
+}
+
+/** @param {import("commander").Command} command */
+export function addSourceOptions(command) {
+  return command
+    .option("--source-root <folder>", "where the report's sources are; may be repeated (default: this folder)", (folder, /** @type {string[]} */ others = []) => [...others, folder])
+    .option("--no-sources", "put no source code into the report");
+}
+
+/** @param {import("commander").Command} program */
+export function addReportCommand(program) {
+  const command = program
+    .command("report")
+    .description("write a report: one page that opens offline")
+    .argument("<file>", "a recording, or a file from the hotkey")
+    .requiredOption("--out <file>", "ends in .html")
+    .action(report);
+  addExamples(addSourceOptions(command), ["report run.emheap --out report.html", "report run.emheap --out report.html --source-root src --source-root web"]);
+}

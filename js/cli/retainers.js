@@ -1,0 +1,61 @@
+import { describeStack, describeStep, printable, shortName } from "../analysis/describe.js";
+import { openFiles } from "../analysis/open.js";
+import { ProfileFile } from "../analysis/profile-file.js";
+import { readRetainers } from "../analysis/retainers.js";
+import { countOf, formatNumber } from "../analysis/sizes.js";
+import { addExamples, addStackOptions, atOption, stackLimit } from "./options.js";
+import * as print from "./print.js";
+
+/**
+ * @param {string} title
+ * @param {ReturnType<typeof readRetainers>["held"]} groups
+ * @param {number} count
+ * @param {number} depth
+ */
+function printGroups(title, groups, count, depth) {
+  if (count > 0) console.log(`\n${print.colors.bold(title)}`);
+  for (const { name, blocks, retainedBytes, path, frames } of groups) {
+    console.log(`\n${countOf(retainedBytes, "byte")} retained by ${formatNumber(blocks)} × ${printable(depth ? shortName(name) : name)}`);
+    const lines = [
+      blocks > 1 ? "  path to the largest:" : "  path:",
+      ...path.map((step) => `      ${describeStep(step, depth === 0)}`),
+      "  allocated at:",
+      ...describeStack(frames, depth).map((line) => `      ${line}`),
+    ];
+    console.log(lines.join("\n"));
+  }
+  print.printRest(count - groups.length);
+}
+
+/**
+ * @param {string} path
+ * @param {import("./types.js").StackOptions & {at?: string}} options
+ */
+function retainers(path, options) {
+  const [file] = openFiles(path);
+  ProfileFile.checkFilter(options, [file]);
+  const snapshot = file.findGraph(options.at);
+  const { totals, held, lost, heldCount, lostCount } = readRetainers(file, snapshot.number, options, stackLimit(options));
+  const warnings = file.warnings();
+  print.printWarnings(warnings);
+  if (options.json) {
+    print.printJson({ snapshot: print.snapshotAsJson(snapshot), totals, retainers: held, unreachable: lost, warnings });
+    return;
+  }
+  console.log(`The heap graph at ${print.describeSnapshot(snapshot)}\n`);
+  const titles = ["reachable", "possibly held by JavaScript", "unreachable"];
+  print.printTable(["bytes", "blocks", ""], Object.values(totals).map(({ bytes, blocks }, i) => [formatNumber(bytes), formatNumber(blocks), titles[i]]), (column) => column < 2);
+  printGroups("What retains the most", held, heldCount, options.depth);
+  printGroups("Unreachable", lost, lostCount, options.depth);
+}
+
+/** @param {import("commander").Command} program */
+export function addRetainersCommand(program) {
+  const command = program
+    .command("retainers")
+    .description("show what keeps the most alive, and the path from a root to it")
+    .argument("<file>", "a recording with a heap graph, as from `emheap run`")
+    .addOption(atOption())
+    .action(retainers);
+  addExamples(addStackOptions(command), ["retainers run.emheap", "retainers run.emheap --focus Texture --limit 3"]);
+}

@@ -1,0 +1,202 @@
+#include "analyze/heap_graph.h"
+
+#include <stdlib.h>
+
+#include "export/text.h"
+
+enum { ADDED_VERTICES = 3 };
+
+typedef struct {
+  const emheap_recording *recording;
+  const emheap_source *source;
+  emheap_heap_graph *graph;
+  emheap_buffer own_names; // uint32_t, by the stream's numbers
+  uint32_t *row_names;
+  uint32_t edge_count;
+  uint32_t seen; // how many are in `order`
+  uint32_t spread;
+} building;
+
+static uint32_t intern_text(building *state, const emheap_vertex *vertex) {
+  char buffer[2 * EMHEAP_LONGEST_GRAPH_NAME];
+  emheap_writer text = {.buffer = buffer, .capacity = sizeof buffer};
+  if (vertex->names_anew) {
+    emheap_put(&text, emheap_root_prefix(vertex->kind));
+    emheap_put_bytes(&text, (const char *)state->source->context + vertex->text.at, vertex->text.size);
+    emheap_put(&text, emheap_root_suffix(vertex->kind));
+  } else {
+    const emheap_profile *profile = &state->recording->model.profile;
+    uint32_t owner = emheap_owner_of(profile, emheap_row_of(state->recording, vertex->row)->node);
+    emheap_put_label(&text, &profile->frames, owner, (emheap_text_style){.limit = EMHEAP_LONGEST_GRAPH_NAME});
+  }
+  return emheap_intern(&state->graph->names, buffer, text.used);
+}
+
+static uint32_t name_of(building *state, const emheap_vertex *vertex) {
+  if (vertex->names_anew) {
+    emheap_append(&state->own_names, &(uint32_t){intern_text(state, vertex)}, sizeof(uint32_t));
+  } else if (!vertex->name && !state->row_names[vertex->row]) {
+    state->row_names[vertex->row] = intern_text(state, vertex);
+  }
+  return vertex->name ? EMHEAP_ITEMS(uint32_t, state->own_names)[vertex->name - 1] : state->row_names[vertex->row];
+}
+
+static void add_edge(building *state, uint32_t target, uint64_t offset) {
+  state->graph->offsets[state->edge_count] = (uint32_t)offset;
+  state->graph->links.targets[state->edge_count++] = target;
+}
+
+static void make_room(building *state) {
+  emheap_heap_graph *graph = state->graph;
+  emheap_graph_reader reader = emheap_read_graph(state->source, emheap_row_count(state->recording));
+  size_t edges = ADDED_VERTICES;
+  for (; emheap_next_vertex(&reader); edges++) {
+    for (emheap_link link; emheap_next_link(&reader, &link);) {
+      edges++;
+    }
+  }
+  uint32_t count = reader.count + ADDED_VERTICES;
+  graph->block_count = reader.block_count;
+  graph->links = (emheap_digraph){count, emheap_new_array(count, sizeof(uint32_t)), emheap_new_array(edges, sizeof(uint32_t))};
+  graph->offsets = emheap_new_array(edges, sizeof *graph->offsets);
+  graph->vertices = emheap_new_array(count, sizeof *graph->vertices);
+  graph->order = emheap_new_array(count, sizeof *graph->order);
+}
+
+static void read_vertices(building *state) {
+  emheap_graph_reader reader = emheap_read_graph(state->source, emheap_row_count(state->recording));
+  while (emheap_next_vertex(&reader)) {
+    const emheap_vertex *vertex = &reader.vertex;
+    state->graph->vertices[reader.count - 1] = (emheap_held_block){.address = vertex->address, .size = vertex->size, .row = vertex->row, .name = name_of(state, vertex), .kind = (uint8_t)vertex->kind};
+    for (emheap_link link; emheap_next_link(&reader, &link);) {
+      add_edge(state, link.target, link.offset);
+    }
+    state->graph->links.first[reader.count] = state->edge_count;
+  }
+}
+
+static void visit(building *state, uint32_t vertex, uint32_t parent, uint32_t edge, emheap_reach reach) {
+  emheap_held_block *own = &state->graph->vertices[vertex];
+  own->parent = parent;
+  own->edge = edge;
+  own->reach = (uint8_t)reach;
+  state->graph->order[state->seen++] = vertex;
+}
+
+static void spread(building *state) {
+  emheap_heap_graph *graph = state->graph;
+  for (; state->spread < state->seen; state->spread++) {
+    uint32_t from = graph->order[state->spread];
+    for (uint32_t edge = graph->links.first[from]; edge < graph->links.first[from + 1]; edge++) {
+      if (!graph->vertices[graph->links.targets[edge]].reach) {
+        visit(state, graph->links.targets[edge], from, edge, (emheap_reach)graph->vertices[from].reach);
+      }
+    }
+  }
+}
+
+// The holder's edges are added as its blocks are found, so they are not spread along again.
+static void begin_holder(building *state, uint32_t holder, const char *name, emheap_reach reach) {
+  emheap_string text = emheap_string_of(name);
+  state->graph->vertices[holder].name = emheap_intern(&state->graph->names, text.bytes, text.size);
+  visit(state, holder, state->graph->links.count - 1, EMHEAP_NO_VERTEX, reach);
+  state->spread++;
+}
+
+static void hold(building *state, uint32_t holder, uint32_t block) {
+  if (!state->graph->vertices[block].reach) {
+    visit(state, block, holder, EMHEAP_NO_VERTEX, (emheap_reach)state->graph->vertices[holder].reach);
+    add_edge(state, block, 0);
+  }
+}
+
+static void hold_unreachable(building *state, uint32_t holder) {
+  emheap_heap_graph *graph = state->graph;
+  bool *pointed_at = emheap_new_array(graph->block_count, sizeof *pointed_at);
+  for (uint32_t edge = 0; edge < graph->links.first[graph->block_count]; edge++) {
+    pointed_at[graph->links.targets[edge]] = true;
+  }
+  for (uint32_t block = 0; block < graph->block_count; block++) {
+    if (!pointed_at[block]) {
+      hold(state, holder, block);
+    }
+  }
+  free(pointed_at);
+  // What is left is in cycles, or hangs from them.
+  for (uint32_t block = 0; block <= graph->block_count; block++) {
+    spread(state);
+    if (block < graph->block_count) {
+      hold(state, holder, block);
+    }
+  }
+}
+
+static void find_paths(building *state) {
+  emheap_heap_graph *graph = state->graph;
+  uint32_t scripts = graph->links.count - ADDED_VERTICES;
+  uint32_t top = graph->links.count - 1;
+  begin_holder(state, top, "all", EMHEAP_REACHABLE);
+  for (uint32_t root = graph->block_count; root < scripts; root++) {
+    visit(state, root, top, EMHEAP_NO_VERTEX, EMHEAP_REACHABLE);
+  }
+  spread(state);
+  begin_holder(state, scripts, EMHEAP_HELD_BY_SCRIPTS, EMHEAP_SCRIPT_HELD);
+  for (uint32_t block = 0; block < graph->block_count; block++) {
+    if (graph->vertices[block].kind == EMHEAP_SCRIPT_BLOCK) {
+      hold(state, scripts, block);
+    }
+  }
+  spread(state);
+  graph->links.first[scripts + 1] = state->edge_count;
+  begin_holder(state, scripts + 1, "(unreachable)", EMHEAP_UNREACHABLE);
+  hold_unreachable(state, scripts + 1);
+  graph->links.first[top] = state->edge_count;
+  for (uint32_t root = graph->block_count; root < top; root++) {
+    add_edge(state, root, 0);
+  }
+  graph->links.first[top + 1] = state->edge_count;
+}
+
+static void find_retained(emheap_heap_graph *graph) {
+  emheap_digraph holding = graph->links;
+  holding.targets = emheap_new_array(holding.first[holding.count], sizeof *holding.targets);
+  for (uint32_t from = 0; from < holding.count; from++) {
+    for (uint32_t edge = holding.first[from]; edge < holding.first[from + 1]; edge++) {
+      uint32_t to = graph->links.targets[edge];
+      holding.targets[edge] = graph->vertices[to].reach < graph->vertices[from].reach ? from : to;
+    }
+  }
+  graph->dominators = emheap_dominators(&holding, holding.count - 1);
+  free(holding.targets);
+  for (uint32_t i = holding.count; i-- > 0;) {
+    emheap_held_block *own = &graph->vertices[graph->order[i]];
+    own->retained += own->size;
+    if (i > 0) {
+      graph->vertices[graph->dominators[graph->order[i]]].retained += own->retained;
+    }
+  }
+}
+
+emheap_heap_graph emheap_heap_graph_at(const emheap_recording *recording, uint32_t snapshot) {
+  emheap_heap_graph graph = {0};
+  emheap_source source = emheap_graph_at(recording, snapshot);
+  building state = {.recording = recording, .source = &source, .graph = &graph, .row_names = emheap_new_array(emheap_row_count(recording), sizeof(uint32_t))};
+  make_room(&state);
+  read_vertices(&state);
+  find_paths(&state);
+  find_retained(&graph);
+  emheap_buffer_free(&state.own_names);
+  free(state.row_names);
+  return graph;
+}
+
+void emheap_heap_graph_free(emheap_heap_graph *graph) {
+  free(graph->links.first);
+  free(graph->links.targets);
+  free(graph->offsets);
+  free(graph->vertices);
+  free(graph->dominators);
+  free(graph->order);
+  emheap_interner_free(&graph->names);
+  *graph = (emheap_heap_graph){0};
+}

@@ -1,0 +1,56 @@
+#include "track/block_order.h"
+
+static uint64_t start_of_next(uint64_t address, int bits) { return ((address >> bits) + 1) << bits; }
+
+static const emheap_block *lowest_in_chain(const emheap_blocks *blocks, uint32_t id, uint32_t least_offset) {
+  const emheap_block *lowest = NULL;
+  for (const emheap_block *block = NULL; id; id = block->next) {
+    block = emheap_block_at(blocks, id);
+    if (block->offset >= least_offset && (!lowest || block->offset < lowest->offset)) {
+      lowest = block;
+    }
+  }
+  return lowest;
+}
+
+emheap_placed_block emheap_block_after(const emheap_blocks *blocks, uintptr_t address) {
+  for (uint64_t at = (uint64_t)address + 1; at >> EMHEAP_REGION_BITS < EMHEAP_REGIONS;) {
+    const uint32_t *chain = emheap_blocks_find_chain(blocks, at);
+    if (!chain) {
+      at = start_of_next(at, blocks->regions[at >> EMHEAP_REGION_BITS] ? EMHEAP_ADDRESS_PAGE_BITS : EMHEAP_REGION_BITS);
+      continue;
+    }
+    for (uint64_t end = start_of_next(at, EMHEAP_ADDRESS_PAGE_BITS); at < end; at = start_of_next(at, EMHEAP_GRANULE_BITS)) {
+      uint32_t offset = emheap_address_bits(at, 0, EMHEAP_GRANULE_BITS);
+      const emheap_block *block = lowest_in_chain(blocks, *chain++, offset);
+      if (block) {
+        return (emheap_placed_block){(uintptr_t)(at - offset + block->offset), (size_t)emheap_block_size(block), block->row, emheap_block_serial(block)};
+      }
+    }
+  }
+  return (emheap_placed_block){0};
+}
+
+emheap_block_order emheap_order_blocks(void) {
+  emheap_block_order order;
+  for (uint32_t shard = 0; shard < EMHEAP_SHARDS; shard++) {
+    order.next[shard] = emheap_block_after(&emheap_state.shards[shard].heap.blocks, 0);
+  }
+  return order;
+}
+
+emheap_placed_block emheap_next_block(emheap_block_order *order) {
+  uint32_t first = 0;
+  for (uint32_t shard = 1; shard < EMHEAP_SHARDS; shard++) {
+    // Taking 1 puts a shard that has run out last.
+    first = order->next[shard].address - 1 < order->next[first].address - 1 ? shard : first;
+  }
+  emheap_placed_block block = order->next[first];
+  if (block.address) {
+    order->next[first] = emheap_block_after(&emheap_state.shards[first].heap.blocks, block.address);
+  }
+  if (EMHEAP_SHARDS > 1 && block.address >> EMHEAP_ADDRESS_PAGE_BITS != order->next[first].address >> EMHEAP_ADDRESS_PAGE_BITS) {
+    emheap_show_life();
+  }
+  return block;
+}
