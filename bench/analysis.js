@@ -5,9 +5,9 @@ import { formatRatio, judge, measureCommand, median, printTable } from "./measur
 import { build, folder } from "./programs.js";
 
 const COMMANDS = {
-  top: (file) => ["top", file],
-  diff: (file) => ["diff", file, "--from", "cycle:1"],
-  check: (file) => ["check", file, "--max-growth", "1MB"],
+  top: (file) => measureCommand(["top", file]),
+  diff: (file) => measureCommand(["diff", file, "--from", "cycle:1"]),
+  check: (file) => measureCommand(["check", file, "--max-growth", "1MB"]),
 };
 
 export function recordManyStacks(stacks, snapshots) {
@@ -21,8 +21,8 @@ export function recordManyStacks(stacks, snapshots) {
 
 /** Prints the medians of interleaved runs on a small file and a large one, and judges their ratios. */
 export function compareSizes(commands, files, rounds) {
-  const rows = Object.entries(commands).map(([name, parameters]) => {
-    const runs = Array.from({ length: rounds }, () => files.map((file) => measureCommand(parameters(file))));
+  const rows = Object.entries(commands).map(([name, measure]) => {
+    const runs = Array.from({ length: rounds }, () => files.map((file) => measure(file)));
     const pair = (key) => [0, 1].map((i) => median(runs.map((round) => round[i][key])));
     return { name, seconds: pair("seconds"), megabytes: pair("megabytes") };
   });

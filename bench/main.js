@@ -4,6 +4,8 @@ import { cpus } from "node:os";
 import { benchAnalysis } from "./analysis.js";
 import { benchBigApp } from "./big-app.js";
 import { benchEntries } from "./entries.js";
+import { benchGraph } from "./graph.js";
+import { benchReport } from "./report.js";
 import { fetchSources } from "./programs.js";
 import { benchRealPrograms } from "./real-programs.js";
 import { benchThreads } from "./threads.js";
@@ -14,6 +16,8 @@ const PARTS = {
   threads: benchThreads,
   big: benchBigApp,
   analysis: benchAnalysis,
+  graph: benchGraph,
+  report: benchReport,
 };
 
 const settings = {

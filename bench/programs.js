@@ -50,6 +50,7 @@ export const PROGRAMS = {
   "json-threads-dlmalloc": onTwoThreads("dlmalloc"),
   "json-threads-mimalloc": onTwoThreads("mimalloc"),
   "many-stacks": { sources: [`${root}bench/programs/many_stacks.c`], flags: [] },
+  "many-blocks": { sources: [`${root}bench/programs/many_blocks.c`], flags: [] },
   embind: {
     work: 20,
     sources: [`${root}bench/programs/embind_calls.cpp`],

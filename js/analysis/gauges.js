@@ -34,7 +34,7 @@ export function readGauges(file, snapshot, marks = []) {
 }
 
 /**
- * @param {import("./types.js").Gauge} gauge
+ * @param {{title: string, name: string}} gauge
  * @param {import("./types.js").Filter} filter
  */
 export function isSelected({ title, name }, { focus, ignore, suppressions = [], heap, thread }) {

@@ -4,7 +4,7 @@ export const REACHES = ["reachable", "possiblyHeldByJavaScript", "unreachable"];
 
 /**
  * @typedef {import("./profile-file.js").ProfileFile} ProfileFile
- * @typedef {{parent: number, name: string, blocks: number, bytes: number, retainedBytes: number, example: number}} Group
+ * @typedef {{parent: number, name: string, blocks: number, bytes: number, retainedBytes: number, example: number, reach: string}} Group
  */
 
 /**
@@ -20,7 +20,7 @@ export function readGroups(file, snapshot, filter, byDominator) {
   const { names, totals, groups } = file.ask({ ask: "retainers", view: file.view(snapshot, filter), byDominator });
   return {
     totals: Object.fromEntries(totals.map(([blocks, bytes], i) => [REACHES[i], { blocks, bytes }])),
-    groups: groups.map(([parent, name, blocks, bytes, retainedBytes, example]) => ({ parent, name: names[name], blocks, bytes, retainedBytes, example })),
+    groups: groups.map(([parent, name, blocks, bytes, retainedBytes, example, reach]) => ({ parent, name: names[name], blocks, bytes, retainedBytes, example, reach: REACHES[reach] })),
   };
 }
 
@@ -29,11 +29,11 @@ export function readGroups(file, snapshot, filter, byDominator) {
  * @param {ProfileFile} file
  * @param {number} snapshot
  * @param {number} vertex
- * @returns {{reach: string, path: import("./types.js").PathStep[], frames: import("./types.js").Frame[]}}
+ * @returns {{path: import("./types.js").PathStep[], frames: import("./types.js").Frame[]}}
  */
 export function readPath(file, snapshot, vertex) {
-  const { reach, steps, stack } = file.ask({ ask: "path", view: { file: file.index, snapshot }, vertex });
-  return { reach: REACHES[reach], path: steps.reverse(), frames: file.framesOf(stack) };
+  const { steps, stack } = file.ask({ ask: "path", view: { file: file.index, snapshot }, vertex });
+  return { path: steps.reverse(), frames: file.framesOf(stack) };
 }
 
 /**
@@ -46,11 +46,8 @@ export function readPath(file, snapshot, vertex) {
  */
 export function readRetainers(file, snapshot, filter, limit) {
   const { totals, groups } = readGroups(file, snapshot, filter, true);
-  const holder = groups.findLastIndex(({ parent }) => parent === 0 ) ;
-  const isLost = groups.map(() => false);
-  for (const [i, { parent }] of groups.entries()) isLost[i] = i === holder || isLost[parent];
   /** @param {boolean} lost */
-  const ranked = (lost) => groups.filter(({ blocks }, i) => blocks > 0 && isLost[i] === lost).sort((a, b) => b.retainedBytes - a.retainedBytes);
+  const ranked = (lost) => groups.filter(({ blocks, reach }) => blocks > 0 && (reach === "unreachable") === lost).sort((a, b) => b.retainedBytes - a.retainedBytes);
   /** @param {Group[]} list */
   const described = (list) => list.slice(0, limit).map(({ parent: _, example, ...group }) => ({ ...group, ...readPath(file, snapshot, example) }));
   const [held, lost] = [ranked(false), ranked(true)];

@@ -1,6 +1,7 @@
+import { once } from "node:events";
 import * as fs from "node:fs";
 import { constants } from "node:os";
-import { join, relative, resolve } from "node:path";
+import { basename, join, relative, resolve } from "node:path";
 import { Option } from "commander";
 import { explainFileError, InputError } from "../analysis/errors.js";
 import { openFiles, refuseToReplace } from "../analysis/open.js";
@@ -9,12 +10,15 @@ import { snapshotName } from "../bridge/save.js";
 import { NOT_LINKED } from "../drive/driver.js";
 import { runNode } from "../drive/run-node.js";
 import { runPage } from "../drive/run-page.js";
+import { LiveReport } from "./live.js";
+import { addSourceOptions } from "./report.js";
 import { addExamples, countFor } from "./options.js";
 import { printWarnings } from "./print.js";
 
 /**
  * @typedef {{out?: string, browser?: "chromium" | "firefox", browserPath?: string, root?: string, scenario?: string,
- *   cycles?: number, interval: number, cpu?: string, timeout: number, duration?: number}} Options
+ *   cycles?: number, interval: number, cpu?: string, timeout: number, duration?: number, live?: boolean,
+ *   sourceRoot?: string[], sources: boolean}} Options
  */
 
 const EXTENSION = ".emheap";
@@ -126,14 +130,21 @@ class Progress {
 }
 
 /**
+ * The shortest name is the first instance's, even if that was in a worker.
+ * @param {string} folder
+ */
+function recordingsIn(folder) {
+  const names = fs.readdirSync(folder).filter((name) => name.endsWith(EXTENSION));
+  return names.sort((a, b) => a.length - b.length || a.localeCompare(b));
+}
+
+/**
  * Moves the recordings into place, and returns how many there are.
  * @param {string} folder
  * @param {string} out
  */
 function keepRecordings(folder, out) {
-  const names = fs.readdirSync(folder).filter((name) => name.endsWith(EXTENSION));
-  // The shortest name is the first instance's, even if that was in a worker.
-  names.sort((a, b) => a.length - b.length || a.localeCompare(b));
+  const names = recordingsIn(folder);
   const paths = names.map((name, i) => {
     const path = i === 0 ? out : out.slice(0, -EXTENSION.length) + name.slice("run".length);
     fs.renameSync(join(folder, name), path);
@@ -158,7 +169,9 @@ function keepRecordings(folder, out) {
 async function run(target, parameters, options) {
   const isPage = checkUsage(target, parameters, options);
   const { out = snapshotName(EXTENSION), scenario, cycles = 1, cpu } = options;
+  /** @type {string[]} */
   const folders = [];
+  const live = options.live ? new LiveReport(options) : undefined;
   const stop = stopSignal(options);
   const progress = new Progress(cycles);
   let status = 0;
@@ -177,6 +190,10 @@ async function run(target, parameters, options) {
       cpu: cpu && join(folders[1], "main.cpuprofile"),
       untilStopped: options.duration !== undefined,
     };
+    if (live) {
+      live.findRecording = () => recordingsIn(job.folder).map((name) => join(job.folder, name))[0];
+      console.error(`emheap: the live report is at ${await live.start(basename(target))}`);
+    }
     console.error(`emheap: running ${target} ${isPage ? `in ${job.browser}` : "under Node"}`);
     status = await (isPage ? runPage : runNode)(job, stop, (news) => progress.tell(news));
     if (cpu && job.cpu && fs.existsSync(job.cpu)) fs.renameSync(job.cpu, cpu);
@@ -199,6 +216,11 @@ async function run(target, parameters, options) {
     throw new InputError(
       `the app ended after ${progress.cycle} of ${cycles} cycles. A scenario needs it to stay; link without -sEXIT_RUNTIME.`,
     );
+  }
+  if (live && count > 0 && !stop.aborted) {
+    Object.assign(live, { isOver: true, findRecording: () => out });
+    console.error("emheap: the app has ended. The live report stays until Ctrl+C.");
+    await Promise.race(["SIGINT", "SIGTERM"].map((signal) => once(process, signal)));
   }
   return status;
 }
@@ -234,6 +256,7 @@ export function addRunCommand(program) {
     )
     .option("--browser-path <file>", "the browser's program, if it is not on PATH")
     .option("--root <folder>", "the folder to serve (default: the page's own)")
+    .option("--live", "serve the report on loopback, and update it as the app runs")
     .option("--cpu <file>", "also write a .cpuprofile")
     .option(
       "--duration <seconds>",
@@ -251,7 +274,7 @@ export function addRunCommand(program) {
       // A scenario may have left timers behind.
       process.stdout.write("", () => process.exit(status));
     });
-  addExamples(command, [
+  addExamples(addSourceOptions(command), [
     "run app.js --out run.emheap -- input.dat",
     "run app.html --scenario edit.mjs --cycles 10 --out run.emheap",
     "run http://localhost:8080/ --browser firefox --duration 30",

@@ -25,13 +25,14 @@ emheap_buffer emheap_group_retainers(const emheap_heap_graph *graph, bool by_dom
   emheap_buffer list = {0};
   emheap_interner keys = {0};
   uint32_t *group_of = emheap_new_array(graph->links.count, sizeof *group_of);
-  emheap_retainer top = {.name = graph->vertices[graph->order[0]].name, .example = graph->order[0]};
+  emheap_retainer top = {.name = graph->vertices[graph->order[0]].name, .reach = EMHEAP_REACHABLE, .example = graph->order[0]};
   emheap_append(&list, &top, sizeof top);
   for (uint32_t i = 1; i < graph->links.count; i++) {
     uint32_t vertex = graph->order[i];
     const emheap_held_block *own = &graph->vertices[vertex];
     group_of[vertex] = group_under(&list, &keys, group_of[by_dominator ? graph->dominators[vertex] : own->parent], own->name);
     emheap_retainer *group = &EMHEAP_ITEMS(emheap_retainer, list)[group_of[vertex]];
+    group->reach = own->reach;
     if (own->row && !selected[own->row]) {
       continue;
     }

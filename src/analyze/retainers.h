@@ -11,6 +11,7 @@ typedef struct {
   uint32_t parent; // It comes earlier. Group 0 is the top.
   uint32_t name;
   uint32_t depth;
+  uint8_t reach;
   uint32_t example; // the vertex that retains the most; EMHEAP_NO_VERTEX if none is selected
   uint32_t count;   // of its blocks
   uint64_t size;    // likewise

@@ -38,8 +38,8 @@ static void put_names(const emheap_request *request) {
   emheap_put(request->answer, "]");
 }
 
-// The totals are the blocks and bytes of each reach. A group is its parent, name, count, size, total
-// and example.
+// The totals are the blocks and bytes of each reach. A group is its parent, name, count, size, total,
+// example and reach.
 const char *emheap_answer_retainers(const emheap_request *request) {
   if (!load_graph(request)) {
     return EMHEAP_NO_GRAPH;
@@ -61,7 +61,7 @@ const char *emheap_answer_retainers(const emheap_request *request) {
   rows = emheap_begin_table(request, ",\"groups\":");
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_retainer, groups); i++) {
     emheap_retainer group = EMHEAP_ITEMS(emheap_retainer, groups)[i];
-    EMHEAP_PUT_ROW(&rows, group.parent, group.name, group.count, (double)group.size, (double)group.total, group.example == EMHEAP_NO_VERTEX ? -1.0 : group.example);
+    EMHEAP_PUT_ROW(&rows, group.parent, group.name, group.count, (double)group.size, (double)group.total, group.example == EMHEAP_NO_VERTEX ? -1.0 : group.example, group.reach - EMHEAP_REACHABLE);
   }
   emheap_buffer_free(&groups);
   free(selected);
@@ -94,7 +94,6 @@ const char *emheap_answer_path(const emheap_request *request) {
     length++;
   }
   emheap_put_stack(request->answer, "{\"stack\":", request->recording, graph.vertices[start].row);
-  emheap_put_figure(request->answer, ",\"reach\":", graph.vertices[start].reach - EMHEAP_REACHABLE);
   emheap_put(request->answer, ",\"steps\":[");
   for (uint32_t at = start, i = 0; at != top; at = graph.vertices[at].parent, i++) {
     if (i < PATH_END || i + PATH_END >= length) {

@@ -62,13 +62,32 @@ static uint32_t take_last_number(emheap_string *text) {
   return number;
 }
 
+// Some builds of the system libraries have damaged line tables.
+static bool is_file_name(emheap_string text) {
+  for (size_t i = 0; i < text.size; i++) {
+    if ((unsigned char)text.bytes[i] < ' ') {
+      return false;
+    }
+  }
+  return !emheap_string_equals(text, emheap_string_of("??"));
+}
+
+static bool contains(emheap_string text, emheap_string part) {
+  for (size_t at = 0; at + part.size <= text.size; at++) {
+    if (emheap_string_equals((emheap_string){text.bytes + at, part.size}, part)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 // Each answer is pairs of lines, "function" and "file:line:column", and then an empty line.
 static void read_symbols(emheap_source_lines *lines) {
   for (emheap_place place; (place.function = take_line(&lines->symbols)).size > 0;) {
     place.file = take_line(&lines->symbols);
     take_last_number(&place.file);
     place.line = take_last_number(&place.file);
-    if (emheap_string_equals(place.file, emheap_string_of("??"))) {
+    if (!is_file_name(place.file)) {
       place.file.size = 0;
     }
     emheap_append(&lines->places, &place, sizeof place);
@@ -86,9 +105,14 @@ static emheap_string source_of(const emheap_source_lines *lines, const emheap_ma
              : emheap_string_of("");
 }
 
-void emheap_source_lines_next(emheap_source_lines *lines, uint32_t function, uint32_t call) {
+void emheap_source_lines_next(emheap_source_lines *lines, emheap_string name, uint32_t function, uint32_t call) {
   lines->places.size = 0;
   read_symbols(lines);
+  // wasm-opt moves the functions that it removes to address 0, where they cover others.
+  uint32_t depth = EMHEAP_COUNT(emheap_place, lines->places);
+  if (depth > 0 && !contains(name, emheap_source_name(EMHEAP_ITEMS(emheap_place, lines->places)[depth - 1].function))) {
+    lines->places.size = 0;
+  }
   uint32_t count = mappings_up_to(lines, call);
   if (lines->places.size > 0 || count == 0) {
     return;

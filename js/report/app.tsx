@@ -1,0 +1,135 @@
+import { useEffect, useErrorBoundary, useMemo, useState } from "preact/hooks";
+import { Engine } from "../analysis/engine.js";
+import { ProfileFile } from "../analysis/profile-file.js";
+import { messageOf } from "../bridge/console.js";
+import { Explorer, VIEWS } from "./explorer.tsx";
+import { follow } from "./live.ts";
+import { Empty, type ViewProps } from "./parts.tsx";
+import type { About } from "./payload.ts";
+import { Selection } from "./selection.ts";
+import { type Change, useFragment } from "./state.ts";
+import { Summary } from "./summary.tsx";
+import { Timeline } from "./timeline.tsx";
+
+const LARGEST_FILE = 2 ** 30;
+
+interface AppProps {
+  about: About;
+  analysis: WebAssembly.Module;
+  recording: Uint8Array;
+}
+
+/** They share an analysis of their own, whose memory goes with them. */
+function openAll(analysis: WebAssembly.Module, inputs: [string, Uint8Array][]): ProfileFile[] {
+  const engine = new Engine(analysis);
+  return inputs.map(([name, bytes]) => new ProfileFile(engine, name, bytes));
+}
+
+/** The older of two comes first. */
+async function readChosen(list: FileList): Promise<[string, Uint8Array][]> {
+  const chosen = [...list].sort((a, b) => a.lastModified - b.lastModified || a.name.localeCompare(b.name));
+  if (chosen.length > 2) throw new Error("Open one file, or two to compare them.");
+  const large = chosen.find(({ size }) => size > LARGEST_FILE);
+  if (large) throw new Error(`cannot read ${large.name}: it is over the limit of 1024 MB.`);
+  return Promise.all(chosen.map(async (file) => [file.name, new Uint8Array(await file.arrayBuffer())]));
+}
+
+function useWindow<Type extends keyof WindowEventMap>(type: Type, listener: (event: WindowEventMap[Type]) => void) {
+  useEffect(() => {
+    addEventListener(type, listener);
+    return () => removeEventListener(type, listener);
+  });
+}
+
+function useShortcuts(change: Change) {
+  useWindow("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || (event.target as Element).matches("input[type=search], select")) return;
+    const view = VIEWS[Number(event.key) - 1];
+    if (view) change({ view: view.id, zoom: "" });
+    else if (event.key === "/") document.getElementById("filter")?.focus();
+    else return;
+    event.preventDefault();
+  });
+}
+
+function useTheme(chosen: string): string {
+  const query = useMemo(() => matchMedia("(prefers-color-scheme: dark)"), []);
+  const [isDark, setDark] = useState(query.matches);
+  query.onchange = () => setDark(query.matches);
+  const theme = ["light", "dark"].includes(chosen) ? chosen : isDark ? "dark" : "light";
+  document.documentElement.dataset.theme = theme;
+  return theme;
+}
+
+function Report({ files, isRunning, theme, ...rest }: Omit<ViewProps, "selection"> & { files: ProfileFile[]; isRunning: boolean; theme: string }) {
+  const { at, from, metric, measure, filter, heap, thread, library } = rest.state;
+  const selection = useMemo(() => new Selection(files, rest.state), [files, at, from, metric, measure, filter, heap, thread, library]);
+  const [error, retry] = useErrorBoundary();
+  useEffect(retry, [selection]);
+  if (error) return <p role="alert">{messageOf(error)}</p>;
+  return (
+    <>
+      <Summary files={files} isRunning={isRunning} change={rest.change} />
+      {files.length === 1 && files[0].snapshots.length > 1 && <Timeline {...rest} selection={selection} theme={theme} />}
+      <Explorer {...rest} selection={selection} />
+    </>
+  );
+}
+
+export function App({ about, analysis, recording }: AppProps) {
+  const [state, change] = useFragment();
+  const [opened, setOpened] = useState(() => ({ files: about.isLive ? [] : openAll(analysis, [[about.name, recording]]), sources: about.sources, isOwn: true }));
+  const [isRunning, setRunning] = useState(Boolean(about.isLive));
+  const [problem, setProblem] = useState("");
+  const theme = useTheme(state.theme);
+  useShortcuts(change);
+
+  useEffect(() => {
+    if (!about.isLive) return;
+    follow({
+      open: (bytes) => openAll(analysis, [[about.name, bytes]])[0],
+      onUpdate: (file, sources) => setOpened((now) => (now.isOwn ? { files: [file], sources, isOwn: true } : now)),
+    }).finally(() => setRunning(false));
+  }, []);
+
+  const openChosen = async (list: FileList | null | undefined) => {
+    try {
+      if (!list?.length) return;
+      setOpened({ ...opened, files: openAll(analysis, await readChosen(list)), isOwn: false });
+      change({ at: "", from: "", zoom: "", place: "", function: "" });
+      setProblem("");
+    } catch (error) {
+      setProblem(messageOf(error).replace(/^c/, "C"));
+    }
+  };
+  useWindow("dragover", (event) => event.preventDefault());
+  useWindow("drop", (event) => {
+    event.preventDefault();
+    openChosen(event.dataTransfer?.files);
+  });
+
+  const { files, sources } = opened;
+  const title = files.map(({ name }) => name).join(" → ") || about.name;
+  const { program, allocator, optimization, emscripten } = files.at(-1)?.settings ?? {};
+  document.title = `${title} · emheap`;
+  return (
+    <main>
+      <header class="row top">
+        <h1>
+          <span>emheap</span> {title}
+        </h1>
+        {about.isLive && <span class={isRunning ? "badge running" : "badge"}>{isRunning ? "live" : "ended"}</span>}
+        <small>{allocator ? `${program} · -O${optimization} · ${allocator} · Emscripten ${emscripten}` : ""}</small>
+        <label class="button" title="Or drop a recording, or one or two files from the hotkey, on the page">
+          Open or compare…
+          <input type="file" multiple onChange={(event) => openChosen(event.currentTarget.files)} />
+        </label>
+        <button type="button" onClick={() => change({ theme: theme === "dark" ? "light" : "dark" }, { quietly: true })}>
+          {theme === "dark" ? "Light" : "Dark"}
+        </button>
+      </header>
+      {problem && <p role="alert">{problem}</p>}
+      {files.length > 0 ? <Report {...{ files, sources, state, change, theme }} isRunning={isRunning && opened.isOwn} /> : <Empty>Waiting for the app's first snapshot.</Empty>}
+    </main>
+  );
+}

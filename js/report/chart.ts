@@ -1,0 +1,118 @@
+// The timeline's chart.
+import uPlot from "uplot";
+import "uplot/dist/uPlot.min.css";
+import { formatNumber, formatSize } from "../analysis/sizes.js";
+
+export interface ChartData {
+  seconds: number[];
+  /** Stacked from the bottom. A colour is the name of a CSS variable. */
+  layers: { color: string; values: number[] }[];
+  inBytes: boolean;
+  memory?: number[];
+  events: { seconds: number; kind: "mark" | "growth" | "out-of-memory"; label: string }[];
+}
+
+export interface ChartHandlers {
+  /** The indexes that are selected now. */
+  selected(): [number | undefined, number];
+  onPick(from: number | undefined, at: number): void;
+  onHover(index: number | undefined): void;
+}
+
+const HEIGHT = 190;
+const LEAST_DRAG = 4;
+const SIZE_STEPS = Array.from({ length: 41 }, (_, bits) => 2 ** bits);
+
+function drawEvents(chart: uPlot, { events }: ChartData, color: (name: string) => string) {
+  const { ctx, bbox } = chart;
+  const unit = devicePixelRatio;
+  let free = 0;
+  ctx.font = `${11 * unit}px system-ui, sans-serif`;
+  ctx.textBaseline = "bottom";
+  for (const { seconds, kind, label } of events) {
+    const x = chart.valToPos(seconds, "x", true);
+    ctx.fillStyle = color(kind === "out-of-memory" ? "bad" : "muted");
+    ctx.textAlign = "center";
+    if (kind === "growth") {
+      ctx.fillText("◆", x, bbox.top + 14 * unit);
+      continue;
+    }
+    ctx.fillRect(x, bbox.top - 4 * unit, unit, kind === "mark" ? 5 * unit : bbox.height + 4 * unit);
+    const text = label.slice(0, 24);
+    const half = ctx.measureText(text).width / 2;
+    if (x - half > free || kind !== "mark") {
+      ctx.fillText(text, x, bbox.top - (kind === "mark" ? 5 : -28) * unit);
+      free = x + half + 12 * unit;
+    }
+  }
+}
+
+function drawSelection(chart: uPlot, [from, at]: [number | undefined, number], color: (name: string) => string) {
+  const { ctx, bbox } = chart;
+  const [left, right] = [from ?? at, at].map((index) => chart.valToPos(chart.data[0][index], "x", true));
+  ctx.fillStyle = color("selection");
+  ctx.fillRect(left, bbox.top, right - left, bbox.height);
+  ctx.fillStyle = color("text");
+  for (const x of [left, right]) ctx.fillRect(x - devicePixelRatio, bbox.top, 2 * devicePixelRatio, bbox.height);
+}
+
+function listenToPointer(chart: uPlot, handlers: ChartHandlers) {
+  const place = (event: PointerEvent) => event.clientX - chart.over.getBoundingClientRect().left;
+  let start: number | undefined;
+  chart.over.addEventListener("pointerdown", (event) => {
+    start = place(event);
+    chart.over.setPointerCapture(event.pointerId);
+  });
+  chart.over.addEventListener("pointerup", (event) => {
+    if (start === undefined) return;
+    const [from, at] = [start, place(event)].sort((a, b) => a - b).map((x) => chart.posToIdx(x));
+    handlers.onPick(Math.abs(start - place(event)) >= LEAST_DRAG && from < at ? from : undefined, at);
+    start = undefined;
+    chart.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
+  });
+}
+
+export function makeChart(parent: HTMLElement, data: ChartData, handlers: ChartHandlers): uPlot {
+  const style = getComputedStyle(parent);
+  const color = (name: string) => style.getPropertyValue(`--${name}`);
+  let sums = data.seconds.map(() => 0);
+  const stacked = data.layers.map(({ values }) => (sums = sums.map((sum, i) => sum + values[i]))).reverse();
+  const axis = { stroke: color("muted"), font: "11px system-ui, sans-serif", ticks: { show: false }, grid: { stroke: color("line"), width: 1 } };
+  const sizes = { ...axis, size: 64, incrs: SIZE_STEPS, values: (_: uPlot, ticks: number[]) => ticks.map(data.inBytes ? formatSize : formatNumber) };
+  const fromZero = (headroom: number) => ({ range: (_: uPlot, __: number, most: number): [number, number] => [0, headroom * most || 1] });
+  const chart = new uPlot(
+    {
+      width: parent.clientWidth,
+      height: HEIGHT,
+      padding: [22, data.memory ? 0 : 24, 0, 0],
+      legend: { show: false },
+      cursor: { y: false, points: { show: false }, drag: { setScale: false } },
+      scales: { x: { time: false }, y: fromZero(1.25), memory: fromZero(1.05) },
+      axes: [
+        { ...axis, size: 26, space: 80, grid: { show: false }, values: (_, ticks) => ticks.map((tick) => `${Number(tick.toPrecision(6))} s`) },
+        sizes,
+        { ...sizes, scale: "memory", side: 1, show: Boolean(data.memory), grid: { show: false } },
+      ],
+      series: [
+        {},
+        ...data.layers.toReversed().map((layer) => ({ fill: color(layer.color), stroke: color("card"), width: 0.75, points: { show: false } })),
+        { scale: "memory", stroke: color("muted"), dash: [5, 4], points: { show: false }, paths: uPlot.paths.stepped?.({ align: 1 }) },
+      ],
+      hooks: {
+        setCursor: [({ cursor }) => handlers.onHover(cursor.idx ?? undefined)],
+        draw: [
+          (self) => {
+            self.ctx.save();
+            drawEvents(self, data, color);
+            drawSelection(self, handlers.selected(), color);
+            self.ctx.restore();
+          },
+        ],
+      },
+    },
+    [data.seconds, ...stacked, data.memory ?? data.seconds.map(() => null)],
+    parent,
+  );
+  listenToPointer(chart, handlers);
+  return chart;
+}

@@ -1,0 +1,100 @@
+// The tabs, the controls that they share, and the view itself.
+import { useMemo } from "preact/hooks";
+import { joinBytes } from "../bridge/memory.js";
+import { download, snapshotName } from "../bridge/save.js";
+import { Functions } from "./functions.tsx";
+import { Memory } from "./memory.tsx";
+import { Choice, Menu, type ViewProps } from "./parts.tsx";
+import { Retainers } from "./retainers.tsx";
+import type { Selection } from "./selection.ts";
+import { Source } from "./source.tsx";
+import { StackView } from "./stack-views.tsx";
+
+export const VIEWS = [
+  { id: "flame", title: "Flame graph", View: StackView, hasMetric: true, hasMeasure: true },
+  { id: "treemap", title: "Treemap", View: StackView, hasMetric: true, hasMeasure: true },
+  { id: "functions", title: "Functions", View: Functions, hasMetric: true },
+  { id: "source", title: "Source", View: Source, hasMetric: true },
+  { id: "memory", title: "Memory map", View: Memory },
+  { id: "retainers", title: "Retainers", View: Retainers },
+];
+
+const FORMATS: Record<string, string> = { speedscope: ".speedscope.json", PerfView: ".PerfView.json", pprof: ".pb" };
+
+function describeMoment({ file }: Selection, { number, label, timeMs }: Selection["at"]): string {
+  const same = label === undefined ? [] : file.marksLabelled(label);
+  const name = same.length > 1 ? `${label}:${same.findIndex((mark) => mark.number === number) + 1}` : label;
+  return `${name || `snapshot ${number}`}${timeMs > 0 ? ` (${(timeMs / 1000).toFixed(2)} s)` : ""}`;
+}
+
+function Scope({ selection, change }: ViewProps) {
+  const { files, at, from, hasFlows } = selection;
+  const [{ net, allocated, freed }] = useMemo(() => selection.totals(), [selection]);
+  const ends = files.length > 1 ? files.map(({ name }) => name) : [from, at].flatMap((each) => (each ? describeMoment(selection, each) : []));
+  return (
+    <output class="scope" aria-label="Selection">
+      <span>{from ? `From ${ends[0]} to ${ends[1]}` : `At ${ends[0]}`}:</span>
+      <b>
+        {selection.formatChange(net)} {selection.unit}
+      </b>
+      {from && hasFlows && (
+        <span>
+          <i class="grew" />
+          {selection.format(allocated)} allocated <i class="shrank" />
+          {selection.format(freed)} freed
+        </span>
+      )}
+      {files.length === 1 && (from || at !== selection.file.last) && (
+        <button type="button" class="link" onClick={() => change({ from: "", at: "" })}>
+          Go to the end
+        </button>
+      )}
+    </output>
+  );
+}
+
+export function Explorer(props: ViewProps) {
+  const { selection, state, change } = props;
+  const { id, View, hasMetric, hasMeasure } = VIEWS.find((view) => view.id === state.view) ?? VIEWS[0];
+  const exportAs = (format: string) =>
+    download({ name: snapshotName(FORMATS[format]), bytes: joinBytes(selection.export(FORMATS[format])) });
+  return (
+    <section class="card explorer">
+      <div class="row tabs">
+        <nav aria-label="Views">
+          {VIEWS.map((view, i) => (
+            <button type="button" key={view.id} title={`Key ${i + 1}`} aria-current={view.id === id} onClick={() => change({ view: view.id, zoom: "" })}>
+              {view.title}
+            </button>
+          ))}
+        </nav>
+        <input id="filter" type="search" aria-label="Filter" placeholder="Filter by function or file   /" value={state.filter} onInput={(event) => change({ filter: event.currentTarget.value }, { quietly: true })} />
+        <select
+          aria-label="Export"
+          title={selection.from ? (selection.files.length > 1 ? "The second file, as filtered" : "What grew in this range, as filtered") : "This moment, as filtered"}
+          onChange={({ currentTarget }) => {
+            exportAs(currentTarget.value);
+            currentTarget.selectedIndex = 0;
+          }}
+        >
+          <option hidden>Export</option>
+          {Object.keys(FORMATS).map((format) => (
+            <option key={format}>{format}</option>
+          ))}
+        </select>
+      </div>
+      <div class="row controls">
+        <Scope {...props} />
+        {hasMeasure && selection.from && <Choice label="Show what" value={selection.measure} options={selection.measures} onPick={(measure) => change({ measure })} />}
+        {hasMetric && <Menu label="Metric" value={selection.metric} options={selection.metrics} onPick={(metric) => change({ metric })} />}
+        {selection.heaps.length > 1 && <Menu label="Heap" value={selection.filter.heap ?? "malloc"} options={selection.heaps} onPick={(heap) => change({ heap })} />}
+        {selection.threads.length > 0 && <Menu label="Thread" none="all threads" value={selection.filter.thread ?? ""} options={selection.threads} onPick={(thread) => change({ thread })} />}
+        <label title="Allocator and standard-library frames">
+          <input type="checkbox" checked={selection.folds} onChange={() => change({ library: selection.folds ? "shown" : "folded", zoom: "" })} />
+          Fold libraries
+        </label>
+      </div>
+      <View key={id} {...props} />
+    </section>
+  );
+}

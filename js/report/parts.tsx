@@ -1,0 +1,118 @@
+// Small pieces that several views use.
+import type { ComponentChildren } from "preact";
+import { formatNumber, formatSize } from "../analysis/sizes.js";
+import type { Frame } from "../analysis/types.js";
+import { describeBriefly, isFolded, placeOf, siteOf } from "./keys.ts";
+import type { Sources } from "./payload.ts";
+import type { Selection } from "./selection.ts";
+import type { Change, State } from "./state.ts";
+
+export interface ViewProps {
+  selection: Selection;
+  state: State;
+  change: Change;
+  sources: Sources | null;
+}
+
+interface ChoiceProps {
+  label: string;
+  value: string;
+  options: string[];
+  onPick: (value: string) => void;
+}
+
+export function Choice({ label, value, options, onPick }: ChoiceProps) {
+  return (
+    <fieldset class="choice" aria-label={label}>
+      {options.map((option) => (
+        <button type="button" key={option} aria-pressed={option === value} onClick={() => onPick(option)}>
+          {option}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+/** `none` names the empty choice, if there is one. */
+export function Menu({ label, value, options, onPick, none }: ChoiceProps & { none?: string }) {
+  return (
+    <select aria-label={label} value={value} onChange={(event) => onPick(event.currentTarget.value)}>
+      {none && <option value="">{none}</option>}
+      {options.map((option) => (
+        <option key={option} value={option}>
+          {option}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export const Empty = ({ children }: { children: ComponentChildren }) => <p class="empty">{children}</p>;
+
+export function Nothing({ selection: { filter, from, measure } }: { selection: Selection }) {
+  const narrowed = filter.focus ? " that matches the filter" : "";
+  return <Empty>{from ? `No stack${narrowed} ${measure} here.` : `There is nothing here${narrowed}.`}</Empty>;
+}
+
+export const Size = ({ bytes }: { bytes: number }) => <span title={`${formatNumber(bytes)} bytes`}>{formatSize(bytes)}</span>;
+
+export const percent = (part: number, whole: number) => `${whole > 0 ? (100 * Math.abs(part)) / whole : 0}%`;
+
+export const Bar = ({ part, whole, tone = "" }: { part: number; whole: number; tone?: string }) => (
+  <span class="bar">
+    <span class={tone} style={{ width: percent(part, whole) }} />
+  </span>
+);
+
+export function SourceLink({ frame, change }: { frame: Frame; change: Change }) {
+  const place = placeOf(frame);
+  const text = describeBriefly(frame);
+  if (!place) return <code title={frame.name}>{text}</code>;
+  return (
+    <button type="button" class="link" title={frame.name} onClick={() => change({ view: "source", place, function: "" })}>
+      <code>{text}</code>
+    </button>
+  );
+}
+
+/** Each is a figure, the user's own function, and its callers. */
+export function StackList({ stacks, change }: { stacks: { note: string; frames: Frame[] }[]; change: Change }) {
+  return (
+    <ol class="stacks">
+      {stacks.map(({ note, frames }, i) => {
+        const site = siteOf(frames);
+        const callers = frames.filter((frame) => frame !== site && !isFolded(frame));
+        return (
+          <li key={i}>
+            <b>{note}</b>
+            {site ? <SourceLink frame={site} change={change} /> : <span>emheap's tables, or JavaScript</span>}
+            <small title={callers.slice(0, 40).map(describeBriefly).join("\n")}>
+              {callers.slice(0, 8).map((frame) => ` ← ${describeBriefly(frame)}`)}
+            </small>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+export function Histogram({ bars, label }: { label: string; bars: { minSize: number; maxSize: number; value: number; text: string }[] }) {
+  const highest = Math.max(...bars.map(({ value }) => Math.abs(value)));
+  return (
+    <table class="histogram" aria-label={label}>
+      <tbody>
+        {bars.map(({ minSize, maxSize, value, text }) => (
+          <tr key={maxSize}>
+            <th scope="row" title={`${formatNumber(minSize)} to ${formatNumber(maxSize)} bytes`}>
+              {minSize > 0 ? `≥ ${formatSize(minSize).replace(/\.0+ /, " ")}` : "0 B"}
+            </th>
+            <td class="wide">
+              <Bar part={value} whole={highest} tone={value < 0 ? "shrank" : ""} />
+            </td>
+            <td>{text}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,67 @@
+import { hierarchy, treemap } from "d3-hierarchy";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { type Branch, colorOf } from "./tree.ts";
+
+const HEIGHT = 520;
+const TITLE = 20;
+const SMALLEST = 4;
+
+/** A frame that only passes everything on to one other would be a border and nothing else. */
+function skipChain(branch: Branch): Branch {
+  let at = branch;
+  while (at.children.length === 1 && at.children[0].width === at.width) at = at.children[0];
+  return at;
+}
+
+interface TreemapProps {
+  root: Branch;
+  tone: string;
+  format: (amount: number) => string;
+  label: (name: string) => string;
+  onPoint: (branch: Branch) => void;
+  onPick: (branch: Branch) => void;
+}
+
+export function Treemap({ root, tone, format, label, onPoint, onPick }: TreemapProps) {
+  const holder = useRef<HTMLDivElement>(null);
+  const [width, setWidth] = useState(0);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([{ contentRect }]) => setWidth(contentRect.width));
+    observer.observe(holder.current as HTMLElement);
+    return () => observer.disconnect();
+  }, []);
+  const tree = hierarchy(root, ({ children }) => children.map(skipChain)).sum(
+    (branch) => branch.children.reduce((rest, child) => rest - child.width, branch.width),
+  );
+  const tiles = treemap<Branch>()
+    .size([width, HEIGHT])
+    .paddingOuter(3)
+    .paddingInner(2)
+    .paddingTop(({ y0, y1 }) => (y1 - y0 > 2.5 * TITLE ? TITLE : 3))
+    .round(true)(tree)
+    .descendants()
+    .filter(({ x0, x1, y0, y1 }) => Math.min(x1 - x0, y1 - y0) >= SMALLEST);
+  return (
+    <div class="treemap" ref={holder} style={{ height: `${HEIGHT}px` }}>
+      {tiles.map(({ data, x0, x1, y0, y1, depth, children }, i) => {
+        const hasTitle = x1 - x0 > 48 && y1 - y0 > (children ? 2.5 : 1) * TITLE;
+        return (
+          <button
+            type="button"
+            key={i}
+            class={colorOf(data, tone, 3 - (depth % 4))}
+            style={{ left: `${x0}px`, top: `${y0}px`, width: `${x1 - x0}px`, height: `${y1 - y0}px` }}
+            tabIndex={hasTitle ? 0 : -1}
+            aria-label={`${data.name}, ${format(data.width)}`}
+            onMouseEnter={() => onPoint(data)}
+            onFocus={() => onPoint(data)}
+            onClick={() => onPick(data)}
+          >
+            {hasTitle && <span>{label(data.name)}</span>}
+            {hasTitle && x1 - x0 > 130 && <b>{format(data.width)}</b>}
+          </button>
+        );
+      })}
+    </div>
+  );
+}
