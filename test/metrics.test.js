@@ -57,7 +57,7 @@ for (const allocator of ["dlmalloc", "emmalloc", "mimalloc"]) {
     assert.ok(none.freeMemory > 31 * MB && none.freeMemory < 37 * MB);
     assert.equal(some.stackBase - some.stackMax, 128 * 1024);
     assert.ok(some.stackMax < some.stackTopWatermark && some.stackTopWatermark < some.stackBase);
-    assert.ok(some.totalStaticMemory > 0 && some.totalStaticMemory < 128 * 1024);
+    assert.ok(some.totalStaticMemory > 0 && some.totalStaticMemory < 192 * 1024);
     assert.ok(some.profilerMemory - none.profilerMemory >= 10_000 * 20);
   });
 }

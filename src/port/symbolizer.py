@@ -6,6 +6,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+FLAGS = ["--inlines", "--demangle", "--verbose", "--no-debuginfod"]
+
 
 @dataclass(frozen=True)
 class Symbolizer:
@@ -16,7 +18,7 @@ class Symbolizer:
         """`calls` is the link-time tool's list. Raises OSError or CalledProcessError."""
         addresses = calls.split()[int(self.counts_from_code_section) :: 2]
         return subprocess.run(
-            [self.program, f"--obj={wasm}", "--inlines", "--demangle", "--no-debuginfod"],
+            [self.program, f"--obj={wasm}", *FLAGS],
             input=b"".join(address + b"\n" for address in addresses),
             capture_output=True,
             check=True,

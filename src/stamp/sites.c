@@ -43,7 +43,7 @@ static uint32_t add_function(emheap_sites *sites, const emheap_plan *plan, uint3
   emheap_buffer places = {0};
   for (uint32_t call = first; call < end; call++) {
     if (emheap_plan_needs_frame(plan, index, call)) {
-      emheap_source_lines_next(lines, name, start, emheap_call_at(&plan->graph, call)->offset);
+      emheap_source_lines_next(lines, start, emheap_call_at(&plan->graph, call)->offset);
       uint32_t count = EMHEAP_COUNT(emheap_place, lines->places);
       if (file.size == 0 && count > 0) {
         file = EMHEAP_ITEMS(emheap_place, lines->places)[count - 1].file;

@@ -50,16 +50,10 @@ void emheap_source_lines_init(emheap_source_lines *lines, const emheap_debug_inp
   }
 }
 
-// Takes ":12" off the end.
-static uint32_t take_last_number(emheap_string *text) {
-  size_t at = text->size;
-  while (at > 0 && text->bytes[at - 1] != ':') {
-    at--;
-  }
-  size_t size = at > 0 ? at - 1 : 0;
-  uint32_t number = emheap_parse_decimal(*text, &at);
-  text->size = size;
-  return number;
+static bool take_prefix(emheap_string *text, const char *prefix) {
+  size_t size = emheap_string_starts_with(*text, prefix) ? strlen(prefix) : 0;
+  *text = (emheap_string){text->bytes + size, text->size - size};
+  return size > 0;
 }
 
 // Some builds of the system libraries have damaged line tables.
@@ -72,26 +66,30 @@ static bool is_file_name(emheap_string text) {
   return !emheap_string_equals(text, emheap_string_of("??"));
 }
 
-static bool contains(emheap_string text, emheap_string part) {
-  for (size_t at = 0; at + part.size <= text.size; at++) {
-    if (emheap_string_equals((emheap_string){text.bytes + at, part.size}, part)) {
-      return true;
-    }
-  }
-  return false;
-}
-
-// Each answer is pairs of lines, "function" and "file:line:column", and then an empty line.
+// Each answer has a function's name and indented facts for each frame, and then an empty line.
+//
+// Where wasm-opt has removed the start of an inlined call, it gives it address 0, and so it covers
+// code that is not its own. Then only the innermost line is right.
 static void read_symbols(emheap_source_lines *lines) {
-  for (emheap_place place; (place.function = take_line(&lines->symbols)).size > 0;) {
-    place.file = take_line(&lines->symbols);
-    take_last_number(&place.file);
-    place.line = take_last_number(&place.file);
-    if (!is_file_name(place.file)) {
-      place.file.size = 0;
+  bool misplaced = false;
+  bool starts_at_zero = false;
+  for (emheap_string line; (line = take_line(&lines->symbols)).size > 0;) {
+    uint32_t count = EMHEAP_COUNT(emheap_place, lines->places);
+    if (count == 0 || !take_prefix(&line, "  ")) {
+      misplaced |= starts_at_zero;
+      emheap_append(&lines->places, &(emheap_place){.function = line, .file = {"", 0}}, sizeof(emheap_place));
+      continue;
     }
-    emheap_append(&lines->places, &place, sizeof place);
+    emheap_place *place = &EMHEAP_ITEMS(emheap_place, lines->places)[count - 1];
+    if (take_prefix(&line, "Filename: ")) {
+      place->file = is_file_name(line) ? line : place->file;
+    } else if (take_prefix(&line, "Line: ")) {
+      place->line = emheap_parse_decimal(line, &(size_t){0});
+    } else {
+      starts_at_zero |= emheap_string_equals(line, emheap_string_of("Function start address: 0x0"));
+    }
   }
+  lines->places.size = misplaced ? sizeof(emheap_place) : lines->places.size;
 }
 
 // How many mappings start at or before `offset`.
@@ -105,14 +103,9 @@ static emheap_string source_of(const emheap_source_lines *lines, const emheap_ma
              : emheap_string_of("");
 }
 
-void emheap_source_lines_next(emheap_source_lines *lines, emheap_string name, uint32_t function, uint32_t call) {
+void emheap_source_lines_next(emheap_source_lines *lines, uint32_t function, uint32_t call) {
   lines->places.size = 0;
   read_symbols(lines);
-  // wasm-opt moves the functions that it removes to address 0, where they cover others.
-  uint32_t depth = EMHEAP_COUNT(emheap_place, lines->places);
-  if (depth > 0 && !contains(name, emheap_source_name(EMHEAP_ITEMS(emheap_place, lines->places)[depth - 1].function))) {
-    lines->places.size = 0;
-  }
   uint32_t count = mappings_up_to(lines, call);
   if (lines->places.size > 0 || count == 0) {
     return;

@@ -30,7 +30,7 @@ const char *emheap_list_calls(const emheap_buffer *wasm, emheap_buffer *out);
 void emheap_source_lines_init(emheap_source_lines *lines, const emheap_debug_input *input);
 
 // Fills `places` for the next of the listed calls. `function` is the offset of the one it is in.
-void emheap_source_lines_next(emheap_source_lines *lines, emheap_string name, uint32_t function, uint32_t call);
+void emheap_source_lines_next(emheap_source_lines *lines, uint32_t function, uint32_t call);
 
 // The file in which the function that spans these offsets begins, if the source map says.
 emheap_string emheap_source_lines_file_of(const emheap_source_lines *lines, uint32_t from,
