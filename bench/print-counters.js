@@ -1,3 +1,3 @@
-if (require("node:worker_threads").isMainThread) {
+if (ENVIRONMENT_IS_NODE && require("node:worker_threads").isMainThread) {
   process.on("exit", () => console.error(`emheap ${Module.emheap.getSnapshotJson()}`));
 }

@@ -1,16 +1,20 @@
 // What is measured, and how each build of it is made.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 export const folder = `${root}build/bench`;
 const sources = `${folder}/sources`;
 
+const own = (name) => `${root}bench/programs/${name}`;
+const DEBIAN_HEADERS = ["-isystem", `${sources}/usr/include`];
+const TREE_SITTER = `${sources}/tree-sitter/vendor/tree-sitter/lib`;
+
 const JSON_PROGRAM = {
   work: 20,
-  sources: [`${root}bench/programs/json_users.cpp`],
-  flags: ["-isystem", `${sources}/usr/include`],
+  sources: [own("json_users.cpp")],
+  flags: DEBIAN_HEADERS,
 };
 
 function onTwoThreads(allocator) {
@@ -32,9 +36,9 @@ function onTwoThreads(allocator) {
 export const PROGRAMS = {
   sqlite: {
     work: 20,
-    sources: [`${sources}/package/deps/sqlite3/sqlite3.c`, `${root}bench/programs/sqlite_orders.c`],
+    sources: [`${sources}/better-sqlite3/deps/sqlite3/sqlite3.c`, own("sqlite_orders.c")],
     flags: [
-      `-I${sources}/package/deps/sqlite3`,
+      `-I${sources}/better-sqlite3/deps/sqlite3`,
       // With its lookaside pool, SQLite hardly calls malloc.
       "-DSQLITE_OMIT_LOOKASIDE",
       "-DSQLITE_THREADSAFE=0",
@@ -43,17 +47,26 @@ export const PROGRAMS = {
   },
   duktape: {
     work: 20,
-    sources: [`${sources}/usr/share/duktape/duktape.c`, `${root}bench/programs/duktape_script.c`],
+    sources: [`${sources}/usr/share/duktape/duktape.c`, own("duktape_script.c")],
     flags: [`-I${sources}/usr/share/duktape`],
   },
   json: JSON_PROGRAM,
+  "tree-sitter": {
+    work: 20,
+    sources: [`${TREE_SITTER}/src/lib.c`, ...["parser", "scanner"].map((name) => `${sources}/tree-sitter-javascript/src/${name}.c`), own("tree_sitter_parse.c")],
+    flags: [`-I${TREE_SITTER}/include`, `-I${TREE_SITTER}/src`],
+  },
+  mustache: { work: 20, sources: [own("mustache_pages.cpp")], flags: DEBIAN_HEADERS },
+  "stb-jpeg": { work: 20, sources: [own("stb_jpeg.c")], flags: DEBIAN_HEADERS },
+  "virtual-calls": { work: 20, sources: [own("virtual_calls.cpp")], flags: [] },
+  scaling: { sources: [own("scaling.c")], flags: [], link: ["-sINITIAL_MEMORY=3400MB"] },
   "json-threads-dlmalloc": onTwoThreads("dlmalloc"),
   "json-threads-mimalloc": onTwoThreads("mimalloc"),
-  "many-stacks": { sources: [`${root}bench/programs/many_stacks.c`], flags: [] },
-  "many-blocks": { sources: [`${root}bench/programs/many_blocks.c`], flags: [] },
+  "many-stacks": { sources: [own("many_stacks.c")], flags: [] },
+  "many-blocks": { sources: [own("many_blocks.c")], flags: [] },
   embind: {
     work: 20,
-    sources: [`${root}bench/programs/embind_calls.cpp`],
+    sources: [own("embind_calls.cpp")],
     flags: [],
     link: ["-lembind", `--pre-js=${root}bench/programs/embind_calls.js`],
   },
@@ -71,6 +84,8 @@ export const VARIANTS = {
   stamped: emheap(""),
   "callers=none": emheap(":callers=none"),
   "callers=sampled": emheap(":callers=sampled"),
+  sampled: emheap(":sample=512KB"),
+  "sampled, engine": emheap(":sample=512KB:stacks=engine"),
   engine: emheap(":stacks=engine"),
   verify: emheap(":stacks=verify"),
   memoryprofiler: [
@@ -86,6 +101,8 @@ function run(command, parameters) {
 }
 
 export function fetchSources() {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(`${folder}/package.json`, '{"type": "commonjs"}');
   run(`${root}bench/fetch-sources.sh`, [sources]);
 }
 
@@ -101,11 +118,10 @@ function compile(name, source) {
 export function build(name, variant) {
   mkdirSync(`${folder}/${name}`, { recursive: true });
   const objects = PROGRAMS[name].sources.map((source) => compile(name, source));
-  const script = `${folder}/${name}/${variant}.cjs`;
+  const script = `${folder}/${name}/${variant.replace(/\W+/g, "-")}.js`;
   const common = [
     "-O2",
     "-sSTACK_SIZE=1MB",
-    "--oformat=js",
     ...(PROGRAMS[name].link ?? ["-sALLOW_MEMORY_GROWTH"]),
   ];
   run("em++", [...objects, ...common, ...VARIANTS[variant], "-o", script]);

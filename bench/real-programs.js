@@ -6,7 +6,7 @@ import { formatRatio, formatSpread, geometricMean, judge, median, printTable } f
 const SLOW = ["engine", "memoryprofiler", "lsan"];
 
 function sizeRatio({ scripts }) {
-  const size = (variant) => statSync(scripts[variant].replace(/cjs$/, "wasm")).size;
+  const size = (variant) => statSync(scripts[variant].replace(/js$/, "wasm")).size;
   return size("stamped") / size("plain");
 }
 

@@ -39,7 +39,8 @@ bench/fetch-sources.sh build/bench/sources
 sysroot=$(em-config CACHE)/sysroot
 flags=(--target=wasm32-unknown-emscripten "--sysroot=$sysroot" -Xclang -iwithsysroot/include/compat
   -pthread -D__EMSCRIPTEN_SHARED_MEMORY__ -isystem "$emscripten/system/lib"
-  -Isrc -Iinclude -isystem build/bench/sources/package/deps/sqlite3
+  -Isrc -Iinclude -isystem build/bench/sources/better-sqlite3/deps/sqlite3
+  -isystem build/bench/sources/tree-sitter/vendor/tree-sitter/lib/include
   -isystem build/bench/sources/usr/include)
 only '\.(c|cpp)$' | xargs -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- "${flags[@]}" 2>&1 |
   { grep -v 'warnings\? generated' || true; }

@@ -17,7 +17,9 @@ bool emheap_shadow_start(emheap_thread *thread, size_t most_slots) {
   static emheap_slot slack[EMHEAP_SLACK_SLOTS];
   install(thread, slack, 0);
   size_t count = emheap_state.arena.budget / BUDGET_SHARE / sizeof(emheap_slot);
+  size_t room = (emheap_state.arena.budget - emheap_state.arena.used) / 2 / sizeof(emheap_slot);
   count = count < most_slots ? count : most_slots;
+  count = count < room ? count : room;
   if (!emheap_js_get_top() || count < FEWEST_SLOTS || !emheap_state.profile.ready) {
     return false;
   }
