@@ -13,15 +13,15 @@ uint32_t emheap_ledger_add_row(emheap_ledger *ledger, emheap_arena *arena, uint3
   if (!emheap_vector_reserve(&ledger->rows, arena, row + 1, sizeof(emheap_ledger_row))) {
     return 0;
   }
-  *emheap_ledger_row_at(ledger, row) = (emheap_ledger_row){.node = node, .heap = heap};
+  *emheap_ledger_row_at(ledger, row) = (emheap_ledger_row){.node = node, .number = row, .heap = (uint8_t)heap};
   ledger->row_count = row;
   return row;
 }
 
 emheap_tally emheap_ledger_read(const emheap_ledger *ledger, uint32_t row) {
-  emheap_tally tally = emheap_ledger_row_at(ledger, row)->tally;
-  emheap_tally_catch_up(&tally, &ledger->heaps[emheap_ledger_row_at(ledger, row)->heap]);
-  return tally;
+  emheap_ledger_row copy = *emheap_ledger_row_at(ledger, row);
+  emheap_metrics_to_change(&copy, &ledger->heaps[copy.heap]);
+  return copy.tally;
 }
 
 emheap_tally emheap_ledger_total(const emheap_ledger *ledger, uint32_t heap) {

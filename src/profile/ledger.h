@@ -28,7 +28,6 @@ typedef enum {
 
 typedef struct {
   uint64_t metrics[EMHEAP_METRIC_COUNT];
-  uint64_t record; // the last of its heap's that this has seen
 } emheap_tally;
 
 // How full one heap is, and has been, in live bytes.
@@ -36,13 +35,16 @@ typedef struct {
   int64_t live;
   int64_t highest; // since the last snapshot of the recording
   int64_t peak;
-  uint64_t record; // how many times the peak has risen
+  uint32_t record; // how many times the peak has risen
 } emheap_level;
 
 typedef struct {
   emheap_tally tally;
+  uint32_t record; // the last of its heap's that this has seen
   uint32_t node;
-  uint32_t heap;
+  uint32_t number;
+  uint8_t heap;
+  uint8_t shard; // of the block table, for its blocks
 } emheap_ledger_row;
 
 // What one block counts for. A sampled block stands for others too.
@@ -92,31 +94,28 @@ static inline void emheap_level_move(emheap_level *level, int64_t bytes) {
   }
 }
 
-static inline void emheap_tally_catch_up(emheap_tally *tally, const emheap_level *heap) {
-  if (tally->record != heap->record) {
-    tally->record = heap->record;
-    tally->metrics[EMHEAP_PEAK_BYTES] = tally->metrics[EMHEAP_LIVE_BYTES];
+// Before a row changes, and before its heap moves.
+static inline uint64_t *emheap_metrics_to_change(emheap_ledger_row *row, const emheap_level *heap) {
+  if (row->record != heap->record) {
+    row->record = heap->record;
+    row->tally.metrics[EMHEAP_PEAK_BYTES] = row->tally.metrics[EMHEAP_LIVE_BYTES];
   }
+  return row->tally.metrics;
 }
 
-// These two come before the move of the row's heap.
-static inline void emheap_ledger_allocate(emheap_ledger *ledger, const emheap_level *heap,
-                                          uint32_t row, emheap_weight weight) {
-  emheap_tally *tally = &emheap_ledger_row_at(ledger, row)->tally;
-  emheap_tally_catch_up(tally, heap);
-  tally->metrics[EMHEAP_LIVE_BYTES] += weight.bytes;
-  tally->metrics[EMHEAP_LIVE_BLOCKS] += weight.blocks;
-  tally->metrics[EMHEAP_TOTAL_BYTES] += weight.bytes;
-  tally->metrics[EMHEAP_TOTAL_BLOCKS] += weight.blocks;
+static inline void emheap_ledger_allocate(emheap_ledger_row *row, const emheap_level *heap, emheap_weight weight) {
+  uint64_t *metrics = emheap_metrics_to_change(row, heap);
+  metrics[EMHEAP_LIVE_BYTES] += weight.bytes;
+  metrics[EMHEAP_LIVE_BLOCKS] += weight.blocks;
+  metrics[EMHEAP_TOTAL_BYTES] += weight.bytes;
+  metrics[EMHEAP_TOTAL_BLOCKS] += weight.blocks;
 }
 
-static inline void emheap_ledger_free(emheap_ledger *ledger, const emheap_level *heap, uint32_t row,
-                                      emheap_weight weight, bool temporary) {
-  emheap_tally *tally = &emheap_ledger_row_at(ledger, row)->tally;
-  emheap_tally_catch_up(tally, heap);
-  tally->metrics[EMHEAP_LIVE_BYTES] -= weight.bytes;
-  tally->metrics[EMHEAP_LIVE_BLOCKS] -= weight.blocks;
-  tally->metrics[EMHEAP_TEMPORARY_BLOCKS] += temporary ? weight.blocks : 0;
+static inline void emheap_ledger_free(emheap_ledger_row *row, const emheap_level *heap, emheap_weight weight, bool temporary) {
+  uint64_t *metrics = emheap_metrics_to_change(row, heap);
+  metrics[EMHEAP_LIVE_BYTES] -= weight.bytes;
+  metrics[EMHEAP_LIVE_BLOCKS] -= weight.blocks;
+  metrics[EMHEAP_TEMPORARY_BLOCKS] += temporary ? weight.blocks : 0;
 }
 
 #endif

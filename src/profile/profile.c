@@ -53,7 +53,11 @@ uint32_t emheap_profile_add_row(emheap_profile *profile, uint32_t node, uint32_t
       !emheap_vector_reserve(&profile->effects, profile->arena, count, sizeof(emheap_effects))) {
     return 0;
   }
-  return emheap_ledger_add_row(&profile->ledger, profile->arena, node, heap);
+  uint32_t row = emheap_ledger_add_row(&profile->ledger, profile->arena, node, heap);
+  if (row) {
+    emheap_ledger_row_at(&profile->ledger, row)->shard = node_at(profile, node)->shard;
+  }
+  return row;
 }
 
 bool emheap_profile_add_growth(emheap_profile *profile, emheap_memory_growth growth) {

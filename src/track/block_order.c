@@ -2,10 +2,9 @@
 
 static uint64_t start_of_next(uint64_t address, int bits) { return ((address >> bits) + 1) << bits; }
 
-static const emheap_block *lowest_in_chain(const emheap_blocks *blocks, uint32_t id, uint32_t least_offset) {
+static const emheap_block *lowest_in_chain(const emheap_block *block, uint32_t least_offset) {
   const emheap_block *lowest = NULL;
-  for (const emheap_block *block = NULL; id; id = block->next) {
-    block = emheap_block_at(blocks, id);
+  for (; block; block = block->next) {
     if (block->offset >= least_offset && (!lowest || block->offset < lowest->offset)) {
       lowest = block;
     }
@@ -15,16 +14,16 @@ static const emheap_block *lowest_in_chain(const emheap_blocks *blocks, uint32_t
 
 emheap_placed_block emheap_block_after(const emheap_blocks *blocks, uintptr_t address) {
   for (uint64_t at = (uint64_t)address + 1; at >> EMHEAP_REGION_BITS < EMHEAP_REGIONS;) {
-    const uint32_t *chain = emheap_blocks_find_chain(blocks, at);
+    const emheap_chain *chain = emheap_blocks_chain(blocks, at);
     if (!chain) {
       at = start_of_next(at, blocks->regions[at >> EMHEAP_REGION_BITS] ? EMHEAP_ADDRESS_PAGE_BITS : EMHEAP_REGION_BITS);
       continue;
     }
     for (uint64_t end = start_of_next(at, EMHEAP_ADDRESS_PAGE_BITS); at < end; at = start_of_next(at, EMHEAP_GRANULE_BITS)) {
       uint32_t offset = emheap_address_bits(at, 0, EMHEAP_GRANULE_BITS);
-      const emheap_block *block = lowest_in_chain(blocks, *chain++, offset);
+      const emheap_block *block = lowest_in_chain(*chain++, offset);
       if (block) {
-        return (emheap_placed_block){(uintptr_t)(at - offset + block->offset), (size_t)emheap_block_size(block), block->row, emheap_block_serial(block)};
+        return (emheap_placed_block){(uintptr_t)(at - offset + block->offset), (size_t)emheap_block_size(block), block->row->number, emheap_block_serial(block)};
       }
     }
   }

@@ -7,34 +7,37 @@ enum {
   CHAINS_IN_PAGE = 1 << (EMHEAP_ADDRESS_PAGE_BITS - EMHEAP_GRANULE_BITS),
 };
 
-uint32_t *emheap_blocks_add_chain(emheap_blocks *blocks, uint64_t address) {
-  if (address >> EMHEAP_REGION_BITS >= EMHEAP_REGIONS) {
-    return NULL;
-  }
-  uint32_t ***region = &blocks->regions[address >> EMHEAP_REGION_BITS];
-  emheap_lock();
+enum { RECORDS_AT_ONCE = 256 };
+
+static void add_page(emheap_blocks *blocks, uint64_t address) {
+  emheap_chain ***region = &blocks->regions[address >> EMHEAP_REGION_BITS];
   if (!*region) {
-    *region = (uint32_t **)emheap_arena_take(blocks->arena, PAGES_IN_REGION * sizeof **region);
+    *region = (emheap_chain **)emheap_arena_take(blocks->arena, PAGES_IN_REGION * sizeof **region);
   }
   if (*region) {
     (*region)[emheap_address_bits(address, EMHEAP_ADDRESS_PAGE_BITS, EMHEAP_REGION_BITS)] =
-        emheap_arena_take(blocks->arena, CHAINS_IN_PAGE * sizeof(uint32_t));
+        (emheap_chain *)emheap_arena_take(blocks->arena, CHAINS_IN_PAGE * sizeof(emheap_chain));
   }
-  emheap_unlock();
-  return emheap_blocks_find_chain(blocks, address);
 }
 
-uint32_t emheap_blocks_add_record(emheap_blocks *blocks) {
-  uint32_t id = blocks->record_count + 1;
-  if (id == 1 || id % EMHEAP_PAGE_ITEMS == 0) {
-    emheap_lock();
-    bool has_room =
-        emheap_vector_reserve(&blocks->records, blocks->arena, id + 1, sizeof(emheap_block));
-    emheap_unlock();
-    if (!has_room) {
-      return 0;
-    }
+static void add_records(emheap_blocks *blocks) {
+  emheap_block *records = emheap_arena_take(blocks->arena, RECORDS_AT_ONCE * sizeof *records);
+  for (int i = RECORDS_AT_ONCE; records && i-- > 0;) {
+    emheap_link_block(&blocks->spare, &records[i]);
   }
-  blocks->record_count = id;
-  return id;
+}
+
+emheap_chain *emheap_blocks_make_room(emheap_blocks *blocks, uint64_t address) {
+  bool has_page = emheap_blocks_chain(blocks, address) != NULL;
+  if ((!has_page || !blocks->spare) && address >> EMHEAP_REGION_BITS < EMHEAP_REGIONS) {
+    emheap_lock();
+    if (!blocks->spare) {
+      add_records(blocks);
+    }
+    if (!has_page && blocks->spare) {
+      add_page(blocks, address);
+    }
+    emheap_unlock();
+  }
+  return blocks->spare ? emheap_blocks_chain(blocks, address) : NULL;
 }

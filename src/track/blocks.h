@@ -7,10 +7,11 @@
 //
 // Neighbouring blocks share cache lines, no pattern of addresses can make a chain long, and nothing
 // is ever rehashed. A block costs 20 bytes, and a 64 KB page costs 4 KB once a block starts in it.
+// With 64-bit pointers they cost 32 bytes and 8 KB.
 #ifndef EMHEAP_BLOCKS_H
 #define EMHEAP_BLOCKS_H
 
-#include "profile/vector.h"
+#include "profile/ledger.h"
 
 enum {
   EMHEAP_GRANULE_BITS = 6,
@@ -19,9 +20,9 @@ enum {
   EMHEAP_REGIONS = 256, // 16 GB, the most that a wasm memory can have
 };
 
-typedef struct {
-  uint32_t next;
-  uint32_t row; // in the ledger
+typedef struct emheap_block {
+  struct emheap_block *next;
+  emheap_ledger_row *row;
   uint32_t size_low;
   uint32_t serial_low;
   uint16_t serial_high;
@@ -29,23 +30,19 @@ typedef struct {
   uint8_t offset;
 } emheap_block;
 
+typedef emheap_block *emheap_chain;
+
 typedef struct {
   emheap_arena *arena;
-  emheap_vector records; // Record 0 is unused, so that 0 can mean "none".
-  uint32_t record_count;
-  uint32_t first_free;
-  uint32_t **regions[EMHEAP_REGIONS];
+  emheap_chain spare;
+  emheap_chain **regions[EMHEAP_REGIONS];
 } emheap_blocks;
 
-uint32_t *emheap_blocks_add_chain(emheap_blocks *blocks, uint64_t address);
-uint32_t emheap_blocks_add_record(emheap_blocks *blocks);
-
-static inline emheap_block *emheap_block_at(const emheap_blocks *blocks, uint32_t id) {
-  return emheap_vector_item(&blocks->records, id, sizeof(emheap_block));
-}
+// The chain for an address, with a spare record to put in it. NULL when the arena has run out.
+emheap_chain *emheap_blocks_make_room(emheap_blocks *blocks, uint64_t address);
 
 static inline uint64_t emheap_block_size(const emheap_block *block) {
-  return (uint64_t)block->size_high << 32 | block->size_low;
+  return (sizeof(size_t) > 4 ? (uint64_t)block->size_high << 32 : 0) | block->size_low;
 }
 
 // Blocks are numbered in the order of their birth.
@@ -58,68 +55,43 @@ static inline uint32_t emheap_address_bits(uint64_t address, int from, int to) {
 }
 
 // NULL when no block has ever started in this page.
-static inline uint32_t *emheap_blocks_find_chain(const emheap_blocks *blocks, uint64_t address) {
+static inline emheap_chain *emheap_blocks_chain(const emheap_blocks *blocks, uint64_t address) {
   uint64_t region = address >> EMHEAP_REGION_BITS;
-  uint32_t **pages = region < EMHEAP_REGIONS ? blocks->regions[region] : NULL;
-  if (!pages) {
-    return NULL;
+  emheap_chain **pages = region < EMHEAP_REGIONS ? blocks->regions[region] : NULL;
+  emheap_chain *page = pages ? pages[emheap_address_bits(address, EMHEAP_ADDRESS_PAGE_BITS, EMHEAP_REGION_BITS)] : NULL;
+  return page ? page + emheap_address_bits(address, EMHEAP_GRANULE_BITS, EMHEAP_ADDRESS_PAGE_BITS) : NULL;
+}
+
+// The link that holds the block at `address`, or the empty one at the chain's end.
+static inline emheap_chain *emheap_link_to(emheap_chain *link, uint64_t address) {
+  while (*link && (*link)->offset != emheap_address_bits(address, 0, EMHEAP_GRANULE_BITS)) {
+    link = &(*link)->next;
   }
-  uint32_t *page =
-      pages[emheap_address_bits(address, EMHEAP_ADDRESS_PAGE_BITS, EMHEAP_REGION_BITS)];
-  return page ? page + emheap_address_bits(address, EMHEAP_GRANULE_BITS, EMHEAP_ADDRESS_PAGE_BITS)
-              : NULL;
+  return link;
 }
 
-// NULL when the arena has run out.
-static inline uint32_t *emheap_blocks_chain(emheap_blocks *blocks, uint64_t address) {
-  uint32_t *chain = emheap_blocks_find_chain(blocks, address);
-  return chain ? chain : emheap_blocks_add_chain(blocks, address);
+static inline emheap_block *emheap_unlink_block(emheap_chain *link) {
+  emheap_block *block = *link;
+  *link = block->next;
+  return block;
 }
 
-// Takes the block at `address` out of its chain, and returns its record or 0. The record stays in
-// use until it is linked again or released.
-static inline uint32_t emheap_blocks_unlink(emheap_blocks *blocks, uint32_t *chain,
-                                            uint64_t address) {
-  uint32_t offset = emheap_address_bits(address, 0, EMHEAP_GRANULE_BITS);
-  for (uint32_t id = *chain; id; id = *chain) {
-    emheap_block *block = emheap_block_at(blocks, id);
-    if (block->offset == offset) {
-      *chain = block->next;
-      return id;
-    }
-    chain = &block->next;
-  }
-  return 0;
+static inline void emheap_link_block(emheap_chain *link, emheap_block *block) {
+  block->next = *link;
+  *link = block;
 }
 
-static inline void emheap_blocks_link(emheap_blocks *blocks, uint32_t *chain, uint32_t id) {
-  emheap_block_at(blocks, id)->next = *chain;
-  *chain = id;
-}
-
-static inline void emheap_blocks_release(emheap_blocks *blocks, uint32_t id) {
-  emheap_blocks_link(blocks, &blocks->first_free, id);
-}
-
-// False when the arena has run out.
-static inline bool emheap_blocks_insert(emheap_blocks *blocks, uint32_t *chain, uint64_t address,
-                                        uint64_t size, uint32_t row, uint64_t serial) {
-  uint32_t id = blocks->first_free;
-  if (id) {
-    blocks->first_free = emheap_block_at(blocks, id)->next;
-  } else if (!(id = emheap_blocks_add_record(blocks))) {
-    return false;
-  }
-  *emheap_block_at(blocks, id) =
-      (emheap_block){.next = *chain,
+// There must be a spare record.
+static inline void emheap_blocks_insert(emheap_blocks *blocks, emheap_chain *chain, uint64_t address, uint64_t size, emheap_ledger_row *row, uint64_t serial) {
+  emheap_block *block = emheap_unlink_block(&blocks->spare);
+  *block = (emheap_block){.next = *chain,
                      .row = row,
                      .size_low = (uint32_t)size,
                      .serial_low = (uint32_t)serial,
                      .serial_high = (uint16_t)(serial >> 32),
                      .size_high = (uint8_t)(size >> 32),
                      .offset = (uint8_t)emheap_address_bits(address, 0, EMHEAP_GRANULE_BITS)};
-  *chain = id;
-  return true;
+  *chain = block;
 }
 
 #endif

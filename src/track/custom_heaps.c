@@ -52,7 +52,7 @@ void emheap_linked_heap_alloc(int handle, const void *block, size_t size) {
   emheap_unlock_and_warn();
 
   emheap_lock_shard(0);
-  emheap_addition result = emheap_live_add(heap, (uintptr_t)block, size, row);
+  emheap_addition result = emheap_live_add(heap, (uintptr_t)block, size, emheap_ledger_row_at(&profile->ledger, row));
   latest_serials[handle] = heap->serial;
   emheap_unlock_shard(0);
   if (result == EMHEAP_REPLACED) {
@@ -71,12 +71,12 @@ void emheap_linked_heap_free(int handle, const void *block) {
     return;
   }
   emheap_lock_shard(0);
-  uint32_t id = emheap_live_detach(heap, (uintptr_t)block);
-  if (id) {
-    emheap_live_retire(heap, id, latest_serials[handle]);
+  emheap_block *record = emheap_live_detach(heap, (uintptr_t)block);
+  if (record) {
+    emheap_live_retire(heap, record, latest_serials[handle]);
   }
   emheap_unlock_shard(0);
-  if (!id) {
+  if (!record) {
     emheap_warn_of_unknown_block(heap);
   }
 }

@@ -34,7 +34,7 @@ INLINE size_t product(size_t a, size_t b) {
 }
 
 INLINE void *resize(void *block, size_t size) {
-  uint32_t detached = emheap_track_detach(block);
+  emheap_block *detached = emheap_track_detach(block);
   void *resized = emheap_real_realloc(block, size);
   if (resized) {
     emheap_track_reallocation(detached, resized, size);

@@ -35,8 +35,12 @@ void emheap_live_init(emheap_live_heap *heap, emheap_profile *profile, uint32_t 
 // Brings the level up to date. Needs the lock too.
 void emheap_live_report(emheap_live_heap *heap);
 
-emheap_addition emheap_live_miss(emheap_live_heap *heap, uint64_t size);
-void emheap_live_note_death(emheap_live_heap *heap, const emheap_block *block);
+// Counts a new block. A NULL row is that of a profile which is not ready.
+emheap_addition emheap_live_add(emheap_live_heap *heap, uint64_t address, uint64_t size, emheap_ledger_row *row);
+
+// Counts the freeing of a block that has been detached. It was temporary if it has the serial
+// `latest`.
+void emheap_live_retire(emheap_live_heap *heap, emheap_block *block, uint64_t latest);
 
 // Threads would all write to the level's cache line, so they report in batches.
 EMHEAP_HOT void emheap_live_move(emheap_live_heap *heap, int64_t bytes) {
@@ -52,61 +56,56 @@ EMHEAP_HOT void emheap_live_move(emheap_live_heap *heap, int64_t bytes) {
   }
 }
 
-EMHEAP_HOT emheap_weight emheap_live_weight(const emheap_live_heap *heap, uint64_t size) {
-  return heap->sample_interval ? emheap_sample_weight(size, heap->sample_interval)
-                               : (emheap_weight){size, 1};
-}
-
 EMHEAP_HOT void emheap_add_weight(emheap_weight *sum, emheap_weight weight) {
   sum->bytes += weight.bytes;
   sum->blocks += weight.blocks;
 }
 
-// Counts the freeing of a block that has been taken out of the table. It was temporary if it has
-// the serial `latest`.
-EMHEAP_HOT void emheap_live_retire(emheap_live_heap *heap, uint32_t id, uint64_t latest) {
-  const emheap_block *block = emheap_block_at(&heap->blocks, id);
-  emheap_weight weight = emheap_live_weight(heap, emheap_block_size(block));
-  emheap_ledger_free(&heap->profile->ledger, heap->level, block->row, weight,
-                     emheap_block_serial(block) == latest);
-  emheap_live_move(heap, -(int64_t)weight.bytes);
-  emheap_add_weight(&heap->sizes.classes[emheap_size_class(emheap_block_size(block))].freed,
-                    weight);
-  if (emheap_block_serial(block) <= heap->profile->ages.marked) {
-    emheap_live_note_death(heap, block);
-  }
-  emheap_blocks_release(&heap->blocks, id);
+// Takes a block out of the table without counting anything. NULL when it is not there.
+EMHEAP_HOT emheap_block *emheap_live_detach(emheap_live_heap *heap, uint64_t address) {
+  emheap_chain *chain = emheap_blocks_chain(&heap->blocks, address);
+  emheap_chain *link = chain ? emheap_link_to(chain, address) : NULL;
+  return link && *link ? emheap_unlink_block(link) : NULL;
 }
 
-// Takes a block out of the table without counting anything. 0 when it is not there.
-EMHEAP_HOT uint32_t emheap_live_detach(emheap_live_heap *heap, uint64_t address) {
-  uint32_t *chain = emheap_blocks_find_chain(&heap->blocks, address);
-  return chain ? emheap_blocks_unlink(&heap->blocks, chain, address) : 0;
+static inline void emheap_live_reattach(emheap_live_heap *heap, uint64_t address, emheap_block *block) {
+  emheap_link_block(emheap_blocks_chain(&heap->blocks, address), block);
 }
 
-static inline void emheap_live_reattach(emheap_live_heap *heap, uint64_t address, uint32_t id) {
-  emheap_blocks_link(&heap->blocks, emheap_blocks_find_chain(&heap->blocks, address), id);
-}
+// The rest is the usual course of the two calls above, for the hooks to inline. It makes no call until
+// its end, which lets the engine keep it in registers.
 
-// Counts a new block in a ledger row. Row 0 is that of a profile which is not ready.
-EMHEAP_HOT emheap_addition emheap_live_add(emheap_live_heap *heap, uint64_t address, uint64_t size,
-                                           uint32_t row) {
+EMHEAP_HOT void emheap_live_enter(emheap_live_heap *heap, emheap_chain *chain, uint64_t address, uint64_t size, emheap_ledger_row *row, emheap_weight weight) {
   heap->serial += EMHEAP_SHARDS;
-  uint32_t *chain = row && emheap_size_class(size) < EMHEAP_SIZE_CLASSES
-                        ? emheap_blocks_chain(&heap->blocks, address)
-                        : NULL;
-  uint32_t stale = chain ? emheap_blocks_unlink(&heap->blocks, chain, address) : 0;
-  if (stale) {
-    emheap_live_retire(heap, stale, heap->serial - EMHEAP_SHARDS);
-  }
-  if (!chain || !emheap_blocks_insert(&heap->blocks, chain, address, size, row, heap->serial)) {
-    return emheap_live_miss(heap, size);
-  }
-  emheap_weight weight = emheap_live_weight(heap, size);
-  emheap_ledger_allocate(&heap->profile->ledger, heap->level, row, weight);
-  emheap_live_move(heap, (int64_t)weight.bytes);
+  emheap_blocks_insert(&heap->blocks, chain, address, size, row, heap->serial);
+  emheap_ledger_allocate(row, heap->level, weight);
   emheap_add_weight(&heap->sizes.classes[emheap_size_class(size)].allocated, weight);
-  return stale ? EMHEAP_REPLACED : EMHEAP_ADDED;
+  emheap_live_move(heap, (int64_t)weight.bytes);
+}
+
+EMHEAP_HOT void emheap_live_leave(emheap_live_heap *heap, emheap_block *block, uint64_t latest, emheap_weight weight) {
+  emheap_ledger_free(block->row, heap->level, weight, emheap_block_serial(block) == latest);
+  emheap_add_weight(&heap->sizes.classes[emheap_size_class(emheap_block_size(block))].freed, weight);
+  emheap_link_block(&heap->blocks.spare, block);
+  emheap_live_move(heap, -(int64_t)weight.bytes);
+}
+
+// For a heap that is not sampled. False, with nothing done, if the table must first grow or be mended.
+EMHEAP_HOT bool emheap_live_try_to_add(emheap_live_heap *heap, uintptr_t address, size_t size, emheap_ledger_row *row) {
+  emheap_chain *chain = emheap_blocks_chain(&heap->blocks, address);
+  if (!chain || !heap->blocks.spare || *emheap_link_to(chain, address)) {
+    return false;
+  }
+  emheap_live_enter(heap, chain, address, size, row, (emheap_weight){size, 1});
+  return true;
+}
+
+EMHEAP_HOT void emheap_live_retire_inline(emheap_live_heap *heap, emheap_block *block, uint64_t latest) {
+  if (heap->sample_interval || emheap_block_serial(block) <= heap->profile->ages.marked) {
+    emheap_live_retire(heap, block, latest);
+  } else {
+    emheap_live_leave(heap, block, latest, (emheap_weight){emheap_block_size(block), 1});
+  }
 }
 
 #endif

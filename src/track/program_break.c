@@ -77,8 +77,8 @@ void *emheap_track_sbrk(intptr_t increment) {
 void emheap_note_growth(emheap_thread *thread, size_t request) {
   emheap_profile *profile = &emheap_state.profile;
   uint32_t row = thread->grown_bytes ? thread->growing_row : 0;
-  if (thread->grown_bytes && !row) {
-    row = emheap_place_of(emheap_current_node(thread)).row;
+  if (thread->grown_bytes && !row && profile->ready) {
+    row = emheap_current_row(thread)->number;
   }
   emheap_memory_growth growth = {.request = row ? request : 0, .row = row};
   emheap_lock();

@@ -86,7 +86,7 @@ uintptr_t emheap_shadow_enter(int from_prologue) {
   return (uintptr_t)top;
 }
 
-uint32_t emheap_shadow_overflowed_node(emheap_thread *thread) {
+static uint32_t overflowed_node(emheap_thread *thread) {
   emheap_lock();
   emheap_capture capture = emheap_engine_capture(EMHEAP_OUTER_FRAMES);
   uint32_t node =
@@ -95,11 +95,24 @@ uint32_t emheap_shadow_overflowed_node(emheap_thread *thread) {
   return node;
 }
 
-uint32_t emheap_shadow_find_child(emheap_recent_child *recent, uint64_t key) {
-  emheap_lock();
-  uint32_t child =
-      emheap_profile_child(&emheap_state.profile, (uint32_t)(key >> 32), (uint32_t)key);
-  *recent = (emheap_recent_child){key, child};
-  emheap_unlock_and_warn();
-  return child;
+uint32_t emheap_shadow_node(emheap_thread *thread) {
+  emheap_slot *top = emheap_shadow_top();
+  if (top > thread->limit) {
+    return overflowed_node(thread);
+  }
+  emheap_slot *slot = emheap_known_slot(top);
+  if (slot->node == EMHEAP_NODE_PENDING) {
+    slot->node = emheap_callers_of(thread, slot, top);
+  }
+  while (slot < top) {
+    emheap_recent_step *step = thread->last_step = emheap_follow_recent(thread, &slot, top);
+    if (slot < top) {
+      emheap_lock();
+      uint32_t child = emheap_profile_child(&emheap_state.profile, slot->node, slot[1].frame);
+      *step = (emheap_recent_step){slot->node, slot[1].frame, child, NULL};
+      (++slot)->node = child;
+      emheap_unlock_and_warn();
+    }
+  }
+  return slot->node;
 }

@@ -19,41 +19,49 @@ uintptr_t emheap_shadow_enter(int from_prologue);
 uint32_t emheap_callers_of(emheap_thread *thread, const emheap_slot *header,
                            const emheap_slot *top);
 
-uint32_t emheap_shadow_overflowed_node(emheap_thread *thread);
-uint32_t emheap_shadow_find_child(emheap_recent_child *recent, uint64_t key);
-
-EMHEAP_HOT uint32_t emheap_shadow_child(emheap_thread *thread, uint32_t parent, uint32_t frame) {
-  uint64_t key = (uint64_t)parent << 32 | frame;
-  emheap_recent_child *recent =
-      &thread->recent[(parent * 0x9e3779b1U + frame * 0x85ebca6bU) >> thread->recent_shift];
-  return recent->key == key ? recent->child : emheap_shadow_find_child(recent, key);
-}
+// The call tree's node for the stack at this moment.
+uint32_t emheap_shadow_node(emheap_thread *thread);
 
 static inline emheap_slot *emheap_shadow_top(void) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the global is a pointer with a flag in it
   return (emheap_slot *)(emheap_js_get_top() & ~(uintptr_t)EMHEAP_FROM_WASM);
 }
 
-// The call tree's node for the stack at this moment.
-EMHEAP_HOT uint32_t emheap_shadow_node(emheap_thread *thread) {
-  emheap_slot *top = emheap_shadow_top();
-  if (top > thread->limit) {
-    return emheap_shadow_overflowed_node(thread);
-  }
-  emheap_slot *slot = top;
+// The innermost slot that has a node, or is a header.
+EMHEAP_HOT emheap_slot *emheap_known_slot(emheap_slot *slot) {
   while (slot->frame && !slot->node) {
     slot--;
   }
-  if (slot->node == EMHEAP_NODE_PENDING) {
-    slot->node = emheap_callers_of(thread, slot, top);
+  return slot;
+}
+
+// Goes up from a slot that has a node, and gives one to each slot for as long as the steps are recent.
+// Returns the step that it stopped at, and moves `*slot` to the last that has a node.
+EMHEAP_HOT emheap_recent_step *emheap_follow_recent(const emheap_thread *thread, emheap_slot **slot, const emheap_slot *top) {
+  emheap_recent_step *const recent = thread->recent;
+  const uint32_t shift = thread->recent_shift;
+  emheap_recent_step *step = NULL;
+  uint32_t node = (*slot)->node;
+  for (uint32_t hash = emheap_call_tree_node(&emheap_state.profile.tree, node)->hash; *slot < top;) {
+    uint32_t frame = (*slot)[1].frame;
+    hash = emheap_extend_hash(hash, frame);
+    step = &recent[hash >> shift];
+    if (step->parent != node || step->frame != frame) {
+      break;
+    }
+    node = (++*slot)->node = step->child;
   }
-  uint32_t node = slot->node;
-  while (slot < top) {
-    slot++;
-    node = emheap_shadow_child(thread, node, slot->frame);
-    slot->node = node;
+  return step;
+}
+
+// The row for the stack at this moment, if it can be had from recent steps alone.
+EMHEAP_HOT emheap_ledger_row *emheap_recent_row(const emheap_thread *thread, emheap_slot *top) {
+  emheap_slot *slot = top <= thread->limit ? emheap_known_slot(top) : top;
+  if (slot == top || slot->node == EMHEAP_NODE_PENDING) {
+    return NULL;
   }
-  return node;
+  const emheap_recent_step *step = emheap_follow_recent(thread, &slot, top);
+  return slot == top ? step->row : NULL;
 }
 
 #endif

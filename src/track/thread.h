@@ -2,12 +2,12 @@
 #ifndef EMHEAP_THREAD_H
 #define EMHEAP_THREAD_H
 
-#include <emscripten/stack.h>
 #include <stddef.h>
 
 #include "profile/shadow_stack.h"
 #include "track/lock.h"
 #include "track/sampler.h"
+#include "track/worker_global.h"
 
 typedef enum { EMHEAP_ENGINE, EMHEAP_STAMPED, EMHEAP_VERIFY } emheap_stack_mode;
 
@@ -18,12 +18,15 @@ typedef struct {
   uint64_t clock; // see out_of_memory.c
 } emheap_failure;
 
-// A look-up in the call tree that was made lately. Most are made again, and this answers them with
-// one load and no lock.
+// A step down the call tree that was taken lately. Most are taken again, and this answers them with
+// no lock. It is filed under the hash of its whole stack, so the steps of one stack can all be
+// fetched at once, and none waits for the one before.
 typedef struct {
-  uint64_t key;
+  uint32_t parent;
+  uint32_t frame;
   uint32_t child;
-} emheap_recent_child;
+  emheap_ledger_row *row; // once the child has allocated
+} emheap_recent_step;
 
 enum { EMHEAP_ENTRY_COUNTERS = 256 };
 
@@ -33,8 +36,10 @@ typedef struct emheap_thread {
   emheap_slot *base;      // of the shadow stack
   emheap_slot *limit;
   bool has_stale_slots;
-  emheap_recent_child *recent;
+  bool is_usual; // started, stamped and not sampled
+  emheap_recent_step *recent;
   uint32_t recent_shift;
+  emheap_recent_step *last_step;
 
   uint32_t shard;         // where it last put a block, and so looks for one first
   uint64_t latest_serial; // of its latest allocation; 0 if that was not sampled
@@ -84,7 +89,7 @@ emheap_thread *emheap_started_thread(void);
 
 // For the profiler's entry points, which must have no frame of their own yet.
 __attribute__((always_inline)) static inline void emheap_note_stack_pointer(void) {
-  emheap_started_thread()->stack_pointer = emscripten_stack_get_current();
+  emheap_started_thread()->stack_pointer = emheap_stack_pointer();
 }
 
 // The node that the thread's stacks begin at: its name, in a build with threads. It needs the

@@ -7,63 +7,82 @@
 
 EMHEAP_HOT emheap_live_heap *heap_of(uint32_t shard) { return &emheap_state.shards[shard].heap; }
 
-EMHEAP_HOT void put_in(emheap_thread *thread, void *block, size_t size) {
-  emheap_place place = emheap_place_of(emheap_current_node(thread));
-  emheap_live_heap *heap = heap_of(place.shard);
-  emheap_lock_shard(place.shard);
-  // A block that is still in the table was freed by a call that has no hook, such as mi_free.
-  emheap_addition result = emheap_live_add(heap, (uintptr_t)block, size, place.row);
-  thread->latest_serial = heap->serial;
-  emheap_unlock_shard(place.shard);
+EMHEAP_HOT uint32_t shard_of(const emheap_ledger_row *row) { return EMHEAP_SHARDS > 1 && row ? row->shard : 0; }
+
+// With the shard's lock, which this releases.
+EMHEAP_HOT void finish_adding(emheap_thread *thread, uint32_t shard) {
+  thread->latest_serial = heap_of(shard)->serial;
+  emheap_unlock_shard(shard);
   if (EMHEAP_SHARDS > 1) {
-    thread->shard = place.shard;
-  }
-  if (result == EMHEAP_UNTRACKED) {
-    emheap_warn_of_news();
+    thread->shard = shard;
   }
 }
 
-EMHEAP_HOT void add(void *block, size_t size) {
-  emheap_thread *thread = emheap_this_thread();
-  if (!thread->started) {
-    emheap_started_thread();
+__attribute__((noinline)) static void add_slowly(void *block, size_t size) {
+  emheap_thread *thread = emheap_started_thread();
+  uint64_t sample_interval = emheap_state.profile.sample_interval;
+  thread->latest_serial = 0;
+  if (!sample_interval || emheap_sampler_takes(&thread->sampler, size, sample_interval)) {
+    emheap_ledger_row *row = emheap_current_row(thread);
+    emheap_lock_shard(shard_of(row));
+    // A block that is still in the table was freed by a call that has no hook, such as mi_free.
+    emheap_addition result = emheap_live_add(heap_of(shard_of(row)), (uintptr_t)block, size, row);
+    finish_adding(thread, shard_of(row));
+    if (result == EMHEAP_UNTRACKED) {
+      emheap_warn_of_news();
+    }
   }
-  uintptr_t depth = (uintptr_t)__builtin_frame_address(0);
+  emheap_watch(thread, size);
+}
+
+EMHEAP_HOT bool try_to_add(emheap_thread *thread, void *block, size_t size) {
+  emheap_ledger_row *row = emheap_recent_row(thread, emheap_shadow_top());
+  if (!row) {
+    return false;
+  }
+  uint32_t shard = shard_of(row);
+  emheap_lock_shard(shard);
+  bool added = emheap_live_try_to_add(heap_of(shard), (uintptr_t)block, size, row);
+  finish_adding(thread, shard);
+  return added;
+}
+
+EMHEAP_HOT bool try_to_pass_over(emheap_thread *thread, size_t size) {
+  thread->latest_serial = 0;
+  return emheap_sampler_passes(&thread->sampler, size);
+}
+
+__attribute__((noinline)) void emheap_track_allocation(void *block, size_t size) {
+  if (!block) {
+    emheap_report_failure(size);
+    return;
+  }
+  emheap_thread *thread = emheap_this_thread();
+  uintptr_t depth = emheap_stack_pointer();
   if (depth < thread->stack_watermark) {
     thread->stack_watermark = depth;
   }
   if (EMHEAP_SHARDS > 1) {
     thread->stack_pointer = depth;
   }
-  uint64_t sample_interval = emheap_state.profile.sample_interval;
-  if (!sample_interval || emheap_sampler_takes(&thread->sampler, size, sample_interval)) {
-    put_in(thread, block, size);
+  if (thread->is_usual ? try_to_add(thread, block, size) : try_to_pass_over(thread, size)) {
+    emheap_watch(thread, size);
   } else {
-    thread->latest_serial = 0;
-  }
-  emheap_watch(thread, size);
-}
-
-void emheap_track_allocation(void *block, size_t size) {
-  if (block) {
-    add(block, size);
-  } else {
-    emheap_report_failure(size);
+    add_slowly(block, size);
   }
 }
 
 // A block's own chain cannot be empty, whatever other threads are doing. So this needs no lock.
 EMHEAP_HOT bool is_surely_elsewhere(const emheap_live_heap *heap, void *block) {
-  const uint32_t *chain = emheap_blocks_find_chain(&heap->blocks, (uintptr_t)block);
+  const emheap_chain *chain = emheap_blocks_chain(&heap->blocks, (uintptr_t)block);
   return !chain || !*chain;
 }
 
-// Returns the block's record and shard as one number, or 0.
-EMHEAP_HOT uint32_t take_out(void *block, bool retire) {
+EMHEAP_HOT emheap_block *take_out(void *block, bool retire) {
   // First, because the allocator's own code may be stamped and need this worker's slots.
   emheap_thread *thread = emheap_this_thread();
   if (!block) {
-    return 0;
+    return NULL;
   }
   for (uint32_t tried = 0; tried < EMHEAP_SHARDS; tried++) {
     uint32_t shard = (thread->shard + tried) % EMHEAP_SHARDS;
@@ -72,46 +91,46 @@ EMHEAP_HOT uint32_t take_out(void *block, bool retire) {
       continue;
     }
     emheap_lock_shard(shard);
-    uint32_t id = emheap_live_detach(heap, (uintptr_t)block);
-    if (id && retire) {
-      emheap_live_retire(heap, id, thread->latest_serial);
+    emheap_block *record = emheap_live_detach(heap, (uintptr_t)block);
+    if (record && retire) {
+      emheap_live_retire_inline(heap, record, thread->latest_serial);
     }
     emheap_unlock_shard(shard);
-    if (id) {
-      return id * EMHEAP_SHARDS + shard;
+    if (record) {
+      return record;
     }
   }
   if (!emheap_state.profile.sample_interval) {
     emheap_warn_of_unknown_block(heap_of(0));
   }
-  return 0;
+  return NULL;
 }
 
 void emheap_track_free(void *block) { take_out(block, true); }
 
-uint32_t emheap_track_detach(void *block) { return take_out(block, false); }
+emheap_block *emheap_track_detach(void *block) { return take_out(block, false); }
 
-void emheap_track_reallocation_to_nothing(uint32_t detached) {
+void emheap_track_reallocation_to_nothing(emheap_block *detached) {
   emheap_thread *thread = emheap_this_thread();
-  uint32_t shard = (detached ? detached : thread->shard) % EMHEAP_SHARDS;
+  uint32_t shard = detached ? shard_of(detached->row) : thread->shard % EMHEAP_SHARDS;
   emheap_lock_shard(shard);
   emheap_state.shards[shard].realloc_calls++;
   if (detached) {
-    emheap_live_retire(heap_of(shard), detached / EMHEAP_SHARDS, thread->latest_serial);
+    emheap_live_retire_inline(heap_of(shard), detached, thread->latest_serial);
   }
   emheap_unlock_shard(shard);
 }
 
-void emheap_track_reallocation(uint32_t detached, void *block, size_t size) {
+void emheap_track_reallocation(emheap_block *detached, void *block, size_t size) {
   emheap_track_reallocation_to_nothing(detached);
-  add(block, size);
+  emheap_track_allocation(block, size);
 }
 
-void emheap_track_failed_reallocation(uint32_t detached, void *old_block, size_t size) {
+void emheap_track_failed_reallocation(emheap_block *detached, void *old_block, size_t size) {
   if (detached) {
-    uint32_t shard = detached % EMHEAP_SHARDS;
+    uint32_t shard = shard_of(detached->row);
     emheap_lock_shard(shard);
-    emheap_live_reattach(heap_of(shard), (uintptr_t)old_block, detached / EMHEAP_SHARDS);
+    emheap_live_reattach(heap_of(shard), (uintptr_t)old_block, detached);
     emheap_unlock_shard(shard);
   }
   emheap_report_failure(size);

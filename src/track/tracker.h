@@ -3,7 +3,8 @@
 #define EMHEAP_TRACKER_H
 
 #include <stddef.h>
-#include <stdint.h>
+
+typedef struct emheap_block emheap_block;
 
 // `block` is NULL when there was no memory for it.
 void emheap_track_allocation(void *block, size_t size);
@@ -14,9 +15,9 @@ void emheap_track_free(void *block);
 // A realloc is reported in two steps, around the allocator's own, because another thread may be
 // given the old address at once. It ends in one of three ways. A `size` of 0 is no failure to
 // report.
-uint32_t emheap_track_detach(void *block);
-void emheap_track_reallocation(uint32_t detached, void *block, size_t size);
-void emheap_track_failed_reallocation(uint32_t detached, void *old_block, size_t size);
-void emheap_track_reallocation_to_nothing(uint32_t detached);
+emheap_block *emheap_track_detach(void *block);
+void emheap_track_reallocation(emheap_block *detached, void *block, size_t size);
+void emheap_track_failed_reallocation(emheap_block *detached, void *old_block, size_t size);
+void emheap_track_reallocation_to_nothing(emheap_block *detached);
 
 #endif

@@ -11,6 +11,15 @@
 #define EMHEAP_POINTER_TYPE "i32"
 #endif
 
+__asm__(".globaltype __stack_pointer, " EMHEAP_POINTER_TYPE "\n");
+
+// Unlike __builtin_frame_address, it gives its caller no frame to set up.
+static inline uintptr_t emheap_stack_pointer(void) {
+  uintptr_t value = 0;
+  __asm__ volatile("global.get __stack_pointer\nlocal.set %0" : "=r"(value));
+  return value;
+}
+
 // One file defines it.
 #define EMHEAP_DEFINE_WORKER_GLOBAL(name)                                                          \
   __asm__(".hidden " #name "\n.globl " #name "\n" #name ":\n");

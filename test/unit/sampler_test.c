@@ -25,7 +25,7 @@ static void estimate(uint64_t seed, double *estimates) {
   uint32_t node = emheap_profile_child(&profile, 0, frame_named(&profile, "mixed"));
   for (uint64_t block = 0; block < BLOCKS; block++) {
     if (emheap_sampler_takes(&sampler, size_of(block), INTERVAL)) {
-      emheap_live_add(&heap, block * 8, size_of(block), emheap_profile_row(&profile, node, 0));
+      emheap_live_add(&heap, block * 8, size_of(block), emheap_ledger_row_at(&profile.ledger, emheap_profile_row(&profile, node, 0)));
     }
   }
   emheap_tally total = emheap_ledger_total(&profile.ledger, 0);
@@ -33,9 +33,9 @@ static void estimate(uint64_t seed, double *estimates) {
   estimates[1] = (double)emheap_profile_whole(&profile, 0, total.metrics[EMHEAP_LIVE_BLOCKS]);
 
   for (uint64_t block = 0; block < BLOCKS; block++) {
-    uint32_t id = emheap_live_detach(&heap, block * 8);
-    if (id) {
-      emheap_live_retire(&heap, id, 0);
+    emheap_block *record = emheap_live_detach(&heap, block * 8);
+    if (record) {
+      emheap_live_retire(&heap, record, 0);
     }
   }
   total = emheap_ledger_total(&profile.ledger, 0);

@@ -71,8 +71,10 @@ static void allocate(model *m, emheap_live_heap *heap, uint64_t slot) {
                          .live = true};
   emheap_profile *profile = heap->profile;
   m->nodes[block->stack] = profile->ready ? intern_stack(profile, block->stack) : 0;
-  emheap_live_add(heap, block->address, block->size,
-                  profile->ready ? emheap_profile_row(profile, m->nodes[block->stack], 0) : 0);
+  emheap_ledger_row *row = profile->ready ? emheap_ledger_row_at(&profile->ledger, emheap_profile_row(profile, m->nodes[block->stack], 0)) : NULL;
+  if (!row || random_below(2) || !emheap_live_try_to_add(heap, block->address, block->size, row)) {
+    emheap_live_add(heap, block->address, block->size, row);
+  }
   block->tracked = profile->untracked_blocks == m->untracked;
   m->untracked += !block->tracked;
   if (block->tracked) {
@@ -82,14 +84,14 @@ static void allocate(model *m, emheap_live_heap *heap, uint64_t slot) {
 
 static void release(model *m, emheap_live_heap *heap, uint64_t slot) {
   model_block *block = &m->blocks[slot];
-  uint32_t id = emheap_live_detach(heap, address_of(slot));
-  CHECK((id != 0) == (block->live && block->tracked));
-  if (id && random_below(10) == 0) {
-    emheap_live_reattach(heap, block->address, id);
+  emheap_block *record = emheap_live_detach(heap, address_of(slot));
+  CHECK((record != NULL) == (block->live && block->tracked));
+  if (record && random_below(10) == 0) {
+    emheap_live_reattach(heap, block->address, record);
     return;
   }
-  if (id) {
-    emheap_live_retire(heap, id, heap->serial);
+  if (record) {
+    emheap_live_retire_inline(heap, record, heap->serial);
   }
   model_free(m, block);
 }

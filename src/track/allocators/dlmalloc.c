@@ -18,7 +18,7 @@ void *emheap_real_aligned_alloc(size_t alignment, size_t size) {
 }
 
 __attribute__((weak)) void *realloc_in_place(void *block, size_t size) {
-  uint32_t detached = emheap_track_detach(block);
+  emheap_block *detached = emheap_track_detach(block);
   void *resized = emheap_real_realloc_in_place(block, size);
   if (resized) {
     emheap_track_reallocation(detached, resized, size);
