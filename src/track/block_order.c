@@ -14,14 +14,14 @@ static const emheap_block *lowest_in_chain(const emheap_block *block, uint32_t l
 
 emheap_placed_block emheap_block_after(const emheap_blocks *blocks, uintptr_t address) {
   for (uint64_t at = (uint64_t)address + 1; at >> EMHEAP_REGION_BITS < EMHEAP_REGIONS;) {
-    const emheap_chain *chain = emheap_blocks_chain(blocks, at);
-    if (!chain) {
+    emheap_address_page *page = emheap_page_of(blocks, at);
+    if (!page) {
       at = start_of_next(at, blocks->regions[at >> EMHEAP_REGION_BITS] ? EMHEAP_ADDRESS_PAGE_BITS : EMHEAP_REGION_BITS);
       continue;
     }
     for (uint64_t end = start_of_next(at, EMHEAP_ADDRESS_PAGE_BITS); at < end; at = start_of_next(at, EMHEAP_GRANULE_BITS)) {
       uint32_t offset = emheap_address_bits(at, 0, EMHEAP_GRANULE_BITS);
-      const emheap_block *block = lowest_in_chain(*chain++, offset);
+      const emheap_block *block = lowest_in_chain(*emheap_chain_in(page, at), offset);
       if (block) {
         return (emheap_placed_block){(uintptr_t)(at - offset + block->offset), (size_t)emheap_block_size(block), block->row->number, emheap_block_serial(block)};
       }

@@ -4,40 +4,33 @@
 
 enum {
   PAGES_IN_REGION = 1 << (EMHEAP_REGION_BITS - EMHEAP_ADDRESS_PAGE_BITS),
-  CHAINS_IN_PAGE = 1 << (EMHEAP_ADDRESS_PAGE_BITS - EMHEAP_GRANULE_BITS),
+  RECORDS_AT_ONCE = 256,
 };
 
-enum { RECORDS_AT_ONCE = 256 };
-
 static void add_page(emheap_blocks *blocks, uint64_t address) {
-  emheap_chain ***region = &blocks->regions[address >> EMHEAP_REGION_BITS];
+  emheap_address_page ***region = &blocks->regions[address >> EMHEAP_REGION_BITS];
   if (!*region) {
-    *region = (emheap_chain **)emheap_arena_take(blocks->arena, PAGES_IN_REGION * sizeof **region);
+    *region = (emheap_address_page **)emheap_arena_take(blocks->arena, PAGES_IN_REGION * sizeof **region);
   }
   if (*region) {
     (*region)[emheap_address_bits(address, EMHEAP_ADDRESS_PAGE_BITS, EMHEAP_REGION_BITS)] =
-        (emheap_chain *)emheap_arena_take(blocks->arena, CHAINS_IN_PAGE * sizeof(emheap_chain));
+        emheap_arena_take(blocks->arena, sizeof(emheap_address_page));
   }
 }
 
-static void add_records(emheap_blocks *blocks) {
-  emheap_block *records = emheap_arena_take(blocks->arena, RECORDS_AT_ONCE * sizeof *records);
-  for (int i = RECORDS_AT_ONCE; records && i-- > 0;) {
-    emheap_link_block(&blocks->spare, &records[i]);
-  }
-}
-
-emheap_chain *emheap_blocks_make_room(emheap_blocks *blocks, uint64_t address) {
-  bool has_page = emheap_blocks_chain(blocks, address) != NULL;
-  if ((!has_page || !blocks->spare) && address >> EMHEAP_REGION_BITS < EMHEAP_REGIONS) {
+emheap_address_page *emheap_blocks_make_room(emheap_blocks *blocks, uint64_t address) {
+  emheap_address_page *page = emheap_page_of(blocks, address);
+  if ((!page || !emheap_has_record_for(blocks, page, address)) && address >> EMHEAP_REGION_BITS < EMHEAP_REGIONS) {
     emheap_lock();
-    if (!blocks->spare) {
-      add_records(blocks);
+    if (blocks->fresh == blocks->fresh_end) {
+      blocks->fresh = emheap_arena_take(blocks->arena, RECORDS_AT_ONCE * sizeof(emheap_block));
+      blocks->fresh_end = blocks->fresh ? blocks->fresh + RECORDS_AT_ONCE : NULL;
     }
-    if (!has_page && blocks->spare) {
+    if (!page && blocks->fresh) {
       add_page(blocks, address);
     }
     emheap_unlock();
+    page = emheap_page_of(blocks, address);
   }
-  return blocks->spare ? emheap_blocks_chain(blocks, address) : NULL;
+  return page && emheap_has_record_for(blocks, page, address) ? page : NULL;
 }

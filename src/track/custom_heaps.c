@@ -73,7 +73,7 @@ void emheap_linked_heap_free(int handle, const void *block) {
   emheap_lock_shard(0);
   emheap_block *record = emheap_live_detach(heap, (uintptr_t)block);
   if (record) {
-    emheap_live_retire(heap, record, latest_serials[handle]);
+    emheap_live_retire(heap, (uintptr_t)block, record, latest_serials[handle]);
   }
   emheap_unlock_shard(0);
   if (!record) {

@@ -37,9 +37,9 @@ INLINE void *resize(void *block, size_t size) {
   emheap_block *detached = emheap_track_detach(block);
   void *resized = emheap_real_realloc(block, size);
   if (resized) {
-    emheap_track_reallocation(detached, resized, size);
+    emheap_track_reallocation(detached, block, resized, size);
   } else if (size == 0 && emheap_realloc_to_zero_frees) {
-    emheap_track_reallocation_to_nothing(detached);
+    emheap_track_reallocation_to_nothing(detached, block);
   } else {
     emheap_track_failed_reallocation(detached, block, size);
   }

@@ -74,8 +74,8 @@ __attribute__((noinline)) void emheap_track_allocation(void *block, size_t size)
 
 // A block's own chain cannot be empty, whatever other threads are doing. So this needs no lock.
 EMHEAP_HOT bool is_surely_elsewhere(const emheap_live_heap *heap, void *block) {
-  const emheap_chain *chain = emheap_blocks_chain(&heap->blocks, (uintptr_t)block);
-  return !chain || !*chain;
+  emheap_address_page *page = emheap_page_of(&heap->blocks, (uintptr_t)block);
+  return !page || !*emheap_chain_in(page, (uintptr_t)block);
 }
 
 EMHEAP_HOT emheap_block *take_out(void *block, bool retire) {
@@ -93,7 +93,7 @@ EMHEAP_HOT emheap_block *take_out(void *block, bool retire) {
     emheap_lock_shard(shard);
     emheap_block *record = emheap_live_detach(heap, (uintptr_t)block);
     if (record && retire) {
-      emheap_live_retire_inline(heap, record, thread->latest_serial);
+      emheap_live_retire_inline(heap, (uintptr_t)block, record, thread->latest_serial);
     }
     emheap_unlock_shard(shard);
     if (record) {
@@ -110,19 +110,19 @@ void emheap_track_free(void *block) { take_out(block, true); }
 
 emheap_block *emheap_track_detach(void *block) { return take_out(block, false); }
 
-void emheap_track_reallocation_to_nothing(emheap_block *detached) {
+void emheap_track_reallocation_to_nothing(emheap_block *detached, const void *old_block) {
   emheap_thread *thread = emheap_this_thread();
   uint32_t shard = detached ? shard_of(detached->row) : thread->shard % EMHEAP_SHARDS;
   emheap_lock_shard(shard);
   emheap_state.shards[shard].realloc_calls++;
   if (detached) {
-    emheap_live_retire_inline(heap_of(shard), detached, thread->latest_serial);
+    emheap_live_retire_inline(heap_of(shard), (uintptr_t)old_block, detached, thread->latest_serial);
   }
   emheap_unlock_shard(shard);
 }
 
-void emheap_track_reallocation(emheap_block *detached, void *block, size_t size) {
-  emheap_track_reallocation_to_nothing(detached);
+void emheap_track_reallocation(emheap_block *detached, const void *old_block, void *block, size_t size) {
+  emheap_track_reallocation_to_nothing(detached, old_block);
   emheap_track_allocation(block, size);
 }
 

@@ -35,7 +35,7 @@ static void estimate(uint64_t seed, double *estimates) {
   for (uint64_t block = 0; block < BLOCKS; block++) {
     emheap_block *record = emheap_live_detach(&heap, block * 8);
     if (record) {
-      emheap_live_retire(&heap, record, 0);
+      emheap_live_retire(&heap, block * 8, record, 0);
     }
   }
   total = emheap_ledger_total(&profile.ledger, 0);

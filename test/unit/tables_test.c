@@ -91,7 +91,7 @@ static void release(model *m, emheap_live_heap *heap, uint64_t slot) {
     return;
   }
   if (record) {
-    emheap_live_retire_inline(heap, record, heap->serial);
+    emheap_live_retire_inline(heap, block->address, record, heap->serial);
   }
   model_free(m, block);
 }

@@ -21,7 +21,7 @@ __attribute__((weak)) void *realloc_in_place(void *block, size_t size) {
   emheap_block *detached = emheap_track_detach(block);
   void *resized = emheap_real_realloc_in_place(block, size);
   if (resized) {
-    emheap_track_reallocation(detached, resized, size);
+    emheap_track_reallocation(detached, block, resized, size);
   } else {
     emheap_track_failed_reallocation(detached, block, 0);
   }
