@@ -1,7 +1,7 @@
 // How the commands grow with the recording.
 import { execFileSync } from "node:child_process";
 import { statSync } from "node:fs";
-import { formatRatio, judge, measureCommand, median, printTable } from "./measure.js";
+import { formatRatio, judgeAtMost, measureCommand, median, printTable } from "./measure.js";
 import { build, folder } from "./programs.js";
 
 const COMMANDS = {
@@ -12,10 +12,14 @@ const COMMANDS = {
 
 export function recordManyStacks(stacks, snapshots) {
   const file = `${folder}/stacks-${stacks}-${snapshots}.emheap`;
-  execFileSync(process.execPath, [build("many-stacks", "stamped"), String(stacks), String(snapshots)], {
-    env: { ...process.env, EMHEAP_OUT: file },
-    stdio: "pipe",
-  });
+  execFileSync(
+    process.execPath,
+    [build("many-stacks", "stamped"), String(stacks), String(snapshots)],
+    {
+      env: { ...process.env, EMHEAP_OUT: file },
+      stdio: "pipe",
+    },
+  );
   return file;
 }
 
@@ -30,10 +34,16 @@ export function compareSizes(commands, files, rounds) {
     `${small.toFixed(digits)} → ${large.toFixed(digits)} ${unit}, ${formatRatio(large / small)}`;
   printTable([
     ["", "time", "memory"],
-    ...rows.map(({ name, seconds, megabytes }) => [name, cell(seconds, "s", 2), cell(megabytes, "MB", 0)]),
+    ...rows.map(({ name, seconds, megabytes }) => [
+      name,
+      cell(seconds, "s", 2),
+      cell(megabytes, "MB", 0),
+    ]),
   ]);
-  const worst = Math.max(...rows.flatMap((row) => [row.seconds, row.megabytes].map(([small, large]) => large / small)));
-  judge(worst <= 12, `the worst ratio: ${formatRatio(worst)}, at most 12×`);
+  const worst = Math.max(
+    ...rows.flatMap((row) => [row.seconds, row.megabytes].map(([small, large]) => large / small)),
+  );
+  judgeAtMost(worst, 12, "the worst ratio");
 }
 
 export function benchAnalysis({ rounds }) {

@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import { serve } from "../js/drive/serve.js";
 import { downloadFrom, launchChromium } from "../scripts/browser.js";
 import { weightsByStack } from "../scripts/speedscope-file.js";
-import { formatRatio, judge, printTable } from "./measure.js";
+import { formatRatio, judge, judgeAtMost, printTable } from "./measure.js";
 import { folder as benchFolder, VARIANTS } from "./programs.js";
 
 const FILES = 24;
@@ -130,6 +130,7 @@ export async function benchBigApp() {
   ]);
   const [[stack, bytes]] = weightsByStack(await runOutOfMemory());
   const guilty = `drawFrame (page.js:${PAGE.split("\n").findIndex((line) => line.includes("guilty")) + 1})`;
+  judgeAtMost(profiled / plain, 1.3, "link time");
   judge(megabytes("app") >= 20, "the big app's wasm is at least 20 MB");
   judge(stack.includes(guilty), `its download puts the most bytes, ${bytes}, under ${guilty}`);
 }

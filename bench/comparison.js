@@ -1,27 +1,33 @@
 // Times the builds of one program against its plain build, in interleaved rounds.
-import { median, timeRun } from "./measure.js";
+import {
+  formatRatio,
+  formatSpread,
+  geometricMean,
+  median,
+  printTable,
+  timeRun,
+} from "./measure.js";
 import { build, PROGRAMS } from "./programs.js";
 
 const PLAIN_SECONDS = 1.25;
 
-function findWork(script, work) {
-  for (;;) {
+/** The program's argument, raised until the plain build takes over a second. */
+export function findWork(name, script) {
+  for (let { work } = PROGRAMS[name]; ; ) {
     const { seconds } = timeRun(script, work);
     if (seconds >= PLAIN_SECONDS) return work;
     work = Math.ceil((work * PLAIN_SECONDS * 1.05) / seconds);
   }
 }
 
-/** `fast` variants run in every round, and `slow` ones in the first `slowRounds`. */
-export function compare(name, { fast, slow = [] }, { rounds, slowRounds }) {
-  const variants = ["plain", ...fast, ...(slowRounds > 0 ? slow : [])];
-  const scripts = Object.fromEntries(variants.map((variant) => [variant, build(name, variant)]));
-  const work = findWork(scripts.plain, PROGRAMS[name].work);
-  const runs = Object.fromEntries(["plain", ...fast, ...slow].map((variant) => [variant, []]));
+export function compare(name, variants, rounds) {
+  const all = ["plain", ...variants];
+  const scripts = Object.fromEntries(all.map((variant) => [variant, build(name, variant)]));
+  const work = findWork(name, scripts.plain);
+  const runs = Object.fromEntries(all.map((variant) => [variant, []]));
+  console.error(`${name}: ${all.join(", ")}`);
   for (let round = 0; round < rounds; round++) {
-    console.error(`${name}: round ${round + 1} of ${rounds}`);
-    const order = round % 2 ? [...fast, "plain"] : ["plain", ...fast];
-    for (const variant of [...order, ...(round < slowRounds ? slow : [])]) {
+    for (const variant of round % 2 ? all.toReversed() : all) {
       runs[variant].push(timeRun(scripts[variant], work));
     }
   }
@@ -32,14 +38,35 @@ export function compare(name, { fast, slow = [] }, { rounds, slowRounds }) {
     throw new Error(`${name}: --memoryprofiler saw no allocation`);
   }
   const seconds = median(runs.plain.map((run) => run.seconds));
-  const { counters } = runs[fast[0]][0];
+  const { counters } = runs[variants[0]][0];
+  const ratios = (variant) => runs[variant].map((run, i) => run.seconds / runs.plain[i].seconds);
   return {
     name,
     runs,
-    scripts,
     seconds,
     counters,
     heading: [name, `${seconds.toFixed(2)} s`, String(counters.totalTimesMallocCalled)],
-    ratios: (variant) => runs[variant].map((run, i) => run.seconds / runs.plain[i].seconds),
+    ratios,
+    ratio: (variant) => median(ratios(variant)),
   };
+}
+
+export const meanRatio = (results, variant) =>
+  geometricMean(results.map((result) => result.ratio(variant)));
+
+export function printComparisons(results, variants) {
+  const means = [
+    "geometric mean",
+    "",
+    "",
+    ...variants.map((variant) => formatRatio(meanRatio(results, variant))),
+  ];
+  printTable([
+    ["", "plain", "allocations", ...variants],
+    ...results.map(({ heading, ratios }) => [
+      ...heading,
+      ...variants.map((variant) => formatSpread(ratios(variant))),
+    ]),
+    ...(results.length > 1 ? [means] : []),
+  ]);
 }

@@ -1,14 +1,21 @@
 // The cost of JavaScript callers, where it is highest: a JS loop of small embind calls.
-import { compare } from "./comparison.js";
-import { formatSpread, printTable } from "./measure.js";
+import { compare, printComparisons } from "./comparison.js";
+import { judgeAtMost } from "./measure.js";
 
-export function benchEntries(settings) {
-  const fast = ["callers=none", "callers=sampled"];
-  const slow = ["stamped", "memoryprofiler"];
-  const { heading, ratios } = compare("embind", { fast, slow }, settings);
-  const columns = [...fast, ...(settings.slowRounds > 0 ? slow : [])];
-  printTable([
-    ["", "plain", "allocations", ...columns.map((name) => name.replace("stamped", "callers=all"))],
-    [...heading, ...columns.map((variant) => formatSpread(ratios(variant)))],
-  ]);
+export function benchEntries({ rounds, slowRounds }) {
+  const [fast, slow] = [
+    ["callers=none", "callers=sampled"],
+    ["stamped", "memoryprofiler"],
+  ];
+  const result = compare("embind", fast, rounds);
+  printComparisons([result], fast);
+  judgeAtMost(result.ratio(fast[0]), 1.3, fast[0]);
+  judgeAtMost(result.ratio(fast[1]), 1.5, fast[1]);
+  const captured = compare("embind", slow, slowRounds);
+  printComparisons([captured], slow);
+  judgeAtMost(
+    captured.ratio("stamped") / captured.ratio("memoryprofiler"),
+    1,
+    "callers=all, over --memoryprofiler",
+  );
 }

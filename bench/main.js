@@ -1,19 +1,33 @@
-// make bench [ONLY=programs,entries,threads,big,analysis] [ROUNDS=9] [SLOW_ROUNDS=1]
-// The slow profilers take minutes a round; SLOW_ROUNDS=0 leaves them out.
+// make bench [ONLY=programs,peers,…] [ROUNDS=9] [SLOW_ROUNDS=1]
+// SLOW_ROUNDS is for the slow profilers, which take minutes a round.
 import { cpus } from "node:os";
 import { benchAnalysis } from "./analysis.js";
 import { benchBigApp } from "./big-app.js";
+import { benchBrowsers } from "./browsers.js";
 import { benchEntries } from "./entries.js";
 import { benchGraph } from "./graph.js";
-import { benchReport } from "./report.js";
 import { fetchSources } from "./programs.js";
-import { benchRealPrograms } from "./real-programs.js";
-import { benchThreads } from "./threads.js";
+import {
+  benchCalls,
+  benchPeers,
+  benchRealPrograms,
+  benchThreads,
+  benchVerify,
+} from "./real-programs.js";
+import { benchReport } from "./report.js";
+import { benchScaling } from "./scaling.js";
+import { benchSizes } from "./sizes.js";
 
 const PARTS = {
   programs: benchRealPrograms,
-  entries: benchEntries,
+  browsers: benchBrowsers,
+  peers: benchPeers,
+  verify: benchVerify,
+  calls: benchCalls,
   threads: benchThreads,
+  entries: benchEntries,
+  scaling: benchScaling,
+  sizes: benchSizes,
   big: benchBigApp,
   analysis: benchAnalysis,
   graph: benchGraph,

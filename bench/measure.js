@@ -61,3 +61,7 @@ export function judge(met, text) {
   console.log(`${met ? "met   " : "MISSED"} ${text}`);
   if (!met) process.exitCode = 1;
 }
+
+export function judgeAtMost(ratio, limit, what) {
+  judge(ratio <= limit, `${what}: ${formatRatio(ratio)}, at most ${limit}×`);
+}

@@ -12,7 +12,7 @@ const DEBIAN_HEADERS = ["-isystem", `${sources}/usr/include`];
 const TREE_SITTER = `${sources}/tree-sitter/vendor/tree-sitter/lib`;
 
 const JSON_PROGRAM = {
-  work: 20,
+  work: 5,
   sources: [own("json_users.cpp")],
   flags: DEBIAN_HEADERS,
 };
@@ -35,7 +35,7 @@ function onTwoThreads(allocator) {
 // `work` is the program's argument. The harness raises it until the plain build takes a second.
 export const PROGRAMS = {
   sqlite: {
-    work: 20,
+    work: 5,
     sources: [`${sources}/better-sqlite3/deps/sqlite3/sqlite3.c`, own("sqlite_orders.c")],
     flags: [
       `-I${sources}/better-sqlite3/deps/sqlite3`,
@@ -46,31 +46,37 @@ export const PROGRAMS = {
     ],
   },
   duktape: {
-    work: 20,
+    work: 5,
     sources: [`${sources}/usr/share/duktape/duktape.c`, own("duktape_script.c")],
     flags: [`-I${sources}/usr/share/duktape`],
   },
   json: JSON_PROGRAM,
   "tree-sitter": {
-    work: 20,
-    sources: [`${TREE_SITTER}/src/lib.c`, ...["parser", "scanner"].map((name) => `${sources}/tree-sitter-javascript/src/${name}.c`), own("tree_sitter_parse.c")],
+    work: 5,
+    sources: [
+      `${TREE_SITTER}/src/lib.c`,
+      ...["parser", "scanner"].map((name) => `${sources}/tree-sitter-javascript/src/${name}.c`),
+      own("tree_sitter_parse.c"),
+    ],
     flags: [`-I${TREE_SITTER}/include`, `-I${TREE_SITTER}/src`],
   },
-  mustache: { work: 20, sources: [own("mustache_pages.cpp")], flags: DEBIAN_HEADERS },
-  "stb-jpeg": { work: 20, sources: [own("stb_jpeg.c")], flags: DEBIAN_HEADERS },
-  "virtual-calls": { work: 20, sources: [own("virtual_calls.cpp")], flags: [] },
+  mustache: { work: 5, sources: [own("mustache_pages.cpp")], flags: DEBIAN_HEADERS },
+  "stb-jpeg": { work: 5, sources: [own("stb_jpeg.c")], flags: DEBIAN_HEADERS },
+  "virtual-calls": { work: 5, sources: [own("virtual_calls.cpp")], flags: [] },
   scaling: { sources: [own("scaling.c")], flags: [], link: ["-sINITIAL_MEMORY=3400MB"] },
   "json-threads-dlmalloc": onTwoThreads("dlmalloc"),
   "json-threads-mimalloc": onTwoThreads("mimalloc"),
   "many-stacks": { sources: [own("many_stacks.c")], flags: [] },
   "many-blocks": { sources: [own("many_blocks.c")], flags: [] },
   embind: {
-    work: 20,
+    work: 5,
     sources: [own("embind_calls.cpp")],
     flags: [],
     link: ["-lembind", `--pre-js=${root}bench/programs/embind_calls.js`],
   },
 };
+
+export const REAL_PROGRAMS = ["sqlite", "duktape", "json", "tree-sitter", "mustache"];
 
 function emheap(options) {
   return [
@@ -114,16 +120,15 @@ function compile(name, source) {
   return object;
 }
 
+const built = new Set();
+
 /** Every variant links the same object files. Returns the script. */
 export function build(name, variant) {
   mkdirSync(`${folder}/${name}`, { recursive: true });
   const objects = PROGRAMS[name].sources.map((source) => compile(name, source));
   const script = `${folder}/${name}/${variant.replace(/\W+/g, "-")}.js`;
-  const common = [
-    "-O2",
-    "-sSTACK_SIZE=1MB",
-    ...(PROGRAMS[name].link ?? ["-sALLOW_MEMORY_GROWTH"]),
-  ];
-  run("em++", [...objects, ...common, ...VARIANTS[variant], "-o", script]);
+  const common = ["-O2", "-sSTACK_SIZE=1MB", ...(PROGRAMS[name].link ?? ["-sALLOW_MEMORY_GROWTH"])];
+  if (!built.has(script)) run("em++", [...objects, ...common, ...VARIANTS[variant], "-o", script]);
+  built.add(script);
   return script;
 }

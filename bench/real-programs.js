@@ -1,29 +1,16 @@
-// Times real programs under each profiler, as ratios over the plain build in the same round.
-import { statSync } from "node:fs";
-import { compare } from "./comparison.js";
-import { formatRatio, formatSpread, geometricMean, judge, median, printTable } from "./measure.js";
-
-const SLOW = ["engine", "memoryprofiler", "lsan"];
-
-function sizeRatio({ scripts }) {
-  const size = (variant) => statSync(scripts[variant].replace(/js$/, "wasm")).size;
-  return size("stamped") / size("plain");
-}
+// Real programs under emheap and under other profilers, as ratios over the plain build.
+import { compare, meanRatio, printComparisons } from "./comparison.js";
+import { formatRatio, judge, judgeAtMost, timeRun } from "./measure.js";
+import { build, PROGRAMS, REAL_PROGRAMS } from "./programs.js";
 
 function judgeExactness(results) {
-  for (const { name, seconds, counters, runs } of results) {
+  for (const { name, seconds, counters } of results) {
     const rate = Math.round(counters.totalTimesMallocCalled / seconds);
-    judge(seconds >= 1 && rate >= 500_000, `${name} makes ${rate} allocations a second`);
+    const isExact = counters.stacks === "stamped" && counters.untrackedBlocks === 0;
     judge(
-      counters.stacks === "stamped" && counters.untrackedBlocks === 0,
-      `${name} ran with ${counters.stacks} stacks and ${counters.untrackedBlocks} untracked blocks`,
+      isExact && seconds >= 1 && rate >= 500_000,
+      `${name} is exact at ${rate} allocations a second`,
     );
-    for (const { counters: verified } of runs.verify) {
-      judge(
-        verified.stacks === "verify" && verified.stackMismatches === 0,
-        `${name}: ${verified.stackMismatches} mismatches in ${verified.totalTimesMallocCalled} stacks`,
-      );
-    }
   }
   const { stderr } = results.find(({ name }) => name === "sqlite").runs.stamped[0];
   const points = [...stderr.matchAll(/^counters (\d+ \d+) (\d+ \d+)$/gm)];
@@ -34,31 +21,60 @@ function judgeExactness(results) {
   );
 }
 
-export function benchRealPrograms(settings) {
-  const results = ["sqlite", "duktape", "json"].map((name) =>
-    compare(name, { fast: ["stamped"], slow: [...SLOW, "verify"] }, settings),
+export function benchRealPrograms({ rounds }) {
+  const variants = ["stamped", "sampled", "sampled, engine"];
+  const results = REAL_PROGRAMS.map((name) => compare(name, variants, rounds));
+  printComparisons(results, variants);
+  judgeAtMost(meanRatio(results, "stamped"), 1.15, "stamped, the geometric mean");
+  judgeAtMost(
+    Math.max(...results.map((result) => result.ratio("stamped"))),
+    1.35,
+    "stamped, at worst",
   );
-  const columns = ["stamped", ...(settings.slowRounds > 0 ? SLOW : [])];
-  const mean = (variant) => geometricMean(results.map((result) => median(result.ratios(variant))));
-  printTable([
-    ["", "plain", "allocations", ...columns, "wasm size"],
-    ...results.map((result) => [
-      ...result.heading,
-      ...columns.map((variant) => formatSpread(result.ratios(variant))),
-      formatRatio(sizeRatio(result)),
-    ]),
-    ["geometric mean", "", "", ...columns.map((variant) => formatRatio(mean(variant))), ""],
-  ]);
-
-  const worst = Math.max(...results.map((result) => median(result.ratios("stamped"))));
-  judge(
-    mean("stamped") <= 1.5,
-    `stamped over plain: ${formatRatio(mean("stamped"))}, at most 1.5×`,
+  judgeAtMost(
+    Math.min(...variants.slice(1).map((variant) => meanRatio(results, variant))),
+    1.05,
+    "sample=512KB, in its faster mode",
   );
-  judge(worst <= 2, `the worst program: ${formatRatio(worst)}, at most 2×`);
-  if (settings.slowRounds > 0) {
-    const faster = mean("memoryprofiler") / mean("stamped");
-    judge(faster >= 20, `faster than --memoryprofiler: ${formatRatio(faster)}, at least 20×`);
-  }
   judgeExactness(results);
+}
+
+export function benchPeers({ slowRounds }) {
+  const variants = ["stamped", "engine", "memoryprofiler", "lsan"];
+  const results = REAL_PROGRAMS.map((name) => compare(name, variants, slowRounds));
+  printComparisons(results, variants);
+  for (const [peer, least] of Object.entries({ memoryprofiler: 30, lsan: 20 })) {
+    const faster = meanRatio(results, peer) / meanRatio(results, "stamped");
+    judge(faster >= least, `faster than ${peer}: ${formatRatio(faster)}, at least ${least}×`);
+  }
+}
+
+export function benchVerify() {
+  for (const name of REAL_PROGRAMS) {
+    const { stacks, stackMismatches, totalTimesMallocCalled } = timeRun(
+      build(name, "verify"),
+      PROGRAMS[name].work,
+    ).counters;
+    judge(
+      stacks === "verify" && stackMismatches === 0,
+      `${name}: ${stackMismatches} mismatches in ${totalTimesMallocCalled} stacks`,
+    );
+  }
+}
+
+export function benchCalls({ rounds }) {
+  const results = ["stb-jpeg", "virtual-calls"].map((name) => compare(name, ["stamped"], rounds));
+  for (const result of results) printComparisons([result], ["stamped"]);
+  judgeAtMost(results[0].ratio("stamped"), 1.05, "a compute-bound program");
+}
+
+export function benchThreads({ rounds }) {
+  const results = ["json-threads-dlmalloc", "json-threads-mimalloc"].map((name) =>
+    compare(name, ["stamped"], rounds),
+  );
+  printComparisons(results, ["stamped"]);
+  for (const { name, ratio, counters } of results) {
+    judge(counters.stacks === "stamped" && counters.untrackedBlocks === 0, `${name} is exact`);
+    judgeAtMost(ratio("stamped"), 1.5, name);
+  }
 }

@@ -6,7 +6,9 @@ import { recordManyStacks } from "./analysis.js";
 import { formatRatio, judge, measureCommand, median, printTable } from "./measure.js";
 import { folder } from "./programs.js";
 
-const SPEEDSCOPE = fileURLToPath(new URL("../node_modules/speedscope/dist/release/index.html", import.meta.url));
+const SPEEDSCOPE = fileURLToPath(
+  new URL("../node_modules/speedscope/dist/release/index.html", import.meta.url),
+);
 
 async function secondsToOpen(browser, open) {
   const page = await browser.newPage();
@@ -20,7 +22,9 @@ async function secondsToOpen(browser, open) {
 
 export async function benchReport({ rounds }) {
   const recording = recordManyStacks(100_000, 1000);
-  const [report, snapshot] = ["report.html", "last.speedscope.json"].map((name) => `${folder}/${name}`);
+  const [report, snapshot] = ["report.html", "last.speedscope.json"].map(
+    (name) => `${folder}/${name}`,
+  );
   measureCommand(["report", recording, "--out", report]);
   measureCommand(["export", recording, "--out", snapshot]);
   const ways = [
@@ -51,5 +55,8 @@ export async function benchReport({ rounds }) {
     ["speedscope, the last one", `${megabytes(snapshot).toFixed(1)} MB`, `${theirs.toFixed(2)} s`],
   ]);
   judge(megabytes(report) < 20, "the report is under 20 MB");
-  judge(ours <= theirs, `it opens in ${formatRatio(ours / theirs)} of speedscope's time, at most 1×`);
+  judge(
+    ours <= theirs,
+    `it opens in ${formatRatio(ours / theirs)} of speedscope's time, at most 1×`,
+  );
 }

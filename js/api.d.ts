@@ -1,6 +1,7 @@
 // The types of the API at `Module.emheap`: import type { Emheap } from "emheap";
 
-export type Format = "speedscope" | "perfview" | "pprof" | "collapsed" | "perfetto" | "heapsnapshot" | "recording";
+export type Format =
+  "speedscope" | "perfview" | "pprof" | "collapsed" | "perfetto" | "heapsnapshot" | "recording";
 
 export interface Emheap {
   /** A download in a page, or a file in Node's working folder. Returns its name. */

@@ -33,11 +33,15 @@ async function useTheHotkey() {
   }
 }
 
-console.log(`In headless Chromium: Ctrl+Shift+H, ${ROUNDS} rounds of edits, and Ctrl+Shift+H again`);
+console.log(
+  `In headless Chromium: Ctrl+Shift+H, ${ROUNDS} rounds of edits, and Ctrl+Shift+H again`,
+);
 await useTheHotkey();
 emheap(`diff ${BEFORE} ${AFTER} --limit 1`);
 console.log(`\nTo see the heap: npx speedscope ${AFTER}`);
 
-emheap(`run build/sample/index.html --scenario sample-app/scenario.js --cycles 10 --out ${RECORDING}`);
+emheap(
+  `run build/sample/index.html --scenario sample-app/scenario.js --cycles 10 --out ${RECORDING}`,
+);
 emheap(`check ${RECORDING} --limit 1`, 1);
 emheap(`report ${RECORDING} --out build/demo/report.html --source-root sample-app`);

@@ -14,7 +14,9 @@ const LOSE = "main;one_cycle;lose;malloc";
 test("of two loops that churn alike, the one that loses 16 bytes a cycle fails", async () => {
   assert.equal((await ask(["check", await story("clean", 10)])).passed, true);
   assert.deepEqual(guilty(await ask(["check", await steady()], 1)), [[LOSE, 16]]);
-  const { stdout } = await emheap(["check", await steady()], { env: { FORCE_COLOR: "1", NO_COLOR: "1" } });
+  const { stdout } = await emheap(["check", await steady()], {
+    env: { FORCE_COLOR: "1", NO_COLOR: "1" },
+  });
   assert.match(stdout, /^FAIL .*16 bytes a cycle in 1 block.*lose \(cycles\.c:\d+\)/s);
   assert.ok(!stdout.includes("\x1b"));
   await ask(["check", await steady(), "--max-growth", 16]);
@@ -45,7 +47,10 @@ test("limits on live and peak bytes", async () => {
   const file = await story("spike", 20);
   await ask(["check", file, "--max-live", 0, "--max-peak", 5_000_000]);
   const { checks } = await ask(["check", file, "--max-peak", "4MB"], 1);
-  assert.deepEqual([checks[0].value, namesOf(checks[0].stacks[0])], [5e6, "main;spike;lose;malloc"]);
+  assert.deepEqual(
+    [checks[0].value, namesOf(checks[0].stacks[0])],
+    [5e6, "main;spike;lose;malloc"],
+  );
   await ask(["check", await steady(), "--max-live", 50_160]);
   await ask(["check", await steady(), "--max-live", 50_159], 1);
 });
@@ -76,17 +81,26 @@ test("JUnit XML, read by a real XML parser", async (t) => {
   const folder = newFolder();
   const file = `${folder}/a&<b>"\x1b.emheap`;
   writeFileSync(file, readFileSync(await steady()));
-  await ask(["check", file, "--max-growth", 0, "--max-live", "1MB", "--junit", `${folder}/a.xml`], 1);
+  await ask(
+    ["check", file, "--max-growth", 0, "--max-live", "1MB", "--junit", `${folder}/a.xml`],
+    1,
+  );
   const browser = await launchChromium();
   t.after(() => browser.close());
-  const cases = await (await browser.newPage()).evaluate((xml) => {
-    const parsed = new DOMParser().parseFromString(xml, "text/xml");
-    return [...parsed.querySelectorAll("parsererror, testcase")].map((element) => [
-      element.getAttribute("name"),
-      /lose/.test(element.querySelector("failure")?.textContent),
-    ]);
-  }, readFileSync(`${folder}/a.xml`, "utf8"));
-  assert.deepEqual(cases, [["growth", true], ["live", false]]);
+  const cases = await (await browser.newPage()).evaluate(
+    (xml) => {
+      const parsed = new DOMParser().parseFromString(xml, "text/xml");
+      return [...parsed.querySelectorAll("parsererror, testcase")].map((element) => [
+        element.getAttribute("name"),
+        /lose/.test(element.querySelector("failure")?.textContent),
+      ]);
+    },
+    readFileSync(`${folder}/a.xml`, "utf8"),
+  );
+  assert.deepEqual(cases, [
+    ["growth", true],
+    ["live", false],
+  ]);
 });
 
 test("too few cycles, or untracked blocks, are never a pass", async () => {

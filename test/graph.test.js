@@ -8,8 +8,15 @@ import { ask, assertBadInput, emheap, namesOf, once, record, sql } from "./helpe
 import { loadInDevTools } from "./helpers/devtools.js";
 import { AS_MODULE } from "./helpers/engines.js";
 
-const FLAGS = ["-lembind", ...AS_MODULE, "-sEXPORTED_FUNCTIONS=_malloc", "-sEXPORTED_RUNTIME_METHODS=stackAlloc", "-sALLOW_MEMORY_GROWTH"];
-const linkGraph = (...flags) => build("graph.cpp", { flags: [...flags, ...FLAGS], options: "banner=false" });
+const FLAGS = [
+  "-lembind",
+  ...AS_MODULE,
+  "-sEXPORTED_FUNCTIONS=_malloc",
+  "-sEXPORTED_RUNTIME_METHODS=stackAlloc",
+  "-sALLOW_MEMORY_GROWTH",
+];
+const linkGraph = (...flags) =>
+  build("graph.cpp", { flags: [...flags, ...FLAGS], options: "banner=false" });
 const graph = once(() => linkGraph("-O2"));
 const start = async (app) => createRequire(import.meta.url)((await app).script)();
 
@@ -29,7 +36,11 @@ async function populated(app, nodes = 100) {
   return instance;
 }
 
-for (const [name, app] of Object.entries({ "-O2": graph, "-O0 -g": () => linkGraph("-O0", "-g"), "--closure 1": () => linkGraph("-O2", "--closure=1") })) {
+for (const [name, app] of Object.entries({
+  "-O2": graph,
+  "-O0 -g": () => linkGraph("-O0", "-g"),
+  "--closure 1": () => linkGraph("-O2", "--closure=1"),
+})) {
   test(`retained sizes, paths and names: ${name}`, async () => {
     const instance = await populated(app());
     instance.emheap.mark("full", { heapGraph: true });
@@ -59,22 +70,46 @@ test("the graph in sql and in words, from `emheap run`", async () => {
   const folder = newFolder();
   writeFileSync(`${folder}/build.mjs`, "export default (app) => app.build(100000);");
   const file = `${folder}/run.emheap`;
-  const run = await emheap(["run", (await graph()).script, "--scenario", `${folder}/build.mjs`, "--out", file]);
-  assert.equal(run.status, 0, run.stderr);
-  assert.match((await emheap(["retainers", file])).stdout, /2,400,000 bytes retained by 100,000 × makeNode\(\)\n {2}path to the largest:\n +static list/);
-  assert.deepEqual(await sql(file, "SELECT * FROM types WHERE name LIKE 'makePixels%'"), [
-    { name: "makePixels(unsigned long)", count: 3, size: 40_000 + 3333 + 7777, reachable_count: 2, reachable_size: 43_333 },
+  const run = await emheap([
+    "run",
+    (await graph()).script,
+    "--scenario",
+    `${folder}/build.mjs`,
+    "--out",
+    file,
   ]);
-  const query = "SELECT roots.name, offset, b.size FROM roots JOIN blocks a ON a.dominator_id = roots.id JOIN refs ON from_id = a.id JOIN blocks b ON b.id = to_id WHERE a.type = 'Circle'";
+  assert.equal(run.status, 0, run.stderr);
+  assert.match(
+    (await emheap(["retainers", file])).stdout,
+    /2,400,000 bytes retained by 100,000 × makeNode\(\)\n {2}path to the largest:\n +static list/,
+  );
+  assert.deepEqual(await sql(file, "SELECT * FROM types WHERE name LIKE 'makePixels%'"), [
+    {
+      name: "makePixels(unsigned long)",
+      count: 3,
+      size: 40_000 + 3333 + 7777,
+      reachable_count: 2,
+      reachable_size: 43_333,
+    },
+  ]);
+  const query =
+    "SELECT roots.name, offset, b.size FROM roots JOIN blocks a ON a.dominator_id = roots.id JOIN refs ON from_id = a.id JOIN blocks b ON b.id = to_id WHERE a.type = 'Circle'";
   assert.deepEqual(await sql(file, query), [{ name: "static scene", offset: 4, size: 40_000 }]);
   await emheap(["export", file, "--out", `${folder}/a.heapsnapshot`]);
-  assert.equal((await loadInDevTools(readFileSync(`${folder}/a.heapsnapshot`))).classNamed("Circle").maxRet, 40_200);
+  assert.equal(
+    (await loadInDevTools(readFileSync(`${folder}/a.heapsnapshot`))).classNamed("Circle").maxRet,
+    40_200,
+  );
 });
 
 test("collectHeapDump opens in DevTools' own loader, and leaves the heap alone", async () => {
   const instance = await populated(graph());
   const counters = () => {
-    const { stackTop: _, stackTopWatermark: __, ...rest } = JSON.parse(instance.emheap.getSnapshotJson());
+    const {
+      stackTop: _,
+      stackTopWatermark: __,
+      ...rest
+    } = JSON.parse(instance.emheap.getSnapshotJson());
     return rest;
   };
   const before = counters();
@@ -83,7 +118,10 @@ test("collectHeapDump opens in DevTools' own loader, and leaves the heap alone",
   const circle = first.classNamed("Circle");
   assert.deepEqual([circle.count, circle.self, circle.maxRet], [1, 200, 40_200]);
   assert.deepEqual(first.retainersOf(circle.idxs[0]), ["+0x0 in static scene"]);
-  assert.deepEqual(first.allocationStackOf(circle.idxs[0]).slice(0, 2), ["operator new(unsigned long)", "build(int)"]);
+  assert.deepEqual(first.allocationStackOf(circle.idxs[0]).slice(0, 2), [
+    "operator new(unsigned long)",
+    "build(int)",
+  ]);
 
   instance.kept[0].delete();
   instance.kept.push(new instance.Tile(), new instance.Tile(), new instance.Tile());
@@ -93,13 +131,20 @@ test("collectHeapDump opens in DevTools' own loader, and leaves the heap alone",
 
 test("a graph under threads", async () => {
   const flags = ["-O2", "-pthread", "-sPTHREAD_POOL_SIZE=5", "-sEXIT_RUNTIME"];
-  const loaded = await loadInDevTools(readFileSync(await record(await build("threads.c", { flags }), [], "a.heaptimeline")));
+  const loaded = await loadInDevTools(
+    readFileSync(await record(await build("threads.c", { flags }), [], "a.heaptimeline")),
+  );
   assert.equal(loaded.classNamed("make").self, 777 + 3003);
 });
 
 test("under sampling it refuses, and says why", async () => {
-  const instance = await start(build("library.c", { flags: AS_MODULE, options: "sample=1KB:banner=false" }));
-  await assert.rejects(instance.emheap.collectHeapDump(), /needs every block.*Link without sample=/);
+  const instance = await start(
+    build("library.c", { flags: AS_MODULE, options: "sample=1KB:banner=false" }),
+  );
+  await assert.rejects(
+    instance.emheap.collectHeapDump(),
+    /needs every block.*Link without sample=/,
+  );
   assert.throws(() => instance.emheap.mark("x", { heapGraph: true }), /needs every block/);
   await assertBadInput(["retainers", saved(instance)], /no heap graph.*without sample=/);
 });
@@ -118,14 +163,42 @@ test("stack drift, files, val handles and embind objects fail the check", async 
   }
   const file = saved(instance);
   const failures = async (...flags) =>
-    (await ask(["check", file, ...flags], 1)).checks.flatMap(({ passed, growing = [] }) => (passed ? [] : growing.map(({ name, perCycle }) => [name, perCycle])));
-  const counts = [["MEMFS files", 1], ["emscripten::val handles", 1], ["undeleted embind Tile", 1], ["embind smart pointers to Sprite, freed only by garbage collection", 1]];
-  assert.deepEqual(await failures(), [["C stack in use", 64], ["MEMFS folder /tmp/", 10], ...counts]);
+    (await ask(["check", file, ...flags], 1)).checks.flatMap(({ passed, growing = [] }) =>
+      passed ? [] : growing.map(({ name, perCycle }) => [name, perCycle]),
+    );
+  const counts = [
+    ["MEMFS files", 1],
+    ["emscripten::val handles", 1],
+    ["undeleted embind Tile", 1],
+    ["embind smart pointers to Sprite, freed only by garbage collection", 1],
+  ];
+  assert.deepEqual(await failures(), [
+    ["C stack in use", 64],
+    ["MEMFS folder /tmp/", 10],
+    ...counts,
+  ]);
   assert.deepEqual(await failures("--max-growth", "1MB"), counts);
-  assert.deepEqual(await failures("--max-growth", "1MB", "--ignore", "^Tile$|MEMFS|val"), counts.slice(3));
+  assert.deepEqual(
+    await failures("--max-growth", "1MB", "--ignore", "^Tile$|MEMFS|val"),
+    counts.slice(3),
+  );
   const { outside } = await ask(["memory", file]);
-  assert.deepEqual(outside.filter(({ name }) => ["/tmp/3.log", ""].includes(name)).map(({ kind, value }) => [kind, value]).sort(), [["file", 10], ["files", 5], ["stack", 320], ["val", 5]]);
-  assert.deepEqual(await sql(file, "SELECT value FROM outside WHERE kind = 'stack' AND snapshot_id = 2"), [{ value: 128 }]);
+  assert.deepEqual(
+    outside
+      .filter(({ name }) => ["/tmp/3.log", ""].includes(name))
+      .map(({ kind, value }) => [kind, value])
+      .sort(),
+    [
+      ["file", 10],
+      ["files", 5],
+      ["stack", 320],
+      ["val", 5],
+    ],
+  );
+  assert.deepEqual(
+    await sql(file, "SELECT value FROM outside WHERE kind = 'stack' AND snapshot_id = 2"),
+    [{ value: 128 }],
+  );
 });
 
 test("a build has only the probes for what it links", async () => {

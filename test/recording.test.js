@@ -14,16 +14,31 @@ test("the recording of each released format version opens, whole", async () => {
     const file = `${ROOT}test/recordings/${name}`;
     const { checks, warnings } = await ask(["check", file], 1);
     const [stack] = checks[0].stacks;
-    assert.deepEqual([namesOf(stack), stack.bytesPerCycle, warnings], ["main;one_cycle;lose;malloc", 16, []]);
+    assert.deepEqual(
+      [namesOf(stack), stack.bytesPerCycle, warnings],
+      ["main;one_cycle;lose;malloc", 16, []],
+    );
     assert.match(stack.frames[1].file, /cycles\.c$/);
-    const alive = await ask(["diff", file, "--from", "cycle:1", "--to", "cycle:3", "--alive-at", "cycle:5"]);
+    const alive = await ask([
+      "diff",
+      file,
+      "--from",
+      "cycle:1",
+      "--to",
+      "cycle:3",
+      "--alive-at",
+      "cycle:5",
+    ]);
     assert.equal(alive.liveBytes, 32);
     assert.equal((await ask(["top", file])).total, 95 * 500 + 5 * 16);
   }
 });
 
 test("ten million events take no more room than ten", async () => {
-  const [few, many] = [await record(await app(), ["events", 5]), await record(await app(), ["events", 5e6])];
+  const [few, many] = [
+    await record(await app(), ["events", 5]),
+    await record(await app(), ["events", 5e6]),
+  ];
   assert.equal((await ask(["top", many, "--metric", "total-blocks"])).total, 5e6);
   assert.ok(statSync(many).size < statSync(few).size + 100);
 });
@@ -37,10 +52,18 @@ test("interval works inside one long call, loses no peak, and lets the process e
 
 test("a file that was cut off opens up to its last whole snapshot, with a warning", async () => {
   const killed = `${newFolder()}/killed.emheap`;
-  await assert.rejects(execute(process.execPath, [(await app()).script, "killed", "4"], { env: { EMHEAP_OUT: killed } }));
+  await assert.rejects(
+    execute(process.execPath, [(await app()).script, "killed", "4"], {
+      env: { EMHEAP_OUT: killed },
+    }),
+  );
   assert.match((await emheap(["top", killed])).stderr, /cut off.*up to snapshot 4/);
   const bytes = readFileSync(killed);
-  for (const torn of [bytes.subarray(0, -1), bytes.subarray(0, -30), Buffer.concat([bytes.subarray(0, -30), Buffer.alloc(99)])]) {
+  for (const torn of [
+    bytes.subarray(0, -1),
+    bytes.subarray(0, -30),
+    Buffer.concat([bytes.subarray(0, -30), Buffer.alloc(99)]),
+  ]) {
     writeFileSync(killed, torn);
     const { snapshot, total, warnings } = await ask(["top", killed]);
     assert.deepEqual([snapshot.number, total, warnings.length], [3, 50_000, 1]);
@@ -48,14 +71,26 @@ test("a file that was cut off opens up to its last whole snapshot, with a warnin
 });
 
 test("automatic snapshots are thinned, and marks and peaks are kept", async () => {
-  const library = await build("library.c", { flags: ["-O2", "-sMODULARIZE"], options: "interval=1" });
-  await succeed(process.execPath, [`${PROGRAMS}/hours.cjs`, library.script], { cwd: library.folder });
+  const library = await build("library.c", {
+    flags: ["-O2", "-sMODULARIZE"],
+    options: "interval=1",
+  });
+  await succeed(process.execPath, [`${PROGRAMS}/hours.cjs`, library.script], {
+    cwd: library.folder,
+  });
   const file = `${library.folder}/hours.emheap`;
-  assert.deepEqual(await sql(file, "SELECT count(*) AS n FROM snapshots WHERE label IS NULL"), [{ n: 1000 }]);
+  assert.deepEqual(await sql(file, "SELECT count(*) AS n FROM snapshots WHERE label IS NULL"), [
+    { n: 1000 },
+  ]);
   const marks = await sql(file, "SELECT live_bytes FROM snapshots WHERE label = 'hour'");
-  assert.deepEqual(marks.map((row) => row.live_bytes), [1, 2, 3, 4, 5].map((hour) => hour * 600 * 8));
+  assert.deepEqual(
+    marks.map((row) => row.live_bytes),
+    [1, 2, 3, 4, 5].map((hour) => hour * 600 * 8),
+  );
   assert.equal((await ask(["top", file, "--at", "hour:3"])).total, 3 * 600 * 8);
-  assert.deepEqual(await sql(file, "SELECT max(highest_bytes) AS bytes FROM snapshots"), [{ bytes: 1e6 + 700 * 8 }]);
+  assert.deepEqual(await sql(file, "SELECT max(highest_bytes) AS bytes FROM snapshots"), [
+    { bytes: 1e6 + 700 * 8 },
+  ]);
 });
 
 test("threads' marks reach the recording", async () => {

@@ -56,8 +56,12 @@ test("from the verdict to the line of code", async (t) => {
   const page = await open(t, await steady());
   const summary = page.getByLabel("Summary");
   await see(summary).toContainText(/This is a leak.*Live at the end49.0 KB.*16 bytes a cycle/);
-  await summary.getByRole("button", { name: `lose (${placeOf("cycles.c", "void *lose")})` }).click();
-  await see(page.locator(".listing [aria-current=true]")).toContainText(/^160 B\d+FRAME static void \*lose/);
+  await summary
+    .getByRole("button", { name: `lose (${placeOf("cycles.c", "void *lose")})` })
+    .click();
+  await see(page.locator(".listing [aria-current=true]")).toContainText(
+    /^160 B\d+FRAME static void \*lose/,
+  );
   await page.reload();
   await see(page.locator(".listing [aria-current=true]")).toContainText("*lose");
 });
@@ -71,7 +75,9 @@ test("a drag diffs a range, and every view follows", async (t) => {
   await page.mouse.move(box.x + box.width - 1, box.y + 50, { steps: 3 });
   await page.mouse.up();
   // Nine cycles lose 16 bytes each, and churn 5,000.
-  await see(scopeOf(page)).toContainText(/From cycle:1 .*\+144 B live44.1 KB allocated 43.9 KB freed/);
+  await see(scopeOf(page)).toContainText(
+    /From cycle:1 .*\+144 B live44.1 KB allocated 43.9 KB freed/,
+  );
   await see(button(page, "lose, 144 B")).toBeVisible();
   await button(page, "freed").click();
   await see(button(page, "churn, 43.9 KB")).toBeVisible();
@@ -83,7 +89,8 @@ test("a drag diffs a range, and every view follows", async (t) => {
 
   await page.mouse.click(box.x + 1, box.y + 50);
   await see(scopeOf(page)).toContainText(/^At cycle:1 /);
-  for (const key of ["ArrowRight", "Shift+ArrowRight", "Shift+ArrowRight"]) await page.getByRole("slider").press(key);
+  for (const key of ["ArrowRight", "Shift+ArrowRight", "Shift+ArrowRight"])
+    await page.getByRole("slider").press(key);
   await see(scopeOf(page)).toContainText(/From cycle:2 .* to cycle:4 .*\+32 B/);
 });
 
@@ -102,7 +109,8 @@ test("zoom, direction, metrics and folding", async (t) => {
   await see(page.locator(".flame button").nth(1)).toHaveAccessibleName("churn, 500");
   await page.getByLabel("Fold libraries").uncheck();
   await button(page, "all, 610").focus();
-  for (const key of ["ArrowDown", "ArrowDown", "ArrowRight", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["ArrowDown", "ArrowDown", "ArrowRight", "Enter"])
+    await page.keyboard.press(key);
   await see(page.getByLabel("Zoom")).toHaveText("allmallocfill_cache");
   await see(page.locator(".details")).toContainText("100 total blocks");
 });
@@ -118,20 +126,34 @@ test("one filter narrows every view, and the export", async (t) => {
   await see(rowsOf(page, "Functions")).toHaveText([/^lose/, /^main/, /^one_cycle/]);
   await see(rowsOf(page, "Block sizes")).toHaveText(["≥ 16 B80 B"]);
 
-  const exported = async (format) => (await downloadFrom(page, () => page.getByLabel("Export").selectOption(format))).path();
+  const exported = async (format) =>
+    (await downloadFrom(page, () => page.getByLabel("Export").selectOption(format))).path();
   assert.equal(new Profile(readFileSync(await exported("speedscope"))).total(), 80);
-  assert.deepEqual(parseJson(readFileSync(await exported("PerfView"))).Samples.map((s) => s.Metric), [80]);
+  assert.deepEqual(
+    parseJson(readFileSync(await exported("PerfView"))).Samples.map((s) => s.Metric),
+    [80],
+  );
   assert.equal((await pprofTop(await exported("pprof"))).get("lose").all, 80);
 });
 
 test("the memory map and the retainers", async (t) => {
   const app = await build("graph.cpp", { flags: ["-O2", "-lembind", "-sMODULARIZE"], options: "" });
-  writeFileSync(`${app.folder}/a.mjs`, "export default (app, { cycle }) => { if (cycle === 1) app.build(10); new app.Tile(); };");
-  await emheap("run app.js --scenario a.mjs --cycles 3 --out a.emheap".split(" "), { cwd: app.folder });
+  writeFileSync(
+    `${app.folder}/a.mjs`,
+    "export default (app, { cycle }) => { if (cycle === 1) app.build(10); new app.Tile(); };",
+  );
+  await emheap("run app.js --scenario a.mjs --cycles 3 --out a.emheap".split(" "), {
+    cwd: app.folder,
+  });
   const page = await open(t, await reportOn(`${app.folder}/a.emheap`), "view=memory");
-  await see(rowsOf(page, "Accounts").filter({ hasText: /C stack|unexplained/ })).toHaveText([/64.0 KB/, /0 B/]);
+  await see(rowsOf(page, "Accounts").filter({ hasText: /C stack|unexplained/ })).toHaveText([
+    /64.0 KB/,
+    /0 B/,
+  ]);
   await see(rowsOf(page, "Outside malloc")).toHaveText(["undeleted embind Tile3"]);
-  await see(page.getByRole("img", { name: "by address" }).locator(".liveBlocks").first()).toBeVisible();
+  await see(
+    page.getByRole("img", { name: "by address" }).locator(".liveBlocks").first(),
+  ).toBeVisible();
   await page.getByLabel("What to plot").selectOption("undeleted embind Tile");
   await see(page.locator(".legend")).toHaveText("undeleted embind Tile3");
 
@@ -139,7 +161,11 @@ test("the memory map and the retainers", async (t) => {
   for (const tree of ["dominator", "shortest path"]) {
     await button(page, tree).click();
     await button(page, "makePixels(unsigned long), 39.1 KB").click();
-    await see(page.getByLabel("Path").locator("code")).toHaveText([/^static scene$/, /Circle, 200 bytes/, /^\+0x4 → makePixels.*40,000 bytes/]);
+    await see(page.getByLabel("Path").locator("code")).toHaveText([
+      /^static scene$/,
+      /Circle, 200 bytes/,
+      /^\+0x4 → makePixels.*40,000 bytes/,
+    ]);
     await page.goBack();
   }
   await button(page, "Source").click();
@@ -151,7 +177,11 @@ test("heaps and threads", async (t) => {
   await pools.getByLabel("Heap").selectOption("glyphs");
   await see(button(pools, "take, 75 B")).toBeVisible();
   const flags = ["-O2", "-pthread", "-sPTHREAD_POOL_SIZE=5", "-sEXIT_RUNTIME"];
-  const threads = await open(t, await reportOn(await record(await build("threads.c", { flags }))), "filter=^make$");
+  const threads = await open(
+    t,
+    await reportOn(await record(await build("threads.c", { flags }))),
+    "filter=^make$",
+  );
   await threads.getByLabel("Thread", { exact: true }).selectOption("main thread");
   await see(scopeOf(threads)).toContainText("777 B live");
 });
@@ -162,15 +192,22 @@ test("dropped files: two from the hotkey, and one that is no profile", async (t)
   const drop = (files) =>
     page.evaluate((list) => {
       const dataTransfer = new DataTransfer();
-      for (const [name, text, lastModified] of list) dataTransfer.items.add(new File([text], name, { lastModified }));
-      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+      for (const [name, text, lastModified] of list)
+        dataTransfer.items.add(new File([text], name, { lastModified }));
+      document.body.dispatchEvent(
+        new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }),
+      );
     }, files);
   await drop([["cat.png", "not a profile", 0]]);
   await see(page.getByRole("alert")).toContainText("Cannot read cat.png: it is not a heap profile");
   await see(scopeOf(page)).toContainText("49.0 KB");
 
-  const text = async (count) => readFileSync(await record(await cycles(), ["steady", count], "a.speedscope.json"), "utf8");
-  await drop([["new.json", await text(7), 2], ["old.json", await text(2), 1]]);
+  const text = async (count) =>
+    readFileSync(await record(await cycles(), ["steady", count], "a.speedscope.json"), "utf8");
+  await drop([
+    ["new.json", await text(7), 2],
+    ["old.json", await text(2), 1],
+  ]);
   await see(scopeOf(page)).toContainText("From old.json to new.json:+80 B");
   await see(page.getByLabel("Summary")).toContainText("+80 Blose");
   for (const key of "23456") await page.keyboard.press(key);
@@ -181,19 +218,35 @@ test("markup stays text, and bare profiles give a sensible page", async (t) => {
   const app = await build("markup.c", { flags: ["-O0", "-g"], options: "" });
   const file = await record(app, [], "<i>a.emheap");
   const page = await open(t, await reportOn(file), "view=source");
-  await see(page.locator(".listing")).toContainText("</script><img src=x onerror=\"document.title='taken'\">");
+  await see(page.locator(".listing")).toContainText(
+    "</script><img src=x onerror=\"document.title='taken'\">",
+  );
   await page.keyboard.press("1");
   await see(button(page, "</script><img src=x onerror=alert(1)>, 1,000 B")).toBeVisible();
   await page.getByRole("slider").press("Home");
   await see(scopeOf(page)).toContainText("At </script><b>bold</b>");
-  assert.deepEqual([await page.locator("img").count(), await page.title()], [0, "<i>a.emheap · emheap"]);
+  assert.deepEqual(
+    [await page.locator("img").count(), await page.title()],
+    [0, "<i>a.emheap · emheap"],
+  );
 
   const without = await open(t, await reportOn(file, ["--no-sources"]), "view=source&theme=dark");
   await see(without.locator(".explorer")).toContainText("made with --no-sources");
   await see(without.locator("html")).toHaveAttribute("data-theme", "dark");
 
-  const empty = await open(t, await reportOn(await record(app, ["empty"])), "at=99&metric=x&zoom=[1");
-  for (const [key, words] of Object.entries({ 1: "nothing here", 2: "nothing here", 3: "nothing here", 4: "no source lines", 5: "never yet used", 6: "no heap graph" })) {
+  const empty = await open(
+    t,
+    await reportOn(await record(app, ["empty"])),
+    "at=99&metric=x&zoom=[1",
+  );
+  for (const [key, words] of Object.entries({
+    1: "nothing here",
+    2: "nothing here",
+    3: "nothing here",
+    4: "no source lines",
+    5: "never yet used",
+    6: "no heap graph",
+  })) {
     await scopeOf(empty).waitFor();
     await empty.keyboard.press(key);
     await see(empty.locator(".explorer")).toContainText(words);
@@ -203,7 +256,10 @@ test("markup stays text, and bare profiles give a sensible page", async (t) => {
 test("caveats stand in the summary", async (t) => {
   const app = await build("cycles.c", { options: "sample=1KB:stacks=engine" });
   const page = await open(t, await reportOn(await record(app, ["clean", 3])));
-  await see(page.locator(".caveat")).toHaveText([/figures are estimates/, /came from the JS engine/]);
+  await see(page.locator(".caveat")).toHaveText([
+    /figures are estimates/,
+    /came from the JS engine/,
+  ]);
 });
 
 test("a report carries no file from outside its source roots", async (t) => {
@@ -212,8 +268,14 @@ test("a report carries no file from outside its source roots", async (t) => {
   const file = await record(await cycles(), ["steady", 1]);
   const page = await open(t, await reportOn(file, ["--source-root", root]), "view=source");
   await see(page.locator(".explorer")).toContainText("cycles.c is missing");
-  await assertBadInput(["report", file, "--out", `${root}/a.html`, "--source-root", `${root}/no`], /no such file or folder/);
-  await assertBadInput(["report", `${ROOT}package.json`, "--out", `${root}/a.html`], /not a heap profile/);
+  await assertBadInput(
+    ["report", file, "--out", `${root}/a.html`, "--source-root", `${root}/no`],
+    /no such file or folder/,
+  );
+  await assertBadInput(
+    ["report", `${ROOT}package.json`, "--out", `${root}/a.html`],
+    /not a heap profile/,
+  );
 });
 
 test("run --live serves the page, and it follows the app", async (t) => {
@@ -221,7 +283,11 @@ test("run --live serves the page, and it follows the app", async (t) => {
   const scenario = `import { once } from "node:events";
     export default async (app) => { await once(process.stdin, "data"); app._leak(100); };`;
   writeFileSync(`${app.folder}/a.mjs`, scenario);
-  const child = spawn(process.execPath, [CLI, ..."run app.js --scenario a.mjs --cycles 2 --out a.emheap --live".split(" ")], { cwd: app.folder });
+  const child = spawn(
+    process.execPath,
+    [CLI, ..."run app.js --scenario a.mjs --cycles 2 --out a.emheap --live".split(" ")],
+    { cwd: app.folder },
+  );
   t.after(() => child.kill());
   const [line] = await eventFrom(createInterface(child.stderr), "line");
   const [url] = /http:\/\/127\.0\.0\.1:\d+\//.exec(line);
@@ -232,7 +298,10 @@ test("run --live serves the page, and it follows the app", async (t) => {
   }
   await see(page.locator(".badge")).toHaveText("ended");
   await see(scopeOf(page)).toContainText(":200 B live");
-  const [response] = await eventFrom(get(url, { headers: { host: "example.test:80" } }), "response");
+  const [response] = await eventFrom(
+    get(url, { headers: { host: "example.test:80" } }),
+    "response",
+  );
   assert.equal(response.resume().statusCode, 403);
   child.kill("SIGINT");
   assert.deepEqual(await eventFrom(child, "exit"), [0, null]);

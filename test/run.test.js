@@ -13,7 +13,10 @@ import { writePage } from "./helpers/pages.js";
 
 const cycles = once(() => build("cycles.c", { options: "" }));
 const sprites = once(async () => {
-  const app = await build("shared_pointers.cpp", { flags: ["-O2", "-lembind", ...AS_MODULE], options: "" });
+  const app = await build("shared_pointers.cpp", {
+    flags: ["-O2", "-lembind", ...AS_MODULE],
+    options: "",
+  });
   writePage(
     app,
     `<script src="app.js"></script><script>
@@ -50,55 +53,93 @@ async function assertOnlyTilesLeak({ file, stderr }, caller) {
 
 test("a Node program: its arguments, its marks and its own failure", async () => {
   const { file } = await capture((await cycles()).script, ["--", "failing", 3], 7);
-  assert.deepEqual((await sql(file, "SELECT label FROM snapshots WHERE label NOT NULL")).map((row) => row.label), ["cycle", "cycle", "cycle", "exit"]);
+  assert.deepEqual(
+    (await sql(file, "SELECT label FROM snapshots WHERE label NOT NULL")).map((row) => row.label),
+    ["cycle", "cycle", "cycle", "exit"],
+  );
 });
 
 test("a scenario drives an instance, with finalizers run before each mark", async () => {
-  const steps = scenario("export default function forgetful(app) { app.makeSprite(); new app.Tile(); }");
+  const steps = scenario(
+    "export default function forgetful(app) { app.makeSprite(); new app.Tile(); }",
+  );
   const cpu = `${newFolder()}/a.cpuprofile`;
-  await assertOnlyTilesLeak(await capture((await sprites()).script, [...steps, "--cycles", 4, "--cpu", cpu]), "forgetful");
+  await assertOnlyTilesLeak(
+    await capture((await sprites()).script, [...steps, "--cycles", 4, "--cpu", cpu]),
+    "forgetful",
+  );
   assert.ok(JSON.parse(readFileSync(cpu)).samples.length > 0);
 });
 
 for (const browser of ["chromium", "firefox"]) {
   test(`a scenario drives a page in ${browser}`, async () => {
-    const steps = scenario('export default async (page) => { await page.waitForSelector("#leaky"); await page.click("#leaky"); };');
+    const steps = scenario(
+      'export default async (page) => { await page.waitForSelector("#leaky"); await page.click("#leaky"); };',
+    );
     const cpu = browser === "chromium" ? ["--cpu", `${newFolder()}/a.cpuprofile`] : [];
     const flags = [...steps, "--cycles", 4, "--browser", browser, ...cpu];
-    await assertOnlyTilesLeak(await capture(`${(await sprites()).folder}/index.html`, flags), "forgetful");
+    await assertOnlyTilesLeak(
+      await capture(`${(await sprites()).folder}/index.html`, flags),
+      "forgetful",
+    );
     if (cpu[1]) assert.ok(JSON.parse(readFileSync(cpu[1])).samples.length > 0);
   });
 }
 
 test("a local page with threads, and the same by its URL", async (t) => {
-  const app = await build("cycles.c", { flags: ["-O2", "-pthread", "-sPROXY_TO_PTHREAD"], options: "" });
-  writePage(app, '<script>var Module = { arguments: ["steady", "5"] };</script><script src="app.js"></script>');
+  const app = await build("cycles.c", {
+    flags: ["-O2", "-pthread", "-sPROXY_TO_PTHREAD"],
+    options: "",
+  });
+  writePage(
+    app,
+    '<script>var Module = { arguments: ["steady", "5"] };</script><script src="app.js"></script>',
+  );
   const server = await serve(app.folder);
   t.after(server.close);
   for (const target of [`${app.folder}/index.html`, server.url]) {
     const { checks } = await ask(["check", (await capture(target, [])).file], 1);
     assert.deepEqual([checks[0].cycles, checks[0].value], [4, 16]);
   }
-  assert.match((await capture(`${server.url}missing.html`, [], 2)).stderr, /the server answers 404/);
+  assert.match(
+    (await capture(`${server.url}missing.html`, [], 2)).stderr,
+    /the server answers 404/,
+  );
 });
 
 test("a page that crashes fails, and what it recorded is saved", async () => {
-  const steps = scenario("export default (page, { cycle }) => page.evaluate(cycle < 3 ? 'void new app.Tile()' : 'app.crash()');");
-  const { file, stderr } = await capture(`${(await sprites()).folder}/index.html`, [...steps, "--cycles", 5], 1);
+  const steps = scenario(
+    "export default (page, { cycle }) => page.evaluate(cycle < 3 ? 'void new app.Tile()' : 'app.crash()');",
+  );
+  const { file, stderr } = await capture(
+    `${(await sprites()).folder}/index.html`,
+    [...steps, "--cycles", 5],
+    1,
+  );
   assert.match(stderr, /the scenario failed/);
   assert.equal((await ask(["top", file, "--focus", "Tile"])).total, 600);
 });
 
 test("at the time-out and at Ctrl+C, it saves what it has", async () => {
   const app = await cycles();
-  writePage(app, '<script>var Module = { arguments: ["endless", "3"] };</script><script src="app.js"></script>');
-  const assertSaved = async (file) => assert.equal((await ask(["top", file, "--at", "cycle:3"])).total, 50_000);
+  writePage(
+    app,
+    '<script>var Module = { arguments: ["endless", "3"] };</script><script src="app.js"></script>',
+  );
+  const assertSaved = async (file) =>
+    assert.equal((await ask(["top", file, "--at", "cycle:3"])).total, 50_000);
   const late = await capture(app.script, ["--timeout", 4, "--", "endless", 3], 124);
   assert.match(late.stderr, /stopped after 4 s/);
   await assertSaved(late.file);
 
   const folder = newFolder();
-  const child = spawn(process.execPath, [CLI, "run", `${app.folder}/index.html`, "--out", `${folder}/a.emheap`]);
+  const child = spawn(process.execPath, [
+    CLI,
+    "run",
+    `${app.folder}/index.html`,
+    "--out",
+    `${folder}/a.emheap`,
+  ]);
   await eventFrom(child.stdout, "data");
   child.kill("SIGINT");
   assert.deepEqual(await eventFrom(child, "exit"), [130, null]);
@@ -112,7 +153,11 @@ test("a target linked without the flag is told so, and an old recording is kept"
   writeFileSync(out, "precious");
   for (const name of ["index.js", "index.html"]) {
     const { status, stderr } = await emheap(["run", `${plain.folder}/${name}`, "--out", out]);
-    assert.deepEqual([status, /has no profiled module. Link it with the flag/.test(stderr)], [2, true], stderr);
+    assert.deepEqual(
+      [status, /has no profiled module. Link it with the flag/.test(stderr)],
+      [2, true],
+      stderr,
+    );
   }
   assert.equal(readFileSync(out, "utf8"), "precious");
   await assertBadInput(["run", "missing.js"], /no such file/);
@@ -126,7 +171,10 @@ test("emheap/playwright, in Playwright's own runner", async (t) => {
   mkdirSync(`${folder}/node_modules`);
   symlinkSync(ROOT, `${folder}/node_modules/emheap`);
   symlinkSync(`${ROOT}node_modules/@playwright`, `${folder}/node_modules/@playwright`);
-  const launchOptions = { executablePath: findBrowser("chromium"), args: ["--disable-background-networking"] };
+  const launchOptions = {
+    executablePath: findBrowser("chromium"),
+    args: ["--disable-background-networking"],
+  };
   writeFileSync(
     `${folder}/heap.spec.mjs`,
     `import { test } from "@playwright/test";
@@ -138,10 +186,15 @@ test("emheap/playwright, in Playwright's own runner", async (t) => {
     });`,
   );
   const runner = `${ROOT}node_modules/@playwright/test/cli.js`;
-  const { stdout } = await execute(process.execPath, [runner, "test", "--reporter=json"], { cwd: folder });
+  const { stdout } = await execute(process.execPath, [runner, "test", "--reporter=json"], {
+    cwd: folder,
+  });
   const [clean, leaky] = JSON.parse(stdout).suites[0].specs.map((spec) => spec.tests[0].results[0]);
   assert.deepEqual([clean.status, clean.stderr, leaky.status], ["passed", [], "failed"], stdout);
   assert.match(leaky.error.message, /300 bytes a cycle.*forgetful/s);
-  const { checks } = await ask(["check", leaky.attachments.find(({ name }) => name === "heap.emheap").path], 1);
+  const { checks } = await ask(
+    ["check", leaky.attachments.find(({ name }) => name === "heap.emheap").path],
+    1,
+  );
   assert.match(namesOf(checks[0].stacks[0]), /Tile/);
 });

@@ -18,7 +18,10 @@ const browsers = useBrowsers();
 const library = once(async () => {
   const flags = ["-O2", ...AS_MODULE, "-sALLOW_MEMORY_GROWTH"];
   const app = await build("library.c", { flags, options: "banner=false" });
-  writePage(app, '<script src="app.js"></script><script>create().then((app) => { window.app = app; document.title = "ready"; });</script>');
+  writePage(
+    app,
+    '<script src="app.js"></script><script>create().then((app) => { window.app = app; document.title = "ready"; });</script>',
+  );
   return app;
 });
 const newInstance = async () => createRequire(import.meta.url)((await library()).script)();
@@ -31,11 +34,19 @@ async function newPage(t, browser) {
 
 test("collectPerfCounters", async () => {
   const app = await newInstance();
-  const both = ["json", "csv"].map((format) => app.emheap.collectPerfCounters({ durationSeconds: 0.2, format }));
+  const both = ["json", "csv"].map((format) =>
+    app.emheap.collectPerfCounters({ durationSeconds: 0.2, format }),
+  );
   app._leak(1234);
   const [json, csv] = await Promise.all(both);
-  assert.deepEqual([0, -1].map((i) => JSON.parse(json).at(i).liveBytes), [0, 1234]);
-  const rows = csv.trim().split("\n").map((line) => line.split(","));
+  assert.deepEqual(
+    [0, -1].map((i) => JSON.parse(json).at(i).liveBytes),
+    [0, 1234],
+  );
+  const rows = csv
+    .trim()
+    .split("\n")
+    .map((line) => line.split(","));
   assert.equal(rows.at(-1)[rows[0].indexOf("liveBytes")], "1234");
   await assert.rejects(app.emheap.collectPerfCounters({ format: "xml" }), /Use "json" or "csv"/);
   await assert.rejects(app.emheap.collectPerfCounters({ durationSeconds: -1 }), /above 0/);
@@ -58,7 +69,10 @@ test("upload, and its failures", async () => {
   } finally {
     await eventFrom(server.close(), "close");
   }
-  assert.deepEqual([received.length, received[0].method, new Profile(received[0].body).total()], [2, "POST", 1234]);
+  assert.deepEqual(
+    [received.length, received[0].method, new Profile(received[0].body).total()],
+    [2, "POST", 1234],
+  );
   await assert.rejects(app.emheap.upload(url), /The upload to .* failed/);
 });
 
@@ -94,21 +108,32 @@ test("collectCpuSamples: the real speedscope opens Node's and Chromium's, and Fi
     await page.setInputFiles("input[type=file]", path);
     await page.getByText("a.cpuprofile").first().waitFor();
     await page.keyboard.press("3");
-    await page.locator("tr", { hasText: /leak_many|wasm-function/ }).first().waitFor();
+    await page
+      .locator("tr", { hasText: /leak_many|wasm-function/ })
+      .first()
+      .waitFor();
   }
-  await assert.rejects((await newPage(t, browsers.Firefox)).evaluate(sample), /offers no profiler here. Use Chromium/);
+  await assert.rejects(
+    (await newPage(t, browsers.Firefox)).evaluate(sample),
+    /offers no profiler here. Use Chromium/,
+  );
 });
 
 test("marks and the hotkey reach the recording, and marks and growth the Performance panel", async (t) => {
   const page = await newPage(t, browsers.Chromium);
   await browsers.Chromium.startTracing(page, { categories: ["blink.user_timing"] });
   await page.evaluate('app._leak(1e8); emheap.mark("loaded")');
-  const names = JSON.parse(await browsers.Chromium.stopTracing()).traceEvents.map(({ name }) => name);
+  const names = JSON.parse(await browsers.Chromium.stopTracing()).traceEvents.map(
+    ({ name }) => name,
+  );
   assert.ok(names.includes("emheap: loaded") && names.includes("emheap: memory grew"));
 
   await pressHotkey(page);
   const file = `${newFolder()}/a.emheap`;
   writeFileSync(file, Buffer.from(await page.evaluate('[...emheap.exportSnapshot("recording")]')));
   const marks = await sql(file, "SELECT label, live_bytes FROM snapshots");
-  assert.deepEqual(marks, ["loaded", "hotkey", "export"].map((label) => ({ label, live_bytes: 1e8 })));
+  assert.deepEqual(
+    marks,
+    ["loaded", "hotkey", "export"].map((label) => ({ label, live_bytes: 1e8 })),
+  );
 });

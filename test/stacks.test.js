@@ -55,7 +55,10 @@ test("a wasm that was changed after the link gives no wrong frame, and says so",
   writeFileSync(app.wasm, Buffer.concat([wasm.subarray(0, 8), padding, wasm.subarray(8)]));
   const { profile, stderr } = await run(app);
   assert.match(stderr, /The wasm was changed after the link/);
-  assert.match(profile.stackOf(2000), /^(\(outer frames omitted\)|outer;calls_js);by_export;malloc$/);
+  assert.match(
+    profile.stackOf(2000),
+    /^(\(outer frames omitted\)|outer;calls_js);by_export;malloc$/,
+  );
   assert.equal(profile.stackOf(4000), "outer;malloc");
 });
 

@@ -7,7 +7,10 @@
 using kainjow::mustache::data;
 
 static size_t render(int invoice) {
-  kainjow::mustache::mustache page("<h1>Invoice for {{customer.name}}</h1><table>{{#items}}<tr><td>{{title}}</td><td>{{price}}</td>{{#late}}<td>overdue</td>{{/late}}</tr>{{/items}}</table>");
+  kainjow::mustache::mustache page(
+      "<h1>Invoice for "
+      "{{customer.name}}</h1><table>{{#items}}<tr><td>{{title}}</td><td>{{price}}</"
+      "td>{{#late}}<td>overdue</td>{{/late}}</tr>{{/items}}</table>");
   data items(data::type::list);
   for (int i = 0; i < 50; i++) {
     data item("title", "Nuts & bolts, crate number " + std::to_string(invoice + i));

@@ -49,7 +49,10 @@ function judge(
     : 0;
   const outcome = outcomeOf(subject, value, unit, limit, suppressed);
   if (outcome.passed) return { name, ...outcome, findings };
-  const stacks = findings.gains.stacks.map(({ metrics, frames }) => ({ bytes: metrics[metric], frames }));
+  const stacks = findings.gains.stacks.map(({ metrics, frames }) => ({
+    bytes: metrics[metric],
+    frames,
+  }));
   return { name, ...outcome, stackCount: findings.gains.count, stacks, findings };
 }
 
@@ -67,7 +70,9 @@ export function hasEnoughCycles(file, warmup) {
  */
 function lastSeries(file) {
   const all = file.marksLabelled("cycle").map((mark) => mark.number);
-  const start = file.marksLabelled("cycles-start").findLast((mark) => mark.number < all[all.length - 1])?.number ?? 0;
+  const start =
+    file.marksLabelled("cycles-start").findLast((mark) => mark.number < all[all.length - 1])
+      ?.number ?? 0;
   return [start, ...all.filter((number) => number > start)];
 }
 
@@ -122,13 +127,22 @@ function checkGrowth(file, filter, { maxGrowth = 0, warmup, limit }) {
  */
 function checkGauges(file, filter, { maxGrowth = 0, warmup }) {
   const marks = cycleMarks(file, warmup);
-  const grown = readGauges(file, 0, marks).gauges.filter((gauge) => gauge.perCycle > 0 && isSelected(gauge, filter));
+  const grown = readGauges(file, 0, marks).gauges.filter(
+    (gauge) => gauge.perCycle > 0 && isSelected(gauge, filter),
+  );
   return Object.entries(GAUGE_KINDS).flatMap(([kind, { subject, unit, unjudged }]) => {
-    const growing = grown.filter((gauge) => gauge.kind === kind).map(({ title, perCycle, grewIn }) => ({ name: title, perCycle, grewIn }));
+    const growing = grown
+      .filter((gauge) => gauge.kind === kind)
+      .map(({ title, perCycle, grewIn }) => ({ name: title, perCycle, grewIn }));
     if (unjudged || growing.length === 0) return [];
     const value = Number(growing.reduce((sum, { perCycle }) => sum + perCycle, 0).toPrecision(12));
     const limit = unit === "bytes" ? maxGrowth : 0;
-    const outcome = outcomeOf(subject, value, unit === "bytes" ? "bytes a cycle" : "a cycle", limit);
+    const outcome = outcomeOf(
+      subject,
+      value,
+      unit === "bytes" ? "bytes a cycle" : "a cycle",
+      limit,
+    );
     return { name: `growth-${kind}`, ...outcome, cycles: marks.length - 1, growing };
   });
 }
@@ -223,7 +237,9 @@ export function check(file, filter, limits) {
   const judgesGrowth = limits.maxGrowth !== undefined || levels.length === 0;
   const checks = [
     ...files.flatMap(checkComplete),
-    ...[...(judgesGrowth ? [checkGrowth(file, filter, limits)] : []), ...levels].map(({ findings: _, ...rest }) => rest),
+    ...[...(judgesGrowth ? [checkGrowth(file, filter, limits)] : []), ...levels].map(
+      ({ findings: _, ...rest }) => rest,
+    ),
     ...(judgesGrowth ? checkGauges(file, filter, limits) : []),
   ];
   return {

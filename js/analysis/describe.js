@@ -18,7 +18,12 @@ export function printable(text) {
  * @param {string} name
  */
 export function shortName(name, longest = LONGEST_NAME) {
-  let short = name.replaceAll("std::__2::", "std::").replaceAll("std::basic_string<char, std::char_traits<char>, std::allocator<char>>", "std::string");
+  let short = name
+    .replaceAll("std::__2::", "std::")
+    .replaceAll(
+      "std::basic_string<char, std::char_traits<char>, std::allocator<char>>",
+      "std::string",
+    );
   for (let before = ""; short.length > longest && short !== before; ) {
     before = short;
     short = short.replace(/(?<!operator<?)<[^<>]*>/g, "‹…›");
@@ -63,7 +68,12 @@ export function describeStack(frames, depth) {
  * @param {number} depth
  */
 export function describeGuilty({ stacks, stackCount, cycles, growing, passed }, depth) {
-  if (growing && !passed) return growing.map(({ name, perCycle, grewIn }) => printable(`  ${formatNumber(perCycle)} a cycle: ${name}; it grew in ${grewIn} of ${cycles} cycles`));
+  if (growing && !passed)
+    return growing.map(({ name, perCycle, grewIn }) =>
+      printable(
+        `  ${formatNumber(perCycle)} a cycle: ${name}; it grew in ${grewIn} of ${cycles} cycles`,
+      ),
+    );
   const lines = stacks.flatMap(({ bytes, blocksPerCycle, grewIn, frames }) => [
     "",
     blocksPerCycle === undefined
@@ -81,6 +91,9 @@ export function describeGuilty({ stacks, stackCount, cycles, growing, passed }, 
  */
 export function describeStep({ name = "", address, size = 0, offset, skipped }, whole) {
   if (skipped) return `… ${formatNumber(skipped)} more`;
-  const block = address === undefined ? "" : `, ${countOf(size, "byte")} at 0x${address.toString(16)}`;
-  return printable(`${offset === undefined ? "" : `+0x${offset.toString(16)} → `}${whole ? name : shortName(name)}${block}`);
+  const block =
+    address === undefined ? "" : `, ${countOf(size, "byte")} at 0x${address.toString(16)}`;
+  return printable(
+    `${offset === undefined ? "" : `+0x${offset.toString(16)} → `}${whole ? name : shortName(name)}${block}`,
+  );
 }

@@ -22,13 +22,21 @@ const SMALL_HOLE_SHARE = 1 / 16;
  */
 function findGrowth(file, filter, limit) {
   if (!hasEnoughCycles(file, WARMUP)) return [];
-  const failed = check(file, filter, { warmup: WARMUP, limit }).checks.filter(({ passed, cycles }) => !passed && cycles);
+  const failed = check(file, filter, { warmup: WARMUP, limit }).checks.filter(
+    ({ passed, cycles }) => !passed && cycles,
+  );
   if (failed.length === 0) return [];
-  const evidence = failed.flatMap(({ growing, value, cycles = 0, stackCount }) =>
-    growing?.map(({ name, perCycle }) => `${name}: ${formatNumber(perCycle)} more each cycle.`) ??
-    `Over ${cycles} cycles after the warm-up, ${countOf(stackCount, "stack")} grew by ${countOf(value, "byte")} a cycle.`);
-  const stacks = failed.flatMap((each) => each.stacks).map(({ bytes, frames }) => ({ note: `${countOf(bytes, "byte")} a cycle`, frames }));
-  return [{ kind: "leak", headline: "This is a leak: it grows with every cycle.", evidence, stacks }];
+  const evidence = failed.flatMap(
+    ({ growing, value, cycles = 0, stackCount }) =>
+      growing?.map(({ name, perCycle }) => `${name}: ${formatNumber(perCycle)} more each cycle.`) ??
+      `Over ${cycles} cycles after the warm-up, ${countOf(stackCount, "stack")} grew by ${countOf(value, "byte")} a cycle.`,
+  );
+  const stacks = failed
+    .flatMap((each) => each.stacks)
+    .map(({ bytes, frames }) => ({ note: `${countOf(bytes, "byte")} a cycle`, frames }));
+  return [
+    { kind: "leak", headline: "This is a leak: it grows with every cycle.", evidence, stacks },
+  ];
 }
 
 /**
@@ -43,12 +51,19 @@ function findUnreachable(file, snapshot, filter, limit) {
   const { totals, lost } = readRetainers(file, snapshot.number, filter, limit);
   if (totals.unreachable.blocks === 0) return [];
   const { bytes, blocks } = totals.unreachable;
-  return [{
-    kind: "unreachable",
-    headline: "Some blocks have leaked, unless JavaScript keeps their addresses.",
-    evidence: [`Nothing in the wasm points at ${countOf(bytes, "byte")} in ${countOf(blocks, "block")}.`],
-    stacks: lost.map(({ retainedBytes, frames }) => ({ note: countOf(retainedBytes, "byte"), frames })),
-  }];
+  return [
+    {
+      kind: "unreachable",
+      headline: "Some blocks have leaked, unless JavaScript keeps their addresses.",
+      evidence: [
+        `Nothing in the wasm points at ${countOf(bytes, "byte")} in ${countOf(blocks, "block")}.`,
+      ],
+      stacks: lost.map(({ retainedBytes, frames }) => ({
+        note: countOf(retainedBytes, "byte"),
+        frames,
+      })),
+    },
+  ];
 }
 
 /**
@@ -58,14 +73,21 @@ function findUnreachable(file, snapshot, filter, limit) {
 function findFreeSpace({ accounts, survey, peakBytes, heapGrowth, pins }) {
   const { freeInHeap, liveBlocks, allocatorOverhead } = accounts;
   const heap = freeInHeap + liveBlocks + allocatorOverhead;
-  const small = survey?.holes.filter(({ maxSize }) => maxSize < SMALL_HOLE_SHARE * freeInHeap) ?? [];
-  const [scattered, count] = [small.reduce((sum, { bytes }) => sum + bytes, 0), small.reduce((sum, holes) => sum + holes.count, 0)];
+  const small =
+    survey?.holes.filter(({ maxSize }) => maxSize < SMALL_HOLE_SHARE * freeInHeap) ?? [];
+  const [scattered, count] = [
+    small.reduce((sum, { bytes }) => sum + bytes, 0),
+    small.reduce((sum, holes) => sum + holes.count, 0),
+  ];
   const free = `${formatSize(freeInHeap)} of the heap's ${formatSize(heap)} is free`;
   const largest = `The largest free block is ${formatSize(survey?.largestFreeBlock ?? 0)}.`;
   const fragmentation = {
     kind: "fragmentation",
     headline: "This is fragmentation: free space is in pieces too small to use.",
-    evidence: [`${free}, but ${formatSize(scattered)} of it is in ${countOf(count, "small hole")}.`, largest],
+    evidence: [
+      `${free}, but ${formatSize(scattered)} of it is in ${countOf(count, "small hole")}.`,
+      largest,
+    ],
     stacks: pins.map(({ bytes, frames }) => ({ note: `pins ${formatSize(bytes)}`, frames })),
   };
   const highWater = {
@@ -75,11 +97,17 @@ function findFreeSpace({ accounts, survey, peakBytes, heapGrowth, pins }) {
       `${formatSize(peakBytes)} was live at the peak, and ${formatSize(liveBlocks)} is now. ${free}.`,
       survey ? largest : "Its holes are not known, so it could also be fragmented.",
     ],
-    stacks: heapGrowth.map(({ bytes, frames }) => ({ note: `made the heap grow by ${formatSize(bytes)}`, frames })),
+    stacks: heapGrowth.map(({ bytes, frames }) => ({
+      note: `made the heap grow by ${formatSize(bytes)}`,
+      frames,
+    })),
   };
   // Free space that was never live, as mimalloc keeps, is neither.
   const givenBack = Math.min(freeInHeap, peakBytes - liveBlocks) - scattered;
-  return [{ bytes: scattered, finding: fragmentation }, { bytes: givenBack, finding: highWater }]
+  return [
+    { bytes: scattered, finding: fragmentation },
+    { bytes: givenBack, finding: highWater },
+  ]
     .filter(({ bytes }) => bytes >= Math.max(LEAST_FREE, TELLING_SHARE * heap))
     .sort((a, b) => b.bytes - a.bytes)
     .map(({ finding }) => finding);
@@ -93,14 +121,33 @@ function findFreeSpace({ accounts, survey, peakBytes, heapGrowth, pins }) {
  * @returns {Finding}
  */
 function describeLive(file, snapshot, filter, limit) {
-  const { gains } = file.rank({ ask: "diff", view: file.view(snapshot.number, { ...filter, allHeaps: true }), limit });
+  const { gains } = file.rank({
+    ask: "diff",
+    view: file.view(snapshot.number, { ...filter, allHeaps: true }),
+    limit,
+  });
   const isLevel = hasEnoughCycles(file, WARMUP) && snapshot.counters.untrackedBlocks === 0;
-  const advice = 'To tell a leak from data in use, repeat the work: use `emheap run --scenario FILE --cycles N`, or mark("cycle").';
+  const advice =
+    'To tell a leak from data in use, repeat the work: use `emheap run --scenario FILE --cycles N`, or mark("cycle").';
   return {
     kind: isLevel ? "level" : "undecided",
-    headline: isLevel ? "No leak: nothing grows from cycle to cycle." : "This recording cannot say whether there is a leak.",
-    evidence: [`${formatSize(snapshot.counters.liveBytes)} is live.`, ...(isLevel ? [] : [snapshot.counters.untrackedBlocks ? "One could hide among its untracked blocks." : advice])],
-    stacks: gains.stacks.map(({ metrics, frames }) => ({ note: `holds ${formatSize(metrics[0])}`, frames })),
+    headline: isLevel
+      ? "No leak: nothing grows from cycle to cycle."
+      : "This recording cannot say whether there is a leak.",
+    evidence: [
+      `${formatSize(snapshot.counters.liveBytes)} is live.`,
+      ...(isLevel
+        ? []
+        : [
+            snapshot.counters.untrackedBlocks
+              ? "One could hide among its untracked blocks."
+              : advice,
+          ]),
+    ],
+    stacks: gains.stacks.map(({ metrics, frames }) => ({
+      note: `holds ${formatSize(metrics[0])}`,
+      frames,
+    })),
   };
 }
 
@@ -114,5 +161,8 @@ function describeLive(file, snapshot, filter, limit) {
  */
 export function diagnose(file, snapshot, space, filter, limit) {
   const found = [...findGrowth(file, filter, limit), ...findFreeSpace(space)];
-  return [...(found.length > 0 ? found : [describeLive(file, snapshot, filter, limit)]), ...findUnreachable(file, snapshot, filter, limit)];
+  return [
+    ...(found.length > 0 ? found : [describeLive(file, snapshot, filter, limit)]),
+    ...findUnreachable(file, snapshot, filter, limit),
+  ];
 }

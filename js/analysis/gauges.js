@@ -10,9 +10,21 @@ export const GAUGE_KINDS = {
   file: { subject: "", unit: "bytes", title: (name) => `MEMFS file ${name}`, unjudged: true },
   files: { subject: "Growth in MEMFS files", unit: "count", title: () => "MEMFS files" },
   webgl: { subject: "Growth in WebGL objects", unit: "count", title: (name) => `WebGL ${name}` },
-  val: { subject: "Growth in emscripten::val handles", unit: "count", title: () => "emscripten::val handles" },
-  embind: { subject: "Growth in undeleted embind objects", unit: "count", title: (name) => `undeleted embind ${name}` },
-  smart: { subject: "Growth in embind smart pointers", unit: "count", title: (name) => `embind smart pointers to ${name}, freed only by garbage collection` },
+  val: {
+    subject: "Growth in emscripten::val handles",
+    unit: "count",
+    title: () => "emscripten::val handles",
+  },
+  embind: {
+    subject: "Growth in undeleted embind objects",
+    unit: "count",
+    title: (name) => `undeleted embind ${name}`,
+  },
+  smart: {
+    subject: "Growth in embind smart pointers",
+    unit: "count",
+    title: (name) => `embind smart pointers to ${name}, freed only by garbage collection`,
+  },
 };
 
 /**
@@ -27,9 +39,18 @@ export function readGauges(file, snapshot, marks = []) {
   const gauges = file.gaugeNames.map((text, i) => {
     const [kind, name = ""] = text.split(/:(.*)/s);
     const about = Object.hasOwn(GAUGE_KINDS, kind) ? GAUGE_KINDS[kind] : undefined;
-    return { kind, name, title: about?.title(name) ?? text, unit: about?.unit ?? "count", value: 0, perCycle: trends[i][0], grewIn: trends[i][1] };
+    return {
+      kind,
+      name,
+      title: about?.title(name) ?? text,
+      unit: about?.unit ?? "count",
+      value: 0,
+      perCycle: trends[i][0],
+      grewIn: trends[i][1],
+    };
   });
-  for (const [number, gauge, change] of changes) gauges[gauge].value += number <= snapshot ? change : 0;
+  for (const [number, gauge, change] of changes)
+    gauges[gauge].value += number <= snapshot ? change : 0;
   return { gauges, changes };
 }
 
@@ -39,6 +60,12 @@ export function readGauges(file, snapshot, marks = []) {
  */
 export function isSelected({ title, name }, { focus, ignore, suppressions = [], heap, thread }) {
   /** @param {RegExp | undefined} pattern */
-  const matches = (pattern) => pattern && (pattern.test(title) || (name !== "" && pattern.test(name)));
-  return heap === undefined && thread === undefined && (!focus || matches(focus)) && ![ignore, ...suppressions].some(matches);
+  const matches = (pattern) =>
+    pattern && (pattern.test(title) || (name !== "" && pattern.test(name)));
+  return (
+    heap === undefined &&
+    thread === undefined &&
+    (!focus || matches(focus)) &&
+    ![ignore, ...suppressions].some(matches)
+  );
 }

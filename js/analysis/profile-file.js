@@ -55,20 +55,31 @@ export class ProfileFile {
     this.cutOff = Boolean(summary.cutOff);
     this.metrics = METRICS.filter((_, i) => summary.knownMetrics & (1 << i));
     /** @type {Frame[]} */
-    this.frames = summary.frames.map((/** @type {any[]} */ [name, file, line, column, role, isLibrary]) => ({
-      name,
-      kind: isLibrary ? "library" : KINDS[role],
-      ...(file && { file }),
-      ...(line && { line }),
-      ...(column && { column }),
-    }));
+    this.frames = summary.frames.map(
+      (/** @type {any[]} */ [name, file, line, column, role, isLibrary]) => ({
+        name,
+        kind: isLibrary ? "library" : KINDS[role],
+        ...(file && { file }),
+        ...(line && { line }),
+        ...(column && { column }),
+      }),
+    );
     /** @type {string[]} */
     this.heaps = summary.heaps.map((/** @type {number} */ frame) =>
       frame ? this.frames[frame].name : "malloc",
     );
     /** @type {Snapshot[]} */
     this.snapshots = summary.snapshots.map(
-      (/** @type {any} */ { number, label, microseconds, highestBytes, hasGraph = false, counters }) => ({
+      (
+        /** @type {any} */ {
+          number,
+          label,
+          microseconds,
+          highestBytes,
+          hasGraph = false,
+          counters,
+        },
+      ) => ({
         number,
         label,
         timeMs: microseconds / 1000,
@@ -120,8 +131,14 @@ export class ProfileFile {
     const all = this.snapshots.filter(({ hasGraph }) => hasGraph);
     const found = mark === undefined ? all.at(-1) : this.find(mark);
     if (found?.hasGraph) return found;
-    if (all.length > 0) throw new InputError(`that snapshot has no heap graph. These have: ${list(all.map(({ number }) => String(number)))}.`);
-    const remedy = this.sampleBytes > 0 ? "A graph needs every block, so link without sample=." : "`emheap run` adds one at the end, and mark(label, {heapGraph: true}) at any time.";
+    if (all.length > 0)
+      throw new InputError(
+        `that snapshot has no heap graph. These have: ${list(all.map(({ number }) => String(number)))}.`,
+      );
+    const remedy =
+      this.sampleBytes > 0
+        ? "A graph needs every block, so link without sample=."
+        : "`emheap run` adds one at the end, and mark(label, {heapGraph: true}) at any time.";
     throw new InputError(`${this.name} has no heap graph. ${remedy}`);
   }
 

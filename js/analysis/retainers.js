@@ -17,10 +17,22 @@ export const REACHES = ["reachable", "possiblyHeldByJavaScript", "unreachable"];
  */
 export function readGroups(file, snapshot, filter, byDominator) {
   /** @type {{names: string[], totals: number[][], groups: number[][]}} */
-  const { names, totals, groups } = file.ask({ ask: "retainers", view: file.view(snapshot, filter), byDominator });
+  const { names, totals, groups } = file.ask({
+    ask: "retainers",
+    view: file.view(snapshot, filter),
+    byDominator,
+  });
   return {
     totals: Object.fromEntries(totals.map(([blocks, bytes], i) => [REACHES[i], { blocks, bytes }])),
-    groups: groups.map(([parent, name, blocks, bytes, retainedBytes, example, reach]) => ({ parent, name: names[name], blocks, bytes, retainedBytes, example, reach: REACHES[reach] })),
+    groups: groups.map(([parent, name, blocks, bytes, retainedBytes, example, reach]) => ({
+      parent,
+      name: names[name],
+      blocks,
+      bytes,
+      retainedBytes,
+      example,
+      reach: REACHES[reach],
+    })),
   };
 }
 
@@ -47,9 +59,24 @@ export function readPath(file, snapshot, vertex) {
 export function readRetainers(file, snapshot, filter, limit) {
   const { totals, groups } = readGroups(file, snapshot, filter, true);
   /** @param {boolean} lost */
-  const ranked = (lost) => groups.filter(({ blocks, reach }) => blocks > 0 && (reach === "unreachable") === lost).sort((a, b) => b.retainedBytes - a.retainedBytes);
+  const ranked = (lost) =>
+    groups
+      .filter(({ blocks, reach }) => blocks > 0 && (reach === "unreachable") === lost)
+      .sort((a, b) => b.retainedBytes - a.retainedBytes);
   /** @param {Group[]} list */
-  const described = (list) => list.slice(0, limit).map(({ parent: _, example, ...group }) => ({ ...group, ...readPath(file, snapshot, example) }));
+  const described = (list) =>
+    list
+      .slice(0, limit)
+      .map(({ parent: _, example, ...group }) => ({
+        ...group,
+        ...readPath(file, snapshot, example),
+      }));
   const [held, lost] = [ranked(false), ranked(true)];
-  return { totals, heldCount: held.length, lostCount: lost.length, held: described(held), lost: described(lost) };
+  return {
+    totals,
+    heldCount: held.length,
+    lostCount: lost.length,
+    held: described(held),
+    lost: described(lost),
+  };
 }

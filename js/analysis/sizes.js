@@ -36,6 +36,8 @@ export function countOf(number, noun) {
 export function formatSize(bytes) {
   const power = [1, 2, 3].filter((n) => Math.abs(bytes) >= 1024 ** n).length;
   const scaled = bytes / 1024 ** power;
-  const number = power ? scaled.toFixed(Math.abs(scaled) < 10 ? 2 : Math.abs(scaled) < 100 ? 1 : 0) : formatNumber(bytes);
+  const number = power
+    ? scaled.toFixed(Math.abs(scaled) < 10 ? 2 : Math.abs(scaled) < 100 ? 1 : 0)
+    : formatNumber(bytes);
   return `${number} ${["B", "KB", "MB", "GB"][power]}`;
 }

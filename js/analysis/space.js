@@ -23,21 +23,39 @@ const [GROWN_BYTES, GROWN_TIMES, LARGEST_REQUEST, PINNED_BYTES] = [0, 1, 2, 3];
  */
 
 /** @param {number} bits */
-export const sizesInClass = (bits) => ({ minSize: Math.floor(2 ** (bits - 1)), maxSize: 2 ** bits - 1 });
+export const sizesInClass = (bits) => ({
+  minSize: Math.floor(2 ** (bits - 1)),
+  maxSize: 2 ** bits - 1,
+});
 
 /** @param {number[]} figures */
-const asAccounts = (figures) => /** @type {Accounts} */ (Object.fromEntries(Object.keys(ACCOUNTS).map((key, i) => [key, figures[i]])));
+const asAccounts = (figures) =>
+  /** @type {Accounts} */ (
+    Object.fromEntries(Object.keys(ACCOUNTS).map((key, i) => [key, figures[i]]))
+  );
 
 /** @param {number[]} figures */
 function asSurvey([start, cellSize, largestFreeBlock, ...rest]) {
   if (cellSize === 0) return undefined;
-  const holes = Array.from({ length: SIZE_CLASSES }, (_, bits) => ({ ...sizesInClass(bits), count: rest[2 * bits + 1], bytes: rest[2 * bits] }));
+  const holes = Array.from({ length: SIZE_CLASSES }, (_, bits) => ({
+    ...sizesInClass(bits),
+    count: rest[2 * bits + 1],
+    bytes: rest[2 * bits],
+  }));
   /** @type {Record<string, number>[]} */
   const cells = [];
-  for (let at = 2 * SIZE_CLASSES; rest.slice(at, at + MAP_USES.length).some(Boolean); at += MAP_USES.length) {
+  for (
+    let at = 2 * SIZE_CLASSES;
+    rest.slice(at, at + MAP_USES.length).some(Boolean);
+    at += MAP_USES.length
+  ) {
     cells.push(Object.fromEntries(MAP_USES.map((use, i) => [use, rest[at + i]])));
   }
-  return { largestFreeBlock, holes: holes.filter(({ count }) => count > 0), map: { start, cellSize, cells } };
+  return {
+    largestFreeBlock,
+    holes: holes.filter(({ count }) => count > 0),
+    map: { start, cellSize, cells },
+  };
 }
 
 /**
@@ -51,9 +69,15 @@ export function readHistory(file, snapshot) {
   return {
     accounts: answer.accounts.map(asAccounts),
     survey: asSurvey(answer.survey),
-    growths: answer.growths.map(([microseconds, previousBytes, memoryBytes, requestedBytes, stack]) => ({
-      timeMs: microseconds / 1000, previousBytes, memoryBytes, requestedBytes, frames: file.framesOf(stack),
-    })),
+    growths: answer.growths.map(
+      ([microseconds, previousBytes, memoryBytes, requestedBytes, stack]) => ({
+        timeMs: microseconds / 1000,
+        previousBytes,
+        memoryBytes,
+        requestedBytes,
+        frames: file.framesOf(stack),
+      }),
+    ),
   };
 }
 
@@ -74,8 +98,18 @@ export function readSpace(file, { number, timeMs, counters }, filter, limit) {
     accounts: accounts[number - 1],
     survey,
     memoryGrowths: growths.filter((growth) => growth.timeMs <= timeMs),
-    heapGrowth: ranked(GROWN_BYTES).map(({ metrics, frames }) => ({ bytes: metrics[GROWN_BYTES], times: metrics[GROWN_TIMES], largestRequest: metrics[LARGEST_REQUEST], frames })),
-    pins: ranked(PINNED_BYTES).map(({ metrics, frames }) => ({ bytes: metrics[PINNED_BYTES], frames })),
-    outside: readGauges(file, number).gauges.filter(({ value }) => value > 0).map(({ perCycle: _, grewIn: __, ...gauge }) => gauge),
+    heapGrowth: ranked(GROWN_BYTES).map(({ metrics, frames }) => ({
+      bytes: metrics[GROWN_BYTES],
+      times: metrics[GROWN_TIMES],
+      largestRequest: metrics[LARGEST_REQUEST],
+      frames,
+    })),
+    pins: ranked(PINNED_BYTES).map(({ metrics, frames }) => ({
+      bytes: metrics[PINNED_BYTES],
+      frames,
+    })),
+    outside: readGauges(file, number)
+      .gauges.filter(({ value }) => value > 0)
+      .map(({ perCycle: _, grewIn: __, ...gauge }) => gauge),
   };
 }

@@ -99,7 +99,8 @@ export class Commands {
     const status = this.run(command, argument, (bytes) => pieces.push(bytes.slice()));
     if (status === undefined) throw new Error("There is no profile yet: the wasm is not loaded.");
     const result = joinBytes(pieces);
-    if (status !== Status.ok) throw new CommandError(decodeText(result) || "The export failed for lack of memory.", status);
+    if (status !== Status.ok)
+      throw new CommandError(decodeText(result) || "The export failed for lack of memory.", status);
     return result;
   }
 
@@ -170,6 +171,7 @@ export class Commands {
    */
   exportTo(format, sink) {
     const status = this.run(Command.export, format, sink);
-    if (status === Status.writeFailed) throw new CommandError("The export failed for lack of memory.", status);
+    if (status === Status.writeFailed)
+      throw new CommandError("The export failed for lack of memory.", status);
   }
 }

@@ -1,6 +1,7 @@
 // What library.js finds in scope: Emscripten's runtime, and the names that the link flag fills in.
 
-type LibraryItem = Record<string, never> | string | string[] | undefined | ((...parameters: number[]) => unknown);
+type LibraryItem =
+  Record<string, never> | string | string[] | undefined | ((...parameters: number[]) => unknown);
 
 declare function addToLibrary(items: Record<string, LibraryItem>): void;
 declare function UTF8ToString(address: number): string;

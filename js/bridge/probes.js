@@ -9,7 +9,8 @@ addToLibrary({
         const own = node.mounted ? node.mounted.root : node;
         if (own.node_ops === MEMFS.ops_table.file.node) visit(path, own.usedBytes);
         if (own.node_ops !== MEMFS.ops_table.dir.node) continue;
-        for (const name of Object.keys(own.contents)) pending.push({ node: own.contents[name], path: `${path}/${name}` });
+        for (const name of Object.keys(own.contents))
+          pending.push({ node: own.contents[name], path: `${path}/${name}` });
       }
     };
   },
@@ -44,7 +45,10 @@ addToLibrary({
     const [plain, smart] = [new Map(), new Map()];
     const [make, destroy] = [makeClassHandle, runDestructor];
     makeClassHandle = (prototype, record) => {
-      (record.smartPtr ? smart : plain).set(record.smartPtr || record.ptr, record.ptrType.registeredClass.name);
+      (record.smartPtr ? smart : plain).set(
+        record.smartPtr || record.ptr,
+        record.ptrType.registeredClass.name,
+      );
       return make(prototype, record);
     };
     runDestructor = (record) => {

@@ -12,7 +12,10 @@ export function exportFile(file, { out, metric = METRICS[0], at, ...filter }) {
   const request = {
     ask: "export",
     path: out,
-    view: file.view((/\.heap(snapshot|timeline)$/i.test(out) ? file.findGraph(at) : file.find(at)).number, { ...filter, allHeaps: true }),
+    view: file.view(
+      (/\.heap(snapshot|timeline)$/i.test(out) ? file.findGraph(at) : file.find(at)).number,
+      { ...filter, allHeaps: true },
+    ),
     metric: file.metricNumber(metric),
     narrowed:
       metric !== METRICS[0] ||

@@ -36,7 +36,13 @@ export class LiveReport {
       response.writeHead(200, headers).end(rest);
     } else if (url.pathname === "/sources") {
       const { roots } = this;
-      response.end(JSON.stringify(roots ? collectSources(new ProfileFile(newEngine(), "", this.read()).frames, roots) : null));
+      response.end(
+        JSON.stringify(
+          roots
+            ? collectSources(new ProfileFile(newEngine(), "", this.read()).frames, roots)
+            : null,
+        ),
+      );
     } else {
       response.writeHead(404).end();
     }
@@ -47,10 +53,14 @@ export class LiveReport {
    * @param {string} name
    */
   async start(name) {
-    const page = await reportPage({ name, sources: this.roots ? collectSources([], this.roots) : null, isLive: true }, Buffer.alloc(0));
+    const page = await reportPage(
+      { name, sources: this.roots ? collectSources([], this.roots) : null, isLive: true },
+      Buffer.alloc(0),
+    );
     const server = createServer((request, response) => {
       // Another site's name can be made to resolve to loopback.
-      if (!/^(127\.0\.0\.1|localhost):\d+$/.test(request.headers.host ?? "")) return void response.writeHead(403).end();
+      if (!/^(127\.0\.0\.1|localhost):\d+$/.test(request.headers.host ?? ""))
+        return void response.writeHead(403).end();
       try {
         this.answer(new URL(request.url ?? "/", "http://localhost"), page, response);
       } catch {

@@ -16,9 +16,20 @@ const ROWS_SHOWN = 10;
 /** @param {Space} space */
 function printAccounts({ accounts, memoryBytes }) {
   /** @type {(bytes: number, title: string) => string[]} */
-  const row = (bytes, title) => [formatNumber(bytes), formatSize(bytes), `${((100 * bytes) / memoryBytes).toFixed(1)}%`, title];
-  const rows = Object.entries(ACCOUNTS).map(([key, title]) => row(Reflect.get(accounts, key), title));
-  print.printTable(["bytes", "", "share", ""], [...rows, row(memoryBytes, "the linear memory")], (column) => column < 3);
+  const row = (bytes, title) => [
+    formatNumber(bytes),
+    formatSize(bytes),
+    `${((100 * bytes) / memoryBytes).toFixed(1)}%`,
+    title,
+  ];
+  const rows = Object.entries(ACCOUNTS).map(([key, title]) =>
+    row(Reflect.get(accounts, key), title),
+  );
+  print.printTable(
+    ["bytes", "", "share", ""],
+    [...rows, row(memoryBytes, "the linear memory")],
+    (column) => column < 3,
+  );
 }
 
 /**
@@ -43,7 +54,11 @@ function printDetails({ survey, memoryGrowths, outside }, limit) {
   printList(
     `The largest free block inside the heap is ${formatSize(survey?.largestFreeBlock ?? 0)}. The holes:`,
     ["free", "holes", "of bytes each"],
-    holes.map(({ bytes, count, minSize, maxSize }) => [formatSize(bytes), formatNumber(count), `${formatNumber(minSize)} to ${formatNumber(maxSize)}`]),
+    holes.map(({ bytes, count, minSize, maxSize }) => [
+      formatSize(bytes),
+      formatNumber(count),
+      `${formatNumber(minSize)} to ${formatNumber(maxSize)}`,
+    ]),
     limit,
   );
   printList(
@@ -53,12 +68,25 @@ function printDetails({ survey, memoryGrowths, outside }, limit) {
       `${(timeMs / 1000).toFixed(2)} s`,
       formatSize(memoryBytes),
       frames.length > 0 ? formatNumber(requestedBytes) : "",
-      describeStack(frames.filter(({ kind }) => kind !== "library"), 3).join(" ← ") || "emheap's tables, or JavaScript",
+      describeStack(
+        frames.filter(({ kind }) => kind !== "library"),
+        3,
+      ).join(" ← ") || "emheap's tables, or JavaScript",
     ]),
     limit,
   );
-  const rows = outside.toSorted((a, b) => Number(a.kind === "file") - Number(b.kind === "file") || b.value - a.value);
-  printList("Outside malloc:", ["now", ""], rows.map(({ value, unit, title }) => [unit === "bytes" ? formatSize(value) : formatNumber(value), printable(title)]), limit);
+  const rows = outside.toSorted(
+    (a, b) => Number(a.kind === "file") - Number(b.kind === "file") || b.value - a.value,
+  );
+  printList(
+    "Outside malloc:",
+    ["now", ""],
+    rows.map(({ value, unit, title }) => [
+      unit === "bytes" ? formatSize(value) : formatNumber(value),
+      printable(title),
+    ]),
+    limit,
+  );
 }
 
 /**
@@ -69,14 +97,23 @@ function memory(path, options) {
   const [file] = openFiles(path);
   ProfileFile.checkFilter(options, [file]);
   const snapshot = file.find(options.at);
-  if (snapshot.counters.memoryBytes === 0) throw new InputError(`${path} holds stacks alone. Use a recording: downloadSnapshot("recording").`);
+  if (snapshot.counters.memoryBytes === 0)
+    throw new InputError(
+      `${path} holds stacks alone. Use a recording: downloadSnapshot("recording").`,
+    );
   const limit = stackLimit(options, STACKS_SHOWN);
   const space = readSpace(file, snapshot, options, limit);
   const findings = diagnose(file, snapshot, space, options, limit);
   const warnings = file.warnings();
   print.printWarnings(warnings);
   if (options.json) {
-    print.printJson({ snapshot: print.snapshotAsJson(snapshot), verdict: findings[0].kind, findings, ...space, warnings });
+    print.printJson({
+      snapshot: print.snapshotAsJson(snapshot),
+      verdict: findings[0].kind,
+      findings,
+      ...space,
+      warnings,
+    });
     return;
   }
   console.log(`The memory at ${print.describeSnapshot(snapshot)}\n`);
@@ -85,7 +122,12 @@ function memory(path, options) {
   for (const { headline, evidence, stacks } of findings) {
     console.log(["", print.colors.bold(headline), ...evidence.map(printable)].join("\n"));
     for (const { note, frames } of stacks) {
-      console.log([`\n  ${note}`, ...describeStack(frames, options.depth).map((line) => `      ${line}`)].join("\n"));
+      console.log(
+        [
+          `\n  ${note}`,
+          ...describeStack(frames, options.depth).map((line) => `      ${line}`),
+        ].join("\n"),
+      );
     }
   }
 }
@@ -95,9 +137,14 @@ export function addMemoryCommand(program) {
   const command = program
     .command("memory")
     .summary("account for every byte of the linear memory")
-    .description("Accounts for the linear memory, and says whether its size is a leak, a high-water mark or fragmentation.")
+    .description(
+      "Accounts for the linear memory, and says whether its size is a leak, a high-water mark or fragmentation.",
+    )
     .argument("<file>", "a recording")
     .addOption(atOption())
     .action(memory);
-  addExamples(addStackOptions(command), ["memory run.emheap", "memory run.emheap --at out-of-memory --json"]);
+  addExamples(addStackOptions(command), [
+    "memory run.emheap",
+    "memory run.emheap --at out-of-memory --json",
+  ]);
 }

@@ -16,7 +16,9 @@ async function bundle() {
     target: "es2022",
     tsconfigRaw: { compilerOptions: { jsx: "react-jsx", jsxImportSource: "preact" } },
   });
-  const [script, style] = [".js", ".css"].map((ending) => outputFiles.find(({ path }) => path.endsWith(ending))?.text);
+  const [script, style] = [".js", ".css"].map(
+    (ending) => outputFiles.find(({ path }) => path.endsWith(ending))?.text,
+  );
   return { script, style };
 }
 
@@ -25,7 +27,8 @@ async function bundle() {
  * @param {string} id
  * @param {Uint8Array | string} content
  */
-const embed = (id, content) => `<script type="application/gzip" id="${id}">${gzipSync(content).toString("base64")}</script>`;
+const embed = (id, content) =>
+  `<script type="application/gzip" id="${id}">${gzipSync(content).toString("base64")}</script>`;
 
 /**
  * @param {import("../report/payload.js").About} about

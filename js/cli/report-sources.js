@@ -7,7 +7,8 @@ import { isAbsolute, join, relative } from "node:path";
 import { explainFileError } from "../analysis/errors.js";
 import { asUtf8 } from "../analysis/text.js";
 
-const SOURCE = /\.(c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inc|inl|ipp|tcc|m|mm|rs|zig|[cm]?[jt]sx?|html?)$/i;
+const SOURCE =
+  /\.(c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inc|inl|ipp|tcc|m|mm|rs|zig|[cm]?[jt]sx?|html?)$/i;
 const LINES_AROUND = 20;
 const LONGEST_LINE = 300;
 const LARGEST_SOURCE = 64 * 2 ** 20;
@@ -20,12 +21,17 @@ const LARGEST_SOURCE = 64 * 2 ** 20;
 function findSource(name, roots) {
   const parts = name.split(/[\\/]/).filter(Boolean);
   const endings = parts.map((_, i) => parts.slice(i).join("/"));
-  const candidates = [...(isAbsolute(name) ? [name] : []), ...endings.flatMap((ending) => roots.map((root) => join(root, ending)))];
+  const candidates = [
+    ...(isAbsolute(name) ? [name] : []),
+    ...endings.flatMap((ending) => roots.map((root) => join(root, ending))),
+  ];
   return candidates.find((path) => {
     try {
       const real = fs.realpathSync(path);
       const stats = fs.statSync(real);
-      const isBeneath = roots.some((root) => !/^\.\.([\\/]|$)/.test(relative(root, real)) && !isAbsolute(relative(root, real)));
+      const isBeneath = roots.some(
+        (root) => !/^\.\.([\\/]|$)/.test(relative(root, real)) && !isAbsolute(relative(root, real)),
+      );
       return isBeneath && SOURCE.test(real) && stats.isFile() && stats.size <= LARGEST_SOURCE;
     } catch {
       return false;
@@ -39,7 +45,9 @@ function findSource(name, roots) {
  * @returns {import("../report/payload.js").Sources}
  */
 export function collectSources(frames, folders) {
-  const roots = folders.map((folder) => explainFileError(`open ${folder}`, () => fs.realpathSync(folder)));
+  const roots = folders.map((folder) =>
+    explainFileError(`open ${folder}`, () => fs.realpathSync(folder)),
+  );
   /** @type {Map<string, Set<number>>} */
   const wanted = new Map();
   for (const { file, line } of frames) {
@@ -53,7 +61,11 @@ export function collectSources(frames, folders) {
     /** @type {Map<number, string>} */
     const kept = new Map();
     for (const number of numbers) {
-      for (let line = Math.max(1, number - LINES_AROUND); line <= Math.min(all.length, number + LINES_AROUND); line++) {
+      for (
+        let line = Math.max(1, number - LINES_AROUND);
+        line <= Math.min(all.length, number + LINES_AROUND);
+        line++
+      ) {
         kept.set(line, all[line - 1].slice(0, LONGEST_LINE));
       }
     }

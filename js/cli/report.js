@@ -22,14 +22,21 @@ async function report(path, { out, sourceRoot = ["."], sources: withSources }) {
   writeOutput(out, (sink) => sink(page));
   printWarnings(file.warnings());
   const hasNone = sources?.length === 0 && file.frames.some(({ line }) => line);
-  if (hasNone) printWarnings([`none of the sources is beneath ${sourceRoot.join(" or ")}. Name their folder with --source-root.`]);
+  if (hasNone)
+    printWarnings([
+      `none of the sources is beneath ${sourceRoot.join(" or ")}. Name their folder with --source-root.`,
+    ]);
   console.error(`emheap: wrote ${out}, ${formatSize(page.length)}`);
 }
 
 /** @param {import("commander").Command} command */
 export function addSourceOptions(command) {
   return command
-    .option("--source-root <folder>", "where the report's sources are; may be repeated (default: this folder)", (folder, /** @type {string[]} */ others = []) => [...others, folder])
+    .option(
+      "--source-root <folder>",
+      "where the report's sources are; may be repeated (default: this folder)",
+      (folder, /** @type {string[]} */ others = []) => [...others, folder],
+    )
     .option("--no-sources", "put no source code into the report");
 }
 
@@ -41,5 +48,8 @@ export function addReportCommand(program) {
     .argument("<file>", "a recording, or a file from the hotkey")
     .requiredOption("--out <file>", "ends in .html")
     .action(report);
-  addExamples(addSourceOptions(command), ["report run.emheap --out report.html", "report run.emheap --out report.html --source-root src --source-root web"]);
+  addExamples(addSourceOptions(command), [
+    "report run.emheap --out report.html",
+    "report run.emheap --out report.html --source-root src --source-root web",
+  ]);
 }

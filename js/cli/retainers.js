@@ -15,7 +15,9 @@ import * as print from "./print.js";
 function printGroups(title, groups, count, depth) {
   if (count > 0) console.log(`\n${print.colors.bold(title)}`);
   for (const { name, blocks, retainedBytes, path, frames } of groups) {
-    console.log(`\n${countOf(retainedBytes, "byte")} retained by ${formatNumber(blocks)} × ${printable(depth ? shortName(name) : name)}`);
+    console.log(
+      `\n${countOf(retainedBytes, "byte")} retained by ${formatNumber(blocks)} × ${printable(depth ? shortName(name) : name)}`,
+    );
     const lines = [
       blocks > 1 ? "  path to the largest:" : "  path:",
       ...path.map((step) => `      ${describeStep(step, depth === 0)}`),
@@ -35,16 +37,35 @@ function retainers(path, options) {
   const [file] = openFiles(path);
   ProfileFile.checkFilter(options, [file]);
   const snapshot = file.findGraph(options.at);
-  const { totals, held, lost, heldCount, lostCount } = readRetainers(file, snapshot.number, options, stackLimit(options));
+  const { totals, held, lost, heldCount, lostCount } = readRetainers(
+    file,
+    snapshot.number,
+    options,
+    stackLimit(options),
+  );
   const warnings = file.warnings();
   print.printWarnings(warnings);
   if (options.json) {
-    print.printJson({ snapshot: print.snapshotAsJson(snapshot), totals, retainers: held, unreachable: lost, warnings });
+    print.printJson({
+      snapshot: print.snapshotAsJson(snapshot),
+      totals,
+      retainers: held,
+      unreachable: lost,
+      warnings,
+    });
     return;
   }
   console.log(`The heap graph at ${print.describeSnapshot(snapshot)}\n`);
   const titles = ["reachable", "possibly held by JavaScript", "unreachable"];
-  print.printTable(["bytes", "blocks", ""], Object.values(totals).map(({ bytes, blocks }, i) => [formatNumber(bytes), formatNumber(blocks), titles[i]]), (column) => column < 2);
+  print.printTable(
+    ["bytes", "blocks", ""],
+    Object.values(totals).map(({ bytes, blocks }, i) => [
+      formatNumber(bytes),
+      formatNumber(blocks),
+      titles[i],
+    ]),
+    (column) => column < 2,
+  );
   printGroups("What retains the most", held, heldCount, options.depth);
   printGroups("Unreachable", lost, lostCount, options.depth);
 }
@@ -57,5 +78,8 @@ export function addRetainersCommand(program) {
     .argument("<file>", "a recording with a heap graph, as from `emheap run`")
     .addOption(atOption())
     .action(retainers);
-  addExamples(addStackOptions(command), ["retainers run.emheap", "retainers run.emheap --focus Texture --limit 3"]);
+  addExamples(addStackOptions(command), [
+    "retainers run.emheap",
+    "retainers run.emheap --focus Texture --limit 3",
+  ]);
 }

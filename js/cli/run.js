@@ -11,9 +11,9 @@ import { NOT_LINKED } from "../drive/driver.js";
 import { runNode } from "../drive/run-node.js";
 import { runPage } from "../drive/run-page.js";
 import { LiveReport } from "./live.js";
-import { addSourceOptions } from "./report.js";
 import { addExamples, countFor } from "./options.js";
 import { printWarnings } from "./print.js";
+import { addSourceOptions } from "./report.js";
 
 /**
  * @typedef {{out?: string, browser?: "chromium" | "firefox", browserPath?: string, root?: string, scenario?: string,

@@ -39,7 +39,17 @@ function survivors({ file, snapshot, ask }) {
 function vertices({ askGraph }) {
   /** @type {{names: string[], rows: number[][]}} */
   const { names, rows } = askGraph("blocks");
-  return rows.map(([id, name, address, size, retained, node, reach, parent, dominator]) => [id, names[name], REACHES[reach], address, size, retained, node, parent, dominator || null]);
+  return rows.map(([id, name, address, size, retained, node, reach, parent, dominator]) => [
+    id,
+    names[name],
+    REACHES[reach],
+    address,
+    size,
+    retained,
+    node,
+    parent,
+    dominator || null,
+  ]);
 }
 
 /** @type {Record<string, {columns: string[], rows: (source: Source) => Row[]}>} */
@@ -134,7 +144,7 @@ export const TABLES = {
       ask("sizes").map(([snapshot, bits, bytes, blocks, freedBytes, freedBlocks]) => [
         snapshot,
         ...Object.values(sizesInClass(bits)),
-bytes - freedBytes,
+        bytes - freedBytes,
         blocks - freedBlocks,
         bytes,
         blocks,
@@ -148,7 +158,10 @@ bytes - freedBytes,
   },
   accounts: {
     columns: ["snapshot_id INTEGER", "name TEXT", "bytes INTEGER"],
-    rows: ({ file }) => readHistory(file, 0).accounts.flatMap((accounts, i) => Object.entries(accounts).map((entry) => [i + 1, ...entry])),
+    rows: ({ file }) =>
+      readHistory(file, 0).accounts.flatMap((accounts, i) =>
+        Object.entries(accounts).map((entry) => [i + 1, ...entry]),
+      ),
   },
   outside: {
     columns: ["snapshot_id INTEGER", "kind TEXT", "name TEXT", "value INTEGER"],
@@ -161,7 +174,14 @@ bytes - freedBytes,
     },
   },
   blocks: {
-    columns: ["id INTEGER PRIMARY KEY", "type TEXT", "reach TEXT", ...["address", "size", "retained_size", "stack_id", "parent_id", "dominator_id"].map((name) => `${name} INTEGER`)],
+    columns: [
+      "id INTEGER PRIMARY KEY",
+      "type TEXT",
+      "reach TEXT",
+      ...["address", "size", "retained_size", "stack_id", "parent_id", "dominator_id"].map(
+        (name) => `${name} INTEGER`,
+      ),
+    ],
     rows: (source) => vertices(source).filter((row) => row[6]),
   },
   roots: {

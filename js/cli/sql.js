@@ -14,7 +14,8 @@ import { TABLES, VIEWS } from "./sql-tables.js";
  */
 function fill(database, query, source) {
   /** @type {(name: string, text: string) => boolean} */
-  const mentions = (name, text) => new RegExp(`(?<!\\bAS\\s+)\\b${name}\\b`, "i").test(text.replace(/'[^']*'/g, ""));
+  const mentions = (name, text) =>
+    new RegExp(`(?<!\\bAS\\s+)\\b${name}\\b`, "i").test(text.replace(/'[^']*'/g, ""));
   const reached = [
     query,
     ...Object.entries(VIEWS).flatMap(([name, text]) => (mentions(name, query) ? text : [])),
@@ -73,7 +74,8 @@ async function sql(path, query, options) {
     file,
     snapshot,
     ask: (ask) => file.ask({ ask, view: file.view(snapshot.number, options) }),
-    askGraph: (ask) => file.ask({ ask, view: file.view(file.findGraph(options.at).number, options) }),
+    askGraph: (ask) =>
+      file.ask({ ask, view: file.view(file.findGraph(options.at).number, options) }),
   });
   const { columns, rows } = execute(database, query);
   printWarnings(file.warnings());
@@ -102,7 +104,10 @@ export function addSqlCommand(program) {
     .argument("<query>", "SQL")
     .addOption(atOption())
     .option("--json", "print an array with an object for each row")
-    .addHelpText("after", `\nTables, beside the views summary_tree and types:\n${tables.join("\n")}`)
+    .addHelpText(
+      "after",
+      `\nTables, beside the views summary_tree and types:\n${tables.join("\n")}`,
+    )
     .action(sql);
   addExamples(addFilterOptions(command), [
     'sql run.emheap "SELECT name, cumulative_size FROM summary_tree ORDER BY 2 DESC LIMIT 10"',

@@ -53,7 +53,8 @@ async function prepare({ target, interval, cycles, scenario: path }) {
     // By now the compiling of a wasm no longer keeps the process alive by itself.
     const alive = setInterval(() => {}, 1000);
     const { default: create } = await import(pathToFileURL(target).href);
-    if (typeof create === "function" && /\bmoduleArg\b|\bwasm/i.test(String(create))) await create();
+    if (typeof create === "function" && /\bmoduleArg\b|\bwasm/i.test(String(create)))
+      await create();
     clearInterval(alive);
   });
   for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM"])) {

@@ -95,5 +95,10 @@ export async function expectNoLeak(page, action, options = {}) {
     .filter(({ passed }) => !passed)
     .flatMap((failed) => [failed.message, ...describeGuilty(failed, DEFAULT_DEPTH)]);
   if (failures.length > 0) throw new Error([...failures, ...warnings].join("\n"));
-  return { bytesPerCycle: checks.filter(({ name }) => name === "growth").reduce((sum, { value }) => sum + value, 0), warnings };
+  return {
+    bytesPerCycle: checks
+      .filter(({ name }) => name === "growth")
+      .reduce((sum, { value }) => sum + value, 0),
+    warnings,
+  };
 }

@@ -27,14 +27,21 @@ function openAll(analysis: WebAssembly.Module, inputs: [string, Uint8Array][]): 
 
 /** The older of two comes first. */
 async function readChosen(list: FileList): Promise<[string, Uint8Array][]> {
-  const chosen = [...list].sort((a, b) => a.lastModified - b.lastModified || a.name.localeCompare(b.name));
+  const chosen = [...list].sort(
+    (a, b) => a.lastModified - b.lastModified || a.name.localeCompare(b.name),
+  );
   if (chosen.length > 2) throw new Error("Open one file, or two to compare them.");
   const large = chosen.find(({ size }) => size > LARGEST_FILE);
   if (large) throw new Error(`cannot read ${large.name}: it is over the limit of 1024 MB.`);
-  return Promise.all(chosen.map(async (file) => [file.name, new Uint8Array(await file.arrayBuffer())]));
+  return Promise.all(
+    chosen.map(async (file) => [file.name, new Uint8Array(await file.arrayBuffer())]),
+  );
 }
 
-function useWindow<Type extends keyof WindowEventMap>(type: Type, listener: (event: WindowEventMap[Type]) => void) {
+function useWindow<Type extends keyof WindowEventMap>(
+  type: Type,
+  listener: (event: WindowEventMap[Type]) => void,
+) {
   useEffect(() => {
     addEventListener(type, listener);
     return () => removeEventListener(type, listener);
@@ -43,7 +50,13 @@ function useWindow<Type extends keyof WindowEventMap>(type: Type, listener: (eve
 
 function useShortcuts(change: Change) {
   useWindow("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || (event.target as Element).matches("input[type=search], select")) return;
+    if (
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      (event.target as Element).matches("input[type=search], select")
+    )
+      return;
     const view = VIEWS[Number(event.key) - 1];
     if (view) change({ view: view.id, zoom: "" });
     else if (event.key === "/") document.getElementById("filter")?.focus();
@@ -61,16 +74,26 @@ function useTheme(chosen: string): string {
   return theme;
 }
 
-function Report({ files, isRunning, theme, ...rest }: Omit<ViewProps, "selection"> & { files: ProfileFile[]; isRunning: boolean; theme: string }) {
+function Report({
+  files,
+  isRunning,
+  theme,
+  ...rest
+}: Omit<ViewProps, "selection"> & { files: ProfileFile[]; isRunning: boolean; theme: string }) {
   const { at, from, metric, measure, filter, heap, thread, library } = rest.state;
-  const selection = useMemo(() => new Selection(files, rest.state), [files, at, from, metric, measure, filter, heap, thread, library]);
+  const selection = useMemo(
+    () => new Selection(files, rest.state),
+    [files, at, from, metric, measure, filter, heap, thread, library],
+  );
   const [error, retry] = useErrorBoundary();
   useEffect(retry, [selection]);
   if (error) return <p role="alert">{messageOf(error)}</p>;
   return (
     <>
       <Summary files={files} isRunning={isRunning} change={rest.change} />
-      {files.length === 1 && files[0].snapshots.length > 1 && <Timeline {...rest} selection={selection} theme={theme} />}
+      {files.length === 1 && files[0].snapshots.length > 1 && (
+        <Timeline {...rest} selection={selection} theme={theme} />
+      )}
       <Explorer {...rest} selection={selection} />
     </>
   );
@@ -78,7 +101,11 @@ function Report({ files, isRunning, theme, ...rest }: Omit<ViewProps, "selection
 
 export function App({ about, analysis, recording }: AppProps) {
   const [state, change] = useFragment();
-  const [opened, setOpened] = useState(() => ({ files: about.isLive ? [] : openAll(analysis, [[about.name, recording]]), sources: about.sources, isOwn: true }));
+  const [opened, setOpened] = useState(() => ({
+    files: about.isLive ? [] : openAll(analysis, [[about.name, recording]]),
+    sources: about.sources,
+    isOwn: true,
+  }));
   const [isRunning, setRunning] = useState(Boolean(about.isLive));
   const [problem, setProblem] = useState("");
   const theme = useTheme(state.theme);
@@ -88,7 +115,8 @@ export function App({ about, analysis, recording }: AppProps) {
     if (!about.isLive) return;
     follow({
       open: (bytes) => openAll(analysis, [[about.name, bytes]])[0],
-      onUpdate: (file, sources) => setOpened((now) => (now.isOwn ? { files: [file], sources, isOwn: true } : now)),
+      onUpdate: (file, sources) =>
+        setOpened((now) => (now.isOwn ? { files: [file], sources, isOwn: true } : now)),
     }).finally(() => setRunning(false));
   }, []);
 
@@ -118,18 +146,37 @@ export function App({ about, analysis, recording }: AppProps) {
         <h1>
           <span>emheap</span> {title}
         </h1>
-        {about.isLive && <span class={isRunning ? "badge running" : "badge"}>{isRunning ? "live" : "ended"}</span>}
-        <small>{allocator ? `${program} · -O${optimization} · ${allocator} · Emscripten ${emscripten}` : ""}</small>
-        <label class="button" title="Or drop a recording, or one or two files from the hotkey, on the page">
+        {about.isLive && (
+          <span class={isRunning ? "badge running" : "badge"}>{isRunning ? "live" : "ended"}</span>
+        )}
+        <small>
+          {allocator
+            ? `${program} · -O${optimization} · ${allocator} · Emscripten ${emscripten}`
+            : ""}
+        </small>
+        <label
+          class="button"
+          title="Or drop a recording, or one or two files from the hotkey, on the page"
+        >
           Open or compare…
           <input type="file" multiple onChange={(event) => openChosen(event.currentTarget.files)} />
         </label>
-        <button type="button" onClick={() => change({ theme: theme === "dark" ? "light" : "dark" }, { quietly: true })}>
+        <button
+          type="button"
+          onClick={() => change({ theme: theme === "dark" ? "light" : "dark" }, { quietly: true })}
+        >
           {theme === "dark" ? "Light" : "Dark"}
         </button>
       </header>
       {problem && <p role="alert">{problem}</p>}
-      {files.length > 0 ? <Report {...{ files, sources, state, change, theme }} isRunning={isRunning && opened.isOwn} /> : <Empty>Waiting for the app's first snapshot.</Empty>}
+      {files.length > 0 ? (
+        <Report
+          {...{ files, sources, state, change, theme }}
+          isRunning={isRunning && opened.isOwn}
+        />
+      ) : (
+        <Empty>Waiting for the app's first snapshot.</Empty>
+      )}
     </main>
   );
 }

@@ -47,13 +47,20 @@ function drawEvents(chart: uPlot, { events }: ChartData, color: (name: string) =
   }
 }
 
-function drawSelection(chart: uPlot, [from, at]: [number | undefined, number], color: (name: string) => string) {
+function drawSelection(
+  chart: uPlot,
+  [from, at]: [number | undefined, number],
+  color: (name: string) => string,
+) {
   const { ctx, bbox } = chart;
-  const [left, right] = [from ?? at, at].map((index) => chart.valToPos(chart.data[0][index], "x", true));
+  const [left, right] = [from ?? at, at].map((index) =>
+    chart.valToPos(chart.data[0][index], "x", true),
+  );
   ctx.fillStyle = color("selection");
   ctx.fillRect(left, bbox.top, right - left, bbox.height);
   ctx.fillStyle = color("text");
-  for (const x of [left, right]) ctx.fillRect(x - devicePixelRatio, bbox.top, 2 * devicePixelRatio, bbox.height);
+  for (const x of [left, right])
+    ctx.fillRect(x - devicePixelRatio, bbox.top, 2 * devicePixelRatio, bbox.height);
 }
 
 function listenToPointer(chart: uPlot, handlers: ChartHandlers) {
@@ -66,7 +73,10 @@ function listenToPointer(chart: uPlot, handlers: ChartHandlers) {
   chart.over.addEventListener("pointerup", (event) => {
     if (start === undefined) return;
     const [from, at] = [start, place(event)].sort((a, b) => a - b).map((x) => chart.posToIdx(x));
-    handlers.onPick(Math.abs(start - place(event)) >= LEAST_DRAG && from < at ? from : undefined, at);
+    handlers.onPick(
+      Math.abs(start - place(event)) >= LEAST_DRAG && from < at ? from : undefined,
+      at,
+    );
     start = undefined;
     chart.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
   });
@@ -76,10 +86,24 @@ export function makeChart(parent: HTMLElement, data: ChartData, handlers: ChartH
   const style = getComputedStyle(parent);
   const color = (name: string) => style.getPropertyValue(`--${name}`);
   let sums = data.seconds.map(() => 0);
-  const stacked = data.layers.map(({ values }) => (sums = sums.map((sum, i) => sum + values[i]))).reverse();
-  const axis = { stroke: color("muted"), font: "11px system-ui, sans-serif", ticks: { show: false }, grid: { stroke: color("line"), width: 1 } };
-  const sizes = { ...axis, size: 64, incrs: SIZE_STEPS, values: (_: uPlot, ticks: number[]) => ticks.map(data.inBytes ? formatSize : formatNumber) };
-  const fromZero = (headroom: number) => ({ range: (_: uPlot, __: number, most: number): [number, number] => [0, headroom * most || 1] });
+  const stacked = data.layers
+    .map(({ values }) => (sums = sums.map((sum, i) => sum + values[i])))
+    .reverse();
+  const axis = {
+    stroke: color("muted"),
+    font: "11px system-ui, sans-serif",
+    ticks: { show: false },
+    grid: { stroke: color("line"), width: 1 },
+  };
+  const sizes = {
+    ...axis,
+    size: 64,
+    incrs: SIZE_STEPS,
+    values: (_: uPlot, ticks: number[]) => ticks.map(data.inBytes ? formatSize : formatNumber),
+  };
+  const fromZero = (headroom: number) => ({
+    range: (_: uPlot, __: number, most: number): [number, number] => [0, headroom * most || 1],
+  });
   const chart = new uPlot(
     {
       width: parent.clientWidth,
@@ -89,14 +113,33 @@ export function makeChart(parent: HTMLElement, data: ChartData, handlers: ChartH
       cursor: { y: false, points: { show: false }, drag: { setScale: false } },
       scales: { x: { time: false }, y: fromZero(1.25), memory: fromZero(1.05) },
       axes: [
-        { ...axis, size: 26, space: 80, grid: { show: false }, values: (_, ticks) => ticks.map((tick) => `${Number(tick.toPrecision(6))} s`) },
+        {
+          ...axis,
+          size: 26,
+          space: 80,
+          grid: { show: false },
+          values: (_, ticks) => ticks.map((tick) => `${Number(tick.toPrecision(6))} s`),
+        },
         sizes,
         { ...sizes, scale: "memory", side: 1, show: Boolean(data.memory), grid: { show: false } },
       ],
       series: [
         {},
-        ...data.layers.toReversed().map((layer) => ({ fill: color(layer.color), stroke: color("card"), width: 0.75, points: { show: false } })),
-        { scale: "memory", stroke: color("muted"), dash: [5, 4], points: { show: false }, paths: uPlot.paths.stepped?.({ align: 1 }) },
+        ...data.layers
+          .toReversed()
+          .map((layer) => ({
+            fill: color(layer.color),
+            stroke: color("card"),
+            width: 0.75,
+            points: { show: false },
+          })),
+        {
+          scale: "memory",
+          stroke: color("muted"),
+          dash: [5, 4],
+          points: { show: false },
+          paths: uPlot.paths.stepped?.({ align: 1 }),
+        },
       ],
       hooks: {
         setCursor: [({ cursor }) => handlers.onHover(cursor.idx ?? undefined)],

@@ -19,18 +19,26 @@ export const VIEWS = [
   { id: "retainers", title: "Retainers", View: Retainers },
 ];
 
-const FORMATS: Record<string, string> = { speedscope: ".speedscope.json", PerfView: ".PerfView.json", pprof: ".pb" };
+const FORMATS: Record<string, string> = {
+  speedscope: ".speedscope.json",
+  PerfView: ".PerfView.json",
+  pprof: ".pb",
+};
 
 function describeMoment({ file }: Selection, { number, label, timeMs }: Selection["at"]): string {
   const same = label === undefined ? [] : file.marksLabelled(label);
-  const name = same.length > 1 ? `${label}:${same.findIndex((mark) => mark.number === number) + 1}` : label;
+  const name =
+    same.length > 1 ? `${label}:${same.findIndex((mark) => mark.number === number) + 1}` : label;
   return `${name || `snapshot ${number}`}${timeMs > 0 ? ` (${(timeMs / 1000).toFixed(2)} s)` : ""}`;
 }
 
 function Scope({ selection, change }: ViewProps) {
   const { files, at, from, hasFlows } = selection;
   const [{ net, allocated, freed }] = useMemo(() => selection.totals(), [selection]);
-  const ends = files.length > 1 ? files.map(({ name }) => name) : [from, at].flatMap((each) => (each ? describeMoment(selection, each) : []));
+  const ends =
+    files.length > 1
+      ? files.map(({ name }) => name)
+      : [from, at].flatMap((each) => (each ? describeMoment(selection, each) : []));
   return (
     <output class="scope" aria-label="Selection">
       <span>{from ? `From ${ends[0]} to ${ends[1]}` : `At ${ends[0]}`}:</span>
@@ -55,23 +63,46 @@ function Scope({ selection, change }: ViewProps) {
 
 export function Explorer(props: ViewProps) {
   const { selection, state, change } = props;
-  const { id, View, hasMetric, hasMeasure } = VIEWS.find((view) => view.id === state.view) ?? VIEWS[0];
+  const { id, View, hasMetric, hasMeasure } =
+    VIEWS.find((view) => view.id === state.view) ?? VIEWS[0];
   const exportAs = (format: string) =>
-    download({ name: snapshotName(FORMATS[format]), bytes: joinBytes(selection.export(FORMATS[format])) });
+    download({
+      name: snapshotName(FORMATS[format]),
+      bytes: joinBytes(selection.export(FORMATS[format])),
+    });
   return (
     <section class="card explorer">
       <div class="row tabs">
         <nav aria-label="Views">
           {VIEWS.map((view, i) => (
-            <button type="button" key={view.id} title={`Key ${i + 1}`} aria-current={view.id === id} onClick={() => change({ view: view.id, zoom: "" })}>
+            <button
+              type="button"
+              key={view.id}
+              title={`Key ${i + 1}`}
+              aria-current={view.id === id}
+              onClick={() => change({ view: view.id, zoom: "" })}
+            >
               {view.title}
             </button>
           ))}
         </nav>
-        <input id="filter" type="search" aria-label="Filter" placeholder="Filter by function or file   /" value={state.filter} onInput={(event) => change({ filter: event.currentTarget.value }, { quietly: true })} />
+        <input
+          id="filter"
+          type="search"
+          aria-label="Filter"
+          placeholder="Filter by function or file   /"
+          value={state.filter}
+          onInput={(event) => change({ filter: event.currentTarget.value }, { quietly: true })}
+        />
         <select
           aria-label="Export"
-          title={selection.from ? (selection.files.length > 1 ? "The second file, as filtered" : "What grew in this range, as filtered") : "This moment, as filtered"}
+          title={
+            selection.from
+              ? selection.files.length > 1
+                ? "The second file, as filtered"
+                : "What grew in this range, as filtered"
+              : "This moment, as filtered"
+          }
           onChange={({ currentTarget }) => {
             exportAs(currentTarget.value);
             currentTarget.selectedIndex = 0;
@@ -85,12 +116,45 @@ export function Explorer(props: ViewProps) {
       </div>
       <div class="row controls">
         <Scope {...props} />
-        {hasMeasure && selection.from && <Choice label="Show what" value={selection.measure} options={selection.measures} onPick={(measure) => change({ measure })} />}
-        {hasMetric && <Menu label="Metric" value={selection.metric} options={selection.metrics} onPick={(metric) => change({ metric })} />}
-        {selection.heaps.length > 1 && <Menu label="Heap" value={selection.filter.heap ?? "malloc"} options={selection.heaps} onPick={(heap) => change({ heap })} />}
-        {selection.threads.length > 0 && <Menu label="Thread" none="all threads" value={selection.filter.thread ?? ""} options={selection.threads} onPick={(thread) => change({ thread })} />}
+        {hasMeasure && selection.from && (
+          <Choice
+            label="Show what"
+            value={selection.measure}
+            options={selection.measures}
+            onPick={(measure) => change({ measure })}
+          />
+        )}
+        {hasMetric && (
+          <Menu
+            label="Metric"
+            value={selection.metric}
+            options={selection.metrics}
+            onPick={(metric) => change({ metric })}
+          />
+        )}
+        {selection.heaps.length > 1 && (
+          <Menu
+            label="Heap"
+            value={selection.filter.heap ?? "malloc"}
+            options={selection.heaps}
+            onPick={(heap) => change({ heap })}
+          />
+        )}
+        {selection.threads.length > 0 && (
+          <Menu
+            label="Thread"
+            none="all threads"
+            value={selection.filter.thread ?? ""}
+            options={selection.threads}
+            onPick={(thread) => change({ thread })}
+          />
+        )}
         <label title="Allocator and standard-library frames">
-          <input type="checkbox" checked={selection.folds} onChange={() => change({ library: selection.folds ? "shown" : "folded", zoom: "" })} />
+          <input
+            type="checkbox"
+            checked={selection.folds}
+            onChange={() => change({ library: selection.folds ? "shown" : "folded", zoom: "" })}
+          />
           Fold libraries
         </label>
       </div>

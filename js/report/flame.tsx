@@ -17,7 +17,9 @@ function layOut(root: Branch): Box[] {
   const boxes = [{ branch: root, left: 0, depth: 0 }];
   for (const { branch, left, depth } of boxes) {
     let at = left;
-    for (const child of branch.children.filter(({ width }) => width * SMALLEST_SHARE >= root.width)) {
+    for (const child of branch.children.filter(
+      ({ width }) => width * SMALLEST_SHARE >= root.width,
+    )) {
       boxes.push({ branch: child, left: at, depth: depth + 1 });
       at += child.width;
     }
@@ -36,14 +38,27 @@ interface FlameProps {
 export function Flame({ root, tone = "", format, onPoint, onPick }: FlameProps) {
   const [current, setCurrent] = useState<Branch>();
   const boxes = layOut(root);
-  const tabStop = Math.max(0, boxes.findIndex(({ branch }) => branch === current));
+  const tabStop = Math.max(
+    0,
+    boxes.findIndex(({ branch }) => branch === current),
+  );
   const onKeyDown = (event: KeyboardEvent & { currentTarget: HTMLElement }, i: number) => {
     const { branch, depth } = boxes[i];
-    const beside = (step: number) => (boxes[i + step]?.depth === depth ? boxes[i + step].branch : branch);
-    const next = { ArrowUp: branch.parent ?? branch, ArrowDown: branch.children[0] ?? branch, ArrowLeft: beside(-1), ArrowRight: beside(1) }[event.key];
+    const beside = (step: number) =>
+      boxes[i + step]?.depth === depth ? boxes[i + step].branch : branch;
+    const next = {
+      ArrowUp: branch.parent ?? branch,
+      ArrowDown: branch.children[0] ?? branch,
+      ArrowLeft: beside(-1),
+      ArrowRight: beside(1),
+    }[event.key];
     if (!next) return;
     event.preventDefault();
-    (event.currentTarget.parentElement?.children[boxes.findIndex((box) => box.branch === next)] as HTMLElement | undefined)?.focus();
+    (
+      event.currentTarget.parentElement?.children[boxes.findIndex((box) => box.branch === next)] as
+        | HTMLElement
+        | undefined
+    )?.focus();
   };
   return (
     <div class="flame" style={{ height: `${(boxes[boxes.length - 1].depth + 1) * ROW}px` }}>
@@ -52,7 +67,11 @@ export function Flame({ root, tone = "", format, onPoint, onPick }: FlameProps) 
           type="button"
           key={i}
           class={colorOf(branch, tone, branch.name.length)}
-          style={{ left: percent(left, root.width), width: percent(branch.width, root.width), top: `${depth * ROW}px` }}
+          style={{
+            left: percent(left, root.width),
+            width: percent(branch.width, root.width),
+            top: `${depth * ROW}px`,
+          }}
           tabIndex={i === tabStop ? 0 : -1}
           aria-label={`${branch.name}, ${format(branch.width)}`}
           onMouseEnter={() => onPoint(branch)}

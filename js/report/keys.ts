@@ -51,6 +51,8 @@ export function keysOf(files: ProfileFile[], grouping: Grouping, folds: boolean)
 }
 
 /** The frame that the user would look at first. */
-export const siteOf = (frames: Frame[]): Frame | undefined => frames.find((frame) => !isFolded(frame)) ?? frames[0];
+export const siteOf = (frames: Frame[]): Frame | undefined =>
+  frames.find((frame) => !isFolded(frame)) ?? frames[0];
 
-export const describeBriefly = (frame: Frame) => describeFrame({ ...frame, name: labelOf(frame.name) }, false);
+export const describeBriefly = (frame: Frame) =>
+  describeFrame({ ...frame, name: labelOf(frame.name) }, false);

@@ -32,6 +32,8 @@ export async function follow({ open, onUpdate }: Follower): Promise<void> {
     } catch {
       // Its first snapshot is not whole yet.
     }
-    await new Promise((wake) => setTimeout(wake, isOver ? 0 : Math.max(PAUSE_MS, TIME_SHARE * (performance.now() - start))));
+    await new Promise((wake) =>
+      setTimeout(wake, isOver ? 0 : Math.max(PAUSE_MS, TIME_SHARE * (performance.now() - start))),
+    );
   }
 }

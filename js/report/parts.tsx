@@ -25,7 +25,12 @@ export function Choice({ label, value, options, onPick }: ChoiceProps) {
   return (
     <fieldset class="choice" aria-label={label}>
       {options.map((option) => (
-        <button type="button" key={option} aria-pressed={option === value} onClick={() => onPick(option)}>
+        <button
+          type="button"
+          key={option}
+          aria-pressed={option === value}
+          onClick={() => onPick(option)}
+        >
           {option}
         </button>
       ))}
@@ -36,7 +41,11 @@ export function Choice({ label, value, options, onPick }: ChoiceProps) {
 /** `none` names the empty choice, if there is one. */
 export function Menu({ label, value, options, onPick, none }: ChoiceProps & { none?: string }) {
   return (
-    <select aria-label={label} value={value} onChange={(event) => onPick(event.currentTarget.value)}>
+    <select
+      aria-label={label}
+      value={value}
+      onChange={(event) => onPick(event.currentTarget.value)}
+    >
       {none && <option value="">{none}</option>}
       {options.map((option) => (
         <option key={option} value={option}>
@@ -47,16 +56,25 @@ export function Menu({ label, value, options, onPick, none }: ChoiceProps & { no
   );
 }
 
-export const Empty = ({ children }: { children: ComponentChildren }) => <p class="empty">{children}</p>;
+export const Empty = ({ children }: { children: ComponentChildren }) => (
+  <p class="empty">{children}</p>
+);
 
 export function Nothing({ selection: { filter, from, measure } }: { selection: Selection }) {
   const narrowed = filter.focus ? " that matches the filter" : "";
-  return <Empty>{from ? `No stack${narrowed} ${measure} here.` : `There is nothing here${narrowed}.`}</Empty>;
+  return (
+    <Empty>
+      {from ? `No stack${narrowed} ${measure} here.` : `There is nothing here${narrowed}.`}
+    </Empty>
+  );
 }
 
-export const Size = ({ bytes }: { bytes: number }) => <span title={`${formatNumber(bytes)} bytes`}>{formatSize(bytes)}</span>;
+export const Size = ({ bytes }: { bytes: number }) => (
+  <span title={`${formatNumber(bytes)} bytes`}>{formatSize(bytes)}</span>
+);
 
-export const percent = (part: number, whole: number) => `${whole > 0 ? (100 * Math.abs(part)) / whole : 0}%`;
+export const percent = (part: number, whole: number) =>
+  `${whole > 0 ? (100 * Math.abs(part)) / whole : 0}%`;
 
 export const Bar = ({ part, whole, tone = "" }: { part: number; whole: number; tone?: string }) => (
   <span class="bar">
@@ -69,14 +87,25 @@ export function SourceLink({ frame, change }: { frame: Frame; change: Change }) 
   const text = describeBriefly(frame);
   if (!place) return <code title={frame.name}>{text}</code>;
   return (
-    <button type="button" class="link" title={frame.name} onClick={() => change({ view: "source", place, function: "" })}>
+    <button
+      type="button"
+      class="link"
+      title={frame.name}
+      onClick={() => change({ view: "source", place, function: "" })}
+    >
       <code>{text}</code>
     </button>
   );
 }
 
 /** Each is a figure, the user's own function, and its callers. */
-export function StackList({ stacks, change }: { stacks: { note: string; frames: Frame[] }[]; change: Change }) {
+export function StackList({
+  stacks,
+  change,
+}: {
+  stacks: { note: string; frames: Frame[] }[];
+  change: Change;
+}) {
   return (
     <ol class="stacks">
       {stacks.map(({ note, frames }, i) => {
@@ -85,7 +114,11 @@ export function StackList({ stacks, change }: { stacks: { note: string; frames: 
         return (
           <li key={i}>
             <b>{note}</b>
-            {site ? <SourceLink frame={site} change={change} /> : <span>emheap's tables, or JavaScript</span>}
+            {site ? (
+              <SourceLink frame={site} change={change} />
+            ) : (
+              <span>emheap's tables, or JavaScript</span>
+            )}
             <small title={callers.slice(0, 40).map(describeBriefly).join("\n")}>
               {callers.slice(0, 8).map((frame) => ` ← ${describeBriefly(frame)}`)}
             </small>
@@ -96,7 +129,13 @@ export function StackList({ stacks, change }: { stacks: { note: string; frames: 
   );
 }
 
-export function Histogram({ bars, label }: { label: string; bars: { minSize: number; maxSize: number; value: number; text: string }[] }) {
+export function Histogram({
+  bars,
+  label,
+}: {
+  label: string;
+  bars: { minSize: number; maxSize: number; value: number; text: string }[];
+}) {
   const highest = Math.max(...bars.map(({ value }) => Math.abs(value)));
   return (
     <table class="histogram" aria-label={label}>

@@ -17,15 +17,36 @@ const FRAMES_SHOWN = 14;
 function graphTree({ file, filter }: Selection, snapshot: Snapshot, byDominator: boolean): Branch {
   const { groups } = readGroups(file, snapshot.number, filter, byDominator);
   const branches: Branch[] = [];
-  for (const [i, { parent, name, blocks, bytes, retainedBytes, example, reach }] of groups.entries()) {
-    const kind = blocks === 0 && parent === 0 ? "marker" : ({ unreachable: "grew", possiblyHeldByJavaScript: "script" }[reach] ?? "wasm");
-    const details = blocks > 0 ? ` · ${formatSize(bytes)} in ${countOf(blocks, "block")} of its own` : "";
-    branches.push({ name, kind, width: retainedBytes, self: bytes, details, vertex: example, parent: i > 0 ? branches[parent] : undefined, children: [] });
+  for (const [
+    i,
+    { parent, name, blocks, bytes, retainedBytes, example, reach },
+  ] of groups.entries()) {
+    const kind =
+      blocks === 0 && parent === 0
+        ? "marker"
+        : ({ unreachable: "grew", possiblyHeldByJavaScript: "script" }[reach] ?? "wasm");
+    const details =
+      blocks > 0 ? ` · ${formatSize(bytes)} in ${countOf(blocks, "block")} of its own` : "";
+    branches.push({
+      name,
+      kind,
+      width: retainedBytes,
+      self: bytes,
+      details,
+      vertex: example,
+      parent: i > 0 ? branches[parent] : undefined,
+      children: [],
+    });
   }
   return linkBranches(branches);
 }
 
-function Path({ selection, change, snapshot, vertex }: ViewProps & { snapshot: Snapshot; vertex: number }) {
+function Path({
+  selection,
+  change,
+  snapshot,
+  vertex,
+}: ViewProps & { snapshot: Snapshot; vertex: number }) {
   const { path, frames } = readPath(selection.file, snapshot.number, vertex);
   return (
     <div class="columns even">
@@ -43,11 +64,14 @@ function Path({ selection, change, snapshot, vertex }: ViewProps & { snapshot: S
       <div>
         {frames.length > 0 && <h3>Allocated at</h3>}
         <ol class="places">
-          {frames.filter((frame) => !(selection.folds && isFolded(frame))).slice(0, FRAMES_SHOWN).map((frame, i) => (
-            <li key={i}>
-              <SourceLink frame={frame} change={change} />
-            </li>
-          ))}
+          {frames
+            .filter((frame) => !(selection.folds && isFolded(frame)))
+            .slice(0, FRAMES_SHOWN)
+            .map((frame, i) => (
+              <li key={i}>
+                <SourceLink frame={frame} change={change} />
+              </li>
+            ))}
         </ol>
       </div>
     </div>
@@ -58,23 +82,47 @@ export function Retainers(props: ViewProps) {
   const { selection, state, change } = props;
   const graphs = selection.file.snapshots.filter(({ hasGraph }) => hasGraph);
   const snapshot = graphs.find(({ number }) => number >= selection.at.number) ?? graphs.at(-1);
-  const top = useMemo(() => snapshot && graphTree(selection, snapshot, state.tree !== "shortest path"), [selection, state.tree]);
+  const top = useMemo(
+    () => snapshot && graphTree(selection, snapshot, state.tree !== "shortest path"),
+    [selection, state.tree],
+  );
   const [pointed, setPointed] = useState<Branch>();
   if (!snapshot || !top) {
-    return <Empty>This file has no heap graph. `emheap run` adds one at the end, and so does mark(label, {"{heapGraph: true}"}), unless the build samples.</Empty>;
+    return (
+      <Empty>
+        This file has no heap graph. `emheap run` adds one at the end, and so does mark(label,{" "}
+        {"{heapGraph: true}"}), unless the build samples.
+      </Empty>
+    );
   }
-  const root = zoomOf(state).reduce((at, name) => at.children.find((child) => child.name === name) ?? at, top);
-  const zoomTo = (names: string[]) => change({ zoom: names.length > 0 ? JSON.stringify(names) : "" });
+  const root = zoomOf(state).reduce(
+    (at, name) => at.children.find((child) => child.name === name) ?? at,
+    top,
+  );
+  const zoomTo = (names: string[]) =>
+    change({ zoom: names.length > 0 ? JSON.stringify(names) : "" });
   const shown = pointed ?? root;
   return (
     <>
       <div class="row">
         <Breadcrumb path={namesDownTo(root)} label={labelOf} onPick={zoomTo} />
-        {snapshot !== selection.at && <small>The nearest graph is that of snapshot {snapshot.number}.</small>}
-        <Choice label="Tree" value={state.tree} options={["dominator", "shortest path"]} onPick={(tree) => change({ tree, zoom: "" })} />
+        {snapshot !== selection.at && (
+          <small>The nearest graph is that of snapshot {snapshot.number}.</small>
+        )}
+        <Choice
+          label="Tree"
+          value={state.tree}
+          options={["dominator", "shortest path"]}
+          onPick={(tree) => change({ tree, zoom: "" })}
+        />
       </div>
       {root.width > 0 ? (
-        <Flame root={root} format={formatSize} onPoint={setPointed} onPick={(branch) => zoomTo(namesDownTo(branch === root ? (root.parent ?? root) : branch))} />
+        <Flame
+          root={root}
+          format={formatSize}
+          onPoint={setPointed}
+          onPick={(branch) => zoomTo(namesDownTo(branch === root ? (root.parent ?? root) : branch))}
+        />
       ) : (
         <Nothing selection={selection} />
       )}
@@ -84,7 +132,11 @@ export function Retainers(props: ViewProps) {
           <b>{formatSize(shown.width)}</b> held{shown.details}
         </span>
       </output>
-      {root.parent && (root.vertex ?? -1) >= 0 ? <Path {...props} snapshot={snapshot} vertex={root.vertex ?? 0} /> : <small>Click a block to see the path to it.</small>}
+      {root.parent && (root.vertex ?? -1) >= 0 ? (
+        <Path {...props} snapshot={snapshot} vertex={root.vertex ?? 0} />
+      ) : (
+        <small>Click a block to see the path to it.</small>
+      )}
     </>
   );
 }

@@ -47,18 +47,28 @@ export class Selection {
   constructor(files: ProfileFile[], state: State) {
     this.files = files;
     this.file = files[files.length - 1];
-    const numbered = (text: string) => this.file.snapshots[Number(text) - 1] as Snapshot | undefined;
+    const numbered = (text: string) =>
+      this.file.snapshots[Number(text) - 1] as Snapshot | undefined;
     this.at = (files.length === 1 && numbered(state.at)) || this.file.last;
     const from = numbered(state.from);
-    this.from = files.length > 1 ? files[0].last : from && from.number < this.at.number ? from : undefined;
-    this.metrics = METRICS.filter((metric) => files.every(({ metrics }) => metrics.includes(metric)));
+    this.from =
+      files.length > 1 ? files[0].last : from && from.number < this.at.number ? from : undefined;
+    this.metrics = METRICS.filter((metric) =>
+      files.every(({ metrics }) => metrics.includes(metric)),
+    );
     this.metric = this.metrics.includes(state.metric) ? state.metric : METRICS[0];
     this.hasFlows = this.metrics.includes("total-bytes");
     this.measures = MEASURES.slice(0, this.hasFlows ? 4 : 2);
     this.measure = this.from && this.measures.includes(state.measure) ? state.measure : MEASURES[0];
     this.folds = state.library === "folded";
     this.heaps = [...new Set(files.flatMap(({ heaps }) => heaps))];
-    this.threads = [...new Set(files.flatMap(({ frames }) => frames.filter(({ kind }) => kind === "thread").map(({ name }) => name)))];
+    this.threads = [
+      ...new Set(
+        files.flatMap(({ frames }) =>
+          frames.filter(({ kind }) => kind === "thread").map(({ name }) => name),
+        ),
+      ),
+    ];
     this.filter = {
       focus: patternOf(state.filter, files),
       heap: this.heaps.includes(state.heap) ? state.heap : undefined,
@@ -101,14 +111,25 @@ export class Selection {
 
   /** The first is that of all stacks. */
   totals(keys?: Keys): Totals[] {
-    const rows: number[][] = this.file.ask({ ...this.request(keys ?? { all: [{ name: "", frame: this.file.frames[0] }], byFrame: this.files.map(() => [1]), byName: new Map() }), ask: "totals" });
+    const rows: number[][] = this.file.ask({
+      ...this.request(
+        keys ?? {
+          all: [{ name: "", frame: this.file.frames[0] }],
+          byFrame: this.files.map(() => [1]),
+          byName: new Map(),
+        },
+      ),
+      ask: "totals",
+    });
     return rows.map(([key, self, net, allocated, freed]) => ({ key, self, net, allocated, freed }));
   }
 
   export(extension: string): Uint8Array[] {
     const pieces: Uint8Array[] = [];
     const request = JSON.stringify({ ...this.request(), ask: "export", path: extension });
-    this.file.engine.call("ask", new TextEncoder().encode(request), "export", (bytes) => pieces.push(bytes.slice()));
+    this.file.engine.call("ask", new TextEncoder().encode(request), "export", (bytes) =>
+      pieces.push(bytes.slice()),
+    );
     return pieces;
   }
 }

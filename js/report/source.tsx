@@ -13,7 +13,9 @@ function readLines(selection: Selection) {
     const { frame } = keys.all[key];
     return frame.line ? { place: placeOf(frame), frame, self, net } : [];
   });
-  return lines.sort((a, b) => Math.abs(b.self) - Math.abs(a.self) || Math.abs(b.net) - Math.abs(a.net));
+  return lines.sort(
+    (a, b) => Math.abs(b.self) - Math.abs(a.self) || Math.abs(b.net) - Math.abs(a.net),
+  );
 }
 
 /** The function's line that counts for most, or the place asked for, even if it counts for nothing now. */
@@ -22,19 +24,30 @@ function findFrame({ selection, state }: ViewProps, lines: ReturnType<typeof rea
   if (state.place) return frames.find((frame) => placeOf(frame) === state.place);
   if (!state.function) return lines[0]?.frame;
   const { byFrame, byName } = keysOf([selection.file], "function", false);
-  const own = frames.filter((frame, id) => frame.line && byFrame[0][id] === byName.get(state.function));
+  const own = frames.filter(
+    (frame, id) => frame.line && byFrame[0][id] === byName.get(state.function),
+  );
   const places = new Set(own.map(placeOf));
-  const best = lines.filter(({ place }) => places.has(place)).sort((a, b) => Math.abs(b.net) - Math.abs(a.net))[0];
+  const best = lines
+    .filter(({ place }) => places.has(place))
+    .sort((a, b) => Math.abs(b.net) - Math.abs(a.net))[0];
   return own.find((frame) => placeOf(frame) === best?.place) ?? own[0];
 }
 
 function Listing(props: ViewProps & { lines: ReturnType<typeof readLines> }) {
   const { selection, sources, lines } = props;
   const frame = findFrame(props, lines);
-  if (!frame?.file || !frame.line) return <Empty>This frame has no source line. Link with -g, or choose a line from the list.</Empty>;
+  if (!frame?.file || !frame.line)
+    return (
+      <Empty>This frame has no source line. Link with -g, or choose a line from the list.</Empty>
+    );
   const { file, line } = frame;
-  const text = sources?.find(({ name }) => name === file)?.lines.filter(([number]) => Math.abs(number - line) <= LINES_AROUND);
-  const amounts = new Map(lines.filter((each) => each.frame.file === file).map((each) => [each.frame.line, each.net]));
+  const text = sources
+    ?.find(({ name }) => name === file)
+    ?.lines.filter(([number]) => Math.abs(number - line) <= LINES_AROUND);
+  const amounts = new Map(
+    lines.filter((each) => each.frame.file === file).map((each) => [each.frame.line, each.net]),
+  );
   const largest = Math.max(0, ...[...amounts.values()].map(Math.abs));
   return (
     <div>
@@ -50,7 +63,11 @@ function Listing(props: ViewProps & { lines: ReturnType<typeof readLines> }) {
                 <tr key={number} aria-current={number === line}>
                   <td>
                     {amount ? selection.formatChange(amount) : ""}
-                    {amount ? <Bar part={amount} whole={largest} tone={amount < 0 ? "shrank" : "grew"} /> : ""}
+                    {amount ? (
+                      <Bar part={amount} whole={largest} tone={amount < 0 ? "shrank" : "grew"} />
+                    ) : (
+                      ""
+                    )}
                   </td>
                   <th scope="row">{number}</th>
                   <td>
@@ -63,7 +80,9 @@ function Listing(props: ViewProps & { lines: ReturnType<typeof readLines> }) {
         </table>
       ) : (
         <Empty>
-          {sources ? `${baseName(file)} is missing: it was not found when the report was made. Name its folder with --source-root.` : "This report was made with --no-sources."}
+          {sources
+            ? `${baseName(file)} is missing: it was not found when the report was made. Name its folder with --source-root.`
+            : "This report was made with --no-sources."}
         </Empty>
       )}
     </div>
@@ -73,18 +92,29 @@ function Listing(props: ViewProps & { lines: ReturnType<typeof readLines> }) {
 export function Source(props: ViewProps) {
   const { selection, change } = props;
   const lines = useMemo(() => readLines(selection), [selection]);
-  if (!selection.file.frames.some(({ line }) => line)) return <Empty>This profile has no source lines. Link with -g to get them.</Empty>;
-  const listed = lines.filter(({ net }) => net !== 0).sort((a, b) => Math.abs(b.net) - Math.abs(a.net)).slice(0, PLACES_LISTED);
+  if (!selection.file.frames.some(({ line }) => line))
+    return <Empty>This profile has no source lines. Link with -g to get them.</Empty>;
+  const listed = lines
+    .filter(({ net }) => net !== 0)
+    .sort((a, b) => Math.abs(b.net) - Math.abs(a.net))
+    .slice(0, PLACES_LISTED);
   return (
     <div class="columns">
       <Listing {...props} lines={lines} />
       <aside>
-        <h3>Largest lines <small>with what they call</small></h3>
+        <h3>
+          Largest lines <small>with what they call</small>
+        </h3>
         {listed.length === 0 && <Nothing selection={selection} />}
         <ol class="places">
           {listed.map(({ place, frame, net }) => (
             <li key={place}>
-              <button type="button" class="link" title={`${frame.name}\n${place}`} onClick={() => change({ place, function: "" })}>
+              <button
+                type="button"
+                class="link"
+                title={`${frame.name}\n${place}`}
+                onClick={() => change({ place, function: "" })}
+              >
                 <code>{baseName(place)}</code>
               </button>
               <b>{selection.formatChange(net)}</b>

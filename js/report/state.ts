@@ -45,7 +45,11 @@ export function useFragment(): [State, Change] {
   const change: Change = (changes, options) => {
     const next = { ...read(), ...changes };
     const own = Object.entries(next).filter(([key, value]) => value !== Reflect.get(DEFAULTS, key));
-    history[options?.quietly ? "replaceState" : "pushState"](null, "", `#${new URLSearchParams(own)}`);
+    history[options?.quietly ? "replaceState" : "pushState"](
+      null,
+      "",
+      `#${new URLSearchParams(own)}`,
+    );
     setState(next);
   };
   return [state, change];

@@ -12,34 +12,77 @@ type Layer = ChartData["layers"][0] & { name: string };
 
 function siteLayers(selection: Selection): Layer[] {
   const keys = selection.keys("function");
-  const [sites, ...rows]: number[][] = selection.file.ask({ ...selection.request(keys), ask: "sites" });
-  const layers = sites.map((key, i) => ({ name: keys.all[key].name, color: `series-${i}`, values: rows.map((row) => row[i]) }));
+  const [sites, ...rows]: number[][] = selection.file.ask({
+    ...selection.request(keys),
+    ask: "sites",
+  });
+  const layers = sites.map((key, i) => ({
+    name: keys.all[key].name,
+    color: `series-${i}`,
+    values: rows.map((row) => row[i]),
+  }));
   const others = rows.map((row) => row[sites.length]);
-  return others.some((bytes) => bytes >= 1) || layers.length === 0 ? [...layers, { name: "others", color: "series-rest", values: others }] : layers;
+  return others.some((bytes) => bytes >= 1) || layers.length === 0
+    ? [...layers, { name: "others", color: "series-rest", values: others }]
+    : layers;
 }
 
-function useChartData(selection: Selection, { filter, heap, thread, library, series }: ViewProps["state"]) {
+function useChartData(
+  selection: Selection,
+  { filter, heap, thread, library, series }: ViewProps["state"],
+) {
   const { file } = selection;
   const outside = useMemo(() => readGauges(file, 0), [file]);
   const history = useMemo(() => readHistory(file, 0), [file]);
   const events = useMemo(() => {
     const marks = file.snapshots.flatMap(({ label, timeMs }) =>
-      label === undefined ? [] : { seconds: timeMs / 1000, label, kind: label === "out-of-memory" ? ("out-of-memory" as const) : ("mark" as const) });
-    const growths = history.growths.map(({ timeMs }) => ({ seconds: timeMs / 1000, label: "", kind: "growth" as const }));
+      label === undefined
+        ? []
+        : {
+            seconds: timeMs / 1000,
+            label,
+            kind: label === "out-of-memory" ? ("out-of-memory" as const) : ("mark" as const),
+          },
+    );
+    const growths = history.growths.map(({ timeMs }) => ({
+      seconds: timeMs / 1000,
+      label: "",
+      kind: "growth" as const,
+    }));
     return [...marks, ...growths];
   }, [file]);
   const data = useMemo(() => {
     const seconds = file.snapshots.map(({ timeMs }, i) => timeMs / 1000 + i * 1e-9);
     const index = outside.gauges.findIndex(({ title }) => title === series);
     if (index < 0) {
-      return { seconds, events, inBytes: true, layers: siteLayers(selection), memory: file.snapshots.map(({ counters }, i) => counters.memoryBytes - history.accounts[i].profilerTables) };
+      return {
+        seconds,
+        events,
+        inBytes: true,
+        layers: siteLayers(selection),
+        memory: file.snapshots.map(
+          ({ counters }, i) => counters.memoryBytes - history.accounts[i].profilerTables,
+        ),
+      };
     }
-    const changes = new Map(outside.changes.filter((change) => change[1] === index).map(([number, , change]) => [number, change]));
+    const changes = new Map(
+      outside.changes
+        .filter((change) => change[1] === index)
+        .map(([number, , change]) => [number, change]),
+    );
     let value = 0;
     const values = file.snapshots.map(({ number }) => (value += changes.get(number) ?? 0));
-    return { seconds, events, inBytes: outside.gauges[index].unit === "bytes", layers: [{ name: series, color: "series-0", values }] };
+    return {
+      seconds,
+      events,
+      inBytes: outside.gauges[index].unit === "bytes",
+      layers: [{ name: series, color: "series-0", values }],
+    };
   }, [file, filter, heap, thread, library, series]);
-  return { data, others: outside.gauges.filter(({ kind }) => kind !== "file").map(({ title }) => title) };
+  return {
+    data,
+    others: outside.gauges.filter(({ kind }) => kind !== "file").map(({ title }) => title),
+  };
 }
 
 export function Timeline({ selection, state, change, theme }: ViewProps & { theme: string }) {
@@ -51,17 +94,28 @@ export function Timeline({ selection, state, change, theme }: ViewProps & { them
   latest.current = selection;
   const last = selection.file.last.number;
   const pick = (from: number | undefined, at: number, quietly = false) =>
-    change({ from: from && from < at ? String(from) : "", at: at < latest.current.file.last.number ? String(at) : "" }, { quietly });
+    change(
+      {
+        from: from && from < at ? String(from) : "",
+        at: at < latest.current.file.last.number ? String(at) : "",
+      },
+      { quietly },
+    );
 
   useLayoutEffect(() => {
     const parent = holder.current as HTMLElement;
     const made = makeChart(parent, data, {
-      selected: () => [latest.current.from && latest.current.from.number - 1, latest.current.at.number - 1],
+      selected: () => [
+        latest.current.from && latest.current.from.number - 1,
+        latest.current.at.number - 1,
+      ],
       onPick: (from, at) => pick(from === undefined ? undefined : from + 1, at + 1),
       onHover: setHovered,
     });
     chart.current = made;
-    const observer = new ResizeObserver(() => made.setSize({ width: parent.clientWidth, height: made.height }));
+    const observer = new ResizeObserver(() =>
+      made.setSize({ width: parent.clientWidth, height: made.height }),
+    );
     observer.observe(parent);
     return () => {
       observer.disconnect();
@@ -72,7 +126,13 @@ export function Timeline({ selection, state, change, theme }: ViewProps & { them
 
   const onKeyDown = (event: KeyboardEvent) => {
     const { at, from } = selection;
-    const moved = { ArrowLeft: at.number - 1, ArrowRight: at.number + 1, Home: 1, End: last, Escape: last }[event.key];
+    const moved = {
+      ArrowLeft: at.number - 1,
+      ArrowRight: at.number + 1,
+      Home: 1,
+      End: last,
+      Escape: last,
+    }[event.key];
     if (moved === undefined) return;
     event.preventDefault();
     const start = from?.number ?? at.number;
@@ -88,13 +148,30 @@ export function Timeline({ selection, state, change, theme }: ViewProps & { them
     <section class="card timeline" aria-label="Timeline">
       <header>
         {others.length > 0 ? (
-          <Menu label="What to plot" none="Live bytes" value={state.series} options={others} onPick={(series) => change({ series })} />
+          <Menu
+            label="What to plot"
+            none="Live bytes"
+            value={state.series}
+            options={others}
+            onPick={(series) => change({ series })}
+          />
         ) : (
           <h3>Live bytes</h3>
         )}
-        <small>Click a moment, or drag across a range to compare. ← → move, and with Shift widen.</small>
+        <small>
+          Click a moment, or drag across a range to compare. ← → move, and with Shift widen.
+        </small>
       </header>
-      <div ref={holder} role="slider" tabIndex={0} aria-label="Snapshot" aria-valuemin={1} aria-valuemax={last} aria-valuenow={selection.at.number} onKeyDown={onKeyDown} />
+      <div
+        ref={holder}
+        role="slider"
+        tabIndex={0}
+        aria-label="Snapshot"
+        aria-valuemin={1}
+        aria-valuemax={last}
+        aria-valuenow={selection.at.number}
+        onKeyDown={onKeyDown}
+      />
       <ul class="legend">
         {data.layers.map(({ name, color, values }) => (
           <li key={color} title={name}>
@@ -106,7 +183,8 @@ export function Timeline({ selection, state, change, theme }: ViewProps & { them
         {data.memory && (
           <li>
             <i class="dashed" />
-            memory without emheap, right axis{data.events.some(({ kind }) => kind === "growth") && " (◆ it grew)"}
+            memory without emheap, right axis
+            {data.events.some(({ kind }) => kind === "growth") && " (◆ it grew)"}
             <b>{formatSize(data.memory[shown] ?? 0)}</b>
           </li>
         )}

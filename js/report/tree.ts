@@ -31,7 +31,12 @@ export function namesDownTo(branch: Branch): string[] {
 }
 
 /** The stacks beneath `zoom`, or all of them if that is not there. */
-export function stackTree(selection: Selection, grouping: Grouping, fromLeaf: boolean, zoom: string[]) {
+export function stackTree(
+  selection: Selection,
+  grouping: Grouping,
+  fromLeaf: boolean,
+  zoom: string[],
+) {
   const keys = selection.keys(grouping);
   const rows: number[][] = selection.file.ask({
     ...selection.request(keys),
@@ -43,9 +48,22 @@ export function stackTree(selection: Selection, grouping: Grouping, fromLeaf: bo
   const branches: Branch[] = [];
   for (const [parent, key, width, self, net, allocated, freed] of rows) {
     const { name, frame } = keys.all[key];
-    const flows = selection.hasFlows ? ` · ${selection.format(allocated)} allocated · ${selection.format(freed)} freed` : "";
-    const own = selection.from ? `net ${selection.formatChange(net)}` : `${selection.format(self)} ${fromLeaf ? "starts" : "ends"} here`;
-    branches.push({ name, frame, kind: frame.kind, width, self, details: own + flows, parent: branches[parent], children: [] });
+    const flows = selection.hasFlows
+      ? ` · ${selection.format(allocated)} allocated · ${selection.format(freed)} freed`
+      : "";
+    const own = selection.from
+      ? `net ${selection.formatChange(net)}`
+      : `${selection.format(self)} ${fromLeaf ? "starts" : "ends"} here`;
+    branches.push({
+      name,
+      frame,
+      kind: frame.kind,
+      width,
+      self,
+      details: own + flows,
+      parent: branches[parent],
+      children: [],
+    });
   }
   return { root: linkBranches(branches), path: rows[0][1] ? zoom : [] };
 }

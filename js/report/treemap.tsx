@@ -30,8 +30,8 @@ export function Treemap({ root, tone, format, label, onPoint, onPick }: TreemapP
     observer.observe(holder.current as HTMLElement);
     return () => observer.disconnect();
   }, []);
-  const tree = hierarchy(root, ({ children }) => children.map(skipChain)).sum(
-    (branch) => branch.children.reduce((rest, child) => rest - child.width, branch.width),
+  const tree = hierarchy(root, ({ children }) => children.map(skipChain)).sum((branch) =>
+    branch.children.reduce((rest, child) => rest - child.width, branch.width),
   );
   const tiles = treemap<Branch>()
     .size([width, HEIGHT])
@@ -50,7 +50,12 @@ export function Treemap({ root, tone, format, label, onPoint, onPick }: TreemapP
             type="button"
             key={i}
             class={colorOf(data, tone, 3 - (depth % 4))}
-            style={{ left: `${x0}px`, top: `${y0}px`, width: `${x1 - x0}px`, height: `${y1 - y0}px` }}
+            style={{
+              left: `${x0}px`,
+              top: `${y0}px`,
+              width: `${x1 - x0}px`,
+              height: `${y1 - y0}px`,
+            }}
             tabIndex={hasTitle ? 0 : -1}
             aria-label={`${data.name}, ${format(data.width)}`}
             onMouseEnter={() => onPoint(data)}

@@ -26,7 +26,8 @@ typedef struct {
 
 static uint32_t add(search *state, uint32_t vertex, uint32_t parent) {
   uint32_t number = state->numbers[vertex] = ++state->count;
-  state->all[number] = (numbered){.vertex = vertex, .parent = parent, .semi = number, .label = number};
+  state->all[number] =
+      (numbered){.vertex = vertex, .parent = parent, .semi = number, .label = number};
   state->stack[number] = state->graph->first[vertex];
   return number;
 }
@@ -47,7 +48,8 @@ static void number_vertices(search *state, uint32_t top) {
 static emheap_digraph reversed(const search *state) {
   const emheap_digraph *graph = state->graph;
   uint32_t edges = graph->first[graph->count];
-  emheap_digraph back = {state->count + 1, emheap_new_array(state->count + 1, sizeof(uint32_t)), emheap_new_array(edges, sizeof(uint32_t))};
+  emheap_digraph back = {state->count + 1, emheap_new_array(state->count + 1, sizeof(uint32_t)),
+                         emheap_new_array(edges, sizeof(uint32_t))};
   for (uint32_t edge = 0; edge < edges; edge++) {
     back.first[state->numbers[graph->targets[edge]]]++;
   }
@@ -83,7 +85,8 @@ static void find_semidominators(search *state, const emheap_digraph *back) {
   for (uint32_t number = state->count; number > 1; number--) {
     numbered *own = &all[number];
     for (uint32_t edge = back->first[number]; edge < back->first[number + 1]; edge++) {
-      uint32_t semi = back->targets[edge] ? all[lowest_above(state, back->targets[edge])].semi : own->semi;
+      uint32_t semi =
+          back->targets[edge] ? all[lowest_above(state, back->targets[edge])].semi : own->semi;
       own->semi = semi < own->semi ? semi : own->semi;
     }
     own->next_in_bucket = all[own->semi].bucket;
@@ -111,7 +114,8 @@ uint32_t *emheap_dominators(const emheap_digraph *graph, uint32_t top) {
   }
   for (uint32_t number = 2; number <= state.count; number++) {
     numbered *own = &state.all[number];
-    own->dominator = own->dominator == own->semi ? own->dominator : state.all[own->dominator].dominator;
+    own->dominator =
+        own->dominator == own->semi ? own->dominator : state.all[own->dominator].dominator;
     dominators[own->vertex] = state.all[own->dominator].vertex;
   }
   free(back.first);

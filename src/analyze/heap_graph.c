@@ -22,12 +22,14 @@ static uint32_t intern_text(building *state, const emheap_vertex *vertex) {
   emheap_writer text = {.buffer = buffer, .capacity = sizeof buffer};
   if (vertex->names_anew) {
     emheap_put(&text, emheap_root_prefix(vertex->kind));
-    emheap_put_bytes(&text, (const char *)state->source->context + vertex->text.at, vertex->text.size);
+    emheap_put_bytes(&text, (const char *)state->source->context + vertex->text.at,
+                     vertex->text.size);
     emheap_put(&text, emheap_root_suffix(vertex->kind));
   } else {
     const emheap_profile *profile = &state->recording->model.profile;
     uint32_t owner = emheap_owner_of(profile, emheap_row_of(state->recording, vertex->row)->node);
-    emheap_put_label(&text, &profile->frames, owner, (emheap_text_style){.limit = EMHEAP_LONGEST_GRAPH_NAME});
+    emheap_put_label(&text, &profile->frames, owner,
+                     (emheap_text_style){.limit = EMHEAP_LONGEST_GRAPH_NAME});
   }
   return emheap_intern(&state->graph->names, buffer, text.used);
 }
@@ -38,7 +40,8 @@ static uint32_t name_of(building *state, const emheap_vertex *vertex) {
   } else if (!vertex->name && !state->row_names[vertex->row]) {
     state->row_names[vertex->row] = intern_text(state, vertex);
   }
-  return vertex->name ? EMHEAP_ITEMS(uint32_t, state->own_names)[vertex->name - 1] : state->row_names[vertex->row];
+  return vertex->name ? EMHEAP_ITEMS(uint32_t, state->own_names)[vertex->name - 1]
+                      : state->row_names[vertex->row];
 }
 
 static void add_edge(building *state, uint32_t target, uint64_t offset) {
@@ -57,7 +60,8 @@ static void make_room(building *state) {
   }
   uint32_t count = reader.count + ADDED_VERTICES;
   graph->block_count = reader.block_count;
-  graph->links = (emheap_digraph){count, emheap_new_array(count, sizeof(uint32_t)), emheap_new_array(edges, sizeof(uint32_t))};
+  graph->links = (emheap_digraph){count, emheap_new_array(count, sizeof(uint32_t)),
+                                  emheap_new_array(edges, sizeof(uint32_t))};
   graph->offsets = emheap_new_array(edges, sizeof *graph->offsets);
   graph->vertices = emheap_new_array(count, sizeof *graph->vertices);
   graph->order = emheap_new_array(count, sizeof *graph->order);
@@ -67,7 +71,11 @@ static void read_vertices(building *state) {
   emheap_graph_reader reader = emheap_read_graph(state->source, emheap_row_count(state->recording));
   while (emheap_next_vertex(&reader)) {
     const emheap_vertex *vertex = &reader.vertex;
-    state->graph->vertices[reader.count - 1] = (emheap_held_block){.address = vertex->address, .size = vertex->size, .row = vertex->row, .name = name_of(state, vertex), .kind = (uint8_t)vertex->kind};
+    state->graph->vertices[reader.count - 1] = (emheap_held_block){.address = vertex->address,
+                                                                   .size = vertex->size,
+                                                                   .row = vertex->row,
+                                                                   .name = name_of(state, vertex),
+                                                                   .kind = (uint8_t)vertex->kind};
     for (emheap_link link; emheap_next_link(&reader, &link);) {
       add_edge(state, link.target, link.offset);
     }
@@ -75,7 +83,8 @@ static void read_vertices(building *state) {
   }
 }
 
-static void visit(building *state, uint32_t vertex, uint32_t parent, uint32_t edge, emheap_reach reach) {
+static void visit(building *state, uint32_t vertex, uint32_t parent, uint32_t edge,
+                  emheap_reach reach) {
   emheap_held_block *own = &state->graph->vertices[vertex];
   own->parent = parent;
   own->edge = edge;
@@ -89,7 +98,8 @@ static void spread(building *state) {
     uint32_t from = graph->order[state->spread];
     for (uint32_t edge = graph->links.first[from]; edge < graph->links.first[from + 1]; edge++) {
       if (!graph->vertices[graph->links.targets[edge]].reach) {
-        visit(state, graph->links.targets[edge], from, edge, (emheap_reach)graph->vertices[from].reach);
+        visit(state, graph->links.targets[edge], from, edge,
+              (emheap_reach)graph->vertices[from].reach);
       }
     }
   }
@@ -105,7 +115,8 @@ static void begin_holder(building *state, uint32_t holder, const char *name, emh
 
 static void hold(building *state, uint32_t holder, uint32_t block) {
   if (!state->graph->vertices[block].reach) {
-    visit(state, block, holder, EMHEAP_NO_VERTEX, (emheap_reach)state->graph->vertices[holder].reach);
+    visit(state, block, holder, EMHEAP_NO_VERTEX,
+          (emheap_reach)state->graph->vertices[holder].reach);
     add_edge(state, block, 0);
   }
 }
@@ -180,7 +191,10 @@ static void find_retained(emheap_heap_graph *graph) {
 emheap_heap_graph emheap_heap_graph_at(const emheap_recording *recording, uint32_t snapshot) {
   emheap_heap_graph graph = {0};
   emheap_source source = emheap_graph_at(recording, snapshot);
-  building state = {.recording = recording, .source = &source, .graph = &graph, .row_names = emheap_new_array(emheap_row_count(recording), sizeof(uint32_t))};
+  building state = {.recording = recording,
+                    .source = &source,
+                    .graph = &graph,
+                    .row_names = emheap_new_array(emheap_row_count(recording), sizeof(uint32_t))};
   make_room(&state);
   read_vertices(&state);
   find_paths(&state);

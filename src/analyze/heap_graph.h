@@ -13,7 +13,12 @@
 #include "common/interner.h"
 #include "profile/graph.h"
 
-typedef enum { EMHEAP_NOT_YET_SEEN, EMHEAP_REACHABLE, EMHEAP_SCRIPT_HELD, EMHEAP_UNREACHABLE } emheap_reach;
+typedef enum {
+  EMHEAP_NOT_YET_SEEN,
+  EMHEAP_REACHABLE,
+  EMHEAP_SCRIPT_HELD,
+  EMHEAP_UNREACHABLE
+} emheap_reach;
 
 typedef struct {
   uint64_t address;

@@ -8,7 +8,8 @@ uint32_t emheap_paths_find(const emheap_paths *paths, uint32_t parent, uint32_t 
 }
 
 static uint32_t extend(emheap_paths *paths, uint32_t parent, uint32_t key) {
-  if (!key || (paths->without_repeats && EMHEAP_ITEMS(emheap_path, paths->list)[parent].key == key)) {
+  if (!key ||
+      (paths->without_repeats && EMHEAP_ITEMS(emheap_path, paths->list)[parent].key == key)) {
     return parent;
   }
   const uint32_t step[] = {parent, key};
@@ -19,7 +20,8 @@ static uint32_t extend(emheap_paths *paths, uint32_t parent, uint32_t key) {
   return path;
 }
 
-static uint32_t path_from_leaf(emheap_paths *paths, const emheap_call_tree *tree, const uint32_t *keys, uint32_t node) {
+static uint32_t path_from_leaf(emheap_paths *paths, const emheap_call_tree *tree,
+                               const uint32_t *keys, uint32_t node) {
   uint32_t path = 0;
   for (; node; node = emheap_call_tree_node(tree, node)->parent) {
     path = extend(paths, path, keys[emheap_call_tree_node(tree, node)->frame]);
@@ -27,7 +29,8 @@ static uint32_t path_from_leaf(emheap_paths *paths, const emheap_call_tree *tree
   return path;
 }
 
-void emheap_paths_add(emheap_paths *paths, const emheap_keyed_view *keyed, const emheap_figures *figures, double sign) {
+void emheap_paths_add(emheap_paths *paths, const emheap_keyed_view *keyed,
+                      const emheap_figures *figures, double sign) {
   const emheap_recording *recording = keyed->view.selection.recording;
   const emheap_call_tree *tree = &recording->model.profile.tree;
   if (paths->list.size == 0) {
@@ -46,13 +49,16 @@ void emheap_paths_add(emheap_paths *paths, const emheap_keyed_view *keyed, const
     }
     const uint64_t *metrics = figures[row].metrics;
     uint32_t node = emheap_row_of(recording, row)->node;
-    uint32_t path = paths->from_leaf ? path_from_leaf(paths, tree, keyed->keys, node) : by_node[node];
+    uint32_t path =
+        paths->from_leaf ? path_from_leaf(paths, tree, keyed->keys, node) : by_node[node];
     path = path ? path : extend(paths, 0, keyed->keys[0]);
     double *own = EMHEAP_ITEMS(emheap_path, paths->list)[path].own;
     uint64_t total = metrics[in_bytes ? EMHEAP_TOTAL_BYTES : EMHEAP_TOTAL_BLOCKS];
     own[EMHEAP_NET] += sign * emheap_amount(recording, row, metrics[paths->metric]);
     own[EMHEAP_ALLOCATED] += sign * emheap_amount(recording, row, total);
-    own[EMHEAP_FREED] += sign * emheap_amount(recording, row, total - metrics[in_bytes ? EMHEAP_LIVE_BYTES : EMHEAP_LIVE_BLOCKS]);
+    own[EMHEAP_FREED] +=
+        sign * emheap_amount(recording, row,
+                             total - metrics[in_bytes ? EMHEAP_LIVE_BYTES : EMHEAP_LIVE_BLOCKS]);
   }
   free(by_node);
   free(selected);
@@ -65,7 +71,8 @@ void emheap_paths_free(emheap_paths *paths) {
 
 uint32_t emheap_site_of(const emheap_keyed_view *keyed, uint32_t row) {
   const emheap_recording *recording = keyed->view.selection.recording;
-  const emheap_node *node = emheap_call_tree_node(&recording->model.profile.tree, emheap_row_of(recording, row)->node);
+  const emheap_node *node =
+      emheap_call_tree_node(&recording->model.profile.tree, emheap_row_of(recording, row)->node);
   while (node->frame && !keyed->keys[node->frame]) {
     node = emheap_call_tree_node(&recording->model.profile.tree, node->parent);
   }

@@ -1,5 +1,6 @@
-// Stacks as the report shows them: the page gives each frame a key, such as its function or its file,
-// or none to fold it away. Stacks with the same keys are one path, in one recording or across two.
+// Stacks as the report shows them: the page gives each frame a key, such as its function or its
+// file, or none to fold it away. Stacks with the same keys are one path, in one recording or across
+// two.
 #ifndef EMHEAP_PATHS_H
 #define EMHEAP_PATHS_H
 
@@ -28,7 +29,8 @@ typedef struct {
 } emheap_paths;
 
 // Adds a view's stacks, or with a `sign` of -1 takes them off.
-void emheap_paths_add(emheap_paths *paths, const emheap_keyed_view *keyed, const emheap_figures *figures, double sign);
+void emheap_paths_add(emheap_paths *paths, const emheap_keyed_view *keyed,
+                      const emheap_figures *figures, double sign);
 
 // 0 if there is none.
 uint32_t emheap_paths_find(const emheap_paths *paths, uint32_t parent, uint32_t key);

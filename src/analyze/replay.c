@@ -2,7 +2,8 @@
 
 emheap_changes emheap_changes_in(const emheap_recording *recording, uint32_t snapshot) {
   return (emheap_changes){
-      .cursor = emheap_cursor_in(recording, emheap_snapshot_at(recording, snapshot)->lists[EMHEAP_LIST_OF_METRICS])};
+      .cursor = emheap_cursor_in(
+          recording, emheap_snapshot_at(recording, snapshot)->lists[EMHEAP_LIST_OF_METRICS])};
 }
 
 bool emheap_next_change(emheap_changes *changes) {
@@ -12,9 +13,11 @@ bool emheap_next_change(emheap_changes *changes) {
   return found;
 }
 
-void emheap_add_changes(const emheap_recording *recording, emheap_list list, uint32_t after, uint32_t up_to, uint64_t *cells) {
+void emheap_add_changes(const emheap_recording *recording, emheap_list list, uint32_t after,
+                        uint32_t up_to, uint64_t *cells) {
   for (uint32_t number = after + 1; number <= up_to; number++) {
-    emheap_cursor cursor = emheap_cursor_in(recording, emheap_snapshot_at(recording, number)->lists[list]);
+    emheap_cursor cursor =
+        emheap_cursor_in(recording, emheap_snapshot_at(recording, number)->lists[list]);
     for (emheap_cell cell = {0, 0}; emheap_next_cell(&cursor, &cell);) {
       cells[cell.key] += cell.change;
     }

@@ -41,6 +41,7 @@ emheap_changes emheap_changes_in(const emheap_recording *recording, uint32_t sna
 bool emheap_next_change(emheap_changes *changes);
 
 // Adds the changes that some snapshots have in one list to `cells`, which is indexed by key.
-void emheap_add_changes(const emheap_recording *recording, emheap_list list, uint32_t after, uint32_t up_to, uint64_t *cells);
+void emheap_add_changes(const emheap_recording *recording, emheap_list list, uint32_t after,
+                        uint32_t up_to, uint64_t *cells);
 
 #endif

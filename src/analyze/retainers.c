@@ -4,7 +4,8 @@
 
 enum { LONGEST_CYCLE = 16, DEEPEST = 200 };
 
-static uint32_t group_under(emheap_buffer *list, emheap_interner *keys, uint32_t parent, uint32_t name) {
+static uint32_t group_under(emheap_buffer *list, emheap_interner *keys, uint32_t parent,
+                            uint32_t name) {
   const emheap_retainer *groups = EMHEAP_ITEMS(emheap_retainer, *list);
   uint32_t above = parent;
   for (int i = 0; i < LONGEST_CYCLE && groups[above].depth > 1; i++, above = groups[above].parent) {
@@ -15,22 +16,29 @@ static uint32_t group_under(emheap_buffer *list, emheap_interner *keys, uint32_t
   const uint32_t key[] = {parent, name};
   uint32_t group = emheap_intern(keys, key, sizeof key);
   if (group == EMHEAP_COUNT(emheap_retainer, *list)) {
-    emheap_retainer added = {.parent = parent, .name = name, .depth = groups[parent].depth + 1, .example = EMHEAP_NO_VERTEX};
+    emheap_retainer added = {.parent = parent,
+                             .name = name,
+                             .depth = groups[parent].depth + 1,
+                             .example = EMHEAP_NO_VERTEX};
     emheap_append(list, &added, sizeof added);
   }
   return group;
 }
 
-emheap_buffer emheap_group_retainers(const emheap_heap_graph *graph, bool by_dominator, const bool *selected) {
+emheap_buffer emheap_group_retainers(const emheap_heap_graph *graph, bool by_dominator,
+                                     const bool *selected) {
   emheap_buffer list = {0};
   emheap_interner keys = {0};
   uint32_t *group_of = emheap_new_array(graph->links.count, sizeof *group_of);
-  emheap_retainer top = {.name = graph->vertices[graph->order[0]].name, .reach = EMHEAP_REACHABLE, .example = graph->order[0]};
+  emheap_retainer top = {.name = graph->vertices[graph->order[0]].name,
+                         .reach = EMHEAP_REACHABLE,
+                         .example = graph->order[0]};
   emheap_append(&list, &top, sizeof top);
   for (uint32_t i = 1; i < graph->links.count; i++) {
     uint32_t vertex = graph->order[i];
     const emheap_held_block *own = &graph->vertices[vertex];
-    group_of[vertex] = group_under(&list, &keys, group_of[by_dominator ? graph->dominators[vertex] : own->parent], own->name);
+    group_of[vertex] = group_under(
+        &list, &keys, group_of[by_dominator ? graph->dominators[vertex] : own->parent], own->name);
     emheap_retainer *group = &EMHEAP_ITEMS(emheap_retainer, list)[group_of[vertex]];
     group->reach = own->reach;
     if (own->row && !selected[own->row]) {
@@ -38,7 +46,8 @@ emheap_buffer emheap_group_retainers(const emheap_heap_graph *graph, bool by_dom
     }
     group->count += own->row != 0;
     group->size += own->size;
-    if (group->example == EMHEAP_NO_VERTEX || own->retained > graph->vertices[group->example].retained) {
+    if (group->example == EMHEAP_NO_VERTEX ||
+        own->retained > graph->vertices[group->example].retained) {
       group->example = vertex;
     }
   }

@@ -1,7 +1,7 @@
 // The heap graph's tree of shortest paths, or of dominators, with like blocks taken together.
 //
-// Blocks of one name under one group are a group. A name that comes again on the way down returns to
-// its earlier group, so a list of a million nodes is one group, and not a million deep.
+// Blocks of one name under one group are a group. A name that comes again on the way down returns
+// to its earlier group, so a list of a million nodes is one group, and not a million deep.
 #ifndef EMHEAP_RETAINERS_H
 #define EMHEAP_RETAINERS_H
 
@@ -19,6 +19,7 @@ typedef struct {
 } emheap_retainer;
 
 // A list of emheap_retainer. Only the blocks of selected rows count.
-emheap_buffer emheap_group_retainers(const emheap_heap_graph *graph, bool by_dominator, const bool *selected);
+emheap_buffer emheap_group_retainers(const emheap_heap_graph *graph, bool by_dominator,
+                                     const bool *selected);
 
 #endif

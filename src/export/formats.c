@@ -9,7 +9,8 @@ static const emheap_format FORMATS[] = {
     {"pprof", ".pb", emheap_export_pprof, EMHEAP_NEEDS_NOTHING, NULL},
     {"collapsed", ".folded", emheap_export_collapsed, EMHEAP_NEEDS_NOTHING, NULL},
     {"perfetto", ".pftrace", emheap_export_perfetto, EMHEAP_NEEDS_HISTORY, NULL},
-    {"heapsnapshot", ".heapsnapshot", emheap_export_heapsnapshot, EMHEAP_NEEDS_GRAPH, ".heaptimeline"},
+    {"heapsnapshot", ".heapsnapshot", emheap_export_heapsnapshot, EMHEAP_NEEDS_GRAPH,
+     ".heaptimeline"},
     {"recording", ".emheap", emheap_export_recording, EMHEAP_NEEDS_HISTORY, NULL},
 };
 
@@ -44,7 +45,8 @@ const emheap_format *emheap_format_named(const char *name) {
 const emheap_format *emheap_format_of_path(const char *path) {
   const emheap_format *format = NULL;
   for (size_t i = 0; (format = emheap_format_at(i)); i++) {
-    if (ends_with(path, format->extension) || (format->other_extension && ends_with(path, format->other_extension))) {
+    if (ends_with(path, format->extension) ||
+        (format->other_extension && ends_with(path, format->other_extension))) {
       break;
     }
   }

@@ -11,7 +11,12 @@
 enum { NODE_FIELDS = 6, FIRST_BLOCK = 2 };
 enum { NATIVE = 8, SYNTHETIC = 9 };
 enum { ELEMENT = 1, PROPERTY = 2 };
-enum { FIRST_OFFSET = 2, OFFSET_STEP = 4, NAMED_OFFSETS = 256, FIRST_FUNCTION = FIRST_OFFSET + NAMED_OFFSETS };
+enum {
+  FIRST_OFFSET = 2,
+  OFFSET_STEP = 4,
+  NAMED_OFFSETS = 256,
+  FIRST_FUNCTION = FIRST_OFFSET + NAMED_OFFSETS
+};
 
 // V8 keeps as many, and DevTools reads the tree by recursion.
 enum { TRACE_DEPTH = 64 };
@@ -23,9 +28,11 @@ static const char META[] =
     "\"number\",\"native\",\"synthetic\",\"concatenated string\",\"sliced string\"],"
     "\"string\",\"number\",\"number\",\"number\",\"number\"],"
     "\"edge_fields\":[\"type\",\"name_or_index\",\"to_node\"],"
-    "\"edge_types\":[[\"context\",\"element\",\"property\",\"internal\",\"hidden\",\"shortcut\",\"weak\"],"
+    "\"edge_types\":[[\"context\",\"element\",\"property\",\"internal\",\"hidden\",\"shortcut\","
+    "\"weak\"],"
     "\"string_or_number\",\"node\"],"
-    "\"trace_function_info_fields\":[\"function_id\",\"name\",\"script_name\",\"script_id\",\"line\",\"column\"],"
+    "\"trace_function_info_fields\":[\"function_id\",\"name\",\"script_name\",\"script_id\","
+    "\"line\",\"column\"],"
     "\"trace_node_fields\":[\"id\",\"function_info_index\",\"count\",\"size\",\"children\"]},";
 
 static const emheap_text_style JSON = {.escape = emheap_escape_json};
@@ -56,7 +63,8 @@ static void put_numbers(exporting *state, const uint64_t *numbers, size_t size) 
   }
 }
 
-#define PUT(state, ...) put_numbers(state, (uint64_t[]){__VA_ARGS__}, sizeof((uint64_t[]){__VA_ARGS__}))
+#define PUT(state, ...)                                                                            \
+  put_numbers(state, (uint64_t[]){__VA_ARGS__}, sizeof((uint64_t[]){__VA_ARGS__}))
 
 static uint32_t count_links(emheap_graph_reader *reader) {
   uint32_t count = 0;
@@ -98,9 +106,12 @@ static void put_nodes(exporting *state) {
     const emheap_vertex *vertex = &reader.vertex;
     uint32_t name = FIRST_FUNCTION + 2 * state->functions + vertex->name - 1;
     if (!vertex->name) {
-      name = FIRST_FUNCTION + 2 * rank_of(state, (uint32_t)emheap_snapshot_row_of(state->snapshot, vertex->row)->hash);
+      name =
+          FIRST_FUNCTION +
+          2 * rank_of(state, (uint32_t)emheap_snapshot_row_of(state->snapshot, vertex->row)->hash);
     }
-    uint32_t id = vertex->row ? 2 * (uint32_t)vertex->serial + 1 : 2 * (reader.count - state->blocks + 1);
+    uint32_t id =
+        vertex->row ? 2 * (uint32_t)vertex->serial + 1 : 2 * (reader.count - state->blocks + 1);
     uint32_t links = count_links(&reader);
     PUT(state, vertex->row ? NATIVE : SYNTHETIC, name, id, vertex->size, links, vertex->row);
   }
@@ -123,8 +134,11 @@ static void put_edges(exporting *state) {
   }
   for (emheap_graph_reader reader = read_graph(state); emheap_next_vertex(&reader);) {
     for (emheap_link link; emheap_next_link(&reader, &link);) {
-      bool named = reader.vertex.kind < EMHEAP_HANDLE_ROOT && link.offset / OFFSET_STEP < NAMED_OFFSETS;
-      put_edge(state, named ? PROPERTY : ELEMENT, named ? FIRST_OFFSET + link.offset / OFFSET_STEP : link.offset, FIRST_BLOCK + link.target);
+      bool named =
+          reader.vertex.kind < EMHEAP_HANDLE_ROOT && link.offset / OFFSET_STEP < NAMED_OFFSETS;
+      put_edge(state, named ? PROPERTY : ELEMENT,
+               named ? FIRST_OFFSET + link.offset / OFFSET_STEP : link.offset,
+               FIRST_BLOCK + link.target);
     }
   }
 }
@@ -152,7 +166,8 @@ static void put_trace(exporting *state, uint32_t row, uint64_t *next_id) {
       ++*next_id;
       PUT(state, *next_id, functions[i], 0, 0);
     } else {
-      PUT(state, row, functions[i], own->tally.metrics[EMHEAP_TOTAL_BLOCKS], own->tally.metrics[EMHEAP_TOTAL_BYTES]);
+      PUT(state, row, functions[i], own->tally.metrics[EMHEAP_TOTAL_BLOCKS],
+          own->tally.metrics[EMHEAP_TOTAL_BYTES]);
     }
     begin_list(state, ",[");
   }

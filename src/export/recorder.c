@@ -185,7 +185,10 @@ static int emheap_record_piece(void *recorder, const void *bytes, size_t size) {
 
 static bool record_graph(emheap_recorder *recorder, const emheap_new_snapshot *snapshot) {
   static char buffer[4096];
-  emheap_writer pieces = {.sink = emheap_record_piece, .context = recorder, .buffer = buffer, .capacity = sizeof buffer};
+  emheap_writer pieces = {.sink = emheap_record_piece,
+                          .context = recorder,
+                          .buffer = buffer,
+                          .capacity = sizeof buffer};
   if (snapshot->put_graph) {
     snapshot->put_graph(&pieces);
   }
@@ -233,18 +236,22 @@ static void put_changes(emheap_writer *writer, uint64_t *last_key, uint64_t firs
   }
 }
 
-static void put_space_changes(emheap_writer *writer, const emheap_recorder *recorder, const emheap_new_snapshot *snapshot) {
+static void put_space_changes(emheap_writer *writer, const emheap_recorder *recorder,
+                              const emheap_new_snapshot *snapshot) {
   uint64_t last_key = 0;
   for (uint32_t row = 1; row <= recorder->row_count; row++) {
     const emheap_effects *effects = emheap_effects_of(recorder->profile, row);
-    put_changes(writer, &last_key, (uint64_t)row * EMHEAP_EFFECTS, effects->now, effects->recorded, EMHEAP_EFFECTS);
+    put_changes(writer, &last_key, (uint64_t)row * EMHEAP_EFFECTS, effects->now, effects->recorded,
+                EMHEAP_EFFECTS);
   }
   emheap_put_varint(writer, 0);
-  put_changes(writer, &(uint64_t){0}, 1, snapshot->space->figures, recorder->space->figures, EMHEAP_SPACE_FIGURES);
+  put_changes(writer, &(uint64_t){0}, 1, snapshot->space->figures, recorder->space->figures,
+              EMHEAP_SPACE_FIGURES);
   emheap_put_varint(writer, 0);
   last_key = 0;
   for (uint32_t gauge = 1; gauge <= snapshot->gauge_count; gauge++) {
-    emheap_put_cell(writer, &last_key, (emheap_cell){gauge, (uint64_t)snapshot->gauge_change(gauge)});
+    emheap_put_cell(writer, &last_key,
+                    (emheap_cell){gauge, (uint64_t)snapshot->gauge_change(gauge)});
   }
   emheap_put_varint(writer, 0);
 }
@@ -258,7 +265,8 @@ static void emheap_put_snapshot(emheap_writer *writer, const void *context) {
   uint64_t last_key = 0;
   for (uint32_t row = 1; row <= of->recorder->row_count; row++) {
     emheap_tally now = emheap_ledger_read(&of->profile->ledger, row);
-    put_changes(writer, &last_key, (uint64_t)row * EMHEAP_METRIC_COUNT, now.metrics, recorded_metrics(of->profile, row), EMHEAP_METRIC_COUNT);
+    put_changes(writer, &last_key, (uint64_t)row * EMHEAP_METRIC_COUNT, now.metrics,
+                recorded_metrics(of->profile, row), EMHEAP_METRIC_COUNT);
   }
   emheap_put_varint(writer, 0);
   put_size_changes(writer, snapshot);
@@ -271,7 +279,8 @@ bool emheap_record_snapshot(emheap_recorder *recorder, const emheap_new_snapshot
   const emheap_profile *profile = recorder->profile;
   bool has_deaths = snapshot->kind == EMHEAP_RECORD_MARK &&
                     (profile->ages.death_count > 0 || profile->ages.incomplete);
-  if ((profile->ready && !record_tables(recorder)) || !record_gauges(recorder, snapshot) || !record_graph(recorder, snapshot) ||
+  if ((profile->ready && !record_tables(recorder)) || !record_gauges(recorder, snapshot) ||
+      !record_graph(recorder, snapshot) ||
       (has_deaths && !put(recorder, EMHEAP_RECORD_DEATHS, emheap_put_deaths, 0, NULL)) ||
       !put(recorder, snapshot->kind, emheap_put_snapshot, 0, snapshot)) {
     return false;

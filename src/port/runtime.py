@@ -30,7 +30,11 @@ class Allocator:
 
 def flags_with_renames(allocator: Allocator) -> list[str]:
     flags = [flag for flag in allocator.flags if flag != "-DMI_MALLOC_OVERRIDE"]
-    flags += ["-Dsbrk=emheap_allocator_sbrk", "-D_sbrk64=emheap_allocator_sbrk64", "-DMALLOC_INSPECT_ALL=1"]
+    flags += [
+        "-Dsbrk=emheap_allocator_sbrk",
+        "-D_sbrk64=emheap_allocator_sbrk64",
+        "-DMALLOC_INSPECT_ALL=1",
+    ]
     if allocator.name == "mimalloc":
         return flags
     flags += [f"-D{name}=emheap_real_{name}" for name in HOOKED]

@@ -5,7 +5,8 @@
 enum { NAME_WINDOW = 1024 };
 
 emheap_graph_reader emheap_read_graph(const emheap_source *source, uint32_t row_count) {
-  emheap_graph_reader reader = {.cursor = emheap_cursor_over(source, 0, source->size), .row_count = row_count};
+  emheap_graph_reader reader = {.cursor = emheap_cursor_over(source, 0, source->size),
+                                .row_count = row_count};
   reader.block_count = emheap_next_below(&reader.cursor, source->size);
   return reader;
 }
@@ -41,7 +42,8 @@ bool emheap_next_vertex(emheap_graph_reader *reader) {
     reader->name_count++;
     vertex.text = emheap_next_string(cursor);
   }
-  cursor->damaged |= is_block != (vertex.kind < EMHEAP_STATIC_ROOT) || (is_block ? !vertex.row : !vertex.names_anew);
+  cursor->damaged |= is_block != (vertex.kind < EMHEAP_STATIC_ROOT) ||
+                     (is_block ? !vertex.row : !vertex.names_anew);
   reader->vertex = vertex;
   reader->in_links = true;
   reader->count++;
@@ -70,7 +72,8 @@ uint32_t emheap_owner_of(const emheap_profile *profile, uint32_t node) {
   emheap_stack_walk walk = emheap_stack_walk_from(profile, node);
   for (emheap_step step; emheap_stack_walk_next(&walk, &step);) {
     if (step.role == EMHEAP_ROLE_SCRIPT ||
-        (step.role == EMHEAP_ROLE_PLAIN && !emheap_is_library_name(start_of_name(profile, step.function, window)))) {
+        (step.role == EMHEAP_ROLE_PLAIN &&
+         !emheap_is_library_name(start_of_name(profile, step.function, window)))) {
       return step.function;
     }
     owner = !owner || step.role == EMHEAP_ROLE_PLAIN ? step.function : owner;
@@ -78,7 +81,8 @@ uint32_t emheap_owner_of(const emheap_profile *profile, uint32_t node) {
   return owner;
 }
 
-bool emheap_caller_matches(const emheap_profile *profile, uint32_t node, const char *const *patterns, bool or_script) {
+bool emheap_caller_matches(const emheap_profile *profile, uint32_t node,
+                           const char *const *patterns, bool or_script) {
   char window[NAME_WINDOW];
   emheap_stack_walk walk = emheap_stack_walk_from(profile, node);
   emheap_step step;

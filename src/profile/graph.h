@@ -1,5 +1,5 @@
-// The heap graph as a stream of numbers, which the app writes as it scans. docs/recording.md has the
-// format. For a static `list` that points at a Node, which points at a block of 100 bytes:
+// The heap graph as a stream of numbers, which the app writes as it scans. docs/recording.md has
+// the format. For a static `list` that points at a Node, which points at a block of 100 bytes:
 //
 //     2                                           blocks
 //     0x5000 16 row serial 0  1 "Node"  9 1  0    a new name, and a link at +8 to block 1
@@ -65,6 +65,7 @@ const char *emheap_root_suffix(emheap_vertex_kind kind);
 uint32_t emheap_owner_of(const emheap_profile *profile, uint32_t node);
 
 // Whether the function that called the allocator matches, or is no wasm function at all.
-bool emheap_caller_matches(const emheap_profile *profile, uint32_t node, const char *const *patterns, bool or_script);
+bool emheap_caller_matches(const emheap_profile *profile, uint32_t node,
+                           const char *const *patterns, bool or_script);
 
 #endif

@@ -13,7 +13,8 @@ uint32_t emheap_ledger_add_row(emheap_ledger *ledger, emheap_arena *arena, uint3
   if (!emheap_vector_reserve(&ledger->rows, arena, row + 1, sizeof(emheap_ledger_row))) {
     return 0;
   }
-  *emheap_ledger_row_at(ledger, row) = (emheap_ledger_row){.node = node, .number = row, .heap = (uint8_t)heap};
+  *emheap_ledger_row_at(ledger, row) =
+      (emheap_ledger_row){.node = node, .number = row, .heap = (uint8_t)heap};
   ledger->row_count = row;
   return row;
 }

@@ -103,7 +103,8 @@ static inline uint64_t *emheap_metrics_to_change(emheap_ledger_row *row, const e
   return row->tally.metrics;
 }
 
-static inline void emheap_ledger_allocate(emheap_ledger_row *row, const emheap_level *heap, emheap_weight weight) {
+static inline void emheap_ledger_allocate(emheap_ledger_row *row, const emheap_level *heap,
+                                          emheap_weight weight) {
   uint64_t *metrics = emheap_metrics_to_change(row, heap);
   metrics[EMHEAP_LIVE_BYTES] += weight.bytes;
   metrics[EMHEAP_LIVE_BLOCKS] += weight.blocks;
@@ -111,7 +112,8 @@ static inline void emheap_ledger_allocate(emheap_ledger_row *row, const emheap_l
   metrics[EMHEAP_TOTAL_BLOCKS] += weight.blocks;
 }
 
-static inline void emheap_ledger_free(emheap_ledger_row *row, const emheap_level *heap, emheap_weight weight, bool temporary) {
+static inline void emheap_ledger_free(emheap_ledger_row *row, const emheap_level *heap,
+                                      emheap_weight weight, bool temporary) {
   uint64_t *metrics = emheap_metrics_to_change(row, heap);
   metrics[EMHEAP_LIVE_BYTES] -= weight.bytes;
   metrics[EMHEAP_LIVE_BLOCKS] -= weight.blocks;

@@ -119,6 +119,7 @@ static emheap_string without_return_type(emheap_string name) {
 }
 
 bool emheap_is_library_name(emheap_string name) {
-  static const char *const LIBRARIES[] = {"std::*", "emscripten::internal::*", "__cxa_*", "__cxxabiv1::*", NULL};
+  static const char *const LIBRARIES[] = {"std::*", "emscripten::internal::*", "__cxa_*",
+                                          "__cxxabiv1::*", NULL};
   return emheap_name_matches(without_return_type(name), LIBRARIES);
 }

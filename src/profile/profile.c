@@ -22,7 +22,8 @@ static emheap_node *node_at(const emheap_profile *profile, uint32_t node) {
 static uint64_t stack_memory(const emheap_profile *profile) {
   return (uint64_t)profile->tree.count * sizeof(emheap_node) +
          (uint64_t)profile->ledger.row_count *
-             (sizeof(emheap_ledger_row) + sizeof(emheap_snapshot_row) + sizeof(emheap_figures) + sizeof(emheap_effects));
+             (sizeof(emheap_ledger_row) + sizeof(emheap_snapshot_row) + sizeof(emheap_figures) +
+              sizeof(emheap_effects));
 }
 
 // Stacks may take half of the budget, so that they cannot starve the block table.

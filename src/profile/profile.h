@@ -76,7 +76,8 @@ static inline emheap_effects *emheap_effects_of(const emheap_profile *profile, u
   return emheap_vector_item(&profile->effects, row - 1, sizeof(emheap_effects));
 }
 
-static inline emheap_memory_growth *emheap_memory_growth_at(const emheap_profile *profile, uint32_t index) {
+static inline emheap_memory_growth *emheap_memory_growth_at(const emheap_profile *profile,
+                                                            uint32_t index) {
   return emheap_vector_item(&profile->memory_growths, index, sizeof(emheap_memory_growth));
 }
 

@@ -93,7 +93,8 @@ emheap_record_state emheap_next_record(emheap_cursor *cursor, emheap_record *rec
   while (cursor->at < record->end) {
     sum = emheap_checksum(sum, &(uint8_t){emheap_next_byte(cursor)}, 1);
     uint64_t end = cursor->window_end < record->end ? cursor->window_end : record->end;
-    sum = emheap_checksum(sum, cursor->window + (cursor->at - cursor->window_at), (size_t)(end - cursor->at));
+    sum = emheap_checksum(sum, cursor->window + (cursor->at - cursor->window_at),
+                          (size_t)(end - cursor->at));
     cursor->at = end;
   }
   uint32_t tail = emheap_next_word(cursor);

@@ -29,7 +29,8 @@ typedef struct {
   uint32_t frame_count;
   uint32_t range_counts[2]; // by an emheap_range_key
   uint32_t symbol_count;
-  uint32_t anchor; // where the linker put EMHEAP_ANCHOR. With dynamic linking, all symbols move alike.
+  uint32_t
+      anchor; // where the linker put EMHEAP_ANCHOR. With dynamic linking, all symbols move alike.
   uint32_t has_lines;
   uint32_t capture_offset; // of the call that asks the engine. Elsewhere, the code has been moved.
 } emheap_site_header;

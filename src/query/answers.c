@@ -51,7 +51,8 @@ const char *emheap_end_table(const emheap_table *rows, const char *after) {
   return NULL;
 }
 
-void emheap_put_stack(emheap_writer *answer, const char *before, const emheap_recording *recording, uint32_t row) {
+void emheap_put_stack(emheap_writer *answer, const char *before, const emheap_recording *recording,
+                      uint32_t row) {
   const emheap_call_tree *tree = &recording->model.profile.tree;
   const char *separator = "";
   emheap_put(answer, before);

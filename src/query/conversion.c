@@ -9,13 +9,16 @@
 static void load_ledger(const emheap_request *request) {
   emheap_profile *profile = &request->recording->model.profile;
   emheap_figures *figures = emheap_figures_at(request->recording, request->view.snapshot);
-  emheap_figures *before = emheap_figures_at(request->recording, request->base.selection.recording == request->recording ? request->base.snapshot : 0);
+  emheap_figures *before = emheap_figures_at(
+      request->recording,
+      request->base.selection.recording == request->recording ? request->base.snapshot : 0);
   bool *selected = emheap_selected_rows(&request->view.selection);
   for (uint32_t row = 1; row <= profile->ledger.row_count; row++) {
     for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
       uint64_t now = figures[row].metrics[metric];
       uint64_t earlier = before[row].metrics[metric];
-      emheap_ledger_row_at(&profile->ledger, row)->tally.metrics[metric] = selected[row] && now > earlier ? now - earlier : 0;
+      emheap_ledger_row_at(&profile->ledger, row)->tally.metrics[metric] =
+          selected[row] && now > earlier ? now - earlier : 0;
     }
   }
   free(figures);
@@ -40,7 +43,8 @@ const char *emheap_answer_export(const emheap_request *request) {
     emheap_put_format_list(&text);
     return message;
   }
-  if (format->need == EMHEAP_NEEDS_HISTORY && emheap_json_is_true(emheap_json_member(request->json, "narrowed"))) {
+  if (format->need == EMHEAP_NEEDS_HISTORY &&
+      emheap_json_is_true(emheap_json_member(request->json, "narrowed"))) {
     return "that format holds every snapshot and stack, so it takes no --at, --metric or filter";
   }
   if (request->view.snapshot == 0) {

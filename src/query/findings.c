@@ -73,7 +73,8 @@ const char *emheap_answer_survivors(const emheap_request *request) {
 // The request's "effect" is the rank. The figures stand where the metrics would.
 const char *emheap_answer_effect(const emheap_request *request) {
   const emheap_recording *recording = request->recording;
-  uint32_t ranking = emheap_json_index(emheap_json_member(request->json, "effect"), EMHEAP_EFFECTS, 0);
+  uint32_t ranking =
+      emheap_json_index(emheap_json_member(request->json, "effect"), EMHEAP_EFFECTS, 0);
   uint64_t *cells = emheap_new_array(emheap_row_count(recording), EMHEAP_EFFECTS * sizeof *cells);
   emheap_add_changes(recording, EMHEAP_LIST_OF_EFFECTS, 0, request->view.snapshot, cells);
   emheap_groups groups = {.likeness = EMHEAP_ACROSS_THREADS};
@@ -83,7 +84,8 @@ const char *emheap_answer_effect(const emheap_request *request) {
     emheap_finding *item = &items[group_of[row]];
     for (int effect = 0; effect < EMHEAP_EFFECTS; effect++) {
       double amount = (double)cells[row * EMHEAP_EFFECTS + (uint32_t)effect];
-      item->metrics[effect] = effect == EMHEAP_LARGEST_REQUEST ? fmax(item->metrics[effect], amount) : item->metrics[effect] + amount;
+      item->metrics[effect] = effect == EMHEAP_LARGEST_REQUEST ? fmax(item->metrics[effect], amount)
+                                                               : item->metrics[effect] + amount;
     }
     item->rank = item->metrics[ranking];
     item->recording = recording;

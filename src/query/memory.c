@@ -17,12 +17,14 @@ const char *emheap_answer_space(const emheap_request *request) {
       accounts[i] = (double)(int64_t)cells[1 + i];
     }
     emheap_put_row(&rows, accounts, sizeof accounts);
-    for (int i = EMHEAP_ACCOUNTS; number == request->view.snapshot && i < EMHEAP_SPACE_FIGURES; i++) {
+    for (int i = EMHEAP_ACCOUNTS; number == request->view.snapshot && i < EMHEAP_SPACE_FIGURES;
+         i++) {
       figures[i] = (double)cells[1 + i];
     }
   }
   emheap_end_table(&rows, "");
-  emheap_put_figures(request->answer, ",\"survey\":", figures + EMHEAP_ACCOUNTS, EMHEAP_SPACE_FIGURES - EMHEAP_ACCOUNTS);
+  emheap_put_figures(request->answer, ",\"survey\":", figures + EMHEAP_ACCOUNTS,
+                     EMHEAP_SPACE_FIGURES - EMHEAP_ACCOUNTS);
   emheap_put(request->answer, ",\"growths\":[");
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_memory_growth, recording->growths); i++) {
     emheap_memory_growth growth = EMHEAP_ITEMS(emheap_memory_growth, recording->growths)[i];
@@ -41,7 +43,8 @@ static void put_gauge_changes(const emheap_request *request) {
   const emheap_recording *recording = request->recording;
   emheap_table rows = emheap_begin_table(request, "{\"changes\":");
   for (uint32_t number = 1; number <= emheap_snapshot_count(recording); number++) {
-    emheap_cursor cursor = emheap_cursor_in(recording, emheap_snapshot_at(recording, number)->lists[EMHEAP_LIST_OF_GAUGES]);
+    emheap_cursor cursor = emheap_cursor_in(
+        recording, emheap_snapshot_at(recording, number)->lists[EMHEAP_LIST_OF_GAUGES]);
     for (emheap_cell cell = {0, 0}; emheap_next_cell(&cursor, &cell);) {
       EMHEAP_PUT_ROW(&rows, number, (double)cell.key - 1, (double)(int64_t)cell.change);
     }
@@ -49,7 +52,8 @@ static void put_gauge_changes(const emheap_request *request) {
   emheap_end_table(&rows, "");
 }
 
-// Every change, as snapshot, gauge and change; and each gauge's growth a cycle and how often it rose.
+// Every change, as snapshot, gauge and change; and each gauge's growth a cycle and how often it
+// rose.
 const char *emheap_answer_gauges(const emheap_request *request) {
   uint32_t gauges = EMHEAP_COUNT(emheap_span, request->recording->gauges);
   emheap_buffer list = emheap_read_marks(request);
@@ -58,7 +62,8 @@ const char *emheap_answer_gauges(const emheap_request *request) {
   uint64_t *cells = emheap_new_array(gauges, sizeof *cells);
   emheap_trend *trends = emheap_new_array(gauges, sizeof *trends);
   for (uint32_t mark = 0; mark < count; mark++) {
-    emheap_add_changes(request->recording, EMHEAP_LIST_OF_GAUGES, mark ? marks[mark - 1] : 0, marks[mark], cells);
+    emheap_add_changes(request->recording, EMHEAP_LIST_OF_GAUGES, mark ? marks[mark - 1] : 0,
+                       marks[mark], cells);
     for (uint32_t gauge = 1; gauge <= gauges; gauge++) {
       emheap_trend_note(&trends[gauge], mark, count, (double)(int64_t)cells[gauge]);
     }
@@ -66,7 +71,8 @@ const char *emheap_answer_gauges(const emheap_request *request) {
   put_gauge_changes(request);
   emheap_table rows = emheap_begin_table(request, ",\"trends\":");
   for (uint32_t gauge = 1; gauge <= gauges; gauge++) {
-    EMHEAP_PUT_ROW(&rows, count > 1 ? emheap_trend_growth(&trends[gauge], count) : 0, trends[gauge].rises);
+    EMHEAP_PUT_ROW(&rows, count > 1 ? emheap_trend_growth(&trends[gauge], count) : 0,
+                   trends[gauge].rises);
   }
   emheap_buffer_free(&list);
   free(cells);

@@ -12,9 +12,12 @@ static const struct {
     {"growth", emheap_answer_growth}, {"export", emheap_answer_export},
     {"tree", emheap_answer_tree},     {"changes", emheap_answer_changes},
     {"sizes", emheap_answer_sizes},   {"cohorts", emheap_answer_cohorts},
- {"space", emheap_answer_space}, {"effect", emheap_answer_effect}, {"gauges", emheap_answer_gauges},
- {"retainers", emheap_answer_retainers}, {"path", emheap_answer_path}, {"blocks", emheap_answer_blocks}, {"links", emheap_answer_links},
-{"flame", emheap_answer_flame}, {"totals", emheap_answer_totals}, {"meanSizes", emheap_answer_mean_sizes}, {"sites", emheap_answer_sites},
+    {"space", emheap_answer_space},   {"effect", emheap_answer_effect},
+    {"gauges", emheap_answer_gauges}, {"retainers", emheap_answer_retainers},
+    {"path", emheap_answer_path},     {"blocks", emheap_answer_blocks},
+    {"links", emheap_answer_links},   {"flame", emheap_answer_flame},
+    {"totals", emheap_answer_totals}, {"meanSizes", emheap_answer_mean_sizes},
+    {"sites", emheap_answer_sites},
 };
 
 static emheap_buffer files; // emheap_recording *

@@ -34,8 +34,10 @@ emheap_handler emheap_answer_tree, emheap_answer_changes, emheap_answer_sizes,
     emheap_answer_cohorts;
 
 emheap_handler emheap_answer_space, emheap_answer_effect, emheap_answer_gauges;
-emheap_handler emheap_answer_retainers, emheap_answer_path, emheap_answer_blocks, emheap_answer_links;
-emheap_handler emheap_answer_flame, emheap_answer_totals, emheap_answer_mean_sizes, emheap_answer_sites;
+emheap_handler emheap_answer_retainers, emheap_answer_path, emheap_answer_blocks,
+    emheap_answer_links;
+emheap_handler emheap_answer_flame, emheap_answer_totals, emheap_answer_mean_sizes,
+    emheap_answer_sites;
 
 void emheap_forget_graph(void);
 
@@ -59,10 +61,12 @@ emheap_table emheap_begin_table(const emheap_request *request, const char *befor
 void emheap_put_row(emheap_table *rows, const double *cells, size_t size);
 const char *emheap_end_table(const emheap_table *rows, const char *after);
 
-#define EMHEAP_PUT_ROW(rows, ...) emheap_put_row(rows, (double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}))
+#define EMHEAP_PUT_ROW(rows, ...)                                                                  \
+  emheap_put_row(rows, (double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}))
 
 // The frames of a row's stack, leaf first.
-void emheap_put_stack(emheap_writer *answer, const char *before, const emheap_recording *recording, uint32_t row);
+void emheap_put_stack(emheap_writer *answer, const char *before, const emheap_recording *recording,
+                      uint32_t row);
 
 // JSON. Each puts `before` first.
 void emheap_put_figure(emheap_writer *answer, const char *before, double figure);

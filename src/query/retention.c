@@ -38,8 +38,8 @@ static void put_names(const emheap_request *request) {
   emheap_put(request->answer, "]");
 }
 
-// The totals are the blocks and bytes of each reach. A group is its parent, name, count, size, total,
-// example and reach.
+// The totals are the blocks and bytes of each reach. A group is its parent, name, count, size,
+// total, example and reach.
 const char *emheap_answer_retainers(const emheap_request *request) {
   if (!load_graph(request)) {
     return EMHEAP_NO_GRAPH;
@@ -57,11 +57,14 @@ const char *emheap_answer_retainers(const emheap_request *request) {
     emheap_put_row(&rows, totals[reach], sizeof totals[reach]);
   }
   emheap_end_table(&rows, "");
-  emheap_buffer groups = emheap_group_retainers(&graph, emheap_json_is_true(emheap_json_member(request->json, "byDominator")), selected);
+  emheap_buffer groups = emheap_group_retainers(
+      &graph, emheap_json_is_true(emheap_json_member(request->json, "byDominator")), selected);
   rows = emheap_begin_table(request, ",\"groups\":");
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_retainer, groups); i++) {
     emheap_retainer group = EMHEAP_ITEMS(emheap_retainer, groups)[i];
-    EMHEAP_PUT_ROW(&rows, group.parent, group.name, group.count, (double)group.size, (double)group.total, group.example == EMHEAP_NO_VERTEX ? -1.0 : group.example, group.reach - EMHEAP_REACHABLE);
+    EMHEAP_PUT_ROW(&rows, group.parent, group.name, group.count, (double)group.size,
+                   (double)group.total, group.example == EMHEAP_NO_VERTEX ? -1.0 : group.example,
+                   group.reach - EMHEAP_REACHABLE);
   }
   emheap_buffer_free(&groups);
   free(selected);
@@ -119,9 +122,11 @@ const char *emheap_answer_blocks(const emheap_request *request) {
   for (uint32_t i = 0; i < top; i++) {
     const emheap_held_block *own = &graph.vertices[i];
     if (!own->row || selected[own->row]) {
-      EMHEAP_PUT_ROW(&rows, i + 1, own->name, (double)own->address, (double)own->size, (double)own->retained,
-                     own->row ? emheap_row_of(request->recording, own->row)->node : 0, own->reach - EMHEAP_REACHABLE,
-                     own->parent == top ? 0 : own->parent + 1, graph.dominators[i] == top ? 0 : graph.dominators[i] + 1);
+      EMHEAP_PUT_ROW(&rows, i + 1, own->name, (double)own->address, (double)own->size,
+                     (double)own->retained,
+                     own->row ? emheap_row_of(request->recording, own->row)->node : 0,
+                     own->reach - EMHEAP_REACHABLE, own->parent == top ? 0 : own->parent + 1,
+                     graph.dominators[i] == top ? 0 : graph.dominators[i] + 1);
     }
   }
   free(selected);

@@ -27,7 +27,9 @@ static void put_frame(emheap_writer *answer, const emheap_frames *frames, uint32
   emheap_put_figure(answer, ",", frame.line);
   emheap_put_figure(answer, ",", function.column);
   emheap_put_figure(answer, ",", function.role);
-  emheap_put_figure(answer, ",", function.role == EMHEAP_ROLE_PLAIN && emheap_is_library_name(emheap_text_string(function.name)));
+  emheap_put_figure(answer, ",",
+                    function.role == EMHEAP_ROLE_PLAIN &&
+                        emheap_is_library_name(emheap_text_string(function.name)));
   emheap_put(answer, "]");
 }
 
@@ -45,7 +47,9 @@ void emheap_put_summary(emheap_writer *answer, const emheap_recording *recording
   }
   emheap_put(answer, "],\"gauges\":[");
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_span, recording->gauges); i++) {
-    emheap_put_string(answer, i > 0 ? "," : "", emheap_span_string(recording, EMHEAP_ITEMS(emheap_span, recording->gauges)[i]));
+    emheap_put_string(
+        answer, i > 0 ? "," : "",
+        emheap_span_string(recording, EMHEAP_ITEMS(emheap_span, recording->gauges)[i]));
   }
   emheap_put(answer, "],\"snapshots\":[");
   for (uint32_t number = 1; number <= emheap_snapshot_count(recording); number++) {

@@ -1,4 +1,5 @@
-// The questions that the report's views ask. Each view in the request has "keys"; see analyze/paths.h.
+// The questions that the report's views ask. Each view in the request has "keys"; see
+// analyze/paths.h.
 #include <math.h>
 #include <stdlib.h>
 
@@ -14,11 +15,13 @@ static uint32_t key_count(const emheap_request *request) {
   return emheap_json_index(emheap_json_member(request->json, "keyCount"), EMHEAP_MOST_NODES, 0) + 1;
 }
 
-static emheap_keyed_view keyed_view(const emheap_request *request, const char *name, emheap_view view) {
+static emheap_keyed_view keyed_view(const emheap_request *request, const char *name,
+                                    emheap_view view) {
   uint32_t frames = view.selection.recording->model.profile.frames.added_count;
   emheap_keyed_view keyed = {view, emheap_new_array(frames, sizeof(uint32_t))};
   uint32_t limit = key_count(request);
-  emheap_json key = emheap_json_first(emheap_json_member(emheap_json_member(request->json, name), "keys"));
+  emheap_json key =
+      emheap_json_first(emheap_json_member(emheap_json_member(request->json, name), "keys"));
   for (uint32_t frame = 0; frame <= frames; frame++, key = emheap_json_next(key)) {
     keyed.keys[frame] = emheap_json_index(key, limit, 0);
   }
@@ -26,12 +29,15 @@ static emheap_keyed_view keyed_view(const emheap_request *request, const char *n
 }
 
 static emheap_paths paths_of(const emheap_request *request) {
-  emheap_paths paths = {.metric = request->metric,
-                        .from_leaf = emheap_json_is_true(emheap_json_member(request->json, "fromLeaf")),
-                        .without_repeats = emheap_json_is_true(emheap_json_member(request->json, "withoutRepeats"))};
+  emheap_paths paths = {
+      .metric = request->metric,
+      .from_leaf = emheap_json_is_true(emheap_json_member(request->json, "fromLeaf")),
+      .without_repeats = emheap_json_is_true(emheap_json_member(request->json, "withoutRepeats"))};
   for (int later = request->base.snapshot == 0; later < 2; later++) {
-    emheap_keyed_view keyed = keyed_view(request, later ? "view" : "base", later ? request->view : request->base);
-    emheap_figures *figures = emheap_figures_at(keyed.view.selection.recording, keyed.view.snapshot);
+    emheap_keyed_view keyed =
+        keyed_view(request, later ? "view" : "base", later ? request->view : request->base);
+    emheap_figures *figures =
+        emheap_figures_at(keyed.view.selection.recording, keyed.view.snapshot);
     emheap_paths_add(&paths, &keyed, figures, later ? 1 : -1);
     free(figures);
     free(keyed.keys);
@@ -40,7 +46,8 @@ static emheap_paths paths_of(const emheap_request *request) {
 }
 
 static double measured(const emheap_path *path, measure which) {
-  const double values[] = {path->own[EMHEAP_NET], -path->own[EMHEAP_NET], path->own[EMHEAP_ALLOCATED], path->own[EMHEAP_FREED]};
+  const double values[] = {path->own[EMHEAP_NET], -path->own[EMHEAP_NET],
+                           path->own[EMHEAP_ALLOCATED], path->own[EMHEAP_FREED]};
   return fmax(values[which], 0);
 }
 
@@ -54,7 +61,8 @@ typedef struct {
 // Parent, key, width, own width, and the three flows. The first row is the path in "zoom", or if
 // there is no such path the empty one.
 const char *emheap_answer_flame(const emheap_request *request) {
-  measure which = (measure)emheap_json_index(emheap_json_member(request->json, "measure"), MEASURES, GAINED);
+  measure which =
+      (measure)emheap_json_index(emheap_json_member(request->json, "measure"), MEASURES, GAINED);
   emheap_paths paths = paths_of(request);
   const emheap_path *all = EMHEAP_ITEMS(emheap_path, paths.list);
   uint32_t count = EMHEAP_COUNT(emheap_path, paths.list);
@@ -77,9 +85,12 @@ const char *emheap_answer_flame(const emheap_request *request) {
   for (uint32_t i = top, shown = 0; i < count; i++) {
     const flame *parent = &flames[all[i].parent];
     flame *own = &flames[i];
-    if (i == top || (parent->row && parent->depth < DEEPEST_FLAME && own->width > 0 && own->width * SMALLEST_SHARE >= flames[top].width)) {
+    if (i == top || (parent->row && parent->depth < DEEPEST_FLAME && own->width > 0 &&
+                     own->width * SMALLEST_SHARE >= flames[top].width)) {
       own->depth = i == top ? 0 : parent->depth + 1;
-      EMHEAP_PUT_ROW(&rows, parent->row - 1.0, all[i].key, own->width, measured(&all[i], which), own->flows[EMHEAP_NET], own->flows[EMHEAP_ALLOCATED], own->flows[EMHEAP_FREED]);
+      EMHEAP_PUT_ROW(&rows, parent->row - 1.0, all[i].key, own->width, measured(&all[i], which),
+                     own->flows[EMHEAP_NET], own->flows[EMHEAP_ALLOCATED],
+                     own->flows[EMHEAP_FREED]);
       own->row = ++shown;
     }
   }
@@ -122,8 +133,8 @@ const char *emheap_answer_totals(const emheap_request *request) {
   return emheap_end_table(&rows, "");
 }
 
-// The recording's histogram is not by stack. This one is, with each stack's blocks at their mean size:
-// size class, and the bytes and blocks allocated, and freed.
+// The recording's histogram is not by stack. This one is, with each stack's blocks at their mean
+// size: size class, and the bytes and blocks allocated, and freed.
 const char *emheap_answer_mean_sizes(const emheap_request *request) {
   const emheap_recording *recording = request->recording;
   emheap_figures *figures = emheap_figures_at(recording, request->view.snapshot);
@@ -131,11 +142,15 @@ const char *emheap_answer_mean_sizes(const emheap_request *request) {
   double cells[EMHEAP_SIZE_CLASSES][1 + EMHEAP_CELLS_IN_CLASS] = {{0}};
   for (uint32_t row = 1; row <= emheap_row_count(recording); row++) {
     const uint64_t *metrics = figures[row].metrics;
-    uint32_t bits = metrics[EMHEAP_TOTAL_BLOCKS] ? emheap_size_class(metrics[EMHEAP_TOTAL_BYTES] / metrics[EMHEAP_TOTAL_BLOCKS]) : EMHEAP_SIZE_CLASSES;
+    uint32_t bits =
+        metrics[EMHEAP_TOTAL_BLOCKS]
+            ? emheap_size_class(metrics[EMHEAP_TOTAL_BYTES] / metrics[EMHEAP_TOTAL_BLOCKS])
+            : EMHEAP_SIZE_CLASSES;
     for (int unit = 0; selected[row] && bits < EMHEAP_SIZE_CLASSES && unit < 2; unit++) {
       uint64_t total = metrics[EMHEAP_TOTAL_BYTES + unit];
       cells[bits][1 + unit] += emheap_amount(recording, row, total);
-      cells[bits][3 + unit] += emheap_amount(recording, row, total - metrics[EMHEAP_LIVE_BYTES + unit]);
+      cells[bits][3 + unit] +=
+          emheap_amount(recording, row, total - metrics[EMHEAP_LIVE_BYTES + unit]);
     }
   }
   emheap_table rows = emheap_begin_table(request, "");
@@ -148,9 +163,12 @@ const char *emheap_answer_mean_sizes(const emheap_request *request) {
   return emheap_end_table(&rows, "");
 }
 
-// Moves the live bytes of each site on by one snapshot. Site 0 has the stacks that are not selected.
-static void advance(const emheap_recording *recording, uint32_t snapshot, const uint32_t *sites, double *live, double *highest) {
-  for (emheap_changes changes = emheap_changes_in(recording, snapshot); emheap_next_change(&changes);) {
+// Moves the live bytes of each site on by one snapshot. Site 0 has the stacks that are not
+// selected.
+static void advance(const emheap_recording *recording, uint32_t snapshot, const uint32_t *sites,
+                    double *live, double *highest) {
+  for (emheap_changes changes = emheap_changes_in(recording, snapshot);
+       emheap_next_change(&changes);) {
     if (changes.metric == EMHEAP_LIVE_BYTES) {
       uint32_t site = sites[changes.row];
       live[site] += emheap_amount(recording, changes.row, changes.cell.change);
@@ -169,8 +187,8 @@ static uint32_t take_highest(double *highest, uint32_t count) {
   return best;
 }
 
-// The first row has the keys of the sites that were ever largest. Each snapshot's row has their live
-// bytes, and then that of the rest.
+// The first row has the keys of the sites that were ever largest. Each snapshot's row has their
+// live bytes, and then that of the rest.
 const char *emheap_answer_sites(const emheap_request *request) {
   const emheap_recording *recording = request->recording;
   emheap_keyed_view keyed = keyed_view(request, "view", request->view);

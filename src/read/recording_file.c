@@ -169,8 +169,11 @@ static void read_growth(reading *state, emheap_cursor *cursor) {
   emheap_append(&state->recording->growths, &growth, sizeof growth);
 }
 
-static emheap_source graph_of(const emheap_recording *recording, const emheap_snapshot_entry *entry) {
-  return (emheap_source){read_from_memory, entry->graph_size ? recording->graphs.bytes + entry->graph_at : NULL, entry->graph_size};
+static emheap_source graph_of(const emheap_recording *recording,
+                              const emheap_snapshot_entry *entry) {
+  return (emheap_source){read_from_memory,
+                         entry->graph_size ? recording->graphs.bytes + entry->graph_at : NULL,
+                         entry->graph_size};
 }
 
 emheap_source emheap_graph_at(const emheap_recording *recording, uint32_t number) {

@@ -12,14 +12,16 @@ typedef struct {
 
 // False for a line that is not about memory.
 static bool parse(emheap_string line, entry *found) {
-  static const char DIGITS[16] = {'0', '1', '2', '3', '4', '5', '6', '7', '8', '9', 'a', 'b', 'c', 'd', 'e', 'f'};
+  static const char DIGITS[16] = {'0', '1', '2', '3', '4', '5', '6', '7',
+                                  '8', '9', 'a', 'b', 'c', 'd', 'e', 'f'};
   size_t at = 0;
   *found = (entry){0};
   for (int i = 0; i < 3; i++) {
     while (at < line.size && line.bytes[at] == ' ') {
       at++;
     }
-    for (const char *digit = NULL; at < line.size && (digit = memchr(DIGITS, line.bytes[at], sizeof DIGITS)); at++) {
+    for (const char *digit = NULL;
+         at < line.size && (digit = memchr(DIGITS, line.bytes[at], sizeof DIGITS)); at++) {
       found->figures[i] = 16 * found->figures[i] + (uint64_t)(digit - DIGITS);
     }
     if (at == line.size || line.bytes[at] != ' ' || found->figures[i] > UINT32_MAX) {
@@ -46,9 +48,13 @@ typedef struct {
 static void add(reading *state, uint64_t end, emheap_string name) {
   static const char VTABLE[] = "vtable for ";
   size_t skipped = emheap_string_starts_with(name, VTABLE) ? strlen(VTABLE) : 0;
-  if (end >= state->covered + sizeof(uint32_t) && !state->is_ours && (skipped || !state->is_constant)) {
-    emheap_site_symbol symbol = {.address = (uint32_t)state->covered, .size = (uint32_t)(end - state->covered), .is_vtable = skipped > 0};
-    emheap_table_add_symbol(state->table, symbol, (emheap_string){name.bytes + skipped, name.size - skipped});
+  if (end >= state->covered + sizeof(uint32_t) && !state->is_ours &&
+      (skipped || !state->is_constant)) {
+    emheap_site_symbol symbol = {.address = (uint32_t)state->covered,
+                                 .size = (uint32_t)(end - state->covered),
+                                 .is_vtable = skipped > 0};
+    emheap_table_add_symbol(state->table, symbol,
+                            (emheap_string){name.bytes + skipped, name.size - skipped});
   }
   state->covered = end > state->covered ? end : state->covered;
 }
@@ -57,7 +63,8 @@ static void take(reading *state, entry found) {
   uint64_t address = found.figures[0];
   add(state, found.level == 2 ? address : state->section_end, emheap_string_of("data"));
   if (found.level == 0) {
-    state->is_constant = emheap_string_starts_with(found.text, ".rodata") || emheap_string_starts_with(found.text, "em_");
+    state->is_constant = emheap_string_starts_with(found.text, ".rodata") ||
+                         emheap_string_starts_with(found.text, "em_");
   } else if (found.level == 1) {
     state->is_ours = emheap_string_starts_with(found.text, "-:");
     state->covered = address > state->covered ? address : state->covered;

@@ -5,8 +5,9 @@
 //         3140        0        4         app.o:(.bss.cache)
 //         3140        0        4                 cache
 //
-// It keeps what can be written to, and vtables. The profiler's variables and the allocator's are left
-// out, because they point at blocks without holding them. The link flag gives those a file named "-".
+// It keeps what can be written to, and vtables. The profiler's variables and the allocator's are
+// left out, because they point at blocks without holding them. The link flag gives those a file
+// named "-".
 #ifndef EMHEAP_LINK_MAP_H
 #define EMHEAP_LINK_MAP_H
 

@@ -10,7 +10,8 @@ static void marked(const void *context, uint32_t index, emheap_buffer *name) {
   const emheap_plan *plan = context;
   emheap_string old = emheap_module_function(plan->module, index)->name;
   if (plan->reaches[index] && index >= plan->module->import_count &&
-      emheap_role_of(old) != EMHEAP_ROLE_PROFILER && !emheap_string_starts_with(old, "operator_new_")) {
+      emheap_role_of(old) != EMHEAP_ROLE_PROFILER &&
+      !emheap_string_starts_with(old, "operator_new_")) {
     char text[sizeof EMHEAP_MARK + 10];
     emheap_append(name, text, (size_t)snprintf(text, sizeof text, EMHEAP_MARK "%u", index));
   } else {

@@ -77,7 +77,8 @@ static void read_symbols(emheap_source_lines *lines) {
     uint32_t count = EMHEAP_COUNT(emheap_place, lines->places);
     if (count == 0 || !take_prefix(&line, "  ")) {
       misplaced |= starts_at_zero;
-      emheap_append(&lines->places, &(emheap_place){.function = line, .file = {"", 0}}, sizeof(emheap_place));
+      emheap_append(&lines->places, &(emheap_place){.function = line, .file = {"", 0}},
+                    sizeof(emheap_place));
       continue;
     }
     emheap_place *place = &EMHEAP_ITEMS(emheap_place, lines->places)[count - 1];

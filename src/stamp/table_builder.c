@@ -35,7 +35,8 @@ void emheap_table_add_range(emheap_table_builder *table, emheap_range_key key, u
   }
 }
 
-void emheap_table_add_symbol(emheap_table_builder *table, emheap_site_symbol symbol, emheap_string name) {
+void emheap_table_add_symbol(emheap_table_builder *table, emheap_site_symbol symbol,
+                             emheap_string name) {
   symbol.name = add_string(table, name);
   symbol.name_size = (uint32_t)name.size;
   emheap_append(&table->symbols, &symbol, sizeof symbol);
@@ -47,8 +48,8 @@ void emheap_table_write(const emheap_table_builder *table, emheap_buffer *out) {
                                .range_counts = {EMHEAP_COUNT(emheap_site_range, table->ranges[0]),
                                                 EMHEAP_COUNT(emheap_site_range, table->ranges[1])},
                                .symbol_count = EMHEAP_COUNT(emheap_site_symbol, table->symbols),
-.anchor = table->anchor,
-.has_lines = table->has_lines,
+                               .anchor = table->anchor,
+                               .has_lines = table->has_lines,
                                .capture_offset = table->capture_offset};
   emheap_append(out, &header, sizeof header);
   emheap_append(out, table->functions.bytes.bytes, table->functions.bytes.size);

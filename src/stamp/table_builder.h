@@ -25,7 +25,8 @@ uint32_t emheap_table_add_frame(emheap_table_builder *table, uint32_t function, 
 void emheap_table_add_range(emheap_table_builder *table, emheap_range_key key, uint32_t start,
                             uint32_t frame);
 
-void emheap_table_add_symbol(emheap_table_builder *table, emheap_site_symbol symbol, emheap_string name);
+void emheap_table_add_symbol(emheap_table_builder *table, emheap_site_symbol symbol,
+                             emheap_string name);
 
 void emheap_table_write(const emheap_table_builder *table, emheap_buffer *out);
 void emheap_table_free(emheap_table_builder *table);

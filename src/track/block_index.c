@@ -3,7 +3,9 @@
 enum { ZONE_BITS = 10 };
 
 // An empty block still has an address to be found by.
-static uintptr_t end_of(emheap_placed_block block) { return block.address + block.size + !block.size; }
+static uintptr_t end_of(emheap_placed_block block) {
+  return block.address + block.size + !block.size;
+}
 
 bool emheap_index_blocks(emheap_block_index *index) {
   *index = (emheap_block_index){0};
@@ -20,7 +22,8 @@ bool emheap_index_blocks(emheap_block_index *index) {
   order = emheap_order_blocks();
   for (uint32_t i = 0, zone = 0; has_room && i <= index->count; i++) {
     emheap_placed_block block = emheap_next_block(&order);
-    for (; zone < zones && (!block.address || zone <= (block.address - index->lowest) >> ZONE_BITS); zone++) {
+    for (; zone < zones && (!block.address || zone <= (block.address - index->lowest) >> ZONE_BITS);
+         zone++) {
       emheap_js_scratch_set(EMHEAP_FIRST_IN_ZONE, zone, i);
     }
     if (block.address) {

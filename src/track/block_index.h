@@ -8,13 +8,13 @@
 
 // js/bridge/graph.js has one array of numbers for each.
 typedef enum {
-  EMHEAP_STARTS,         // by block
-  EMHEAP_ENDS,           // by block
-  EMHEAP_LAST_SOURCES,   // by block: the last vertex that linked to it, plus 1
-  EMHEAP_CLASSES,        // by block: its embind class, plus 1
-  EMHEAP_FIRST_IN_ZONE,  // by zone of addresses: how many blocks start before it
-  EMHEAP_ROW_TRAITS,     // by ledger row
-  EMHEAP_TYPE_NUMBERS,   // by symbol, and then by embind class: its name's number
+  EMHEAP_STARTS,        // by block
+  EMHEAP_ENDS,          // by block
+  EMHEAP_LAST_SOURCES,  // by block: the last vertex that linked to it, plus 1
+  EMHEAP_CLASSES,       // by block: its embind class, plus 1
+  EMHEAP_FIRST_IN_ZONE, // by zone of addresses: how many blocks start before it
+  EMHEAP_ROW_TRAITS,    // by ledger row
+  EMHEAP_TYPE_NUMBERS,  // by symbol, and then by embind class: its name's number
 } emheap_scratch;
 
 static inline uintptr_t emheap_scratch_at(emheap_scratch array, uint32_t index) {
@@ -35,7 +35,8 @@ bool emheap_index_blocks(emheap_block_index *index);
 uint32_t emheap_search_blocks(const emheap_block_index *index, uintptr_t address);
 
 static inline uint32_t emheap_block_around(const emheap_block_index *index, uintptr_t address) {
-  return address - index->lowest < index->span ? emheap_search_blocks(index, address) : EMHEAP_NO_BLOCK;
+  return address - index->lowest < index->span ? emheap_search_blocks(index, address)
+                                               : EMHEAP_NO_BLOCK;
 }
 
 #endif

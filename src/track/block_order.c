@@ -1,6 +1,8 @@
 #include "track/block_order.h"
 
-static uint64_t start_of_next(uint64_t address, int bits) { return ((address >> bits) + 1) << bits; }
+static uint64_t start_of_next(uint64_t address, int bits) {
+  return ((address >> bits) + 1) << bits;
+}
 
 static const emheap_block *lowest_in_chain(const emheap_block *block, uint32_t least_offset) {
   const emheap_block *lowest = NULL;
@@ -16,14 +18,18 @@ emheap_placed_block emheap_block_after(const emheap_blocks *blocks, uintptr_t ad
   for (uint64_t at = (uint64_t)address + 1; at >> EMHEAP_REGION_BITS < EMHEAP_REGIONS;) {
     emheap_address_page *page = emheap_page_of(blocks, at);
     if (!page) {
-      at = start_of_next(at, blocks->regions[at >> EMHEAP_REGION_BITS] ? EMHEAP_ADDRESS_PAGE_BITS : EMHEAP_REGION_BITS);
+      at = start_of_next(at, blocks->regions[at >> EMHEAP_REGION_BITS] ? EMHEAP_ADDRESS_PAGE_BITS
+                                                                       : EMHEAP_REGION_BITS);
       continue;
     }
-    for (uint64_t end = start_of_next(at, EMHEAP_ADDRESS_PAGE_BITS); at < end; at = start_of_next(at, EMHEAP_GRANULE_BITS)) {
+    for (uint64_t end = start_of_next(at, EMHEAP_ADDRESS_PAGE_BITS); at < end;
+         at = start_of_next(at, EMHEAP_GRANULE_BITS)) {
       uint32_t offset = emheap_address_bits(at, 0, EMHEAP_GRANULE_BITS);
       const emheap_block *block = lowest_in_chain(*emheap_chain_in(page, at), offset);
       if (block) {
-        return (emheap_placed_block){(uintptr_t)(at - offset + block->offset), (size_t)emheap_block_size(block), block->row->number, emheap_block_serial(block)};
+        return (emheap_placed_block){(uintptr_t)(at - offset + block->offset),
+                                     (size_t)emheap_block_size(block), block->row->number,
+                                     emheap_block_serial(block)};
       }
     }
   }
@@ -48,7 +54,8 @@ emheap_placed_block emheap_next_block(emheap_block_order *order) {
   if (block.address) {
     order->next[first] = emheap_block_after(&emheap_state.shards[first].heap.blocks, block.address);
   }
-  if (EMHEAP_SHARDS > 1 && block.address >> EMHEAP_ADDRESS_PAGE_BITS != order->next[first].address >> EMHEAP_ADDRESS_PAGE_BITS) {
+  if (EMHEAP_SHARDS > 1 && block.address >> EMHEAP_ADDRESS_PAGE_BITS !=
+                               order->next[first].address >> EMHEAP_ADDRESS_PAGE_BITS) {
     emheap_show_life();
   }
   return block;

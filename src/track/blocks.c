@@ -10,7 +10,8 @@ enum {
 static void add_page(emheap_blocks *blocks, uint64_t address) {
   emheap_address_page ***region = &blocks->regions[address >> EMHEAP_REGION_BITS];
   if (!*region) {
-    *region = (emheap_address_page **)emheap_arena_take(blocks->arena, PAGES_IN_REGION * sizeof **region);
+    *region =
+        (emheap_address_page **)emheap_arena_take(blocks->arena, PAGES_IN_REGION * sizeof **region);
   }
   if (*region) {
     (*region)[emheap_address_bits(address, EMHEAP_ADDRESS_PAGE_BITS, EMHEAP_REGION_BITS)] =
@@ -20,7 +21,8 @@ static void add_page(emheap_blocks *blocks, uint64_t address) {
 
 emheap_address_page *emheap_blocks_make_room(emheap_blocks *blocks, uint64_t address) {
   emheap_address_page *page = emheap_page_of(blocks, address);
-  if ((!page || !emheap_has_record_for(blocks, page, address)) && address >> EMHEAP_REGION_BITS < EMHEAP_REGIONS) {
+  if ((!page || !emheap_has_record_for(blocks, page, address)) &&
+      address >> EMHEAP_REGION_BITS < EMHEAP_REGIONS) {
     emheap_lock();
     if (blocks->fresh == blocks->fresh_end) {
       blocks->fresh = emheap_arena_take(blocks->arena, RECORDS_AT_ONCE * sizeof(emheap_block));

@@ -68,7 +68,8 @@ static inline uint32_t emheap_address_bits(uint64_t address, int from, int to) {
 static inline emheap_address_page *emheap_page_of(const emheap_blocks *blocks, uint64_t address) {
   uint64_t region = address >> EMHEAP_REGION_BITS;
   emheap_address_page **pages = region < EMHEAP_REGIONS ? blocks->regions[region] : NULL;
-  return pages ? pages[emheap_address_bits(address, EMHEAP_ADDRESS_PAGE_BITS, EMHEAP_REGION_BITS)] : NULL;
+  return pages ? pages[emheap_address_bits(address, EMHEAP_ADDRESS_PAGE_BITS, EMHEAP_REGION_BITS)]
+               : NULL;
 }
 
 static inline emheap_chain *emheap_chain_in(emheap_address_page *page, uint64_t address) {
@@ -76,10 +77,12 @@ static inline emheap_chain *emheap_chain_in(emheap_address_page *page, uint64_t 
 }
 
 static inline emheap_chain *emheap_spares_in(emheap_address_page *page, uint64_t address) {
-  return &page->spares[emheap_address_bits(address, EMHEAP_NEIGHBOURHOOD_BITS, EMHEAP_ADDRESS_PAGE_BITS)];
+  return &page->spares[emheap_address_bits(address, EMHEAP_NEIGHBOURHOOD_BITS,
+                                           EMHEAP_ADDRESS_PAGE_BITS)];
 }
 
-static inline bool emheap_has_record_for(const emheap_blocks *blocks, emheap_address_page *page, uint64_t address) {
+static inline bool emheap_has_record_for(const emheap_blocks *blocks, emheap_address_page *page,
+                                         uint64_t address) {
   return blocks->fresh != blocks->fresh_end || *emheap_spares_in(page, address);
 }
 
@@ -104,17 +107,19 @@ static inline void emheap_link_block(emheap_chain *link, emheap_block *block) {
 }
 
 // There must be a record for it.
-static inline void emheap_blocks_insert(emheap_blocks *blocks, emheap_address_page *page, uint64_t address, uint64_t size, emheap_ledger_row *row, uint64_t serial) {
+static inline void emheap_blocks_insert(emheap_blocks *blocks, emheap_address_page *page,
+                                        uint64_t address, uint64_t size, emheap_ledger_row *row,
+                                        uint64_t serial) {
   emheap_chain *chain = emheap_chain_in(page, address);
   emheap_chain *spares = emheap_spares_in(page, address);
   emheap_block *block = *spares ? emheap_unlink_block(spares) : blocks->fresh++;
   *block = (emheap_block){.next = *chain,
-                     .row = row,
-                     .size_low = (uint32_t)size,
-                     .serial_low = (uint32_t)serial,
-                     .serial_high = (uint16_t)(serial >> 32),
-                     .size_high = (uint8_t)(size >> 32),
-                     .offset = (uint8_t)emheap_address_bits(address, 0, EMHEAP_GRANULE_BITS)};
+                          .row = row,
+                          .size_low = (uint32_t)size,
+                          .serial_low = (uint32_t)serial,
+                          .serial_high = (uint16_t)(serial >> 32),
+                          .size_high = (uint8_t)(size >> 32),
+                          .offset = (uint8_t)emheap_address_bits(address, 0, EMHEAP_GRANULE_BITS)};
   *chain = block;
 }
 

@@ -52,7 +52,8 @@ void emheap_linked_heap_alloc(int handle, const void *block, size_t size) {
   emheap_unlock_and_warn();
 
   emheap_lock_shard(0);
-  emheap_addition result = emheap_live_add(heap, (uintptr_t)block, size, emheap_ledger_row_at(&profile->ledger, row));
+  emheap_addition result =
+      emheap_live_add(heap, (uintptr_t)block, size, emheap_ledger_row_at(&profile->ledger, row));
   latest_serials[handle] = heap->serial;
   emheap_unlock_shard(0);
   if (result == EMHEAP_REPLACED) {

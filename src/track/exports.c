@@ -121,7 +121,8 @@ void emheap_put_unknown_format(emheap_writer *writer, const char *text) {
   emheap_put(writer, ".");
 }
 
-__attribute__((noinline)) static int export_named(const char *name, emheap_sink sink, void *context) {
+__attribute__((noinline)) static int export_named(const char *name, emheap_sink sink,
+                                                  void *context) {
   const emheap_format *format = name ? emheap_format_named(name) : emheap_format_at(0);
   if (format) {
     return sink ? emheap_export_as(format, sink, context) : EMHEAP_WRITE_FAILED;

@@ -97,7 +97,8 @@ void *emscripten_builtin_memalign(size_t alignment, size_t size) {
 WEAK void *sbrk(intptr_t increment) { return emheap_track_sbrk(increment); }
 
 WEAK int brk(void *end) {
-  return (intptr_t)emheap_track_sbrk((intptr_t)((uintptr_t)end - emheap_program_break())) == -1 ? -1 : 0;
+  return (intptr_t)emheap_track_sbrk((intptr_t)((uintptr_t)end - emheap_program_break())) == -1 ? -1
+                                                                                                : 0;
 }
 
 intptr_t __real___syscall_mmap2(intptr_t address, size_t length, int protection, int flags,

@@ -49,8 +49,8 @@ double emheap_js_open(emheap_held held);
 void emheap_js_read(emheap_held held, double at, void *to, size_t size);
 void emheap_js_close(emheap_held held);
 
-// What is counted outside malloc; see js/bridge/gauges.js. Reading returns how many gauges there are.
-// `stack_bytes` is negative when it is not known.
+// What is counted outside malloc; see js/bridge/gauges.js. Reading returns how many gauges there
+// are. `stack_bytes` is negative when it is not known.
 uint32_t emheap_js_read_gauges(double stack_bytes);
 size_t emheap_js_gauge_name(uint32_t gauge, char *to, size_t capacity);
 double emheap_js_gauge_change(uint32_t gauge);

@@ -23,21 +23,25 @@ void emheap_live_report(emheap_live_heap *heap) {
 }
 
 static emheap_weight weight_of(const emheap_live_heap *heap, uint64_t size) {
-  return heap->sample_interval ? emheap_sample_weight(size, heap->sample_interval) : (emheap_weight){size, 1};
+  return heap->sample_interval ? emheap_sample_weight(size, heap->sample_interval)
+                               : (emheap_weight){size, 1};
 }
 
-void emheap_live_retire(emheap_live_heap *heap, uint64_t address, emheap_block *block, uint64_t latest) {
+void emheap_live_retire(emheap_live_heap *heap, uint64_t address, emheap_block *block,
+                        uint64_t latest) {
   emheap_profile *profile = heap->profile;
   emheap_weight weight = weight_of(heap, emheap_block_size(block));
   if (emheap_block_serial(block) <= profile->ages.marked) {
     emheap_lock();
-    emheap_ages_note_death(&profile->ages, profile->arena, block->row->number, emheap_block_serial(block), weight);
+    emheap_ages_note_death(&profile->ages, profile->arena, block->row->number,
+                           emheap_block_serial(block), weight);
     emheap_unlock();
   }
   emheap_live_leave(heap, address, block, latest, weight);
 }
 
-emheap_addition emheap_live_add(emheap_live_heap *heap, uint64_t address, uint64_t size, emheap_ledger_row *row) {
+emheap_addition emheap_live_add(emheap_live_heap *heap, uint64_t address, uint64_t size,
+                                emheap_ledger_row *row) {
   emheap_block *stale = emheap_live_detach(heap, address);
   if (stale) {
     emheap_live_retire(heap, address, stale, heap->serial);

@@ -36,11 +36,13 @@ void emheap_live_init(emheap_live_heap *heap, emheap_profile *profile, uint32_t 
 void emheap_live_report(emheap_live_heap *heap);
 
 // Counts a new block. A NULL row is that of a profile which is not ready.
-emheap_addition emheap_live_add(emheap_live_heap *heap, uint64_t address, uint64_t size, emheap_ledger_row *row);
+emheap_addition emheap_live_add(emheap_live_heap *heap, uint64_t address, uint64_t size,
+                                emheap_ledger_row *row);
 
 // Counts the freeing of a block that has been detached. It was temporary if it has the serial
 // `latest`.
-void emheap_live_retire(emheap_live_heap *heap, uint64_t address, emheap_block *block, uint64_t latest);
+void emheap_live_retire(emheap_live_heap *heap, uint64_t address, emheap_block *block,
+                        uint64_t latest);
 
 // Threads would all write to the level's cache line, so they report in batches.
 EMHEAP_HOT void emheap_live_move(emheap_live_heap *heap, int64_t bytes) {
@@ -68,14 +70,17 @@ EMHEAP_HOT emheap_block *emheap_live_detach(emheap_live_heap *heap, uint64_t add
   return link && *link ? emheap_unlink_block(link) : NULL;
 }
 
-static inline void emheap_live_reattach(emheap_live_heap *heap, uint64_t address, emheap_block *block) {
+static inline void emheap_live_reattach(emheap_live_heap *heap, uint64_t address,
+                                        emheap_block *block) {
   emheap_link_block(emheap_chain_in(emheap_page_of(&heap->blocks, address), address), block);
 }
 
-// The rest is the usual course of the two calls above, for the hooks to inline. It makes no call until
-// its end, which lets the engine keep it in registers.
+// The rest is the usual course of the two calls above, for the hooks to inline. It makes no call
+// until its end, which lets the engine keep it in registers.
 
-EMHEAP_HOT void emheap_live_enter(emheap_live_heap *heap, emheap_address_page *page, uint64_t address, uint64_t size, emheap_ledger_row *row, emheap_weight weight) {
+EMHEAP_HOT void emheap_live_enter(emheap_live_heap *heap, emheap_address_page *page,
+                                  uint64_t address, uint64_t size, emheap_ledger_row *row,
+                                  emheap_weight weight) {
   heap->serial += EMHEAP_SHARDS;
   emheap_blocks_insert(&heap->blocks, page, address, size, row, heap->serial);
   emheap_ledger_allocate(row, heap->level, weight);
@@ -83,24 +88,30 @@ EMHEAP_HOT void emheap_live_enter(emheap_live_heap *heap, emheap_address_page *p
   emheap_live_move(heap, (int64_t)weight.bytes);
 }
 
-EMHEAP_HOT void emheap_live_leave(emheap_live_heap *heap, uint64_t address, emheap_block *block, uint64_t latest, emheap_weight weight) {
+EMHEAP_HOT void emheap_live_leave(emheap_live_heap *heap, uint64_t address, emheap_block *block,
+                                  uint64_t latest, emheap_weight weight) {
   emheap_link_block(emheap_spares_in(emheap_page_of(&heap->blocks, address), address), block);
   emheap_ledger_free(block->row, heap->level, weight, emheap_block_serial(block) == latest);
-  emheap_add_weight(&heap->sizes.classes[emheap_size_class(emheap_block_size(block))].freed, weight);
+  emheap_add_weight(&heap->sizes.classes[emheap_size_class(emheap_block_size(block))].freed,
+                    weight);
   emheap_live_move(heap, -(int64_t)weight.bytes);
 }
 
-// For a heap that is not sampled. False, with nothing done, if the table must first grow or be mended.
-EMHEAP_HOT bool emheap_live_try_to_add(emheap_live_heap *heap, uintptr_t address, size_t size, emheap_ledger_row *row) {
+// For a heap that is not sampled. False, with nothing done, if the table must first grow or be
+// mended.
+EMHEAP_HOT bool emheap_live_try_to_add(emheap_live_heap *heap, uintptr_t address, size_t size,
+                                       emheap_ledger_row *row) {
   emheap_address_page *page = emheap_page_of(&heap->blocks, address);
-  if (!page || !emheap_has_record_for(&heap->blocks, page, address) || *emheap_link_to(page, address)) {
+  if (!page || !emheap_has_record_for(&heap->blocks, page, address) ||
+      *emheap_link_to(page, address)) {
     return false;
   }
   emheap_live_enter(heap, page, address, size, row, (emheap_weight){size, 1});
   return true;
 }
 
-EMHEAP_HOT void emheap_live_retire_inline(emheap_live_heap *heap, uint64_t address, emheap_block *block, uint64_t latest) {
+EMHEAP_HOT void emheap_live_retire_inline(emheap_live_heap *heap, uint64_t address,
+                                          emheap_block *block, uint64_t latest) {
   if (heap->sample_interval || emheap_block_serial(block) <= heap->profile->ages.marked) {
     emheap_live_retire(heap, address, block, latest);
   } else {

@@ -21,7 +21,8 @@ void *emheap_take_from_sbrk(size_t size) {
   if ((intptr_t)chunk == -1) {
     return NULL;
   }
-  emheap_break.chunks[emheap_break.chunk_count++] = (emheap_extent){(uintptr_t)chunk, (uintptr_t)chunk + size};
+  emheap_break.chunks[emheap_break.chunk_count++] =
+      (emheap_extent){(uintptr_t)chunk, (uintptr_t)chunk + size};
   return chunk;
 }
 
@@ -58,10 +59,13 @@ void *emheap_allocator_sbrk(intptr_t increment) {
 
 emheap_placed_block emheap_sbrk_block_after(uintptr_t address) {
   int heap = emheap_break.other_heap;
-  return heap > 0 ? emheap_block_after(&emheap_state.custom_heaps[heap]->blocks, address) : (emheap_placed_block){0};
+  return heap > 0 ? emheap_block_after(&emheap_state.custom_heaps[heap]->blocks, address)
+                  : (emheap_placed_block){0};
 }
 
-void *emheap_allocator_sbrk64(int64_t increment) { return emheap_allocator_sbrk((intptr_t)increment); }
+void *emheap_allocator_sbrk64(int64_t increment) {
+  return emheap_allocator_sbrk((intptr_t)increment);
+}
 
 void *emheap_track_sbrk(intptr_t increment) {
   char *start = move_break(emheap_started_thread(), increment, &emheap_break.other_bytes);

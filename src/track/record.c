@@ -72,8 +72,10 @@ static bool make_ready(void) {
   if (!recorder.profile && emheap_has_room(2 * LONGEST_SETTINGS)) {
     writer =
         (emheap_writer){.sink = emheap_keep_bytes, .buffer = buffer, .capacity = sizeof buffer};
-    recorder = (emheap_recorder){
-        .profile = &emheap_state.profile, .writer = &writer, .has_room = emheap_has_room, .space = &recorded_space};
+    recorder = (emheap_recorder){.profile = &emheap_state.profile,
+                                 .writer = &writer,
+                                 .has_room = emheap_has_room,
+                                 .space = &recorded_space};
     char settings[LONGEST_SETTINGS];
     emheap_record_header(
         &recorder, &(emheap_recording_header){
@@ -151,12 +153,15 @@ static emheap_string emheap_gauge_name(uint32_t gauge) {
   return (emheap_string){name, emheap_js_gauge_name(gauge, name, sizeof name)};
 }
 
-static int64_t emheap_gauge_change(uint32_t gauge) { return (int64_t)emheap_js_gauge_change(gauge); }
+static int64_t emheap_gauge_change(uint32_t gauge) {
+  return (int64_t)emheap_js_gauge_change(gauge);
+}
 
 // An automatic snapshot comes at any depth, so only a mark says how much of the stack is in use.
 static void read_gauges(emheap_new_snapshot *snapshot) {
   uintptr_t used = emheap_state.stack_base - emheap_main_thread.stack_pointer;
-  bool known = snapshot->kind == EMHEAP_RECORD_MARK && used <= emheap_state.stack_base - emheap_state.stack_end;
+  bool known = snapshot->kind == EMHEAP_RECORD_MARK &&
+               used <= emheap_state.stack_base - emheap_state.stack_end;
   snapshot->gauge_count = emheap_js_read_gauges(known ? (double)used : -1);
   snapshot->gauge_name = emheap_gauge_name;
   snapshot->gauge_change = emheap_gauge_change;
@@ -168,7 +173,7 @@ __attribute__((noinline)) void emheap_take_snapshot(const char *label, bool with
   emheap_read_memory_stats(&stats, emheap_js_option(EMHEAP_OPTION_CAN_WALK_HEAP) != 0);
   emheap_new_snapshot snapshot = {.kind = label ? EMHEAP_RECORD_MARK : EMHEAP_RECORD_AUTOMATIC,
                                   .label = {label, label ? strnlen(label, LONGEST_LABEL) : 0},
- .put_graph = with_graph ? emheap_scan_heap : NULL};
+                                  .put_graph = with_graph ? emheap_scan_heap : NULL};
   if (on_main_thread()) {
     read_gauges(&snapshot);
   }

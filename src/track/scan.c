@@ -87,7 +87,8 @@ static void end_vertex(scanning *state) {
   }
 }
 
-static void put_root(scanning *state, emheap_vertex_kind kind, emheap_string name, uintptr_t start, uintptr_t end) {
+static void put_root(scanning *state, emheap_vertex_kind kind, emheap_string name, uintptr_t start,
+                     uintptr_t end) {
   begin_root(state, kind, name);
   put_links(state, start, start, end);
   end_vertex(state);
@@ -96,7 +97,8 @@ static void put_root(scanning *state, emheap_vertex_kind kind, emheap_string nam
 // The index of the vtable that the block begins with a pointer into, plus 1.
 static uint32_t vtable_of(const scanning *state, emheap_placed_block block) {
   uintptr_t word = block.size >= sizeof word ? word_at(block.address) : 0;
-  if (word < (uintptr_t)&__global_base || word >= (uintptr_t)&__data_end || word % sizeof word != 0) {
+  if (word < (uintptr_t)&__global_base || word >= (uintptr_t)&__data_end ||
+      word % sizeof word != 0) {
     return 0;
   }
   word -= state->shift;
@@ -109,9 +111,13 @@ static uint32_t vtable_of(const scanning *state, emheap_placed_block block) {
       high = middle;
     }
   }
-  emheap_site_symbol symbol = low ? emheap_site_table_symbol(state->table, low - 1) : (emheap_site_symbol){0};
+  emheap_site_symbol symbol =
+      low ? emheap_site_table_symbol(state->table, low - 1) : (emheap_site_symbol){0};
   // An object points past the two words that a vtable begins with.
-  return symbol.is_vtable && word - symbol.address >= 2 * sizeof word && word - symbol.address < symbol.size ? low : 0;
+  return symbol.is_vtable && word - symbol.address >= 2 * sizeof word &&
+                 word - symbol.address < symbol.size
+             ? low
+             : 0;
 }
 
 static void put_type(scanning *state, emheap_placed_block block) {
@@ -123,13 +129,15 @@ static void put_type(scanning *state, emheap_placed_block block) {
     emheap_put_varint(state->writer, number);
     return;
   }
-  put_new_name(state, vtable ? name_of_symbol(state, emheap_site_table_symbol(state->table, type)) : name_of_class(class - 1));
+  put_new_name(state, vtable ? name_of_symbol(state, emheap_site_table_symbol(state->table, type))
+                             : name_of_class(class - 1));
   emheap_js_scratch_set(EMHEAP_TYPE_NUMBERS, type, state->name_count);
 }
 
 static uint32_t traits_of(uint32_t row) {
   static const char *const BINDINGS[] = {"emscripten_bind_*", NULL};
-  static const char *const THREAD_MAKERS[] = {"__pthread_create", "pthread_create", "emscripten_malloc_wasm_worker", NULL};
+  static const char *const THREAD_MAKERS[] = {"__pthread_create", "pthread_create",
+                                              "emscripten_malloc_wasm_worker", NULL};
   const emheap_profile *profile = &emheap_state.profile;
   uint32_t traits = (uint32_t)emheap_scratch_at(EMHEAP_ROW_TRAITS, row);
   if (!traits) {
@@ -158,7 +166,8 @@ static void put_blocks(scanning *state) {
   emheap_put_varint(state->writer, state->index.count);
   emheap_block_order order = emheap_order_blocks();
   uintptr_t previous = 0;
-  for (emheap_placed_block block; (block = emheap_next_block(&order)).address; previous = block.address) {
+  for (emheap_placed_block block; (block = emheap_next_block(&order)).address;
+       previous = block.address) {
     uint32_t traits = traits_of(block.row);
     emheap_put_varint(state->writer, block.address - previous);
     emheap_put_varint(state->writer, block.size);
@@ -166,7 +175,8 @@ static void put_blocks(scanning *state) {
     emheap_put_varint(state->writer, block.serial);
     emheap_put_varint(state->writer, traits & FROM_SCRIPT ? EMHEAP_SCRIPT_BLOCK : EMHEAP_BLOCK);
     put_type(state, block);
-    emheap_extent dead = traits & HOLDS_A_STACK ? dead_stack_in(block) : (emheap_extent){block.address, block.address};
+    emheap_extent dead = traits & HOLDS_A_STACK ? dead_stack_in(block)
+                                                : (emheap_extent){block.address, block.address};
     put_links(state, block.address, block.address, dead.start);
     put_links(state, block.address, dead.end, block.address + block.size);
     end_vertex(state);
@@ -179,22 +189,27 @@ static void put_static_roots(scanning *state) {
     emheap_site_symbol symbol = emheap_site_table_symbol(state->table, i);
     uintptr_t start = symbol.address + state->shift;
     if (!symbol.is_vtable) {
-      put_root(state, EMHEAP_STATIC_ROOT, name_of_symbol(state, symbol), start, start + symbol.size);
+      put_root(state, EMHEAP_STATIC_ROOT, name_of_symbol(state, symbol), start,
+               start + symbol.size);
     }
   }
   if (!state->table->header.anchor) {
-    put_root(state, EMHEAP_STATIC_ROOT, unnamed, (uintptr_t)&__global_base, (uintptr_t)&emheap_state);
-    put_root(state, EMHEAP_STATIC_ROOT, unnamed, (uintptr_t)(&emheap_state + 1), (uintptr_t)&__data_end);
+    put_root(state, EMHEAP_STATIC_ROOT, unnamed, (uintptr_t)&__global_base,
+             (uintptr_t)&emheap_state);
+    put_root(state, EMHEAP_STATIC_ROOT, unnamed, (uintptr_t)(&emheap_state + 1),
+             (uintptr_t)&__data_end);
   }
   // That of side modules which were loaded at the start.
-  uintptr_t own_end = (uintptr_t)&__data_end > emheap_state.stack_base ? (uintptr_t)&__data_end : emheap_state.stack_base;
+  uintptr_t own_end = (uintptr_t)&__data_end > emheap_state.stack_base ? (uintptr_t)&__data_end
+                                                                       : emheap_state.stack_base;
   put_root(state, EMHEAP_STATIC_ROOT, unnamed, own_end, emheap_break.first_break);
 }
 
 static void put_other_roots(scanning *state, uint32_t class_count) {
   uintptr_t top = emheap_main_thread.stack_pointer;
   // A fiber's stack is elsewhere, and then all of the first one may be in use.
-  top = top > emheap_state.stack_end && top <= emheap_state.stack_base ? top : emheap_state.stack_end;
+  top =
+      top > emheap_state.stack_end && top <= emheap_state.stack_base ? top : emheap_state.stack_end;
   put_root(state, EMHEAP_STACK_ROOT, emheap_string_of("the C stack"), top, emheap_state.stack_base);
 
   begin_root(state, EMHEAP_SBRK_ROOT, emheap_string_of("memory from sbrk"));
@@ -204,8 +219,11 @@ static void put_other_roots(scanning *state, uint32_t class_count) {
   end_vertex(state);
 
   for (uint32_t class = 0; class < class_count; class++) {
-    begin_root(state, emheap_js_class_is_collected(class) ? EMHEAP_COLLECTED_ROOT : EMHEAP_HANDLE_ROOT, name_of_class(class));
-    for (uintptr_t i = 0, address = 0; (address = (uintptr_t)emheap_js_handle(class, (uint32_t)i)); i++) {
+    begin_root(state,
+               emheap_js_class_is_collected(class) ? EMHEAP_COLLECTED_ROOT : EMHEAP_HANDLE_ROOT,
+               name_of_class(class));
+    for (uintptr_t i = 0, address = 0; (address = (uintptr_t)emheap_js_handle(class, (uint32_t)i));
+         i++) {
       put_link(state, i, address);
     }
     end_vertex(state);
@@ -215,7 +233,9 @@ static void put_other_roots(scanning *state, uint32_t class_count) {
 // The object behind a smart pointer is named by its vtable, or not at all.
 static void note_classes(const scanning *state, uint32_t class_count) {
   for (uint32_t class = 0; class < class_count; class++) {
-    for (uintptr_t i = 0, address = 0; !emheap_js_class_is_collected(class) && (address = (uintptr_t)emheap_js_handle(class, (uint32_t)i)); i++) {
+    for (uintptr_t i = 0, address = 0; !emheap_js_class_is_collected(class) &&
+                                       (address = (uintptr_t)emheap_js_handle(class, (uint32_t)i));
+         i++) {
       uint32_t block = emheap_block_around(&state->index, address);
       if (block != EMHEAP_NO_BLOCK && emheap_scratch_at(EMHEAP_STARTS, block) == address) {
         emheap_js_scratch_set(EMHEAP_CLASSES, block, class + 1);
@@ -226,9 +246,12 @@ static void note_classes(const scanning *state, uint32_t class_count) {
 
 const char *emheap_refusal_to_scan(void) {
   if (emheap_state.profile.sample_interval) {
-    return "A heap graph needs every block, and this build records only a sample. Link without sample=.";
+    return "A heap graph needs every block, and this build records only a sample. Link without "
+           "sample=.";
   }
-  return emheap_this_thread() == &emheap_main_thread ? NULL : "Only the main thread can take a heap graph.";
+  return emheap_this_thread() == &emheap_main_thread
+             ? NULL
+             : "Only the main thread can take a heap graph.";
 }
 
 void emheap_scan_heap(emheap_writer *writer) {

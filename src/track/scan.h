@@ -1,5 +1,5 @@
-// Writes the heap graph of profile/graph.h. Any aligned word whose value is within a live block counts
-// as a pointer to it. Nothing of a block's contents is written.
+// Writes the heap graph of profile/graph.h. Any aligned word whose value is within a live block
+// counts as a pointer to it. Nothing of a block's contents is written.
 #ifndef EMHEAP_SCAN_H
 #define EMHEAP_SCAN_H
 

@@ -35,14 +35,16 @@ EMHEAP_HOT emheap_slot *emheap_known_slot(emheap_slot *slot) {
   return slot;
 }
 
-// Goes up from a slot that has a node, and gives one to each slot for as long as the steps are recent.
-// Returns the step that it stopped at, and moves `*slot` to the last that has a node.
-EMHEAP_HOT emheap_recent_step *emheap_follow_recent(const emheap_thread *thread, emheap_slot **slot, const emheap_slot *top) {
+// Goes up from a slot that has a node, and gives one to each slot for as long as the steps are
+// recent. Returns the step that it stopped at, and moves `*slot` to the last that has a node.
+EMHEAP_HOT emheap_recent_step *emheap_follow_recent(const emheap_thread *thread, emheap_slot **slot,
+                                                    const emheap_slot *top) {
   emheap_recent_step *const recent = thread->recent;
   const uint32_t shift = thread->recent_shift;
   emheap_recent_step *step = NULL;
   uint32_t node = (*slot)->node;
-  for (uint32_t hash = emheap_call_tree_node(&emheap_state.profile.tree, node)->hash; *slot < top;) {
+  for (uint32_t hash = emheap_call_tree_node(&emheap_state.profile.tree, node)->hash;
+       *slot < top;) {
     uint32_t frame = (*slot)[1].frame;
     hash = emheap_extend_hash(hash, frame);
     step = &recent[hash >> shift];

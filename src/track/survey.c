@@ -31,7 +31,8 @@ static void pin(const emheap_placed_block *block, uint64_t hole) {
   }
 }
 
-static void pass(surveying *state, emheap_extent extent, emheap_map_use use, emheap_placed_block block) {
+static void pass(surveying *state, emheap_extent extent, emheap_map_use use,
+                 emheap_placed_block block) {
   emheap_survey *survey = state->survey;
   uint64_t hole = extent.start > state->at ? extent.start - state->at : 0;
   if (hole >= SMALLEST_HOLE) {
@@ -52,7 +53,8 @@ static void pass(surveying *state, emheap_extent extent, emheap_map_use use, emh
 }
 
 static void begin(emheap_survey *survey, uintptr_t end) {
-  bool tables_first = emheap_break.chunk_count > 0 && emheap_break.chunks[0].start == emheap_break.first_break;
+  bool tables_first =
+      emheap_break.chunk_count > 0 && emheap_break.chunks[0].start == emheap_break.first_break;
   survey->map_start = tables_first ? emheap_break.chunks[0].end : emheap_break.first_break;
   survey->cell_size = SMALLEST_CELL;
   while (survey->map_start + survey->cell_size * EMHEAP_MAP_CELLS < end) {
@@ -76,11 +78,14 @@ static uint64_t take_survey(emheap_survey *survey, uintptr_t end) {
       emheap_placed_block next = emheap_next_block(&order);
       // The app may have written over the header.
       uintptr_t limit = next.address && next.address < foreign ? next.address : foreign;
-      extent.end = extent.end >= block.address + block.size && extent.end <= limit ? extent.end : block.address + block.size;
+      extent.end = extent.end >= block.address + block.size && extent.end <= limit
+                       ? extent.end
+                       : block.address + block.size;
       pass(&state, extent, EMHEAP_MAP_USED, block);
       block = next;
     } else if (foreign < tables) {
-      pass(&state, (emheap_extent){other.address, other.address + other.size}, EMHEAP_MAP_SBRK, NONE);
+      pass(&state, (emheap_extent){other.address, other.address + other.size}, EMHEAP_MAP_SBRK,
+           NONE);
       other = emheap_sbrk_block_after(other.address);
     } else if (chunk < emheap_break.chunk_count) {
       pass(&state, emheap_break.chunks[chunk++], EMHEAP_MAP_TABLES, NONE);
@@ -96,7 +101,8 @@ void emheap_measure_space(emheap_space *space, const emheap_stats *stats, bool t
   const emheap_profile *profile = &emheap_state.profile;
   bool exact = !profile->sample_interval && profile->untracked_blocks == 0;
   uintptr_t end = emheap_program_break();
-  uint64_t free = stats->heap_bytes ? stats->free_bytes - (stats->memory_bytes - stats->sbrk_value) : 0;
+  uint64_t free =
+      stats->heap_bytes ? stats->free_bytes - (stats->memory_bytes - stats->sbrk_value) : 0;
   uint64_t used = stats->heap_bytes - free;
   if (thorough) {
     memset(&space->survey, 0, sizeof space->survey);

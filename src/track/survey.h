@@ -1,8 +1,8 @@
 // Measures where the linear memory goes.
 //
 // Holes are the gaps between live blocks, so they are found the same way under every allocator, and
-// without its lock. A block pins half of each hole beside it, unless it is over twice the hole's size.
-// The hole at the program break is pinned by nothing.
+// without its lock. A block pins half of each hole beside it, unless it is over twice the hole's
+// size. The hole at the program break is pinned by nothing.
 #ifndef EMHEAP_SURVEY_H
 #define EMHEAP_SURVEY_H
 

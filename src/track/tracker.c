@@ -7,7 +7,9 @@
 
 EMHEAP_HOT emheap_live_heap *heap_of(uint32_t shard) { return &emheap_state.shards[shard].heap; }
 
-EMHEAP_HOT uint32_t shard_of(const emheap_ledger_row *row) { return EMHEAP_SHARDS > 1 && row ? row->shard : 0; }
+EMHEAP_HOT uint32_t shard_of(const emheap_ledger_row *row) {
+  return EMHEAP_SHARDS > 1 && row ? row->shard : 0;
+}
 
 // With the shard's lock, which this releases.
 EMHEAP_HOT void finish_adding(emheap_thread *thread, uint32_t shard) {
@@ -116,12 +118,14 @@ void emheap_track_reallocation_to_nothing(emheap_block *detached, const void *ol
   emheap_lock_shard(shard);
   emheap_state.shards[shard].realloc_calls++;
   if (detached) {
-    emheap_live_retire_inline(heap_of(shard), (uintptr_t)old_block, detached, thread->latest_serial);
+    emheap_live_retire_inline(heap_of(shard), (uintptr_t)old_block, detached,
+                              thread->latest_serial);
   }
   emheap_unlock_shard(shard);
 }
 
-void emheap_track_reallocation(emheap_block *detached, const void *old_block, void *block, size_t size) {
+void emheap_track_reallocation(emheap_block *detached, const void *old_block, void *block,
+                               size_t size) {
   emheap_track_reallocation_to_nothing(detached, old_block);
   emheap_track_allocation(block, size);
 }

@@ -16,7 +16,8 @@ void emheap_track_free(void *block);
 // given the old address at once. It ends in one of three ways. A `size` of 0 is no failure to
 // report.
 emheap_block *emheap_track_detach(void *block);
-void emheap_track_reallocation(emheap_block *detached, const void *old_block, void *block, size_t size);
+void emheap_track_reallocation(emheap_block *detached, const void *old_block, void *block,
+                               size_t size);
 void emheap_track_failed_reallocation(emheap_block *detached, void *old_block, size_t size);
 void emheap_track_reallocation_to_nothing(emheap_block *detached, const void *old_block);
 

@@ -22,7 +22,16 @@ const devtools = once(async () => {
   const outfile = `${newFolder()}/devtools.mjs`;
   const contents = 'export * from "./HeapSnapshot.ts"; export * from "./HeapSnapshotLoader.ts";';
   const stdin = { contents, resolveDir: WORKER };
-  await build({ stdin, outfile, bundle: true, format: "esm", platform: "node", target: "node20", plugins: [locales], logLevel: "error" });
+  await build({
+    stdin,
+    outfile,
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    plugins: [locales],
+    logLevel: "error",
+  });
   // Node 20 lacks it.
   Promise.withResolvers ??= () => {
     const parts = {};
@@ -49,12 +58,21 @@ export async function loadInDevTools(bytes) {
     snapshot,
     classNamed: (name) => classes.find((each) => each.name === name),
     retainersOf: (index) =>
-      snapshot.createRetainingEdgesProvider(index).serializeItemsRange(0, 100).items.map((edge) => `${edge.name} in ${edge.node.name}`),
-    allocationStackOf: (index) => snapshot.allocationStack(index).map((frame) => frame.functionName),
+      snapshot
+        .createRetainingEdgesProvider(index)
+        .serializeItemsRange(0, 100)
+        .items.map((edge) => `${edge.name} in ${edge.node.name}`),
+    allocationStackOf: (index) =>
+      snapshot.allocationStack(index).map((frame) => frame.functionName),
     comparedWith(earlier) {
       const base = earlier.snapshot.aggregatesForDiff(snapshot.interfaceDefinitions());
       const changes = Object.values(snapshot.calculateSnapshotDiff(1, base));
-      return Object.fromEntries(changes.map(({ name, addedCount, removedCount }) => [name, { added: addedCount, removed: removedCount }]));
+      return Object.fromEntries(
+        changes.map(({ name, addedCount, removedCount }) => [
+          name,
+          { added: addedCount, removed: removedCount },
+        ]),
+      );
     },
   };
 }

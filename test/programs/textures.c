@@ -14,5 +14,6 @@ EMSCRIPTEN_KEEPALIVE void draw(void) {
 int main(void) {
   EmscriptenWebGLContextAttributes attributes;
   emscripten_webgl_init_context_attributes(&attributes);
-  return emscripten_webgl_make_context_current(emscripten_webgl_create_context("canvas", &attributes));
+  return emscripten_webgl_make_context_current(
+      emscripten_webgl_create_context("canvas", &attributes));
 }

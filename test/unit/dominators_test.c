@@ -11,7 +11,8 @@ static void reach_without(const emheap_digraph *graph, uint32_t removed, bool *r
   reached[0] = removed != 0;
   for (uint32_t round = 0; round < graph->count; round++) {
     for (uint32_t from = 0; from < graph->count; from++) {
-      for (uint32_t edge = graph->first[from]; reached[from] && edge < graph->first[from + 1]; edge++) {
+      for (uint32_t edge = graph->first[from]; reached[from] && edge < graph->first[from + 1];
+           edge++) {
         reached[graph->targets[edge]] = graph->targets[edge] != removed;
       }
     }
@@ -25,7 +26,8 @@ static void check_random_graph(void) {
   for (uint32_t from = 0, most = 2 + (uint32_t)random_below(4); from < graph.count; from++) {
     first[from + 1] = first[from] + (uint32_t)random_below(most);
     for (uint32_t edge = first[from]; edge < first[from + 1]; edge++) {
-      targets[edge] = (uint32_t)((random_below(2) ? random_below(graph.count) : from + 1) % graph.count);
+      targets[edge] =
+          (uint32_t)((random_below(2) ? random_below(graph.count) : from + 1) % graph.count);
     }
   }
   uint32_t *dominators = emheap_dominators(&graph, 0);
@@ -47,7 +49,8 @@ static void check_random_graph(void) {
 
 // Linked both ways, which would take recursion as deep as the list.
 static void check_long_list(void) {
-  emheap_digraph graph = {LONG_LIST, emheap_new_array(LONG_LIST, 4), emheap_new_array(LONG_LIST, 8)};
+  emheap_digraph graph = {LONG_LIST, emheap_new_array(LONG_LIST, 4),
+                          emheap_new_array(LONG_LIST, 8)};
   for (uint32_t i = 0; i < LONG_LIST; i++) {
     graph.targets[graph.first[i]] = (i + 1) % LONG_LIST;
     graph.targets[graph.first[i] + 1] = i + 1 < LONG_LIST ? i - (i > 0) : 1;

@@ -1,5 +1,5 @@
-// reader_test ROUNDS FILE...: opens seeded mutations of each file, and asks all that can be asked of
-// those that open. Prints how many did.
+// reader_test ROUNDS FILE...: opens seeded mutations of each file, and asks all that can be asked
+// of those that open. Prints how many did.
 #include <string.h>
 
 #include "export/records.h"

@@ -43,7 +43,9 @@ int main(int argc, char **argv) {
     random_state = (uint64_t)seed;
     emheap_rewrite_input input = {.wasm = mutated(&original), .stamps = seed % 4 != 0};
     input.linked = mutated(&original);
-    input.debug.symbols = mutated_text("f(int)\n  Filename: /a b.c\n  Function start address: 0x0\n  Line: 1\nmain\n" "  Filename: C:\\a.c\n  Line: 7\n\n??\n  Filename: ??\n  Line: 0\n\n");
+    input.debug.symbols =
+        mutated_text("f(int)\n  Filename: /a b.c\n  Function start address: 0x0\n  Line: 1\nmain\n"
+                     "  Filename: C:\\a.c\n  Line: 7\n\n??\n  Filename: ??\n  Line: 0\n\n");
     input.debug.mappings = mutated_text("+TAAA,GACA,E,6BAAgB,gxBCzBE,IAAA,w2CAEA");
     input.debug.sources = mutated_text("a.c\nb.h\n");
     emheap_rewrite_output output;

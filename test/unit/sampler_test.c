@@ -25,7 +25,8 @@ static void estimate(uint64_t seed, double *estimates) {
   uint32_t node = emheap_profile_child(&profile, 0, frame_named(&profile, "mixed"));
   for (uint64_t block = 0; block < BLOCKS; block++) {
     if (emheap_sampler_takes(&sampler, size_of(block), INTERVAL)) {
-      emheap_live_add(&heap, block * 8, size_of(block), emheap_ledger_row_at(&profile.ledger, emheap_profile_row(&profile, node, 0)));
+      emheap_live_add(&heap, block * 8, size_of(block),
+                      emheap_ledger_row_at(&profile.ledger, emheap_profile_row(&profile, node, 0)));
     }
   }
   emheap_tally total = emheap_ledger_total(&profile.ledger, 0);

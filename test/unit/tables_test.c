@@ -71,7 +71,10 @@ static void allocate(model *m, emheap_live_heap *heap, uint64_t slot) {
                          .live = true};
   emheap_profile *profile = heap->profile;
   m->nodes[block->stack] = profile->ready ? intern_stack(profile, block->stack) : 0;
-  emheap_ledger_row *row = profile->ready ? emheap_ledger_row_at(&profile->ledger, emheap_profile_row(profile, m->nodes[block->stack], 0)) : NULL;
+  emheap_ledger_row *row =
+      profile->ready ? emheap_ledger_row_at(&profile->ledger,
+                                            emheap_profile_row(profile, m->nodes[block->stack], 0))
+                     : NULL;
   if (!row || random_below(2) || !emheap_live_try_to_add(heap, block->address, block->size, row)) {
     emheap_live_add(heap, block->address, block->size, row);
   }

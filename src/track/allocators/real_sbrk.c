@@ -1,6 +1,7 @@
 // libc's sbrk, under another name.
 //
-// Older Emscriptens keep theirs in libc, which MAIN_MODULE=1 links whole. Both then share one break.
+// Older Emscriptens keep theirs in libc, which MAIN_MODULE=1 links whole. Both then share one
+// break.
 #pragma weak emscripten_get_sbrk_ptr
 
 #define sbrk emheap_real_sbrk
