@@ -65,12 +65,10 @@ export function readRetainers(file, snapshot, filter, limit) {
       .sort((a, b) => b.retainedBytes - a.retainedBytes);
   /** @param {Group[]} list */
   const described = (list) =>
-    list
-      .slice(0, limit)
-      .map(({ parent: _, example, ...group }) => ({
-        ...group,
-        ...readPath(file, snapshot, example),
-      }));
+    list.slice(0, limit).map(({ parent: _, example, ...group }) => ({
+      ...group,
+      ...readPath(file, snapshot, example),
+    }));
   const [held, lost] = [ranked(false), ranked(true)];
   return {
     totals,

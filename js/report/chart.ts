@@ -125,14 +125,12 @@ export function makeChart(parent: HTMLElement, data: ChartData, handlers: ChartH
       ],
       series: [
         {},
-        ...data.layers
-          .toReversed()
-          .map((layer) => ({
-            fill: color(layer.color),
-            stroke: color("card"),
-            width: 0.75,
-            points: { show: false },
-          })),
+        ...data.layers.toReversed().map((layer) => ({
+          fill: color(layer.color),
+          stroke: color("card"),
+          width: 0.75,
+          points: { show: false },
+        })),
         {
           scale: "memory",
           stroke: color("muted"),
