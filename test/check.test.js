@@ -27,6 +27,11 @@ test("a large block that leaks once in a hundred cycles fails", async () => {
   assert.deepEqual(guilty(await ask(["check", await story("rare", 101)], 1)), [[LOSE, 10_000]]);
 });
 
+test("growth in one cycle alone is not called a certain leak", async () => {
+  const [{ headline, stacks }] = (await ask(["memory", await story("rare", 100)])).findings;
+  assert.match(`${headline} ${stacks[0].note}`, /may be a leak.*in 1 of 99 cycles/);
+});
+
 test("a cache that fills in the first cycle passes, unless there is no warm-up", async () => {
   const file = await story("clean", 10);
   await ask(["check", file, "--max-growth", 0]);
@@ -108,4 +113,27 @@ test("too few cycles, or untracked blocks, are never a pass", async () => {
   const starved = await build("cycles.c", { options: "budget=1KB" });
   const { checks } = await ask(["check", await record(starved, ["clean", 5])], 1);
   assert.match(checks[0].message, /350 untracked blocks/);
+});
+
+test("a leak that fills the heap in the warm-up fails", async () => {
+  const bounded = await build("cycles.c", { flags: ["-sABORTING_MALLOC=0"], options: "" });
+  const file = await record(bounded, ["full", 5]);
+  const { checks } = await ask(["check", file], 1);
+  assert.deepEqual(
+    checks.map(({ name, passed }) => [name, passed]),
+    [
+      ["growth", true],
+      ["out-of-memory", false],
+    ],
+  );
+  const { verdict, findings } = await ask(["memory", file]);
+  assert.deepEqual([verdict, namesOf(findings[0].stacks[0])], ["out-of-memory", LOSE]);
+  const suppressions = `${newFolder()}/leaks.txt`;
+  writeFileSync(suppressions, "leak:out-of-memory");
+  await ask(["check", file, "--suppressions", suppressions]);
+});
+
+test("a focus that matches nothing is warned of", async () => {
+  const { warnings } = await ask(["check", await steady(), "--focus", "no_such_function"]);
+  assert.match(warnings[0], /matches no frame/);
 });

@@ -30,6 +30,7 @@ async function populated(app, nodes = 100) {
   const instance = await start(app);
   instance.build(nodes);
   instance.kept = [new instance.Tile(), new instance.Tile()];
+  instance.kept[0].lendRow();
   new instance.Tile().delete();
   instance._malloc(4444);
   instance.notify((sprite) => instance.kept.push(sprite));
@@ -65,6 +66,20 @@ for (const [name, app] of Object.entries({
     assert.ok(!readFileSync(file).includes("a secret"));
   });
 }
+
+test("unreachable blocks of one name are told apart by stack", async () => {
+  const instance = await start(graph());
+  instance.loseTwo();
+  instance.emheap.mark("lost", { heapGraph: true });
+  const { unreachable } = await ask(["retainers", saved(instance)]);
+  assert.deepEqual(
+    unreachable.map((row) => [row.retainedBytes, /loseChild/.test(namesOf(row))]),
+    [
+      [7777, true],
+      [11, false],
+    ],
+  );
+});
 
 test("the graph in sql and in words, from `emheap run`", async () => {
   const folder = newFolder();

@@ -49,6 +49,7 @@ async function assertOnlyTilesLeak({ file, stderr }, caller) {
   const [{ value, stacks }] = (await ask(["check", file], 1)).checks;
   assert.deepEqual([value, stacks.length], [300, 1]);
   assert.ok(stacks[0].frames.some(({ name }) => name.endsWith(caller)));
+  assert.ok(stacks[0].frames.every(({ file }) => !file?.includes("/js/drive/")));
 }
 
 test("a Node program: its arguments, its marks and its own failure", async () => {

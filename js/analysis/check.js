@@ -1,7 +1,7 @@
 // The leak check, for `emheap check` and the Playwright helper.
 import { InputError } from "./errors.js";
 import { GAUGE_KINDS, isSelected, readGauges } from "./gauges.js";
-import { METRICS } from "./profile-file.js";
+import { METRICS, OUT_OF_MEMORY } from "./profile-file.js";
 import { countOf, formatNumber } from "./sizes.js";
 
 /**
@@ -195,7 +195,13 @@ function checkLevels(file, filter, { maxLive, maxPeak, baseline, tolerance = 0, 
       subject: "Live in stacks that hold more than in the baseline",
       limit: tolerance,
     };
-    checks.push(judge({ ...about, unit: "bytes more" }, filter, finder("live-bytes", baseline)));
+    checks.push(
+      judge(
+        { ...about, unit: "bytes more" },
+        { ...filter, allHeaps: true },
+        finder("live-bytes", baseline),
+      ),
+    );
   }
   if (baseline && [file, baseline].every(({ metrics }) => metrics.includes("peak-bytes"))) {
     const about = {
@@ -225,6 +231,19 @@ function checkComplete(file) {
 }
 
 /**
+ * A leak stops growing when the heap is full.
+ * @param {ProfileFile} file
+ * @param {Filter} filter
+ * @returns {Check[]}
+ */
+function checkFailures(file, { suppressions = [] }) {
+  const value = file.marksLabelled(OUT_OF_MEMORY).length;
+  if (value === 0 || suppressions.some((pattern) => pattern.test(OUT_OF_MEMORY))) return [];
+  const message = `The app ran out of memory, which hides growth. See \`emheap top --at ${OUT_OF_MEMORY}\`, or suppress leak:${OUT_OF_MEMORY}`;
+  return [{ name: OUT_OF_MEMORY, ...outcomeOf("", value, "", 0), message }];
+}
+
+/**
  * With no limit and no baseline, any growth fails.
  * @param {ProfileFile} file
  * @param {Filter} filter
@@ -240,11 +259,16 @@ export function check(file, filter, limits) {
     ...[...(judgesGrowth ? [checkGrowth(file, filter, limits)] : []), ...levels].map(
       ({ findings: _, ...rest }) => rest,
     ),
-    ...(judgesGrowth ? checkGauges(file, filter, limits) : []),
+    ...(judgesGrowth ? [...checkGauges(file, filter, limits), ...checkFailures(file, filter)] : []),
   ];
+  const { focus } = file.view(0, filter);
+  const isUnfocused = focus?.length === 0 && checks.every(({ growing }) => !growing);
   return {
     passed: checks.every(({ passed }) => passed),
     checks,
-    warnings: files.flatMap((each) => each.warnings()),
+    warnings: [
+      ...files.flatMap((each) => each.warnings()),
+      ...(isUnfocused ? ["--focus matches no frame, so no stack was judged."] : []),
+    ],
   };
 }

@@ -1,5 +1,6 @@
 // Says whether a large memory is a leak, a high-water mark or fragmentation. docs/memory.md has the rules.
 import { check, hasEnoughCycles } from "./check.js";
+import { OUT_OF_MEMORY } from "./profile-file.js";
 import { readRetainers } from "./retainers.js";
 import { countOf, formatNumber, formatSize } from "./sizes.js";
 
@@ -26,17 +27,66 @@ function findGrowth(file, filter, limit) {
     ({ passed, cycles }) => !passed && cycles,
   );
   if (failed.length === 0) return [];
+  const { cycles = 0 } = failed[0];
+  /** @param {number} grewIn */
+  const howOften = (grewIn) => (grewIn < cycles ? `, in ${grewIn} of ${cycles} cycles` : "");
   const evidence = failed.flatMap(
-    ({ growing, value, cycles = 0, stackCount }) =>
-      growing?.map(({ name, perCycle }) => `${name}: ${formatNumber(perCycle)} more each cycle.`) ??
+    ({ growing, value, stackCount }) =>
+      growing?.map(
+        ({ name, perCycle, grewIn }) =>
+          `${name}: ${formatNumber(perCycle)} more a cycle${howOften(grewIn)}.`,
+      ) ??
       `Over ${cycles} cycles after the warm-up, ${countOf(stackCount, "stack")} grew by ${countOf(value, "byte")} a cycle.`,
   );
-  const stacks = failed
-    .flatMap((each) => each.stacks)
-    .map(({ bytes, frames }) => ({ note: `${countOf(bytes, "byte")} a cycle`, frames }));
-  return [
-    { kind: "leak", headline: "This is a leak: it grows with every cycle.", evidence, stacks },
-  ];
+  const guilty = failed.flatMap((each) => each.stacks);
+  const stacks = guilty.map(({ bytes, frames, grewIn = 0 }) => ({
+    note: `${countOf(bytes, "byte")} a cycle${howOften(grewIn)}`,
+    frames,
+  }));
+  const isAllListed = failed.every((each) => each.stacks.length === each.stackCount);
+  const isOneOff =
+    isAllListed &&
+    [...guilty, ...failed.flatMap(({ growing = [] }) => growing)].every(
+      ({ grewIn }) => grewIn === 1,
+    );
+  const headline = isOneOff
+    ? "This may be a leak: it grew only once after the warm-up."
+    : "This is a leak: it keeps growing.";
+  return [{ kind: "leak", headline, evidence, stacks }];
+}
+
+/**
+ * @param {ProfileFile} file
+ * @param {import("./types.js").Snapshot} snapshot
+ * @param {import("./types.js").Filter} filter
+ * @param {number | undefined} limit
+ */
+function largestHolders(file, snapshot, filter, limit) {
+  const view = file.view(snapshot.number, { ...filter, allHeaps: true });
+  return file.rank({ ask: "diff", view, limit }).gains.stacks.map(({ metrics, frames }) => ({
+    note: `holds ${formatSize(metrics[0])}`,
+    frames,
+  }));
+}
+
+/**
+ * @param {ProfileFile} file
+ * @param {import("./types.js").Filter} filter
+ * @param {number | undefined} limit
+ * @returns {Finding[]}
+ */
+function findFailure(file, filter, limit) {
+  return file
+    .marksLabelled(OUT_OF_MEMORY)
+    .slice(0, 1)
+    .map((mark) => ({
+      kind: OUT_OF_MEMORY,
+      headline: "The app ran out of memory.",
+      evidence: [
+        `An allocation failed at ${(mark.timeMs / 1000).toFixed(2)} s, with ${formatSize(mark.counters.liveBytes)} live.`,
+      ],
+      stacks: largestHolders(file, mark, filter, limit),
+    }));
 }
 
 /**
@@ -121,11 +171,6 @@ function findFreeSpace({ accounts, survey, peakBytes, heapGrowth, pins }) {
  * @returns {Finding}
  */
 function describeLive(file, snapshot, filter, limit) {
-  const { gains } = file.rank({
-    ask: "diff",
-    view: file.view(snapshot.number, { ...filter, allHeaps: true }),
-    limit,
-  });
   const isLevel = hasEnoughCycles(file, WARMUP) && snapshot.counters.untrackedBlocks === 0;
   const advice =
     'To tell a leak from data in use, repeat the work: use `emheap run --scenario FILE --cycles N`, or mark("cycle").';
@@ -144,10 +189,7 @@ function describeLive(file, snapshot, filter, limit) {
               : advice,
           ]),
     ],
-    stacks: gains.stacks.map(({ metrics, frames }) => ({
-      note: `holds ${formatSize(metrics[0])}`,
-      frames,
-    })),
+    stacks: largestHolders(file, snapshot, filter, limit),
   };
 }
 
@@ -160,7 +202,11 @@ function describeLive(file, snapshot, filter, limit) {
  * @param {number} [limit]
  */
 export function diagnose(file, snapshot, space, filter, limit) {
-  const found = [...findGrowth(file, filter, limit), ...findFreeSpace(space)];
+  const found = [
+    ...findGrowth(file, filter, limit),
+    ...findFreeSpace(space),
+    ...findFailure(file, filter, limit),
+  ];
   return [
     ...(found.length > 0 ? found : [describeLive(file, snapshot, filter, limit)]),
     ...findUnreachable(file, snapshot, filter, limit),

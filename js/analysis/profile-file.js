@@ -20,6 +20,9 @@ export const METRICS = [
 ];
 const KINDS = ["wasm", "allocator", "wasm", "wasm", "wasm", "script", "marker", "thread", "heap"];
 
+/** The mark that the bridge makes when an allocation fails. */
+export const OUT_OF_MEMORY = "out-of-memory";
+
 const NAMES_LISTED = 30;
 
 /** @param {string[]} names */

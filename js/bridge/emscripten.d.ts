@@ -23,10 +23,21 @@ declare const emheapImports: import("./bridge.js").Bridge["imports"];
 
 // What probes.js looks into.
 declare const emheapProbes: import("./types.js").Probes;
-declare const LibraryManager: { library: Record<string, any> };
-declare const FS: { root: any };
-declare const MEMFS: any;
+declare const LibraryManager: { library: Record<string, string | string[]> };
+interface FileNode {
+  mounted?: { root: FileNode };
+  node_ops: object;
+  usedBytes: number;
+  contents: Record<string, FileNode>;
+}
+declare const FS: { root: FileNode | null };
+declare const MEMFS: { ops_table: Record<"file" | "dir", { node: object }> };
 declare const GL: Record<string, object | undefined>;
 declare function count_emval_handles(): number;
-declare var makeClassHandle: (prototype: object, record: any) => object;
-declare var runDestructor: (record: any) => void;
+interface HandleRecord {
+  ptr: number;
+  smartPtr?: number;
+  ptrType: { registeredClass: { name: string } };
+}
+declare var makeClassHandle: (prototype: object, record: HandleRecord) => object;
+declare var runDestructor: (record: HandleRecord) => void;

@@ -98,6 +98,8 @@ export class EngineStack {
     const { file, isWasm, isEval } = this.frames[index];
     if (isWasm) return file === this.frames[0].file ? "" : file;
     if (isEval || !file || file.startsWith("data:")) return "<eval>";
+    // Puppeteer names an evaluated function after the place that sent it.
+    if (file.startsWith("pptr:")) return `<eval at ${file.replace(/^.*%2F|%3A.*/g, "")}>`;
     if (!/^(file|https?):/.test(file)) return file;
     const origin = file.startsWith("file://") ? "file://" : globalThis.location?.origin;
     const path = file.replace(/[?#].*/, "");

@@ -45,10 +45,9 @@ addToLibrary({
     const [plain, smart] = [new Map(), new Map()];
     const [make, destroy] = [makeClassHandle, runDestructor];
     makeClassHandle = (prototype, record) => {
-      (record.smartPtr ? smart : plain).set(
-        record.smartPtr || record.ptr,
-        record.ptrType.registeredClass.name,
-      );
+      const [handles, address] = record.smartPtr ? [smart, record.smartPtr] : [plain, record.ptr];
+      // An object that lends its first member keeps its own class.
+      if (!handles.has(address)) handles.set(address, record.ptrType.registeredClass.name);
       return make(prototype, record);
     };
     runDestructor = (record) => {
@@ -69,7 +68,7 @@ for (const [part, probe, ...others] of [
   const { library } = LibraryManager;
   if ([part, ...others].every((name) => name in library)) {
     library[`${part}__deps`] = [...(library[`${part}__deps`] ?? []), `$${probe}`];
-    library[`$${probe}__deps`].push(...others);
+    library[`$${probe}__deps`] = [...library[`$${probe}__deps`], ...others];
     library[`$${probe}__postset`] = `${probe}();`;
   }
 }

@@ -21,7 +21,7 @@ function printGroups(title, groups, count, depth) {
     const lines = [
       blocks > 1 ? "  path to the largest:" : "  path:",
       ...path.map((step) => `      ${describeStep(step, depth === 0)}`),
-      "  allocated at:",
+      blocks > 1 ? "  the largest was allocated at:" : "  allocated at:",
       ...describeStack(frames, depth).map((line) => `      ${line}`),
     ];
     console.log(lines.join("\n"));

@@ -9,6 +9,15 @@ import { collectAndMark, NOT_COLLECTED } from "./driver.js";
  */
 
 /**
+ * A promise calls the step, so that no frame of emheap's is above it in a stack.
+ * @param {(...parameters: unknown[]) => unknown} step
+ * @returns {(...parameters: unknown[]) => Promise<unknown>}
+ */
+function withOwnStack(step) {
+  return (...parameters) => Promise.resolve().then(step.bind(undefined, ...parameters));
+}
+
+/**
  * @param {string} path
  * @returns {Promise<Scenario>}
  */
@@ -21,7 +30,8 @@ export async function loadScenario(path) {
       `${path} must export the work of one cycle: export default async (target) => { … }`,
     );
   }
-  return { cycle: exported.default, setup: exported.setup ?? exported.default.setup };
+  const setup = exported.setup ?? exported.default.setup;
+  return { cycle: withOwnStack(exported.default), setup: setup && withOwnStack(setup) };
 }
 
 /**

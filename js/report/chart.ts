@@ -9,6 +9,8 @@ export interface ChartData {
   layers: { color: string; values: number[] }[];
   inBytes: boolean;
   memory?: number[];
+  /** The most that was live since the snapshot before. */
+  peaks?: number[];
   events: { seconds: number; kind: "mark" | "growth" | "out-of-memory"; label: string }[];
 }
 
@@ -138,6 +140,13 @@ export function makeChart(parent: HTMLElement, data: ChartData, handlers: ChartH
           points: { show: false },
           paths: uPlot.paths.stepped?.({ align: 1 }),
         },
+        {
+          scale: "memory",
+          stroke: color("text"),
+          dash: [1, 3],
+          points: { show: false },
+          paths: uPlot.paths.stepped?.({ align: -1 }),
+        },
       ],
       hooks: {
         setCursor: [({ cursor }) => handlers.onHover(cursor.idx ?? undefined)],
@@ -151,7 +160,11 @@ export function makeChart(parent: HTMLElement, data: ChartData, handlers: ChartH
         ],
       },
     },
-    [data.seconds, ...stacked, data.memory ?? data.seconds.map(() => null)],
+    [
+      data.seconds,
+      ...stacked,
+      ...[data.memory, data.peaks].map((line) => line ?? data.seconds.map(() => null)),
+    ],
     parent,
   );
   listenToPointer(chart, handlers);

@@ -1,13 +1,18 @@
 import { useMemo } from "preact/hooks";
 import { diagnose } from "../analysis/diagnosis.js";
-import type { ProfileFile } from "../analysis/profile-file.js";
+import { OUT_OF_MEMORY, type ProfileFile } from "../analysis/profile-file.js";
 import { formatSize } from "../analysis/sizes.js";
 import { readSpace } from "../analysis/space.js";
 import { Size, StackList } from "./parts.tsx";
 import type { Change } from "./state.ts";
 
 const SUSPECTS = 3;
-const TONES: Record<string, string> = { leak: "bad", level: "good", undecided: "neutral" };
+const TONES: Record<string, string> = {
+  leak: "bad",
+  [OUT_OF_MEMORY]: "bad",
+  level: "good",
+  undecided: "neutral",
+};
 const SIGNS: Record<string, string> = { bad: "▲", good: "✓", neutral: "?", warning: "!" };
 
 type Finding = ReturnType<typeof diagnose>[0];
@@ -84,7 +89,11 @@ export function Summary({
         </span>
         <div>
           <h2>{headline}</h2>
-          <p>{[...evidence.slice(0, 4), ...others.map((other) => other.headline)].join(" ")}</p>
+          <p>
+            {[...evidence.slice(0, 4), ...others.map((other) => other.headline)]
+              .join(" ")
+              .replaceAll("`", "")}
+          </p>
         </div>
         <dl class="figures">
           {figures.map(([name, bytes]) => (

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type uPlot from "uplot";
 import { readGauges } from "../analysis/gauges.js";
+import { OUT_OF_MEMORY } from "../analysis/profile-file.js";
 import { formatNumber, formatSize } from "../analysis/sizes.js";
 import { readHistory } from "../analysis/space.js";
 import { type ChartData, makeChart } from "./chart.ts";
@@ -41,7 +42,7 @@ function useChartData(
         : {
             seconds: timeMs / 1000,
             label,
-            kind: label === "out-of-memory" ? ("out-of-memory" as const) : ("mark" as const),
+            kind: label === OUT_OF_MEMORY ? ("out-of-memory" as const) : ("mark" as const),
           },
     );
     const growths = history.growths.map(({ timeMs }) => ({
@@ -63,6 +64,7 @@ function useChartData(
         memory: file.snapshots.map(
           ({ counters }, i) => counters.memoryBytes - history.accounts[i].profilerTables,
         ),
+        peaks: file.snapshots.map(({ highestBytes }) => highestBytes),
       };
     }
     const changes = new Map(
@@ -180,6 +182,13 @@ export function Timeline({ selection, state, change, theme }: ViewProps & { them
             <b>{format(Math.round(values[shown] ?? 0))}</b>
           </li>
         ))}
+        {data.peaks && (
+          <li title="The most that was live since the snapshot before">
+            <i class="dotted" />
+            peak, right axis
+            <b>{formatSize(data.peaks[shown] ?? 0)}</b>
+          </li>
+        )}
         {data.memory && (
           <li>
             <i class="dashed" />

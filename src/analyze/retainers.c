@@ -5,15 +5,16 @@
 enum { LONGEST_CYCLE = 16, DEEPEST = 200 };
 
 static uint32_t group_under(emheap_buffer *list, emheap_interner *keys, uint32_t parent,
-                            uint32_t name) {
+                            const emheap_held_block *own) {
   const emheap_retainer *groups = EMHEAP_ITEMS(emheap_retainer, *list);
+  uint32_t name = own->name;
   uint32_t above = parent;
   for (int i = 0; i < LONGEST_CYCLE && groups[above].depth > 1; i++, above = groups[above].parent) {
     if (groups[above].name == name || groups[above].depth == DEEPEST) {
       return above;
     }
   }
-  const uint32_t key[] = {parent, name};
+  const uint32_t key[] = {parent, name, own->reach == EMHEAP_UNREACHABLE ? own->row : 0};
   uint32_t group = emheap_intern(keys, key, sizeof key);
   if (group == EMHEAP_COUNT(emheap_retainer, *list)) {
     emheap_retainer added = {.parent = parent,
@@ -38,7 +39,7 @@ emheap_buffer emheap_group_retainers(const emheap_heap_graph *graph, bool by_dom
     uint32_t vertex = graph->order[i];
     const emheap_held_block *own = &graph->vertices[vertex];
     group_of[vertex] = group_under(
-        &list, &keys, group_of[by_dominator ? graph->dominators[vertex] : own->parent], own->name);
+        &list, &keys, group_of[by_dominator ? graph->dominators[vertex] : own->parent], own);
     emheap_retainer *group = &EMHEAP_ITEMS(emheap_retainer, list)[group_of[vertex]];
     group->reach = own->reach;
     if (own->row && !selected[own->row]) {

@@ -2,6 +2,7 @@
 //
 // Blocks of one name under one group are a group. A name that comes again on the way down returns
 // to its earlier group, so a list of a million nodes is one group, and not a million deep.
+// Unreachable blocks have no path to tell them apart, so their stacks do.
 #ifndef EMHEAP_RETAINERS_H
 #define EMHEAP_RETAINERS_H
 

@@ -94,3 +94,16 @@ bool emheap_caller_matches(const emheap_profile *profile, uint32_t node,
   }
   return emheap_name_matches(start_of_name(profile, step.function, window), patterns);
 }
+
+bool emheap_any_caller_matches(const emheap_profile *profile, uint32_t node,
+                               const char *const *patterns) {
+  char window[NAME_WINDOW];
+  emheap_stack_walk walk = emheap_stack_walk_from(profile, node);
+  for (emheap_step step; emheap_stack_walk_next(&walk, &step);) {
+    if (step.role == EMHEAP_ROLE_PLAIN &&
+        emheap_name_matches(start_of_name(profile, step.function, window), patterns)) {
+      return true;
+    }
+  }
+  return false;
+}

@@ -68,4 +68,7 @@ uint32_t emheap_owner_of(const emheap_profile *profile, uint32_t node);
 bool emheap_caller_matches(const emheap_profile *profile, uint32_t node,
                            const char *const *patterns, bool or_script);
 
+bool emheap_any_caller_matches(const emheap_profile *profile, uint32_t node,
+                               const char *const *patterns);
+
 #endif

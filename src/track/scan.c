@@ -136,13 +136,17 @@ static void put_type(scanning *state, emheap_placed_block block) {
 
 static uint32_t traits_of(uint32_t row) {
   static const char *const BINDINGS[] = {"emscripten_bind_*", NULL};
+  // embind gives JS a small block for each method that it binds.
+  static const char *const REGISTRARS[] = {"embind_init_*", NULL};
   static const char *const THREAD_MAKERS[] = {"__pthread_create", "pthread_create",
                                               "emscripten_malloc_wasm_worker", NULL};
   const emheap_profile *profile = &emheap_state.profile;
   uint32_t traits = (uint32_t)emheap_scratch_at(EMHEAP_ROW_TRAITS, row);
   if (!traits) {
     uint32_t node = emheap_ledger_row_at(&profile->ledger, row)->node;
-    traits = KNOWN | (emheap_caller_matches(profile, node, BINDINGS, true) ? FROM_SCRIPT : 0) |
+    bool for_script = emheap_caller_matches(profile, node, BINDINGS, true) ||
+                      emheap_any_caller_matches(profile, node, REGISTRARS);
+    traits = KNOWN | (for_script ? FROM_SCRIPT : 0) |
              (emheap_caller_matches(profile, node, THREAD_MAKERS, false) ? HOLDS_A_STACK : 0);
     emheap_js_scratch_set(EMHEAP_ROW_TRAITS, row, traits);
   }

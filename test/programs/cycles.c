@@ -27,6 +27,8 @@ FRAME static void one_cycle(int cycle) {
   if (is("steady") || is("hidden")) {
     lose(16);
   }
+  while (is("full") && lose(1000000)) {
+  }
   if (is("rare") && cycle == 60) {
     lose(1000000);
   }

@@ -23,8 +23,13 @@ struct Node {
   char rest[20];
 };
 
-struct Tile {
+struct Row {
   char pixels[300] = {};
+};
+
+struct Tile {
+  Row row;
+  Row *lendRow() { return &row; }
 };
 
 struct Sprite {
@@ -63,6 +68,11 @@ FRAME void build(int nodes) {
   loseChild();
 }
 
+FRAME void loseTwo() {
+  makePixels(11);
+  loseChild();
+}
+
 FRAME void notify(const emscripten::val &listener) { listener(std::make_shared<Sprite>()); }
 FRAME void keepValue(const emscripten::val &value) { keep(new emscripten::val(value)); }
 
@@ -73,7 +83,10 @@ FRAME void writeLog(int number) {
 }
 
 EMSCRIPTEN_BINDINGS(test) {
-  emscripten::class_<Tile>("Tile").constructor();
+  emscripten::class_<Tile>("Tile").constructor().function("lendRow", &Tile::lendRow,
+                                                          emscripten::allow_raw_pointers());
+  emscripten::class_<Row>("Row");
+  emscripten::function("loseTwo", &loseTwo);
   emscripten::class_<Sprite>("Sprite").smart_ptr<std::shared_ptr<Sprite>>("SpritePointer");
   emscripten::function("build", &build);
   emscripten::function("notify", &notify);
