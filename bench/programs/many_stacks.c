@@ -8,10 +8,12 @@ typedef void *step(int path, int levels);
 static step *const STEPS[10];
 
 // A path's decimal digits choose the functions.
+// NOLINTBEGIN(bugprone-macro-parentheses): it defines a function
 #define STEP(name)                                                                                 \
   FRAME void *name(int path, int levels) {                                                         \
     return levels > 1 ? STEPS[path % 10](path / 10, levels - 1) : malloc(16 + __COUNTER__);        \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 STEP(parse)
 STEP(layout)
 STEP(paint)

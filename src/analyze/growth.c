@@ -60,6 +60,7 @@ static void apply(following *state, uint32_t snapshot) {
       continue;
     }
     series *own = &EMHEAP_ITEMS(series, state->all)[index];
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): series_of says that it is there
     own->live[changes.metric] += emheap_amount(state->recording, changes.row, changes.cell.change);
     own->row = (int64_t)changes.cell.change > 0 ? changes.row : own->row;
     if (!own->touched) {
@@ -113,11 +114,9 @@ emheap_findings emheap_growth(const emheap_selection *selection, const uint32_t 
     note_mark(&state, mark, count);
   }
   emheap_finding *items = emheap_new_array(groups.paths.count, sizeof *items);
-  for (uint32_t group = 1; group <= groups.paths.count; group++) {
-    if (state.series_of[group]) {
-      items[group] = judge(state.recording,
-                           &EMHEAP_ITEMS(series, state.all)[state.series_of[group] - 1], count);
-    }
+  for (uint32_t i = 0; i < EMHEAP_COUNT(series, state.all); i++) {
+    const series *own = &EMHEAP_ITEMS(series, state.all)[i];
+    items[group_of[own->row]] = judge(state.recording, own, count);
   }
   emheap_findings findings = emheap_rank_findings(items, &groups);
   free(group_of);

@@ -40,6 +40,7 @@ static uint32_t name_of(building *state, const emheap_vertex *vertex) {
   } else if (!vertex->name && !state->row_names[vertex->row]) {
     state->row_names[vertex->row] = intern_text(state, vertex);
   }
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the reader allows only known names
   return vertex->name ? EMHEAP_ITEMS(uint32_t, state->own_names)[vertex->name - 1]
                       : state->row_names[vertex->row];
 }

@@ -112,6 +112,7 @@ emheap_json emheap_json_parse(emheap_string text, size_t *stop) {
   emheap_json value = {skip_space(text.bytes, end), end};
   emheap_json rest = value;
   bool valid = check_value(&rest, 0) && skip_space(rest.at, end) == end;
+  // NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): only a missing value is null
   *stop = (size_t)(rest.at - text.bytes);
   return (emheap_json){valid ? value.at : NULL, end};
 }

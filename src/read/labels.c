@@ -28,9 +28,10 @@ static uint32_t take_final_number(emheap_string *text, char separator) {
 // "name (file:line)" or "name (file:line:column)". Files have " (" in them more often than names
 // do.
 static bool parse_script(emheap_string label, emheap_description *script) {
-  if (label.size == 0 || label.bytes[--label.size] != ')') {
+  if (label.size == 0 || label.bytes[label.size - 1] != ')') {
     return false;
   }
+  label.size--;
   uint32_t last = take_final_number(&label, ':');
   uint32_t before = last ? take_final_number(&label, ':') : 0;
   for (size_t i = 0; last && i + 1 < label.size; i++) {

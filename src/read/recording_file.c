@@ -84,6 +84,7 @@ static void read_frame(reading *state, emheap_cursor *cursor) {
   }
   frame.depth = frame.inlined_into ? frame_at(state, frame.inlined_into)->depth + 1 : 1;
   cursor->damaged |= frame.depth > DEEPEST_INLINING;
+  // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): an unknown index is damage
   call.line_of = EMHEAP_ITEMS(uint32_t, state->functions)[index - 1];
   emheap_function function = emheap_frames_function(&state->model->profile.frames, call.line_of);
   call.file = call.file.size > 0 ? call.file : emheap_text_string(function.file);

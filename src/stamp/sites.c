@@ -57,8 +57,8 @@ static uint32_t add_function(emheap_sites *sites, const emheap_plan *plan, uint3
       emheap_table_add_function(&sites->table, name, file, plan->functions[index].role);
   for (uint32_t call = first, used = 0; call < end; call++) {
     if (emheap_plan_needs_frame(plan, index, call)) {
-      uint32_t count = sites->frames[call];
-      const emheap_place *own = count > 0 ? EMHEAP_ITEMS(emheap_place, places) + used : NULL;
+      const emheap_place *own = places.bytes ? EMHEAP_ITEMS(emheap_place, places) + used : NULL;
+      uint32_t count = own ? sites->frames[call] : 0;
       sites->frames[call] = add_places(&sites->table, function, own, count);
       used += count;
     }

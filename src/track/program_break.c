@@ -29,7 +29,8 @@ void *emheap_take_from_sbrk(size_t size) {
 // libc takes the increment to be unsigned where pointers have 32 bits, and rounds it up.
 static int64_t as_rounded(intptr_t increment) {
   static const uintptr_t ALIGNMENT = _Alignof(max_align_t);
-  return (int64_t)(((uintptr_t)increment + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT);
+  uintptr_t rounded = ((uintptr_t)increment + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+  return (int64_t)rounded;
 }
 
 static void *move_break(emheap_thread *thread, intptr_t increment, uint64_t *account) {

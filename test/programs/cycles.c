@@ -46,7 +46,7 @@ FRAME static void one_cycle(int cycle) {
 
 // Of the 5 documents from between the first two marks, 3 outlive the third.
 FRAME static void edit(void) {
-  void *documents[9];
+  void *documents[9] = {0};
   for (int i = 0; i < 9; i++) {
     if (i == 2 || i == 7) {
       emheap_mark(i == 2 ? "opened" : "edited");

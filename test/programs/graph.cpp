@@ -55,7 +55,7 @@ FRAME void loseChild() {
 FRAME void build(int nodes) {
   auto *circle = new Circle;
   circle->pixels = makePixels(40000);
-  std::strcpy(static_cast<char *>(circle->pixels), "a secret");
+  std::memcpy(circle->pixels, "a secret", sizeof "a secret");
   scene = circle;
   cursor = static_cast<char *>(makePixels(3333)) + 1500;
   for (int i = 0; i < nodes; i++) {
@@ -78,6 +78,9 @@ FRAME void keepValue(const emscripten::val &value) { keep(new emscripten::val(va
 
 FRAME void writeLog(int number) {
   FILE *file = std::fopen(("/tmp/" + std::to_string(number) + ".log").c_str(), "w");
+  if (!file) {
+    std::abort();
+  }
   std::fputs("0123456789", file);
   std::fclose(file);
 }

@@ -31,6 +31,7 @@ FRAME void retry() {
   for (int i = 0; i < 10; i++) {
     std::printf("%d", keep(std::malloc(900000000)) == nullptr);
   }
+  // NOLINTNEXTLINE(clang-diagnostic-non-power-of-two-alignment): it is meant to fail
   std::printf(" %d", keep(std::aligned_alloc(24, 7)) == nullptr);
 }
 

@@ -20,7 +20,7 @@ static uint64_t random_state;
 
 static inline uint64_t random_below(uint64_t limit) {
   random_state = random_state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-  return (random_state >> 24) % limit;
+  return limit > 0 ? (random_state >> 24) % limit : 0;
 }
 
 static inline emheap_buffer read_file(const char *path) {
