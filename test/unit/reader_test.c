@@ -62,7 +62,7 @@ static emheap_buffer mutation_of(const emheap_buffer *original) {
   emheap_buffer shorter = *original;
   shorter.size -= random_below(8) == 0 ? random_below(original->size) : 0;
   emheap_buffer file = copy_of(&shorter);
-  for (uint64_t left = 1 + random_below(3); left > 0; left--) {
+  for (uint64_t left = 1 + random_below(3); left > 0 && file.size > 0; left--) {
     uint8_t *byte = &file.bytes[random_below(file.size)];
     *byte = random_below(2) ? TELLING[random_below(sizeof TELLING)] : (uint8_t)(*byte + 1);
   }
