@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from .builder import digest
+from .builder import Builder, digest
 from .common import ROOT
 
 FOLDER = ROOT / "js" / "bridge"
@@ -49,7 +49,7 @@ def join_modules(name: str, seen: set[str]) -> str:
     return imported + re.sub(r"^export ", "", IMPORT.sub("", source), flags=re.MULTILINE)
 
 
-def write_bridge(folder: Path, settings: dict[str, object]) -> BridgeFiles:
+def write_bridge(folder: Path, builder: Builder, settings: dict[str, object]) -> BridgeFiles:
     lines = COMMENT.sub("", join_modules("bridge.js", set())).splitlines()
     code = "\n".join(line.strip() for line in lines if line.strip())
     key = json.dumps(f"emheap.bridge.{digest([code])}")
@@ -60,8 +60,8 @@ def write_bridge(folder: Path, settings: dict[str, object]) -> BridgeFiles:
     library = library.replace("EMHEAP_BRIDGE_KEY", key)
     library = library.replace("EMHEAP_SETTINGS", json.dumps(settings))
 
-    def write(name: str, text: str) -> Path:
-        path = folder / f"emheap-{name}.js"
+    def write(name: str, text: str, parent: Path = folder) -> Path:
+        path = parent / f"emheap-{name}.js"
         path.write_text(text, encoding="utf-8")
         return path
 
@@ -69,9 +69,13 @@ def write_bridge(folder: Path, settings: dict[str, object]) -> BridgeFiles:
         arguments = f"{json.dumps(runtime_follows)}, () => new Error()"
         return f';globalThis[Symbol.for({key})]?.["markEdge"]({arguments});\n'
 
+    # emcc caches its list of JS symbols by the libraries' paths, so this one must stay the same.
+    kept = builder.cached(
+        f"library-{digest([library])}", lambda new: write("library", library, new)
+    )
     return BridgeFiles(
         script=write("bridge", script),
-        libraries=[write("library", library), FOLDER / "probes.js"],
+        libraries=[kept / "emheap-library.js", FOLDER / "probes.js"],
         pre_js=write("pre", edge(runtime_follows=True)),
         post_js=write("post", edge(runtime_follows=False)),
         before_em_js=edge(runtime_follows=False),

@@ -106,10 +106,10 @@ class Port:
             "build": describe_build(settings, self.emcc_options.output_file or "a.out.js"),
             "libraryNames": function_names(emcc.own_libraries()),
         }
-        bridge = write_bridge(emcc.scratch_folder(), bridge_settings)
+        builder = emcc.builder()
+        bridge = write_bridge(emcc.scratch_folder(), builder, bridge_settings)
         emcc.add_to_link(self.emcc_options, bridge, EXPORTS)
 
-        builder = emcc.builder()
         objects = build_runtime(builder, emcc.take_allocator(), emcc.target_flags(), emcc.version())
         self.linker_arguments = [*map(str, objects), "--wrap=__syscall_mmap2"]
 
