@@ -10,7 +10,7 @@ test("the recording of each released format version opens, whole", async () => {
   const names = readdirSync(`${ROOT}test/recordings`);
   assert.ok(names.includes("version-1.emheap"));
   for (const name of names) {
-    // Each is `cycles hidden 5`, linked with -O1 -g.
+    // Each is `cycles hidden 5`, linked with -O1 -g, from `emheap run --interval 0`.
     const file = `${ROOT}test/recordings/${name}`;
     const { checks, warnings } = await ask(["check", file], 1);
     const [stack] = checks[0].stacks;
@@ -31,6 +31,9 @@ test("the recording of each released format version opens, whole", async () => {
     ]);
     assert.equal(alive.liveBytes, 32);
     assert.equal((await ask(["top", file])).total, 95 * 500 + 5 * 16);
+    assert.equal((await ask(["memory", file])).accounts.liveBlocks, 95 * 500 + 5 * 16);
+    const { totals } = await ask(["retainers", file]);
+    assert.deepEqual(totals.unreachable, { blocks: 5, bytes: 5 * 16 });
   }
 });
 
