@@ -33,7 +33,8 @@ test("the recording of each released format version opens, whole", async () => {
     assert.equal((await ask(["top", file])).total, 95 * 500 + 5 * 16);
     assert.equal((await ask(["memory", file])).accounts.liveBlocks, 95 * 500 + 5 * 16);
     const { totals } = await ask(["retainers", file]);
-    assert.deepEqual(totals.unreachable, { blocks: 5, bytes: 5 * 16 });
+    // A stale pointer in `shrinking` has the address of one of the five that were lost.
+    assert.deepEqual(totals.unreachable, { blocks: 4, bytes: 4 * 16 });
   }
 });
 

@@ -141,7 +141,6 @@ export function makeChart(parent: HTMLElement, data: ChartData, handlers: ChartH
           paths: uPlot.paths.stepped?.({ align: 1 }),
         },
         {
-          scale: "memory",
           stroke: color("text"),
           dash: [1, 3],
           points: { show: false },

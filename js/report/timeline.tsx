@@ -64,7 +64,10 @@ function useChartData(
         memory: file.snapshots.map(
           ({ counters }, i) => counters.memoryBytes - history.accounts[i].profilerTables,
         ),
-        peaks: file.snapshots.map(({ highestBytes }) => highestBytes),
+        peaks:
+          filter || heap || thread
+            ? undefined
+            : file.snapshots.map(({ highestBytes }) => highestBytes),
       };
     }
     const changes = new Map(
@@ -185,7 +188,7 @@ export function Timeline({ selection, state, change, theme }: ViewProps & { them
         {data.peaks && (
           <li title="The most that was live since the snapshot before">
             <i class="dotted" />
-            peak, right axis
+            peak
             <b>{formatSize(data.peaks[shown] ?? 0)}</b>
           </li>
         )}
