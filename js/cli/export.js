@@ -7,7 +7,7 @@ import { printWarnings } from "./print.js";
  * @param {ProfileFile} file
  * @param {import("../analysis/types.js").Filter & {out: string, metric?: string, at?: string}} options
  */
-export function exportFile(file, { out, metric = METRICS[0], at, ...filter }) {
+function exportFile(file, { out, metric = METRICS[0], at, ...filter }) {
   const { focus, ignore, heap, thread } = filter;
   const request = {
     ask: "export",
