@@ -20,10 +20,10 @@ export function findWork(name, script) {
   }
 }
 
-export function compare(name, variants, rounds) {
+export function compare(name, variants, rounds, share = 1) {
   const all = ["plain", ...variants];
   const scripts = Object.fromEntries(all.map((variant) => [variant, build(name, variant)]));
-  const work = findWork(name, scripts.plain);
+  const work = Math.ceil(share * findWork(name, scripts.plain));
   const runs = Object.fromEntries(all.map((variant) => [variant, []]));
   console.error(`${name}: ${all.join(", ")}`);
   for (let round = 0; round < rounds; round++) {

@@ -2,7 +2,7 @@
 import { compare, printComparisons } from "./comparison.js";
 import { judgeAtMost } from "./measure.js";
 
-export function benchEntries({ rounds, slowRounds }) {
+export function benchEntries({ rounds, slowRounds, slowShare }) {
   const [fast, slow] = [
     ["callers=none", "callers=sampled"],
     ["stamped", "memoryprofiler"],
@@ -11,7 +11,7 @@ export function benchEntries({ rounds, slowRounds }) {
   printComparisons([result], fast);
   judgeAtMost(result.ratio(fast[0]), 1.3, fast[0]);
   judgeAtMost(result.ratio(fast[1]), 1.5, fast[1]);
-  const captured = compare("embind", slow, slowRounds);
+  const captured = compare("embind", slow, slowRounds, slowShare);
   printComparisons([captured], slow);
   judgeAtMost(
     captured.ratio("stamped") / captured.ratio("memoryprofiler"),

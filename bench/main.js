@@ -1,5 +1,5 @@
-// make bench [ONLY=programs,peers,…] [ROUNDS=9] [SLOW_ROUNDS=1]
-// SLOW_ROUNDS is for the slow profilers, which take minutes a round.
+// make bench [ONLY=programs,peers,…] [ROUNDS=9] [SLOW_ROUNDS=1] [SLOW_SHARE=1]
+// The slow profilers take many minutes a program. SLOW_SHARE gives those comparisons a share of the work.
 import { cpus } from "node:os";
 import { benchAnalysis } from "./analysis.js";
 import { benchBigApp } from "./big-app.js";
@@ -37,6 +37,7 @@ const PARTS = {
 const settings = {
   rounds: Number(process.env.ROUNDS ?? 9),
   slowRounds: Number(process.env.SLOW_ROUNDS ?? 1),
+  slowShare: Number(process.env.SLOW_SHARE ?? 1),
 };
 const wanted = process.env.ONLY?.split(",") ?? Object.keys(PARTS);
 if (wanted.some((name) => !PARTS[name])) {

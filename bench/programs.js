@@ -99,7 +99,7 @@ export const VARIANTS = {
     "--profiling-funcs",
     `--post-js=${root}bench/memoryprofiler-hooks.js`,
   ],
-  lsan: ["-fsanitize=leak", "--profiling-funcs"],
+  lsan: ["-fsanitize=leak", "--profiling-funcs", `--pre-js=${root}bench/lsan-options.js`],
 };
 
 function run(command, parameters) {

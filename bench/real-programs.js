@@ -39,9 +39,9 @@ export function benchRealPrograms({ rounds }) {
   judgeExactness(results);
 }
 
-export function benchPeers({ slowRounds }) {
+export function benchPeers({ slowRounds, slowShare }) {
   const variants = ["stamped", "engine", "memoryprofiler", "lsan"];
-  const results = REAL_PROGRAMS.map((name) => compare(name, variants, slowRounds));
+  const results = REAL_PROGRAMS.map((name) => compare(name, variants, slowRounds, slowShare));
   printComparisons(results, variants);
   for (const [peer, least] of Object.entries({ memoryprofiler: 30, lsan: 20 })) {
     const faster = meanRatio(results, peer) / meanRatio(results, "stamped");

@@ -20,7 +20,8 @@ EMHEAP_HOT void finish_adding(emheap_thread *thread, uint32_t shard) {
   }
 }
 
-__attribute__((noinline)) static void add_slowly(void *block, size_t size) {
+// The prefix keeps it out of stacks where there is no site table.
+__attribute__((noinline)) static void emheap_add_slowly(void *block, size_t size) {
   emheap_thread *thread = emheap_started_thread();
   uint64_t sample_interval = emheap_state.profile.sample_interval;
   thread->latest_serial = 0;
@@ -70,7 +71,7 @@ __attribute__((noinline)) void emheap_track_allocation(void *block, size_t size)
   if (thread->is_usual ? try_to_add(thread, block, size) : try_to_pass_over(thread, size)) {
     emheap_watch(thread, size);
   } else {
-    add_slowly(block, size);
+    emheap_add_slowly(block, size);
   }
 }
 

@@ -63,7 +63,7 @@ FRAME static void edit(void) {
 // One call, in which no timer can fire, with a peak that lasts no time at all.
 FRAME static void spike(int milliseconds) {
   double start = emscripten_get_now();
-  for (int spiked = 0; emscripten_get_now() - start < milliseconds; churn(100)) {
+  for (int spiked = 0; !spiked || emscripten_get_now() - start < milliseconds; churn(100)) {
     if (!spiked && emscripten_get_now() - start > milliseconds / 2.0) {
       free(lose(5000000));
       spiked = 1;
