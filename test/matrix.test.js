@@ -8,6 +8,7 @@ import { placeOf } from "./helpers/profile.js";
 const browsers = useBrowsers();
 
 const THROWS = "-DWITH_THROW";
+const WASM_EXCEPTIONS = ["-fwasm-exceptions", THROWS, "-lc++abi", "-lunwind"];
 const BUILDS = {
   plain: { flags: [], oldest: true },
   Asyncify: { flags: ["-sASYNCIFY", "-DWITH_SLEEP"], oldest: true },
@@ -18,10 +19,10 @@ const BUILDS = {
     newNode: true,
     stacks: "engine",
   },
-  "-fexceptions": { flags: ["-fexceptions", THROWS], oldest: true },
-  "-fwasm-exceptions, legacy": { flags: ["-fwasm-exceptions", THROWS], oldest: true },
+  "-fexceptions": { flags: ["-fexceptions", THROWS], usesLibcxx: true, oldest: true },
+  "-fwasm-exceptions, legacy": { flags: WASM_EXCEPTIONS, oldest: true },
   "-fwasm-exceptions, exnref": {
-    flags: ["-fwasm-exceptions", "-sWASM_LEGACY_EXCEPTIONS=0", THROWS],
+    flags: [...WASM_EXCEPTIONS, "-sWASM_LEGACY_EXCEPTIONS=0"],
     newNode: true,
   },
   SIMD: { flags: ["-msimd128"], oldest: true },
@@ -70,8 +71,8 @@ for (const [name, row] of Object.entries(BUILDS)) {
   for (const toolchain of row.oldest ? ["", "-oldest"] : [""]) {
     test(`${name}${toolchain && ", on the oldest Emscripten"}`, async (t) => {
       const flags = ["-O2", ...AS_MODULE, ...row.flags];
-      const libcxx = flags.includes(THROWS) || Boolean(row.usesLibcxx);
-      if (!libcxx) flags.push("-fno-rtti");
+      const libcxx = Boolean(row.usesLibcxx);
+      if (!libcxx && !flags.includes(THROWS)) flags.push("-fno-rtti");
       if (row.side) {
         const sideFlags = ["-O1", "-sSIDE_MODULE", "--profiling-funcs"];
         const side = await build("side.c", {
