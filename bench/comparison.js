@@ -14,7 +14,7 @@ const PLAIN_SECONDS = 1.25;
 /** The program's argument, raised until the plain build takes over a second. */
 export function findWork(name, script) {
   for (let { work } = PROGRAMS[name]; ; ) {
-    const { seconds } = timeRun(script, work);
+    const seconds = Math.min(...[1, 2].map(() => timeRun(script, work).seconds));
     if (seconds >= PLAIN_SECONDS) return work;
     work = Math.ceil((work * PLAIN_SECONDS * 1.05) / seconds);
   }

@@ -34,7 +34,7 @@ export class Gauges {
 
   /** @param {number} stackBytes negative to leave it as it was */
   read(stackBytes) {
-    const { files, webgl, values, handles = [] } = this.probes;
+    const { files, webgl, values, handles } = this.probes;
     for (const gauge of this.all) [gauge.recorded, gauge.value] = [gauge.value, 0];
     if (stackBytes >= 0) this.stackBytes = stackBytes;
     this.add("stack", "", this.stackBytes);
@@ -47,7 +47,7 @@ export class Gauges {
       this.add("webgl", name, Object.values(table).filter(Boolean).length);
     }
     this.add("val", "", values?.() ?? 0);
-    for (const [i, classes] of handles.entries()) {
+    for (const [i, classes] of (handles?.() ?? []).entries()) {
       for (const name of classes.values()) this.add(i === 0 ? "embind" : "smart", name, 1);
     }
   }

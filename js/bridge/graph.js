@@ -12,7 +12,7 @@ export function scanImportsOf(host) {
   let classes = [];
   return {
     begin_scan: () => {
-      classes = (host.probes.handles ?? []).flatMap((handles, i) => {
+      classes = (host.probes.handles?.() ?? []).flatMap((handles, i) => {
         const byName = new Map();
         for (const [address, name] of handles) {
           if (!byName.has(name)) byName.set(name, { name, isCollected: i > 0, addresses: [] });

@@ -44,17 +44,27 @@ addToLibrary({
     /** @type {Map<number, string>[]} */
     const [plain, smart] = [new Map(), new Map()];
     const [make, destroy] = [makeClassHandle, runDestructor];
+    // A Map is slow to delete from, and an address is soon used again, so it is only blanked.
+    let blanks = 0;
+    const sweep = () => {
+      for (const handles of [plain, smart])
+        for (const [address, name] of handles) if (!name) handles.delete(address);
+      blanks = 0;
+      return [plain, smart];
+    };
     makeClassHandle = (prototype, record) => {
-      const [handles, address] = record.smartPtr ? [smart, record.smartPtr] : [plain, record.ptr];
+      const handles = record.smartPtr ? smart : plain;
+      const address = record.smartPtr || record.ptr;
       // An object that lends its first member keeps its own class.
-      if (!handles.has(address)) handles.set(address, record.ptrType.registeredClass.name);
+      if (!handles.get(address)) handles.set(address, record.ptrType.registeredClass.name);
       return make(prototype, record);
     };
     runDestructor = (record) => {
-      (record.smartPtr ? smart : plain).delete(record.smartPtr || record.ptr);
+      (record.smartPtr ? smart : plain).set(record.smartPtr || record.ptr, "");
+      if (++blanks > 4096 + (plain.size + smart.size) / 2) sweep();
       destroy(record);
     };
-    emheapProbes["handles"] = [plain, smart];
+    emheapProbes["handles"] = sweep;
   },
 });
 

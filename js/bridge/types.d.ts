@@ -33,7 +33,7 @@ export interface Probes {
   webgl?: () => Record<string, object | undefined>;
   values?: () => number;
   /** The class of embind's objects by address: the plain ones, and the smart pointers. */
-  handles?: Map<number, string>[];
+  handles?: () => Map<number, string>[];
 }
 
 /** What the bridge needs from one Emscripten runtime. library.js provides it. */

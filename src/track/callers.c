@@ -6,15 +6,17 @@
 
 // Under callers=sampled, each function that JS calls has its first entries captured, and then some
 // of the rest. They are chosen at random, so that callers which take turns all get seen.
-enum { FIRST_ENTRIES = 32, ONE_IN = 64 };
+enum { FIRST_ENTRIES = 32, ONE_IN = 64, EARLY_CAPTURES = 160, LATER_ONE_IN = 1024 };
 
 static bool is_sampled(emheap_thread *thread, uint32_t frame) {
-  uint8_t *count = &thread->entry_counts[frame % EMHEAP_ENTRY_COUNTERS];
-  if (*count < FIRST_ENTRIES) {
-    ++*count;
-    return true;
+  uint8_t *captures = &thread->entry_counts[frame % EMHEAP_ENTRY_COUNTERS];
+  if (*captures == EARLY_CAPTURES) {
+    return emheap_random_next(&thread->sampler.random) % LATER_ONE_IN == 0;
   }
-  return emheap_random_next(&thread->sampler.random) % ONE_IN == 0;
+  bool taken =
+      *captures < FIRST_ENTRIES || emheap_random_next(&thread->sampler.random) % ONE_IN == 0;
+  *captures += taken ? 1 : 0;
+  return taken;
 }
 
 // Moves past the frames that the slots hold. False if the capture ends among them.
