@@ -13,7 +13,7 @@ export function connectConsole(host) {
 
 /** @param {string} message */
 export function warn(message) {
-  if (consoleNode && !consoleNode.workers.isMainThread) {
+  if (consoleNode && !consoleNode.workers().isMainThread) {
     // A worker's console goes through the main thread, which may be blocked or about to exit.
     consoleNode.fs.writeSync(2, `${PREFIX}${message}\n`);
   } else {

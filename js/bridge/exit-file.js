@@ -16,7 +16,7 @@ const exitWriters = [];
 function exitPathFor(bridge, { fs, workers }, wanted) {
   const { length } = bridge.commands.extensionOf(bridge.commands.formatOf(wanted));
   const absolute = /^([a-z]:)?[\\/]/i.test(wanted) ? wanted : `${process.cwd()}/${wanted}`;
-  const worker = workers.isMainThread ? "" : `-worker${workers.threadId}`;
+  const worker = workers().isMainThread ? "" : `-worker${workers().threadId}`;
   const instance = bridge.number > 1 ? `-${bridge.number}` : "";
   const path = absolute.slice(0, -length) + worker + instance + absolute.slice(-length);
   const folder = path.replace(/[^\\/]*$/, "");

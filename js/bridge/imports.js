@@ -25,8 +25,10 @@ function optionsOf(bridge) {
     () => settings.hasSideModules,
     () => settings.sbrkAborts,
     () => !!node || (isThread && "WorkerGlobalScope" in globalThis),
-    // Not Math.random, which an app may have seeded.
-    () => globalThis.crypto?.getRandomValues(new Uint32Array(1))[0] ?? Date.now() % 2 ** 32,
+    // Not Math.random, which an app may have seeded. Node is slow to load crypto.
+    () =>
+      (node ? process.hrtime()[1] : globalThis.crypto?.getRandomValues(new Uint32Array(1))[0]) ??
+      Date.now() % 2 ** 32,
     () => bridge.canWalkHeap,
     () => Number(bridge.commands.running[0].argument),
   ];

@@ -47,7 +47,7 @@ addToLibrary({
       "memorySize": () => HEAPU8.length,
       // #if ENVIRONMENT_MAY_BE_NODE
       "node": ENVIRONMENT_IS_NODE
-        ? { "fs": require("fs"), "workers": require("worker_threads") }
+        ? { "fs": require("fs"), "workers": () => require("worker_threads") }
         : undefined,
       // #endif
       // Never called. It keeps the optimiser from removing what the rewriter will need.

@@ -37,7 +37,7 @@ export class Relay {
     const { node } = this.bridge.host;
     if (!node) return;
     // A thread's abort ends the process, perhaps before its message has had its turn.
-    const next = () => node.workers.receiveMessageOnPort(/** @type {any} */ (channel));
+    const next = () => node.workers().receiveMessageOnPort(/** @type {any} */ (channel));
     process.on("exit", () => {
       for (let entry = next(); entry; entry = next()) receive(entry.message);
     });

@@ -26,7 +26,7 @@ export function download({ name, bytes }) {
  */
 export function writeWholeFile({ fs, workers }, path, produce) {
   const target = fs.existsSync(path) ? fs.realpathSync(path) : path;
-  const partial = `${target}.${process.pid}-${workers.threadId}.partial`;
+  const partial = `${target}.${process.pid}-${workers().threadId}.partial`;
   try {
     const file = fs.openSync(partial, "w");
     try {

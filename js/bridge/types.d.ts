@@ -50,7 +50,8 @@ export interface Host {
   /** Whether this is a pthread or a Wasm Worker. */
   isThread: boolean;
   /** Under Node only. */
-  node?: { fs: typeof import("node:fs"); workers: typeof import("node:worker_threads") };
+  /** Loading the workers takes several milliseconds. */
+  node?: { fs: typeof import("node:fs"); workers: () => typeof import("node:worker_threads") };
 }
 
 export type AnyEvent = { type: string } & Record<string, unknown>;

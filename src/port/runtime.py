@@ -10,7 +10,7 @@ from .common import ROOT
 
 HOOKED = [
     *("malloc", "calloc", "realloc", "free", "memalign", "posix_memalign", "aligned_alloc"),
-    *("valloc", "pvalloc", "realloc_in_place"),
+    *("valloc", "pvalloc", "realloc_in_place", "bulk_free"),
 ]
 ALIASED = ["malloc", "calloc", "realloc", "free", "memalign"]
 

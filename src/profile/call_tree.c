@@ -34,7 +34,6 @@ uint32_t emheap_call_tree_intern(emheap_call_tree *tree, uint32_t parent, uint32
         (emheap_node){.frame = frame,
                       .parent = parent,
                       .depth = above->depth + 1,
-                      .hash = emheap_extend_hash(above->hash, frame),
                       .shard = above->shard,
                       .outermost = parent ? above->outermost : child};
     *link = child;

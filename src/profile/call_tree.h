@@ -15,7 +15,6 @@ typedef struct {
   uint32_t parent;
   uint32_t stack; // this stack's row in the ledger, once it has allocated
   uint32_t depth;
-  uint32_t hash;      // of the whole stack
   uint32_t outermost; // the root's child that this node is under, or is
   bool has_failed;    // An allocation at this stack has failed, and that has been reported.
   uint8_t shard;      // of the block table, for this stack's blocks. It is its parent's.
@@ -29,10 +28,6 @@ typedef struct {
   emheap_vector nodes;
   uint32_t count;
 } emheap_call_tree;
-
-static inline uint32_t emheap_extend_hash(uint32_t hash, uint32_t frame) {
-  return (hash + frame) * 0x9e3779b1U;
-}
 
 bool emheap_call_tree_init(emheap_call_tree *tree, emheap_arena *arena);
 

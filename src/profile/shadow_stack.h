@@ -3,19 +3,19 @@
 // Each running function that can reach an allocation owns a slot. JS has called main, main has
 // called load, and load is in malloc, which asks for the stack:
 //
-//     slot    frame     node
-//     0       0         0        the base, where the top rests while no wasm runs
-//     1       0         0        a header: one entry from JS
-//     2       main      1        cached by an earlier allocation
-//     3       load      0
-//     4       malloc    0        ← top
+//     slot    frame     known
+//     0       0         root     the base, where the top rests while no wasm runs
+//     1       0         node 1   a header: one entry from JS, and its callers
+//     2       main      node 2   from an earlier allocation
+//     3       load
+//     4       malloc             ← top
 //
-// The hook walks down to slot 2, interns upward and caches the nodes. So its cost follows the
-// frames that changed since the last allocation, not the depth.
+// The hook walks down to slot 2, and no further. So its cost follows the frames that changed since
+// the last allocations, not the depth.
 //
 // The top and the limit are wasm globals, so each thread has its own. A function takes the slot
 // above the top as it starts, and keeps its address in a local. It stamps the slot with one 64-bit
-// store, which also clears the cached node. Before each call that can allocate, it points the top
+// store, which also clears what it knew. Before each call that can allocate, it points the top
 // at its slot. Nothing is undone after a call, because the next call sets the top afresh. That is
 // also why longjmp and exceptions need no care inside wasm.
 //
@@ -35,7 +35,7 @@
 
 typedef struct {
   _Alignas(8) uint32_t frame;
-  uint32_t node;
+  uint32_t known; // 1 + the node for the stack up to here; 0 until an allocation finds that
 } emheap_slot;
 
 enum {

@@ -14,6 +14,7 @@ typedef struct {
   uint32_t next_call;
   uint32_t depth;
   bool stamped_once;
+  bool top_is_slot; // from the prologue up to the first call that moves it, or the first loop
 } rewriting;
 
 static void copy_up_to(rewriting *state, const uint8_t *end) {
@@ -26,8 +27,9 @@ static void note_move(rewriting *state) {
                    state->emitter.out->size);
 }
 
-// The frame that all of a function's several stamps would hold, or 0. Stamping it once, at the
-// start, is less code, and the cached node then lasts from one call to the next.
+// The frame that all of a function's stamps would hold, or 0. Stamping it once, at the start, is
+// less code, and the slot then knows its node from one call to the next. A single stamp stays at
+// its call, which may be seldom made, unless the prologue has to set the top anyway.
 static uint32_t shared_frame(const emheap_plan *plan, const emheap_sites *sites, uint32_t index) {
   uint32_t shared = 0;
   uint32_t count = 0;
@@ -39,7 +41,7 @@ static uint32_t shared_frame(const emheap_plan *plan, const emheap_sites *sites,
     shared = frame ? frame : shared;
     count += frame != 0;
   }
-  return count > 1 ? shared : 0;
+  return count > 1 || plan->functions[index].checks_entry ? shared : 0;
 }
 
 static void rewrite_call(rewriting *state, const uint8_t *start, const uint8_t *end) {
@@ -52,7 +54,8 @@ static void rewrite_call(rewriting *state, const uint8_t *start, const uint8_t *
     if (!call->is_tail && !state->stamped_once) {
       emheap_emit_stamp(emitter, frame);
     }
-    emheap_emit_before_call(emitter, state->function, call);
+    emheap_emit_before_call(emitter, state->function, call, state->top_is_slot);
+    state->top_is_slot = false;
   } else if (call->is_tail && state->function->stamped && state->function->restores_top) {
     emheap_emit_restore(emitter, state->function);
   }
@@ -93,18 +96,15 @@ static bool may_return(rewriting *state, emheap_instruction instruction) {
 static void rewrite_locals(rewriting *state, emheap_reader *body, uint32_t parameters) {
   emheap_reader declarations = *body;
   uint64_t count = parameters + emheap_read_locals(body);
+  declarations.end = body->at;
   if (state->function->stamped) {
     if (count + EMHEAP_ADDED_LOCALS > ENGINE_LOCAL_LIMIT) {
       emheap_reject(body, "a function has too many locals to take more");
     }
-    emheap_append_unsigned(state->emitter.out,
-                           emheap_read_count(&declarations) + EMHEAP_ADDED_LOCAL_GROUPS);
-    state->copied = declarations.at;
+    emheap_emit_locals(&state->emitter, declarations);
+    state->copied = body->at;
   }
   copy_up_to(state, body->at);
-  if (state->function->stamped) {
-    emheap_emit_locals(&state->emitter);
-  }
   state->emitter.first_local = (uint32_t)count;
 }
 
@@ -120,13 +120,9 @@ static void rewrite_body(const emheap_plan *plan, const emheap_sites *sites, uin
                      .next_call = plan->graph.first_call[index]};
   note_move(&state);
   rewrite_locals(&state, &body, emheap_module_type(plan->module, function->type)->parameter_count);
-  emheap_emit_prologue(&state.emitter, state.function);
   uint32_t shared = shared_frame(plan, sites, index);
-  if (shared) {
-    emheap_emit_stamp(&state.emitter, shared);
-    emheap_emit_claim(&state.emitter);
-    state.stamped_once = true;
-  }
+  emheap_emit_prologue(&state.emitter, state.function, shared);
+  state.stamped_once = state.top_is_slot = shared != 0;
   note_move(&state);
 
   bool restores = state.function->stamped && state.function->restores_top;
@@ -139,7 +135,9 @@ static void rewrite_body(const emheap_plan *plan, const emheap_sites *sites, uin
       copy_up_to(&state, start);
       emheap_emit_restore(&state.emitter, state.function);
       note_move(&state);
+      state.top_is_slot = false; // The branch may not be taken.
     }
+    state.top_is_slot &= instruction.opcode != OP_LOOP;
   }
   copy_up_to(&state, body.end);
   if (out->size > ENGINE_BODY_LIMIT) {

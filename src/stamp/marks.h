@@ -10,8 +10,8 @@
 // It begins as the profiler's own names do, so that one pattern spares both.
 #define EMHEAP_MARK "emheap.frame$"
 
-// Both change nothing but the name section. They return NULL, or why they could not.
-const char *emheap_add_marks(const emheap_buffer *wasm, emheap_buffer *out);
+// Both return NULL, or why they could not. The first also merges twins, in `wasm` too.
+const char *emheap_add_marks(emheap_buffer *wasm, emheap_buffer *out);
 const char *emheap_remove_marks(const emheap_buffer *wasm, const emheap_buffer *unmarked,
                                 emheap_buffer *out);
 

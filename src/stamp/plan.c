@@ -130,13 +130,11 @@ static void find_reach(emheap_plan *plan) {
   }
   // The profiler's own indirect calls would make every free() look like an allocation, so what it
   // calls does not count. It reaches an allocation where it is marked to.
-  static const char *const ALLOCATING[] = {"emheap_track_allocation",
-                                           "emheap_track_reallocation",
-                                           "emheap_track_failed_reallocation",
-                                           "emheap_linked_heap_alloc",
-                                           "emheap_linked_export",
-                                           "emheap_track_sbrk",
-                                           NULL};
+  static const char *const ALLOCATING[] = {
+      "emheap_track_allocation",   "emheap_track_unusual_allocation",
+      "emheap_track_reallocation", "emheap_track_failed_reallocation",
+      "emheap_linked_heap_alloc",  "emheap_linked_export",
+      "emheap_track_sbrk",         NULL};
   bool *profiler = emheap_new_array(graph->vertex_count, sizeof *profiler);
   for (uint32_t i = module->import_count; i < module->function_count; i++) {
     profiler[i] = plan->functions[i].role == EMHEAP_ROLE_PROFILER;

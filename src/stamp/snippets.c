@@ -2,11 +2,13 @@
 
 #include "profile/shadow_stack.h"
 
-enum { GLOBAL_TOP, GLOBAL_LIMIT };
+enum { GLOBAL_TOP, GLOBAL_LIMIT, GLOBAL_HALF_LIMIT };
 enum { LOCAL_SLOT, LOCAL_ENTRY_TOP, LOCAL_TABLE_INDEX };
 enum { SLOT_SIZE = sizeof(emheap_slot), SLOT_ALIGNMENT_BITS = 3 };
 
 static bool is64(const emheap_emitter *e) { return e->plan->module->memory64; }
+
+static uint8_t pointer_type(const emheap_emitter *e) { return is64(e) ? TYPE_I64 : TYPE_I32; }
 
 static void op(const emheap_emitter *e, uint8_t opcode) { emheap_append_byte(e->out, opcode); }
 
@@ -43,18 +45,24 @@ static void global(const emheap_emitter *e, uint8_t opcode, uint32_t which) {
 void emheap_emit_globals(const emheap_emitter *e) {
   enum { MUTABLE = 1 };
   for (int i = 0; i < EMHEAP_ADDED_GLOBALS; i++) {
-    op(e, is64(e) ? TYPE_I64 : TYPE_I32);
+    op(e, pointer_type(e));
     op(e, MUTABLE);
     op_constant(e, is64(e), 0);
     op(e, OP_END);
   }
 }
 
-void emheap_emit_locals(const emheap_emitter *e) {
-  emheap_append_unsigned(e->out, EMHEAP_ADDED_LOCALS - 1);
-  op(e, is64(e) ? TYPE_I64 : TYPE_I32);
-  emheap_append_unsigned(e->out, 1);
-  op(e, e->plan->module->table64 ? TYPE_I64 : TYPE_I32);
+void emheap_emit_locals(const emheap_emitter *e, emheap_reader old) {
+  bool is_one_type = e->plan->module->table64 == is64(e);
+  uint32_t groups = emheap_has_more(&old) ? emheap_read_count(&old) : 0;
+  emheap_append_unsigned(e->out, groups + (is_one_type ? 1 : 2));
+  emheap_append_rest(e->out, old);
+  emheap_append_unsigned(e->out, EMHEAP_ADDED_LOCALS - (is_one_type ? 0 : 1));
+  op(e, pointer_type(e));
+  if (!is_one_type) {
+    emheap_append_unsigned(e->out, 1);
+    op(e, e->plan->module->table64 ? TYPE_I64 : TYPE_I32);
+  }
 }
 
 static void clear_flag(const emheap_emitter *e) {
@@ -75,24 +83,38 @@ static void set_top(const emheap_emitter *e, uint32_t from_local, int64_t plus) 
   global(e, OP_GLOBAL_SET, GLOBAL_TOP);
 }
 
-// entry_top = top ^ flag; if (entry_top & flag) entry_top = enter(); else top = entry_top;
+// Leaves the slot beneath the function's own on the stack. Rotating a missing flag into the highest
+// bit lets one comparison ask both questions.
+//
+//     entry_top = top ^ flag;
+//     if (entry_top & flag || entry_top >= limit) { entry_top = enter(); top } else { entry_top }
 static void check_entry(const emheap_emitter *e) {
   global(e, OP_GLOBAL_GET, GLOBAL_TOP);
   op_pointer(e, OP_I32_XOR, OP_I64_XOR, EMHEAP_FROM_WASM);
   local(e, OP_LOCAL_TEE, LOCAL_ENTRY_TOP);
-  op_pointer(e, OP_I32_AND, OP_I64_AND, EMHEAP_FROM_WASM);
-  if (is64(e)) {
-    op(e, OP_I32_WRAP_I64);
-  }
+  op_pointer(e, OP_I32_ROTR, OP_I64_ROTR, 1);
+  global(e, OP_GLOBAL_GET, GLOBAL_HALF_LIMIT);
+  op(e, is64(e) ? OP_I64_LT_U : OP_I32_LT_U);
   op(e, OP_IF);
-  op(e, TYPE_EMPTY);
-  enter(e, true);
+  op(e, pointer_type(e));
+  local(e, OP_LOCAL_GET, LOCAL_ENTRY_TOP);
   op(e, OP_ELSE);
-  set_top(e, LOCAL_ENTRY_TOP, 0);
+  enter(e, true);
+  global(e, OP_GLOBAL_GET, GLOBAL_TOP);
   op(e, OP_END);
 }
 
-void emheap_emit_prologue(const emheap_emitter *e, const emheap_function_plan *function) {
+static void get_top_within_limit(const emheap_emitter *e) {
+  for (int i = 0; i < 2; i++) {
+    global(e, OP_GLOBAL_GET, GLOBAL_TOP);
+    global(e, OP_GLOBAL_GET, GLOBAL_LIMIT);
+  }
+  op(e, is64(e) ? OP_I64_LT_U : OP_I32_LT_U);
+  op(e, OP_SELECT);
+}
+
+void emheap_emit_prologue(const emheap_emitter *e, const emheap_function_plan *function,
+                          uint32_t only_frame) {
   if (function->clears_flag) {
     clear_flag(e);
   }
@@ -101,17 +123,23 @@ void emheap_emit_prologue(const emheap_emitter *e, const emheap_function_plan *f
   }
   if (function->checks_entry) {
     check_entry(e);
-  }
-  global(e, OP_GLOBAL_GET, GLOBAL_TOP);
-  if (function->checks_limit) {
-    global(e, OP_GLOBAL_GET, GLOBAL_LIMIT);
+  } else if (function->checks_limit) {
+    get_top_within_limit(e);
+  } else {
     global(e, OP_GLOBAL_GET, GLOBAL_TOP);
-    global(e, OP_GLOBAL_GET, GLOBAL_LIMIT);
-    op(e, is64(e) ? OP_I64_LT_U : OP_I32_LT_U);
-    op(e, OP_SELECT);
   }
   add(e, SLOT_SIZE);
-  local(e, OP_LOCAL_SET, LOCAL_SLOT);
+  if (only_frame) {
+    local(e, OP_LOCAL_TEE, LOCAL_SLOT);
+    global(e, OP_GLOBAL_SET, GLOBAL_TOP);
+    emheap_emit_stamp(e, only_frame);
+  } else if (function->checks_entry) {
+    local(e, OP_LOCAL_TEE, LOCAL_SLOT);
+    add(e, -SLOT_SIZE);
+    global(e, OP_GLOBAL_SET, GLOBAL_TOP);
+  } else {
+    local(e, OP_LOCAL_SET, LOCAL_SLOT);
+  }
 }
 
 void emheap_emit_stamp(const emheap_emitter *e, uint32_t frame) {
@@ -120,8 +148,6 @@ void emheap_emit_stamp(const emheap_emitter *e, uint32_t frame) {
   op_index(e, OP_I64_STORE, SLOT_ALIGNMENT_BITS);
   emheap_append_unsigned(e->out, 0);
 }
-
-void emheap_emit_claim(const emheap_emitter *e) { set_top(e, LOCAL_SLOT, 0); }
 
 // What was added to the table at run time is JS or another module, so it is not told "from wasm".
 static void add_flag_if_ours(const emheap_emitter *e, uint32_t index_local, bool wide) {
@@ -135,7 +161,7 @@ static void add_flag_if_ours(const emheap_emitter *e, uint32_t index_local, bool
 }
 
 void emheap_emit_before_call(const emheap_emitter *e, const emheap_function_plan *caller,
-                             const emheap_call *call) {
+                             const emheap_call *call, bool top_is_slot) {
   const emheap_module *module = e->plan->module;
   bool indirect = call->target >= module->function_count;
   // A tail call hands the caller's slot to the callee. JS gets no slot, and returns to our caller.
@@ -154,7 +180,10 @@ void emheap_emit_before_call(const emheap_emitter *e, const emheap_function_plan
     return;
   }
   bool flag = indirect || e->plan->functions[call->target].takes_flag;
-  set_top(e, LOCAL_SLOT, plus + (flag ? EMHEAP_FROM_WASM : 0));
+  plus += flag ? EMHEAP_FROM_WASM : 0;
+  if (plus != 0 || !top_is_slot) {
+    set_top(e, LOCAL_SLOT, plus);
+  }
 }
 
 void emheap_emit_restore(const emheap_emitter *e, const emheap_function_plan *function) {
@@ -173,6 +202,9 @@ bool emheap_emit_in_place_of(const emheap_emitter *e, uint32_t function) {
     global(e, OP_GLOBAL_SET, GLOBAL_TOP);
   } else if (function == runtime[RUNTIME_SET_LIMIT]) {
     global(e, OP_GLOBAL_SET, GLOBAL_LIMIT);
+    global(e, OP_GLOBAL_GET, GLOBAL_LIMIT);
+    op_pointer(e, OP_I32_ROTR, OP_I64_ROTR, 1);
+    global(e, OP_GLOBAL_SET, GLOBAL_HALF_LIMIT);
   } else if (function < e->plan->module->import_count && e->plan->functions[function].takes_flag &&
              e->plan->functions[function].thunk) {
     op_index(e, OP_CALL, e->plan->functions[function].thunk);
@@ -189,8 +221,7 @@ void emheap_emit_thunk(const emheap_plan *plan, emheap_buffer *out, uint32_t fun
   uint32_t parameters = type->parameter_count;
   const emheap_emitter *e = &(emheap_emitter){plan, out, parameters};
   bool to_js = function < module->import_count;
-  emheap_append_unsigned(out, EMHEAP_ADDED_LOCAL_GROUPS);
-  emheap_emit_locals(e);
+  emheap_emit_locals(e, (emheap_reader){0});
   if (to_js) {
     clear_flag(e);
   } else {

@@ -10,20 +10,20 @@ typedef struct {
   uint32_t first_local; // of those that the rewriter adds to this function
 } emheap_emitter;
 
-enum { EMHEAP_ADDED_GLOBALS = 2, EMHEAP_ADDED_LOCAL_GROUPS = 2, EMHEAP_ADDED_LOCALS = 3 };
+enum { EMHEAP_ADDED_GLOBALS = 3, EMHEAP_ADDED_LOCALS = 3 };
 
 void emheap_emit_globals(const emheap_emitter *emitter);
-void emheap_emit_locals(const emheap_emitter *emitter);
 
-// Takes a slot, or only clears the flag, as the plan says.
-void emheap_emit_prologue(const emheap_emitter *emitter, const emheap_function_plan *function);
+// Writes a function's `old` declarations, with the added ones.
+void emheap_emit_locals(const emheap_emitter *emitter, emheap_reader old);
+
+// Takes a slot, or only clears the flag, as the plan says. With `only_frame` it also stamps the
+// slot for good, and points the top at it so that nothing else can take it between calls.
+void emheap_emit_prologue(const emheap_emitter *emitter, const emheap_function_plan *function,
+                          uint32_t only_frame);
 void emheap_emit_stamp(const emheap_emitter *emitter, uint32_t frame);
-
-// Points the top at the slot, so that nothing else can take it between calls.
-void emheap_emit_claim(const emheap_emitter *emitter);
-
 void emheap_emit_before_call(const emheap_emitter *emitter, const emheap_function_plan *caller,
-                             const emheap_call *call);
+                             const emheap_call *call, bool top_is_slot);
 void emheap_emit_restore(const emheap_emitter *emitter, const emheap_function_plan *function);
 
 // What replaces a call to `function`, if it is a placeholder or an invoker with a thunk.

@@ -20,6 +20,9 @@ void emheap_real_free(void *block);
 // Whether realloc(block, 0) frees the block and returns NULL, which is then no failure.
 extern const bool emheap_realloc_to_zero_frees;
 
+// Whether it has a way to free a block that no hook sees.
+extern const bool emheap_can_free_unseen;
+
 typedef struct {
   size_t taken; // from linear memory
   size_t free;  // of that

@@ -7,7 +7,8 @@ static uint64_t start_of_next(uint64_t address, int bits) {
 static const emheap_block *lowest_in_chain(const emheap_block *block, uint32_t least_offset) {
   const emheap_block *lowest = NULL;
   for (; block; block = block->next) {
-    if (block->offset >= least_offset && (!lowest || block->offset < lowest->offset)) {
+    if (emheap_block_offset(block) >= least_offset &&
+        (!lowest || emheap_block_offset(block) < emheap_block_offset(lowest))) {
       lowest = block;
     }
   }
@@ -27,7 +28,7 @@ emheap_placed_block emheap_block_after(const emheap_blocks *blocks, uintptr_t ad
       uint32_t offset = emheap_address_bits(at, 0, EMHEAP_GRANULE_BITS);
       const emheap_block *block = lowest_in_chain(*emheap_chain_in(page, at), offset);
       if (block) {
-        return (emheap_placed_block){(uintptr_t)(at - offset + block->offset),
+        return (emheap_placed_block){(uintptr_t)(at - offset + emheap_block_offset(block)),
                                      (size_t)emheap_block_size(block), block->row->number,
                                      emheap_block_serial(block)};
       }

@@ -24,14 +24,11 @@ enum {
   EMHEAP_REGIONS = 256, // 16 GB, the most that a wasm memory can have
 };
 
-typedef struct emheap_block {
+typedef struct __attribute__((packed, aligned(sizeof(void *)))) emheap_block {
   struct emheap_block *next;
   emheap_ledger_row *row;
+  uint64_t tag; // from the top: 48 bits of serial, 8 more of the size, and the offset
   uint32_t size_low;
-  uint32_t serial_low;
-  uint16_t serial_high;
-  uint8_t size_high;
-  uint8_t offset;
 } emheap_block;
 
 typedef emheap_block *emheap_chain;
@@ -52,12 +49,14 @@ typedef struct {
 emheap_address_page *emheap_blocks_make_room(emheap_blocks *blocks, uint64_t address);
 
 static inline uint64_t emheap_block_size(const emheap_block *block) {
-  return (sizeof(size_t) > 4 ? (uint64_t)block->size_high << 32 : 0) | block->size_low;
+  return (sizeof(size_t) > 4 ? (block->tag & 0xff00) << 24 : 0) | block->size_low;
 }
 
 // Blocks are numbered in the order of their birth.
-static inline uint64_t emheap_block_serial(const emheap_block *block) {
-  return (uint64_t)block->serial_high << 32 | block->serial_low;
+static inline uint64_t emheap_block_serial(const emheap_block *block) { return block->tag >> 16; }
+
+static inline uint32_t emheap_block_offset(const emheap_block *block) {
+  return (uint8_t)block->tag;
 }
 
 static inline uint32_t emheap_address_bits(uint64_t address, int from, int to) {
@@ -83,13 +82,14 @@ static inline emheap_chain *emheap_spares_in(emheap_address_page *page, uint64_t
 
 static inline bool emheap_has_record_for(const emheap_blocks *blocks, emheap_address_page *page,
                                          uint64_t address) {
-  return blocks->fresh != blocks->fresh_end || *emheap_spares_in(page, address);
+  return *emheap_spares_in(page, address) || blocks->fresh != blocks->fresh_end;
 }
 
 // The link that holds the block at `address`, or the empty one at the chain's end.
 static inline emheap_chain *emheap_link_to(emheap_address_page *page, uint64_t address) {
   emheap_chain *link = emheap_chain_in(page, address);
-  while (*link && (*link)->offset != emheap_address_bits(address, 0, EMHEAP_GRANULE_BITS)) {
+  while (*link &&
+         emheap_block_offset(*link) != emheap_address_bits(address, 0, EMHEAP_GRANULE_BITS)) {
     link = &(*link)->next;
   }
   return link;
@@ -115,11 +115,9 @@ static inline void emheap_blocks_insert(emheap_blocks *blocks, emheap_address_pa
   emheap_block *block = *spares ? emheap_unlink_block(spares) : blocks->fresh++;
   *block = (emheap_block){.next = *chain,
                           .row = row,
-                          .size_low = (uint32_t)size,
-                          .serial_low = (uint32_t)serial,
-                          .serial_high = (uint16_t)(serial >> 32),
-                          .size_high = (uint8_t)(size >> 32),
-                          .offset = (uint8_t)emheap_address_bits(address, 0, EMHEAP_GRANULE_BITS)};
+                          .tag = serial << 16 | (size >> 32) << 8 |
+                                 emheap_address_bits(address, 0, EMHEAP_GRANULE_BITS),
+                          .size_low = (uint32_t)size};
   *chain = block;
 }
 

@@ -40,6 +40,8 @@ static uint32_t find_callers(emheap_thread *thread, const emheap_slot *header,
   const emheap_slot *beneath = header - 1;
   bool only_js_outside = beneath == thread->base && !emheap_state.has_side_modules;
   if (only_js_outside && callers == EMHEAP_CALLERS_NONE) {
+    // A worker's root changes with the thread that it runs.
+    thread->outermost_header = thread == &emheap_main_thread ? 1 + root : EMHEAP_PENDING;
     return root;
   }
   if (only_js_outside && callers == EMHEAP_CALLERS_SAMPLED &&

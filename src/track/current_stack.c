@@ -3,23 +3,33 @@
 #include "track/engine.h"
 #include "track/warnings.h"
 
-uint32_t emheap_current_node(emheap_thread *thread) {
-  if (!emheap_state.profile.ready) {
-    return 0;
-  }
-  uint32_t node = thread->mode == EMHEAP_ENGINE ? 0 : emheap_shadow_node(thread);
-  if (thread->mode == EMHEAP_STAMPED) {
-    return node;
+static uint32_t engine_node(emheap_thread *thread) {
+  emheap_lock();
+  emheap_capture capture = emheap_engine_capture(EMHEAP_ALL_FRAMES);
+  uint32_t node =
+      emheap_engine_intern_rest(&capture, emheap_thread_root(thread), EMHEAP_MARKER_OMITTED);
+  emheap_unlock_and_warn();
+  return node;
+}
+
+void emheap_verify_node(const emheap_thread *thread, uint32_t node) {
+  if (thread->mode != EMHEAP_VERIFY) {
+    return;
   }
   emheap_lock();
-  if (thread->mode == EMHEAP_ENGINE) {
-    emheap_capture capture = emheap_engine_capture(EMHEAP_ALL_FRAMES);
-    node = emheap_engine_intern_rest(&capture, emheap_thread_root(thread), EMHEAP_MARKER_OMITTED);
-  } else if (!emheap_engine_agrees(node)) {
+  if (!emheap_engine_agrees(node)) {
     emheap_state.stack_mismatches++;
     emheap_note_cause(EMHEAP_CAUSE_MISMATCH);
   }
   emheap_unlock_and_warn();
+}
+
+uint32_t emheap_current_node(emheap_thread *thread) {
+  if (!emheap_state.profile.ready) {
+    return 0;
+  }
+  uint32_t node = thread->mode == EMHEAP_ENGINE ? engine_node(thread) : emheap_shadow_node(thread);
+  emheap_verify_node(thread, node);
   return node;
 }
 
@@ -35,9 +45,18 @@ emheap_ledger_row *emheap_current_row(emheap_thread *thread) {
     number = emheap_profile_row(profile, node, 0);
     emheap_unlock_and_warn();
   }
-  emheap_ledger_row *row = emheap_ledger_row_at(&profile->ledger, number);
-  if (thread->last_step && thread->last_step->child == node) {
-    thread->last_step->row = row;
+  return emheap_ledger_row_at(&profile->ledger, number);
+}
+
+emheap_ledger_row *emheap_recent_row(emheap_thread *thread, emheap_slot *top, emheap_seed seed) {
+  emheap_known_slot(thread); // A key must not have a header that is pending.
+  emheap_lookup lookup = emheap_look_up(thread, top, seed);
+  emheap_ledger_row *row = emheap_recall(lookup);
+  if (row) {
+    emheap_verify_node(thread, row->node);
+  } else {
+    row = emheap_current_row(thread);
+    emheap_remember(lookup, row);
   }
   return row;
 }

@@ -62,7 +62,9 @@ void emheap_linked_heap_alloc(int handle, const void *block, size_t size) {
     emheap_warn_of_news();
   }
   thread->growing_row = thread->grown_bytes ? row : 0;
-  emheap_watch(thread, size);
+  if (emheap_is_time_to_look(thread)) {
+    emheap_look_around(thread, size);
+  }
 }
 
 void emheap_linked_heap_free(int handle, const void *block) {

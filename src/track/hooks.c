@@ -10,8 +10,7 @@
 
 #include "track/allocator.h"
 #include "track/program_break.h"
-#include "track/thread.h"
-#include "track/tracker.h"
+#include "track/usual.h"
 
 #define WEAK __attribute__((weak))
 #define INLINE __attribute__((always_inline)) static inline
@@ -55,18 +54,34 @@ INLINE void release(void *block) {
 
 // NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses): libc's own names
 
+WEAK void *malloc(size_t size) {
+  void *block = emheap_real_malloc(size);
+  emheap_track_allocation_inline(block, size, EMHEAP_HOOK_IS_MALLOC);
+  return block;
+}
+
+WEAK void free(void *block) {
+  if (block) {
+    emheap_track_free_inline(block);
+    emheap_real_free(block);
+  }
+}
+
 // Each name gets a function of its own. An alias could lend its name to the others' frames.
 #define DEFINE_BASIC_HOOKS(linkage, prefix)                                                        \
-  linkage void *prefix##malloc(size_t size) { return tracked(emheap_real_malloc(size), size); }    \
   linkage void *prefix##calloc(size_t count, size_t size) {                                        \
     return tracked(emheap_real_calloc(count, size), product(count, size));                         \
   }                                                                                                \
-  linkage void *prefix##realloc(void *block, size_t size) { return resize(block, size); }          \
+  linkage void *prefix##realloc(void *block, size_t size) { return resize(block, size); }
+
+#define DEFINE_LIBC_HOOKS(linkage, prefix)                                                         \
+  DEFINE_BASIC_HOOKS(linkage, prefix)                                                              \
+  linkage void *prefix##malloc(size_t size) { return tracked(emheap_real_malloc(size), size); }    \
   linkage void prefix##free(void *block) { release(block); }
 
 DEFINE_BASIC_HOOKS(WEAK, )
-DEFINE_BASIC_HOOKS(WEAK, __libc_)
-DEFINE_BASIC_HOOKS(extern, emscripten_builtin_)
+DEFINE_LIBC_HOOKS(WEAK, __libc_)
+DEFINE_LIBC_HOOKS(extern, emscripten_builtin_)
 
 WEAK void *memalign(size_t alignment, size_t size) {
   return tracked_if_valid(emheap_real_memalign(alignment, size), size, is_power_of_two(alignment));

@@ -37,7 +37,8 @@ void emheap_live_retire(emheap_live_heap *heap, uint64_t address, emheap_block *
                            emheap_block_serial(block), weight);
     emheap_unlock();
   }
-  emheap_live_leave(heap, address, block, latest, weight);
+  emheap_chain *spares = emheap_spares_in(emheap_page_of(&heap->blocks, address), address);
+  emheap_live_leave(heap, heap->level, spares, block, latest, weight);
 }
 
 emheap_addition emheap_live_add(emheap_live_heap *heap, uint64_t address, uint64_t size,
@@ -49,7 +50,7 @@ emheap_addition emheap_live_add(emheap_live_heap *heap, uint64_t address, uint64
   bool fits = row && emheap_size_class(size) < EMHEAP_SIZE_CLASSES;
   emheap_address_page *page = fits ? emheap_blocks_make_room(&heap->blocks, address) : NULL;
   if (page) {
-    emheap_live_enter(heap, page, address, size, row, weight_of(heap, size));
+    emheap_live_enter(heap, heap->level, page, address, size, row, weight_of(heap, size));
     return stale ? EMHEAP_REPLACED : EMHEAP_ADDED;
   }
   heap->serial += EMHEAP_SHARDS;

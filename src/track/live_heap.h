@@ -45,9 +45,9 @@ void emheap_live_retire(emheap_live_heap *heap, uint64_t address, emheap_block *
                         uint64_t latest);
 
 // Threads would all write to the level's cache line, so they report in batches.
-EMHEAP_HOT void emheap_live_move(emheap_live_heap *heap, int64_t bytes) {
+EMHEAP_HOT void emheap_live_move(emheap_live_heap *heap, emheap_level *level, int64_t bytes) {
   if (EMHEAP_SHARDS == 1) {
-    emheap_level_move(heap->level, bytes);
+    emheap_level_move(level, bytes);
     return;
   }
   heap->unreported += bytes;
@@ -75,48 +75,27 @@ static inline void emheap_live_reattach(emheap_live_heap *heap, uint64_t address
   emheap_link_block(emheap_chain_in(emheap_page_of(&heap->blocks, address), address), block);
 }
 
-// The rest is the usual course of the two calls above, for the hooks to inline. It makes no call
-// until its end, which lets the engine keep it in registers.
+// The rest is the core of emheap_live_add and emheap_live_retire, for the hooks to inline. They
+// pass the heap's level, whose address they know.
 
-EMHEAP_HOT void emheap_live_enter(emheap_live_heap *heap, emheap_address_page *page,
-                                  uint64_t address, uint64_t size, emheap_ledger_row *row,
-                                  emheap_weight weight) {
+// The page must have a record for the block.
+EMHEAP_HOT void emheap_live_enter(emheap_live_heap *heap, emheap_level *level,
+                                  emheap_address_page *page, uint64_t address, uint64_t size,
+                                  emheap_ledger_row *row, emheap_weight weight) {
   heap->serial += EMHEAP_SHARDS;
   emheap_blocks_insert(&heap->blocks, page, address, size, row, heap->serial);
-  emheap_ledger_allocate(row, heap->level, weight);
+  emheap_ledger_allocate(row, level, weight);
   emheap_add_weight(&heap->sizes.classes[emheap_size_class(size)].allocated, weight);
-  emheap_live_move(heap, (int64_t)weight.bytes);
+  emheap_live_move(heap, level, (int64_t)weight.bytes);
 }
 
-EMHEAP_HOT void emheap_live_leave(emheap_live_heap *heap, uint64_t address, emheap_block *block,
-                                  uint64_t latest, emheap_weight weight) {
-  emheap_link_block(emheap_spares_in(emheap_page_of(&heap->blocks, address), address), block);
-  emheap_ledger_free(block->row, heap->level, weight, emheap_block_serial(block) == latest);
-  emheap_add_weight(&heap->sizes.classes[emheap_size_class(emheap_block_size(block))].freed,
-                    weight);
-  emheap_live_move(heap, -(int64_t)weight.bytes);
-}
-
-// For a heap that is not sampled. False, with nothing done, if the table must first grow or be
-// mended.
-EMHEAP_HOT bool emheap_live_try_to_add(emheap_live_heap *heap, uintptr_t address, size_t size,
-                                       emheap_ledger_row *row) {
-  emheap_address_page *page = emheap_page_of(&heap->blocks, address);
-  if (!page || !emheap_has_record_for(&heap->blocks, page, address) ||
-      *emheap_link_to(page, address)) {
-    return false;
-  }
-  emheap_live_enter(heap, page, address, size, row, (emheap_weight){size, 1});
-  return true;
-}
-
-EMHEAP_HOT void emheap_live_retire_inline(emheap_live_heap *heap, uint64_t address,
-                                          emheap_block *block, uint64_t latest) {
-  if (heap->sample_interval || emheap_block_serial(block) <= heap->profile->ages.marked) {
-    emheap_live_retire(heap, address, block, latest);
-  } else {
-    emheap_live_leave(heap, address, block, latest, (emheap_weight){emheap_block_size(block), 1});
-  }
+EMHEAP_HOT void emheap_live_leave(emheap_live_heap *heap, emheap_level *level, emheap_chain *spares,
+                                  emheap_block *block, uint64_t latest, emheap_weight weight) {
+  uint32_t size_class = emheap_size_class(emheap_block_size(block));
+  emheap_ledger_free(block->row, level, weight, emheap_block_serial(block) == latest);
+  emheap_link_block(spares, block);
+  emheap_add_weight(&heap->sizes.classes[size_class].freed, weight);
+  emheap_live_move(heap, level, -(int64_t)weight.bytes);
 }
 
 #endif

@@ -21,14 +21,16 @@ void emheap_sampler_draw(emheap_sampler *sampler, uint64_t interval);
 emheap_weight emheap_sample_weight(uint64_t size, uint64_t interval);
 
 // An empty block counts as one byte here, or it could never be taken.
-static inline uint64_t emheap_sampled_size(uint64_t size) { return size > 0 ? size : 1; }
+static inline uint64_t emheap_sampled_size(uint64_t size) { return size + !size; }
 
 // False, with nothing done, if the block is to be taken. A sampler that has drawn no gap passes
 // none.
 static inline bool emheap_sampler_passes(emheap_sampler *sampler, uint64_t size) {
-  bool passes = emheap_sampled_size(size) <= sampler->gap;
-  sampler->gap -= passes ? emheap_sampled_size(size) : 0;
-  return passes;
+  if (emheap_sampled_size(size) > sampler->gap) {
+    return false;
+  }
+  sampler->gap -= emheap_sampled_size(size);
+  return true;
 }
 
 static inline bool emheap_sampler_takes(emheap_sampler *sampler, uint64_t size, uint64_t interval) {

@@ -8,6 +8,8 @@ enum { FEWEST_SLOTS = 256, BUDGET_SHARE = 8, SLOTS_FOR_EACH_RECENT = 8 };
 static void install(emheap_thread *thread, emheap_slot *slots, size_t count) {
   thread->base = slots;
   thread->limit = slots + count;
+  thread->base->known = 1;
+  thread->outermost_header = EMHEAP_PENDING;
   emheap_js_set_top((uintptr_t)thread->base);
   emheap_js_set_limit((uintptr_t)thread->limit);
 }
@@ -26,7 +28,7 @@ bool emheap_shadow_start(emheap_thread *thread, size_t most_slots) {
   // Workers have fewer slots, but call as many functions.
   uint32_t bits = 31 - (uint32_t)__builtin_clz((uint32_t)count / SLOTS_FOR_EACH_RECENT);
   bits += thread != &emheap_main_thread;
-  thread->recent_shift = 32 - bits;
+  thread->recent_shift = 64 - bits;
   thread->recent = emheap_arena_take(&emheap_state.arena, sizeof *thread->recent << bits);
   emheap_slot *slots =
       emheap_arena_take(&emheap_state.arena, (count + EMHEAP_SLACK_SLOTS) * sizeof *slots);
@@ -77,11 +79,18 @@ static emheap_slot *top_for_entry(emheap_thread *thread, emheap_slot *top, bool 
 uintptr_t emheap_shadow_enter(int from_prologue) {
   emheap_thread *thread = emheap_this_thread();
   emheap_slot *top = emheap_shadow_top();
-  if (!top || top != thread->base) {
-    top = top_for_entry(thread, top, from_prologue);
+  if (from_prologue && emheap_js_get_top() & EMHEAP_FROM_WASM) {
+    emheap_js_set_top((uintptr_t)thread->limit);
+    return (uintptr_t)top;
   }
+  if (top && top == thread->base) {
+    top[1] = (emheap_slot){.known = thread->outermost_header};
+    emheap_js_set_top((uintptr_t)(top + 1));
+    return (uintptr_t)top;
+  }
+  top = top_for_entry(thread, top, from_prologue);
   emheap_slot *header = (top < thread->limit ? top : thread->limit) + 1;
-  *header = (emheap_slot){.node = EMHEAP_NODE_PENDING};
+  *header = (emheap_slot){.known = EMHEAP_PENDING};
   emheap_js_set_top((uintptr_t)header);
   return (uintptr_t)top;
 }
@@ -95,24 +104,28 @@ static uint32_t overflowed_node(emheap_thread *thread) {
   return node;
 }
 
+emheap_slot *emheap_known_slot(emheap_thread *thread) {
+  emheap_slot *top = emheap_shadow_top();
+  emheap_slot *slot = top;
+  while (!slot->known) {
+    slot--;
+  }
+  if (slot->known == EMHEAP_PENDING) {
+    slot->known = 1 + emheap_callers_of(thread, slot, top);
+  }
+  return slot;
+}
+
 uint32_t emheap_shadow_node(emheap_thread *thread) {
   emheap_slot *top = emheap_shadow_top();
   if (top > thread->limit) {
     return overflowed_node(thread);
   }
-  emheap_slot *slot = emheap_known_slot(top);
-  if (slot->node == EMHEAP_NODE_PENDING) {
-    slot->node = emheap_callers_of(thread, slot, top);
+  emheap_slot *slot = emheap_known_slot(thread);
+  emheap_lock();
+  for (; slot < top; slot++) {
+    slot[1].known = 1 + emheap_profile_child(&emheap_state.profile, slot->known - 1, slot[1].frame);
   }
-  while (slot < top) {
-    emheap_recent_step *step = thread->last_step = emheap_follow_recent(thread, &slot, top);
-    if (slot < top) {
-      emheap_lock();
-      uint32_t child = emheap_profile_child(&emheap_state.profile, slot->node, slot[1].frame);
-      *step = (emheap_recent_step){slot->node, slot[1].frame, child, NULL};
-      (++slot)->node = child;
-      emheap_unlock_and_warn();
-    }
-  }
-  return slot->node;
+  emheap_unlock_and_warn();
+  return top->known - 1;
 }

@@ -21,7 +21,8 @@ static void start(emheap_thread *thread) {
   if (emheap_shadow_start(thread, thread == &emheap_main_thread ? MAIN_SLOTS : WORKER_SLOTS)) {
     thread->mode = emheap_js_option(EMHEAP_OPTION_VERIFY) != 0 ? EMHEAP_VERIFY : EMHEAP_STAMPED;
   }
-  thread->is_usual = thread->mode == EMHEAP_STAMPED && !emheap_state.profile.sample_interval;
+  thread->usual_limit = thread->mode == EMHEAP_STAMPED ? thread->limit : NULL;
+  thread->is_usual = thread->mode != EMHEAP_ENGINE && !emheap_state.profile.sample_interval;
 }
 
 #ifndef __EMSCRIPTEN_SHARED_MEMORY__

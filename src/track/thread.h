@@ -18,15 +18,12 @@ typedef struct {
   uint64_t clock; // see out_of_memory.c
 } emheap_failure;
 
-// A step down the call tree that was taken lately. Most are taken again, and this answers them with
-// no lock. It is filed under the hash of its whole stack, so the steps of one stack can all be
-// fetched at once, and none waits for the one before.
+// See recent.h.
 typedef struct {
-  uint32_t parent;
-  uint32_t frame;
-  uint32_t child;
-  emheap_ledger_row *row; // once the child has allocated
-} emheap_recent_step;
+  uint64_t key;
+  emheap_ledger_row *row;
+  uint32_t known;
+} emheap_recent_stack;
 
 enum { EMHEAP_ENTRY_COUNTERS = 256 };
 
@@ -36,10 +33,11 @@ typedef struct emheap_thread {
   emheap_slot *base;      // of the shadow stack
   emheap_slot *limit;
   bool has_stale_slots;
-  bool is_usual; // started, stamped and not sampled
-  emheap_recent_step *recent;
+  uint32_t outermost_header; // what the header of an entry with no wasm outside it knows at once
+  bool is_usual;             // started, with stamps, and not sampled
+  emheap_slot *usual_limit;  // NULL under stacks=verify, which must see every allocation
+  emheap_recent_stack *recent;
   uint32_t recent_shift;
-  emheap_recent_step *last_step;
 
   uint32_t shard;         // where it last put a block, and so looks for one first
   uint64_t latest_serial; // of its latest allocation; 0 if that was not sampled

@@ -13,11 +13,9 @@ void emheap_watch_limit(double bytes);
 // `request` is the size of the allocation that has just been made, if there is one.
 void emheap_look_around(emheap_thread *thread, size_t request);
 
-// After each allocation, with no lock held.
-EMHEAP_HOT void emheap_watch(emheap_thread *thread, size_t request) {
-  if (--thread->countdown < 0 || emheap_state.profile.ledger.heaps[0].live > emheap_state.limit) {
-    emheap_look_around(thread, request);
-  }
+// Ask after each allocation, with no lock held.
+EMHEAP_HOT bool emheap_is_time_to_look(emheap_thread *thread) {
+  return --thread->countdown < 0 || emheap_state.profile.ledger.heaps[0].live > emheap_state.limit;
 }
 
 #endif

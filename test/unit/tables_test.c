@@ -75,9 +75,7 @@ static void allocate(model *m, emheap_live_heap *heap, uint64_t slot) {
       profile->ready ? emheap_ledger_row_at(&profile->ledger,
                                             emheap_profile_row(profile, m->nodes[block->stack], 0))
                      : NULL;
-  if (!row || random_below(2) || !emheap_live_try_to_add(heap, block->address, block->size, row)) {
-    emheap_live_add(heap, block->address, block->size, row);
-  }
+  emheap_live_add(heap, block->address, block->size, row);
   block->tracked = profile->untracked_blocks == m->untracked;
   m->untracked += !block->tracked;
   if (block->tracked) {
@@ -94,7 +92,7 @@ static void release(model *m, emheap_live_heap *heap, uint64_t slot) {
     return;
   }
   if (record) {
-    emheap_live_retire_inline(heap, block->address, record, heap->serial);
+    emheap_live_retire(heap, block->address, record, heap->serial);
   }
   model_free(m, block);
 }

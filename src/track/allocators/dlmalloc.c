@@ -5,10 +5,12 @@
 #include "track/tracker.h"
 
 void *emheap_real_realloc_in_place(void *block, size_t size);
+size_t emheap_real_bulk_free(void **blocks, size_t count);
 void malloc_inspect_all(void (*visit)(void *start, void *end, size_t used, void *context),
                         void *context);
 
 const bool emheap_realloc_to_zero_frees = false;
+const bool emheap_can_free_unseen = false;
 
 // dlmalloc has none. libc's makes these checks, and would then call the hook for posix_memalign.
 void *emheap_real_aligned_alloc(size_t alignment, size_t size) {
@@ -26,6 +28,13 @@ __attribute__((weak)) void *realloc_in_place(void *block, size_t size) {
     emheap_track_failed_reallocation(detached, block, 0);
   }
   return resized;
+}
+
+__attribute__((weak)) size_t bulk_free(void **blocks, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    emheap_track_free(blocks[i]);
+  }
+  return emheap_real_bulk_free(blocks, count);
 }
 
 emheap_heap_space emheap_measure_heap(void) {

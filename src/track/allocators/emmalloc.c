@@ -5,6 +5,7 @@
 #include "track/allocator.h"
 
 const bool emheap_realloc_to_zero_frees = true;
+const bool emheap_can_free_unseen = true;
 
 // emmalloc has neither of these.
 void *emheap_real_valloc(size_t size) { return emmalloc_memalign(WASM_PAGE_SIZE, size); }

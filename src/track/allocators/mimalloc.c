@@ -8,6 +8,7 @@
 #include "track/runtime.h"
 
 const bool emheap_realloc_to_zero_frees = false;
+const bool emheap_can_free_unseen = true;
 
 void *emheap_real_malloc(size_t size) { return mi_malloc(size); }
 void *emheap_real_calloc(size_t count, size_t size) { return mi_calloc(count, size); }
