@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import { serve } from "../js/drive/serve.js";
 import { downloadFrom, launchChromium } from "../scripts/browser.js";
 import { weightsByStack } from "../scripts/speedscope-file.js";
-import { formatRatio, judge, judgeAtMost, printTable } from "./measure.js";
+import { formatSpread, judge, judgeAtMost, median, printTable } from "./measure.js";
 import { folder as benchFolder, VARIANTS } from "./programs.js";
 
 const FILES = 24;
@@ -77,13 +77,7 @@ async function compileAll() {
 
 function timeLink(objects, name, flags) {
   const start = performance.now();
-  const common = [
-    "-g",
-    "-lembind",
-    "-sMODULARIZE",
-    "-sEXPORT_NAME=create",
-    "-sINITIAL_MEMORY=64MB",
-  ];
+  const common = ["-lembind", "-sMODULARIZE", "-sEXPORT_NAME=create", "-sINITIAL_MEMORY=64MB"];
   execFileSync("em++", [...objects, ...common, ...flags, "-o", `${folder}/${name}.js`], {
     stdio: "pipe",
   });
@@ -109,28 +103,32 @@ async function runOutOfMemory() {
   }
 }
 
-export async function benchBigApp() {
+const megabytes = (name) => statSync(`${folder}/${name}.wasm`).size / 2 ** 20;
+
+/** Leaves the builds in the folder. */
+function compareLinks(objects, level, rounds) {
+  const pairs = Array.from({ length: rounds }, () => [
+    timeLink(objects, "plain", [level]),
+    timeLink(objects, "app", [level, VARIANTS.stamped[0]]),
+  ]);
+  const ratios = pairs.map(([plain, profiled]) => profiled / plain);
+  const [plain, profiled] = [0, 1].map((i) => median(pairs.map((pair) => pair[i])).toFixed(1));
+  const wasm = `${megabytes("plain").toFixed(1)} → ${megabytes("app").toFixed(1)} MB`;
+  return { level, ratios, row: [level, wasm, `${plain} → ${profiled} s`, formatSpread(ratios)] };
+}
+
+export async function benchBigApp({ rounds, slowRounds }) {
   mkdirSync(folder, { recursive: true });
   console.error("big app: compiling and linking");
   const objects = await compileAll();
-  // The first round fills emcc's caches.
-  const [, [plain, profiled]] = [0, 1].map(() => [
-    timeLink(objects, "plain", []),
-    timeLink(objects, "app", VARIANTS.stamped.slice(0, 1)),
-  ]);
-  const megabytes = (name) => statSync(`${folder}/${name}.wasm`).size / 2 ** 20;
-  printTable([
-    ["big app", "wasm", "link"],
-    ["plain, with DWARF", `${megabytes("plain").toFixed(1)} MB`, `${plain.toFixed(1)} s`],
-    [
-      "stamped, with lines",
-      `${megabytes("app").toFixed(1)} MB`,
-      `${profiled.toFixed(1)} s, ${formatRatio(profiled / plain)}`,
-    ],
-  ]);
+  // Two of the objects are enough to fill emcc's caches.
+  for (const level of ["-O2", "-g"]) compareLinks(objects.slice(0, 2), level, 1);
+  const links = [compareLinks(objects, "-O2", slowRounds), compareLinks(objects, "-g", rounds)];
+  printTable([["big app", "wasm, plain → stamped", "link", ""], ...links.map(({ row }) => row)]);
   const [[stack, bytes]] = weightsByStack(await runOutOfMemory());
   const guilty = `drawFrame (page.js:${PAGE.split("\n").findIndex((line) => line.includes("guilty")) + 1})`;
-  judgeAtMost(profiled / plain, 1.3, "link time");
+  for (const { level, ratios } of links)
+    judgeAtMost(median(ratios), 1.3, `link time with ${level}`);
   judge(megabytes("app") >= 20, "the big app's wasm is at least 20 MB");
   judge(stack.includes(guilty), `its download puts the most bytes, ${bytes}, under ${guilty}`);
 }

@@ -1,8 +1,6 @@
 // What the flag adds to a build.
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { buildSync } from "esbuild";
 import { formatRatio, judge, judgeAtMost, printTable } from "./measure.js";
 import { build, REAL_PROGRAMS } from "./programs.js";
 
@@ -39,14 +37,8 @@ export function benchSizes() {
     ]),
   ]);
   judgeAtMost(Math.max(...ratios), 1.2, "code size, at worst");
-  const entryPoints = [fileURLToPath(new URL("../js/bridge/bridge.js", import.meta.url))];
-  const [{ contents }] = buildSync({
-    entryPoints,
-    bundle: true,
-    minify: true,
-    format: "esm",
-    write: false,
-  }).outputFiles;
+  const script = readFileSync(build(REAL_PROGRAMS[0], "stamped"), "utf8");
+  const [contents] = /^.*?"emheap\.bridge\.\w+"\)\].*?\)\(\);/s.exec(script);
   judge(
     contents.length <= 16 * 1024,
     `the bridge, minified: ${kilobytes(contents.length)} (${kilobytes(gzipSync(contents).length)} gzipped), at most 16 KB`,

@@ -13,19 +13,11 @@ void emheap_reject(emheap_reader *reader, const char *reason) {
 
 emheap_reader emheap_read_part(emheap_reader *reader, size_t size) {
   if (size > (size_t)(reader->end - reader->at)) {
-    emheap_reject(reader, "it ends too soon");
+    emheap_reject(reader, EMHEAP_ENDS_TOO_SOON);
     size = 0;
   }
   reader->at += size;
   return (emheap_reader){reader->at - size, reader->at, reader->error};
-}
-
-uint8_t emheap_read_byte(emheap_reader *reader) {
-  if (reader->at == reader->end) {
-    emheap_reject(reader, "it ends too soon");
-    return 0;
-  }
-  return *reader->at++;
 }
 
 uint64_t emheap_read_u64(emheap_reader *reader) {
@@ -86,19 +78,26 @@ void *emheap_new_array(size_t count, size_t item_size) {
   return checked(calloc(count + 1, item_size));
 }
 
+void emheap_reserve(emheap_buffer *buffer, size_t more) {
+  if (more > buffer->capacity - buffer->size) {
+    buffer->capacity = buffer->size + more + buffer->size / 2 + 64;
+    buffer->bytes = checked(realloc(buffer->bytes, buffer->capacity));
+  }
+}
+
 void emheap_append(emheap_buffer *buffer, const void *bytes, size_t size) {
   if (size == 0) {
     return;
   }
-  if (size > buffer->capacity - buffer->size) {
-    buffer->capacity = buffer->size + size + buffer->size / 2 + 64;
-    buffer->bytes = checked(realloc(buffer->bytes, buffer->capacity));
-  }
+  emheap_reserve(buffer, size);
   memcpy(buffer->bytes + buffer->size, bytes, size);
   buffer->size += size;
 }
 
-void emheap_append_byte(emheap_buffer *buffer, uint8_t byte) { emheap_append(buffer, &byte, 1); }
+void emheap_append_byte(emheap_buffer *buffer, uint8_t byte) {
+  emheap_reserve(buffer, 1);
+  buffer->bytes[buffer->size++] = byte;
+}
 
 void emheap_append_unsigned(emheap_buffer *buffer, uint64_t number) {
   for (; number >= 0x80; number >>= 7) {

@@ -14,13 +14,22 @@ typedef struct {
   const char **error;
 } emheap_reader;
 
+#define EMHEAP_ENDS_TOO_SOON "it ends too soon"
+
 void emheap_reject(emheap_reader *reader, const char *reason);
 
 static inline bool emheap_has_more(const emheap_reader *reader) {
   return reader->at < reader->end && !*reader->error;
 }
 
-uint8_t emheap_read_byte(emheap_reader *reader);
+static inline uint8_t emheap_read_byte(emheap_reader *reader) {
+  if (reader->at == reader->end) {
+    emheap_reject(reader, EMHEAP_ENDS_TOO_SOON);
+    return 0;
+  }
+  return *reader->at++;
+}
+
 uint64_t emheap_read_u64(emheap_reader *reader); // also skips a signed number
 uint32_t emheap_read_u32(emheap_reader *reader);
 
@@ -47,6 +56,7 @@ typedef struct {
   size_t capacity;
 } emheap_buffer;
 
+void emheap_reserve(emheap_buffer *buffer, size_t more);
 void emheap_append(emheap_buffer *buffer, const void *bytes, size_t size);
 void emheap_append_byte(emheap_buffer *buffer, uint8_t byte);
 void emheap_append_unsigned(emheap_buffer *buffer, uint64_t number);

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import re
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +21,9 @@ DEFINITION = re.compile(
     r"(\w+)[\"']?\s*[:=]\s*(?:async\s*)?(?:function\b|(?:\([^()]*\)|\w+)\s*=>)"
     r"|(\w+)\s*\([^()]*\)\s*\{"
 )
+
+MINIFY = """process.stdout.write(require(process.argv[1]).transformSync(
+  require("fs").readFileSync(0, "utf8"), { minify: true, target: "es2022" }).code)"""
 
 
 @dataclass(frozen=True)
@@ -49,11 +54,34 @@ def join_modules(name: str, seen: set[str]) -> str:
     return imported + re.sub(r"^export ", "", IMPORT.sub("", source), flags=re.MULTILINE)
 
 
-def write_bridge(folder: Path, builder: Builder, settings: dict[str, object]) -> BridgeFiles:
+def find_esbuild() -> Path | None:
+    """The npm package depends on it. A checkout may not have it yet."""
+    folders = (parent / "node_modules" / "esbuild" for parent in [ROOT, *ROOT.parents])
+    return next((folder for folder in folders if folder.exists()), None)
+
+
+def minified(script: str, builder: Builder, node: list[str]) -> str:
+    esbuild = find_esbuild()
+
+    def make(folder: Path) -> None:
+        command = [*node, "-e", MINIFY, str(esbuild)]
+        result = subprocess.run(command, input=script.encode(), capture_output=True, check=True)
+        (folder / "bridge.js").write_bytes(result.stdout)
+
+    if esbuild:
+        with contextlib.suppress(subprocess.CalledProcessError):
+            folder = builder.cached(f"bridge-{digest([script, MINIFY])}", make)
+            return (folder / "bridge.js").read_text(encoding="utf-8")
+    return script
+
+
+def write_bridge(
+    folder: Path, builder: Builder, node: list[str], settings: dict[str, object]
+) -> BridgeFiles:
     lines = COMMENT.sub("", join_modules("bridge.js", set())).splitlines()
     code = "\n".join(line.strip() for line in lines if line.strip())
     key = json.dumps(f"emheap.bridge.{digest([code])}")
-    script = f';(() => {{\n"use strict";\n{code}\nglobalThis[Symbol.for({key})] = Bridge;\n}})();\n'
+    script = f'(() => {{\n"use strict";\n{code}\nglobalThis[Symbol.for({key})] = Bridge;\n}})();\n'
 
     library = (FOLDER / "library.js").read_text(encoding="utf-8")
     library = re.sub(r"^ *// #", "#", library, flags=re.MULTILINE)
@@ -74,7 +102,7 @@ def write_bridge(folder: Path, builder: Builder, settings: dict[str, object]) ->
         f"library-{digest([library])}", lambda new: write("library", library, new)
     )
     return BridgeFiles(
-        script=write("bridge", script),
+        script=write("bridge", ";" + minified(script, builder, node)),
         libraries=[kept / "emheap-library.js", FOLDER / "probes.js"],
         pre_js=write("pre", edge(runtime_follows=True)),
         post_js=write("post", edge(runtime_follows=False)),

@@ -107,7 +107,7 @@ class Port:
             "libraryNames": function_names(emcc.own_libraries()),
         }
         builder = emcc.builder()
-        bridge = write_bridge(emcc.scratch_folder(), builder, bridge_settings)
+        bridge = write_bridge(emcc.scratch_folder(), builder, emcc.node(), bridge_settings)
         emcc.add_to_link(self.emcc_options, bridge, EXPORTS)
 
         objects = build_runtime(builder, emcc.take_allocator(), emcc.target_flags(), emcc.version())

@@ -45,10 +45,9 @@ class Rewriter:
                 raise RewriteError(result.stderr.strip() or "the rewriter was stopped")
             for warning in result.stdout.splitlines():
                 self.warn(warning)
-            outputs = {path.name: path.read_bytes() for path in folder.glob("out.*")}
-        if "out.wasm" in outputs:
-            wasm.write_bytes(outputs.pop("out.wasm"))
-        return outputs
+            if (folder / "out.wasm").exists():
+                shutil.copyfile(folder / "out.wasm", wasm)
+            return {p.name: p.read_bytes() for p in folder.glob("out.*") if p.suffix != ".wasm"}
 
     def read_dwarf(self, wasm: Path) -> bytes:
         calls = self.run("calls", wasm, {})["out.calls"]

@@ -11,7 +11,12 @@ static inline uint64_t emheap_hash_add(uint64_t hash, uint64_t value) {
 }
 
 static inline uint64_t emheap_hash_bytes(uint64_t hash, const char *bytes, size_t size) {
-  for (size_t i = 0; i < size; i++) {
+  size_t i = 0;
+  for (uint64_t word = 0; i + sizeof word <= size; i += sizeof word) {
+    __builtin_memcpy(&word, bytes + i, sizeof word);
+    hash = emheap_hash_add(hash, word);
+  }
+  for (; i < size; i++) {
     hash = emheap_hash_add(hash, (unsigned char)bytes[i]);
   }
   return emheap_hash_add(hash, size);

@@ -13,6 +13,7 @@ uint32_t emheap_signature_vertex(const emheap_module *module, uint32_t type) {
 static void read_calls(emheap_call_graph *graph, emheap_module *module, emheap_reader body) {
   emheap_read_locals(&body);
   while (emheap_has_more(&body)) {
+    emheap_skip_plain_instructions(&body);
     emheap_call call = {.offset = (uint32_t)(body.at - module->bytes)};
     emheap_instruction instruction = emheap_read_instruction(&body);
     bool indirect = emheap_is_indirect_call(instruction);

@@ -127,6 +127,7 @@ static void rewrite_body(const emheap_plan *plan, const emheap_sites *sites, uin
 
   bool restores = state.function->stamped && state.function->restores_top;
   while (emheap_has_more(&body)) {
+    emheap_skip_plain_instructions(&body);
     const uint8_t *start = body.at;
     emheap_instruction instruction = emheap_read_instruction(&body);
     if (emheap_is_direct_call(instruction) || emheap_is_indirect_call(instruction)) {

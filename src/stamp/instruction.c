@@ -114,6 +114,25 @@ static void skip_catches(emheap_reader *reader) {
   }
 }
 
+// Most instructions are an opcode and up to two numbers, of which the rewriter needs nothing.
+void emheap_skip_plain_instructions(emheap_reader *reader) {
+  enum { LONGEST = 3, ONE_BYTE = 0x80, NAMES_NO_MEMORY = 0x40 };
+  const uint8_t *at = reader->at;
+  while (reader->end - at > LONGEST && *at >= OP_LOCAL_GET && *at != OP_TABLE_SET) {
+    char shape = CORE[*at];
+    if (shape == '.') {
+      at += 1;
+    } else if ((shape == 'n' || (shape == 'i' && *at != OP_REF_FUNC)) && at[1] < ONE_BYTE) {
+      at += 2;
+    } else if (shape == 'm' && at[1] < NAMES_NO_MEMORY && at[2] < ONE_BYTE) {
+      at += 3;
+    } else {
+      break;
+    }
+  }
+  reader->at = at;
+}
+
 emheap_instruction emheap_read_instruction(emheap_reader *reader) {
   emheap_instruction instruction = {.opcode = emheap_read_byte(reader)};
   char shape = shape_of(instruction.opcode, reader);

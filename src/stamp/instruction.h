@@ -58,6 +58,9 @@ typedef struct {
 } emheap_instruction;
 
 emheap_instruction emheap_read_instruction(emheap_reader *reader);
+
+// Stops at or before the next that branches, calls, or touches the table, and never at the end.
+void emheap_skip_plain_instructions(emheap_reader *reader);
 uint8_t emheap_read_value_type(emheap_reader *reader);
 
 // Skips a body's declarations of locals, and returns how many locals they declare.

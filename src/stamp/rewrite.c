@@ -144,6 +144,8 @@ static void assemble(const emheap_plan *plan, const emheap_rewrite_input *input,
 
   assembly state = {
       .module = module, .plan = plan, .sites = &sites, .stamps = input->stamps, .output = output};
+  emheap_reserve(&output->wasm, input->wasm.size + input->wasm.size / 2);
+  emheap_reserve(&state.content, input->wasm.size + input->wasm.size / 2);
   emheap_append(&output->wasm, module->bytes, WASM_HEADER_SIZE);
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_section, module->sections) && !module->error; i++) {
     write_section(&state, &EMHEAP_ITEMS(emheap_section, module->sections)[i]);

@@ -33,9 +33,10 @@ static emheap_buffer load(const char *name) {
   emheap_buffer content = {0};
   FILE *file = open_file(name, "rb");
   if (file) {
-    static char block[1 << 20];
-    while (!feof(file) && !ferror(file)) {
-      emheap_append(&content, block, fread(block, 1, sizeof block, file));
+    long size = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : 0;
+    if (size > 0 && fseek(file, 0, SEEK_SET) == 0) {
+      emheap_reserve(&content, (size_t)size);
+      content.size = fread(content.bytes, 1, (size_t)size, file);
     }
     (void)fclose(file);
   }

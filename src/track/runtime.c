@@ -8,6 +8,9 @@
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the linker defines these
 extern char __stack_low, __stack_high;
 
+// With less than this for slots and blocks, slow engine stacks would be taken and then not stored.
+enum { LEAST_ROOM = 16 * 1024 };
+
 emheap_runtime emheap_state;
 
 // The rewriter overwrites this body, in place, with memory.init. The stores make it long enough,
@@ -43,6 +46,7 @@ void emheap_start(void) {
                     (size_t)emheap_js_option(EMHEAP_OPTION_BUDGET),
                     (size_t)emheap_js_option(EMHEAP_OPTION_RESERVE));
   emheap_profile_init(&state->profile, &state->arena, emheap_read_site_table);
+  state->profile.ready &= state->arena.budget - state->arena.used >= LEAST_ROOM;
   state->profile.sample_interval = (uint64_t)emheap_js_option(EMHEAP_OPTION_SAMPLE);
   state->memory_seen = emheap_memory_size();
   for (uint32_t shard = 0; shard < EMHEAP_SHARDS; shard++) {
