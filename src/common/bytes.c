@@ -78,7 +78,7 @@ void *emheap_new_array(size_t count, size_t item_size) {
   return checked(calloc(count + 1, item_size));
 }
 
-void emheap_reserve(emheap_buffer *buffer, size_t more) {
+void emheap_make_room(emheap_buffer *buffer, size_t more) {
   if (more > buffer->capacity - buffer->size) {
     buffer->capacity = buffer->size + more + buffer->size / 2 + 64;
     buffer->bytes = checked(realloc(buffer->bytes, buffer->capacity));
@@ -89,13 +89,13 @@ void emheap_append(emheap_buffer *buffer, const void *bytes, size_t size) {
   if (size == 0) {
     return;
   }
-  emheap_reserve(buffer, size);
+  emheap_make_room(buffer, size);
   memcpy(buffer->bytes + buffer->size, bytes, size);
   buffer->size += size;
 }
 
 void emheap_append_byte(emheap_buffer *buffer, uint8_t byte) {
-  emheap_reserve(buffer, 1);
+  emheap_make_room(buffer, 1);
   buffer->bytes[buffer->size++] = byte;
 }
 

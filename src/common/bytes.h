@@ -56,7 +56,7 @@ typedef struct {
   size_t capacity;
 } emheap_buffer;
 
-void emheap_reserve(emheap_buffer *buffer, size_t more);
+void emheap_make_room(emheap_buffer *buffer, size_t more);
 void emheap_append(emheap_buffer *buffer, const void *bytes, size_t size);
 void emheap_append_byte(emheap_buffer *buffer, uint8_t byte);
 void emheap_append_unsigned(emheap_buffer *buffer, uint64_t number);

@@ -20,11 +20,15 @@
 // also why longjmp and exceptions need no care inside wasm.
 //
 // Entries from JS. An export leads to a thunk, which calls emheap_shadow_enter. A function in the
-// table may be called by wasm or by JS, so wasm callers set the top's lowest bit. The function
-// clears that flag, and calls emheap_shadow_enter if it was not set. Both put the top back when
-// they return. So an entry that finds the top above the base is nested in a call from wasm to JS,
-// or follows an exception that unwound into JS. Only the engine knows which, so the slots beneath a
-// header are never read: the engine supplies that part of the stack.
+// table may be called by wasm or by JS, so a wasm caller leaves the callee's table index in a third
+// global, the ticket. A stamped function calls emheap_shadow_enter unless the ticket is its own,
+// and then voids it. Any other callee ignores it: a ticket that is left over fits no stamped
+// function.
+//
+// Both kinds of entry put the top back when they return. So one that finds the top above the base
+// is nested in a call from wasm to JS, or follows an exception that unwound into JS. Only the
+// engine knows which, so the slots beneath a header are never read: the engine supplies that part
+// of the stack.
 //
 // Depth. A function that can be part of a cycle takes the slot above the limit if the top is past
 // it. Up to EMHEAP_UNCHECKED_FRAMES others may pile up on top of that, in the slack.
@@ -38,8 +42,11 @@ typedef struct {
   uint32_t known; // 1 + the node for the stack up to here; 0 until an allocation finds that
 } emheap_slot;
 
+// Who calls emheap_shadow_enter. A prologue with the right ticket does so when it is past the
+// limit.
+typedef enum { EMHEAP_WITHOUT_TICKET, EMHEAP_WITH_TICKET, EMHEAP_BY_THUNK } emheap_entrance;
+
 enum {
-  EMHEAP_FROM_WASM = 1,
   EMHEAP_UNCHECKED_FRAMES = 48,
   EMHEAP_SLACK_SLOTS = EMHEAP_UNCHECKED_FRAMES + 16,
 };

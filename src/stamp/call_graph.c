@@ -28,6 +28,7 @@ static void read_calls(emheap_call_graph *graph, emheap_module *module, emheap_r
     } else {
       call.target =
           indirect ? emheap_signature_vertex(module, instruction.index) : instruction.index;
+      call.is_by_first_table = indirect && instruction.table == 0;
       call.is_tail = emheap_is_tail_call(instruction);
       emheap_append(&graph->calls, &call, sizeof call);
     }

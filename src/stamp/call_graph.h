@@ -10,6 +10,7 @@ typedef struct {
   uint32_t offset; // of the instruction, in the module
   uint32_t target; // a vertex
   bool is_tail;
+  bool is_by_first_table;
 } emheap_call;
 
 // The neighbours of vertex v are `list[first[v]]` up to `list[first[v + 1]]`.

@@ -29,7 +29,7 @@ static void note_move(rewriting *state) {
 
 // The frame that all of a function's stamps would hold, or 0. Stamping it once, at the start, is
 // less code, and the slot then knows its node from one call to the next. A single stamp stays at
-// its call, which may be seldom made, unless the prologue has to set the top anyway.
+// its call, which may be seldom made.
 static uint32_t shared_frame(const emheap_plan *plan, const emheap_sites *sites, uint32_t index) {
   uint32_t shared = 0;
   uint32_t count = 0;
@@ -41,7 +41,7 @@ static uint32_t shared_frame(const emheap_plan *plan, const emheap_sites *sites,
     shared = frame ? frame : shared;
     count += frame != 0;
   }
-  return count > 1 || plan->functions[index].checks_entry ? shared : 0;
+  return count > 1 ? shared : 0;
 }
 
 static void rewrite_call(rewriting *state, const uint8_t *start, const uint8_t *end) {
@@ -121,7 +121,7 @@ static void rewrite_body(const emheap_plan *plan, const emheap_sites *sites, uin
   note_move(&state);
   rewrite_locals(&state, &body, emheap_module_type(plan->module, function->type)->parameter_count);
   uint32_t shared = shared_frame(plan, sites, index);
-  emheap_emit_prologue(&state.emitter, state.function, shared);
+  emheap_emit_prologue(&state.emitter, index, shared);
   state.stamped_once = state.top_is_slot = shared != 0;
   note_move(&state);
 

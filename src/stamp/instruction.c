@@ -144,7 +144,7 @@ emheap_instruction emheap_read_instruction(emheap_reader *reader) {
     break;
   case 'I':
     instruction.index = emheap_read_u32(reader);
-    emheap_read_u32(reader);
+    instruction.table = emheap_read_u32(reader);
     break;
   case 'n':
     emheap_read_u64(reader);

@@ -33,16 +33,13 @@ enum {
   OP_I64_STORE = 0x37,
   OP_I32_CONST = 0x41,
   OP_I64_CONST = 0x42,
+  OP_I32_EQ = 0x46,
   OP_I32_LT_U = 0x49,
+  OP_I64_EQ = 0x51,
   OP_I64_LT_U = 0x54,
   OP_I32_ADD = 0x6a,
   OP_I32_AND = 0x71,
-  OP_I32_XOR = 0x73,
-  OP_I32_ROTR = 0x78,
   OP_I64_ADD = 0x7c,
-  OP_I64_AND = 0x83,
-  OP_I64_XOR = 0x85,
-  OP_I64_ROTR = 0x8a,
   OP_I32_WRAP_I64 = 0xa7,
   OP_I64_EXTEND_I32_U = 0xad,
   OP_REF_FUNC = 0xd2,
@@ -55,6 +52,7 @@ enum { TYPE_EMPTY = 0x40, TYPE_I64 = 0x7e, TYPE_I32 = 0x7f };
 typedef struct {
   uint8_t opcode;
   uint32_t index; // the function or type of a call or ref.func; the farthest label of a branch
+  uint32_t table; // of an indirect call
 } emheap_instruction;
 
 emheap_instruction emheap_read_instruction(emheap_reader *reader);

@@ -25,7 +25,6 @@ static void read_table(emheap_module *module, emheap_reader *reader) {
   emheap_read_value_type(reader);
   limits table = read_limits(reader);
   if (module->table_count++ == 0) {
-    module->table_size = table.size;
     module->table_can_grow = table.can_grow;
     module->table64 = table.is64;
   }
@@ -101,7 +100,7 @@ static void read_import(emheap_module *module, emheap_reader *reader) {
   }
 }
 
-static void read_reference(emheap_module *module, emheap_reader *reader, uint8_t section) {
+static uint32_t read_reference(emheap_module *module, emheap_reader *reader, uint8_t section) {
   emheap_reference reference = {.section = section, .start = reader->at};
   reference.function = emheap_read_index(reader, module->function_count);
   reference.end = reader->at;
@@ -110,6 +109,7 @@ static void read_reference(emheap_module *module, emheap_reader *reader, uint8_t
     *(section == SECTION_EXPORT ? &function->exported : &function->in_table) = true;
     emheap_append(&module->references, &reference, sizeof reference);
   }
+  return reference.function;
 }
 
 static void read_constant(emheap_module *module, emheap_reader *reader, uint8_t section) {
@@ -137,20 +137,40 @@ static void read_export(emheap_module *module, emheap_reader *reader) {
   }
 }
 
+// False, with nothing done, unless it is the first, and as plain as the linker writes it.
+static bool note_table_offset(emheap_module *module, emheap_reader offset) {
+  uint8_t opcode = emheap_read_byte(&offset);
+  if (module->table_offset.opcode ||
+      (opcode != OP_I32_CONST && opcode != OP_I64_CONST && opcode != OP_GLOBAL_GET)) {
+    return false;
+  }
+  uint64_t value = emheap_read_u64(&offset);
+  bool is_plain = value <= INT32_MAX / 2 && emheap_read_byte(&offset) == OP_END;
+  module->table_offset = (emheap_table_offset){is_plain ? opcode : 0, (uint32_t)value};
+  return is_plain;
+}
+
 static void read_element_segment(emheap_module *module, emheap_reader *reader) {
   enum { NOT_ACTIVE = 1, NAMES_A_TABLE = 2, EXPRESSIONS = 4, ALL_FLAGS = 8 };
   uint32_t flags = emheap_read_index(reader, ALL_FLAGS);
+  bool has_places = false;
   if (!(flags & NOT_ACTIVE)) {
-    if (flags & NAMES_A_TABLE) {
-      emheap_read_u32(reader);
-    }
+    uint32_t table = flags & NAMES_A_TABLE ? emheap_read_u32(reader) : 0;
+    has_places = table == 0 && !(flags & EXPRESSIONS) && note_table_offset(module, *reader);
     read_constant(module, reader, SECTION_ELEMENT);
   }
   if (flags & (NOT_ACTIVE | NAMES_A_TABLE)) {
     emheap_read_byte(reader);
   }
-  for (uint32_t left = emheap_read_count(reader); left > 0; left--) {
-    (flags & EXPRESSIONS ? read_constant : read_reference)(module, reader, SECTION_ELEMENT);
+  for (uint32_t place = 1, count = emheap_read_count(reader); place <= count; place++) {
+    if (flags & EXPRESSIONS) {
+      read_constant(module, reader, SECTION_ELEMENT);
+      continue;
+    }
+    uint32_t function = read_reference(module, reader, SECTION_ELEMENT);
+    if (has_places && !module->error) {
+      emheap_module_function(module, function)->table_place = place;
+    }
   }
 }
 

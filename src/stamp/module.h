@@ -45,6 +45,7 @@ typedef struct {
   emheap_reader body;   // empty for an import
   bool exported;
   bool in_table;
+  uint32_t table_place; // from 1, in the segment at `table_offset`; 0 if it is not there
 } emheap_wasm_function;
 
 // A place in the export or element section where a function's index stands.
@@ -54,6 +55,12 @@ typedef struct {
   const uint8_t *start;
   const uint8_t *end;
 } emheap_reference;
+
+// Where the first table's first segment goes: at a number, or at the value of a global.
+typedef struct {
+  uint8_t opcode; // 0 if there is no such segment
+  uint32_t value;
+} emheap_table_offset;
 
 typedef struct {
   const uint8_t *bytes;
@@ -68,7 +75,7 @@ typedef struct {
   uint32_t global_count;
   uint32_t data_count;
   uint32_t table_count;
-  uint64_t table_size;
+  emheap_table_offset table_offset;
   bool table_can_grow;
   bool table_is_imported;
   bool table64;

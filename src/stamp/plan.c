@@ -144,27 +144,23 @@ static void find_reach(emheap_plan *plan) {
   free(profiler);
 }
 
-static void plan_function(emheap_plan *plan, uint32_t index, bool has_invokers) {
+static void plan_function(emheap_plan *plan, uint32_t index) {
   const emheap_module *module = plan->module;
   const emheap_wasm_function *function = emheap_module_function(module, index);
   emheap_function_plan *mine = &plan->functions[index];
   bool defined = index >= module->import_count;
   bool trampoline = mine->role == EMHEAP_ROLE_TRAMPOLINE;
   bool ordinary = !trampoline && mine->role != EMHEAP_ROLE_PROFILER;
-  bool may_be_flagged =
-      function->in_table &&
-      (has_invokers || plan->reaches[emheap_signature_vertex(module, function->type)]);
 
   mine->stamped = defined && ordinary && plan->reaches[index];
   mine->checks_entry = mine->stamped && function->in_table;
-  mine->clears_flag = defined && ordinary && !mine->stamped && may_be_flagged;
   mine->restores_top |= mine->checks_entry;
   mine->checks_limit = mine->checks_entry;
-  mine->takes_flag = mine->checks_entry || trampoline;
   // The dynamic linker finds a function's address by looking for its export in the table.
   bool keeps_identity = function->in_table && module->table_is_imported;
-  bool thunk_for_import = trampoline ? module->table_can_grow : may_be_flagged;
-  if (defined ? mine->stamped && function->exported && !keeps_identity : thunk_for_import) {
+  bool is_invoker =
+      trampoline && emheap_module_type(module, function->type)->first_parameter >= TYPE_I64;
+  if (defined ? mine->stamped && function->exported && !keeps_identity : is_invoker) {
     mine->thunk = module->function_count + plan->thunk_count++;
   }
 }
@@ -233,10 +229,6 @@ void emheap_plan_build(emheap_plan *plan, emheap_module *module) {
   assign_roles(plan);
   find_reach(plan);
 
-  bool has_invokers = false;
-  for (uint32_t i = 0; i < module->import_count; i++) {
-    has_invokers |= plan->functions[i].role == EMHEAP_ROLE_TRAMPOLINE;
-  }
   // No stamped caller sets the top afresh after a tail call, or after a call from the profiler into
   // the allocator.
   for (uint32_t i = 0; i < module->function_count; i++) {
@@ -249,7 +241,7 @@ void emheap_plan_build(emheap_plan *plan, emheap_module *module) {
     }
   }
   for (uint32_t i = 0; i < module->function_count; i++) {
-    plan_function(plan, i, has_invokers);
+    plan_function(plan, i);
   }
   place_limit_checks(plan);
 }

@@ -8,13 +8,9 @@ typedef struct {
   emheap_role role;
   bool stamped;      // It can reach an allocation, and keeps a slot.
   bool checks_entry; // It is in the table, so JS may be what called it.
-  bool clears_flag;  // It is in the table, and does nothing else.
   bool restores_top; // before it returns, perhaps to JS
   bool checks_limit;
-  bool takes_flag; // Its callers set the flag that says "called from wasm".
-  // What stands in for it, or 0: for an export, for an import in the table, and for calls to an
-  // invoker where the table can grow.
-  uint32_t thunk;
+  uint32_t thunk; // What stands in for it, or 0: for an export, and for calls to an invoker.
 } emheap_function_plan;
 
 // What the rewriter needs of the code that the link flag put into the module.

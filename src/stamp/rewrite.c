@@ -48,22 +48,20 @@ static void write_globals(assembly *state, emheap_reader old) {
   finish_section(state, SECTION_GLOBAL);
 }
 
-// Exports get the thunks of defined functions, and the table gets those of imports.
-static void write_with_thunks(assembly *state, const emheap_section *section) {
+static void write_exports(assembly *state, emheap_reader old) {
   const emheap_module *module = state->module;
-  emheap_reader old = section->content;
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_reference, module->references); i++) {
     const emheap_reference *reference = &EMHEAP_ITEMS(emheap_reference, module->references)[i];
     uint32_t thunk = state->plan->functions[reference->function].thunk;
-    uint8_t wanted = reference->function < module->import_count ? SECTION_ELEMENT : SECTION_EXPORT;
-    if (thunk && reference->section == section->id && section->id == wanted) {
+    if (thunk && reference->section == SECTION_EXPORT &&
+        reference->function >= module->import_count) {
       emheap_append(&state->content, old.at, (size_t)(reference->start - old.at));
       emheap_append_unsigned(&state->content, thunk);
       old.at = reference->end;
     }
   }
   emheap_append_rest(&state->content, old);
-  finish_section(state, section->id);
+  finish_section(state, SECTION_EXPORT);
 }
 
 static void write_code(assembly *state, emheap_reader old) {
@@ -106,8 +104,8 @@ static bool write_for_stamps(assembly *state, const emheap_section *section) {
     write_functions(state, section->content);
   } else if (section->id == SECTION_GLOBAL) {
     write_globals(state, section->content);
-  } else if (section->id == SECTION_EXPORT || section->id == SECTION_ELEMENT) {
-    write_with_thunks(state, section);
+  } else if (section->id == SECTION_EXPORT) {
+    write_exports(state, section->content);
   } else if (emheap_is_name_section(section)) {
     uint32_t count = state->module->function_count + state->plan->thunk_count;
     emheap_write_name_section(section, &(emheap_naming){count, append_name, state->module},
@@ -144,8 +142,8 @@ static void assemble(const emheap_plan *plan, const emheap_rewrite_input *input,
 
   assembly state = {
       .module = module, .plan = plan, .sites = &sites, .stamps = input->stamps, .output = output};
-  emheap_reserve(&output->wasm, input->wasm.size + input->wasm.size / 2);
-  emheap_reserve(&state.content, input->wasm.size + input->wasm.size / 2);
+  emheap_make_room(&output->wasm, input->wasm.size + input->wasm.size / 2);
+  emheap_make_room(&state.content, input->wasm.size + input->wasm.size / 2);
   emheap_append(&output->wasm, module->bytes, WASM_HEADER_SIZE);
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_section, module->sections) && !module->error; i++) {
     write_section(&state, &EMHEAP_ITEMS(emheap_section, module->sections)[i]);

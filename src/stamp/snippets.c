@@ -2,13 +2,15 @@
 
 #include "profile/shadow_stack.h"
 
-enum { GLOBAL_TOP, GLOBAL_LIMIT, GLOBAL_HALF_LIMIT };
+enum { GLOBAL_TOP, GLOBAL_LIMIT, GLOBAL_TICKET };
+enum { VOID_TICKET = -1 };
 enum { LOCAL_SLOT, LOCAL_ENTRY_TOP, LOCAL_TABLE_INDEX };
 enum { SLOT_SIZE = sizeof(emheap_slot), SLOT_ALIGNMENT_BITS = 3 };
 
 static bool is64(const emheap_emitter *e) { return e->plan->module->memory64; }
 
-static uint8_t pointer_type(const emheap_emitter *e) { return is64(e) ? TYPE_I64 : TYPE_I32; }
+static bool is_table64(const emheap_emitter *e) { return e->plan->module->table64; }
+static uint8_t number_type(bool wide) { return wide ? TYPE_I64 : TYPE_I32; }
 
 static void op(const emheap_emitter *e, uint8_t opcode) { emheap_append_byte(e->out, opcode); }
 
@@ -22,15 +24,10 @@ static void op_constant(const emheap_emitter *e, bool wide, int64_t value) {
   emheap_append_signed(e->out, value);
 }
 
-// Applies a constant to the pointer on the stack.
-static void op_pointer(const emheap_emitter *e, uint8_t narrow, uint8_t wide, int64_t value) {
-  op_constant(e, is64(e), value);
-  op(e, is64(e) ? wide : narrow);
-}
-
-static void add(const emheap_emitter *e, int64_t value) {
+static void add(const emheap_emitter *e, bool wide, int64_t value) {
   if (value != 0) {
-    op_pointer(e, OP_I32_ADD, OP_I64_ADD, value);
+    op_constant(e, wide, value);
+    op(e, wide ? OP_I64_ADD : OP_I32_ADD);
   }
 }
 
@@ -45,100 +42,108 @@ static void global(const emheap_emitter *e, uint8_t opcode, uint32_t which) {
 void emheap_emit_globals(const emheap_emitter *e) {
   enum { MUTABLE = 1 };
   for (int i = 0; i < EMHEAP_ADDED_GLOBALS; i++) {
-    op(e, pointer_type(e));
+    bool wide = i == GLOBAL_TICKET ? is_table64(e) : is64(e);
+    op(e, number_type(wide));
     op(e, MUTABLE);
-    op_constant(e, is64(e), 0);
+    op_constant(e, wide, i == GLOBAL_TICKET ? VOID_TICKET : 0);
     op(e, OP_END);
   }
 }
 
 void emheap_emit_locals(const emheap_emitter *e, emheap_reader old) {
-  bool is_one_type = e->plan->module->table64 == is64(e);
+  bool is_one_type = is_table64(e) == is64(e);
   uint32_t groups = emheap_has_more(&old) ? emheap_read_count(&old) : 0;
   emheap_append_unsigned(e->out, groups + (is_one_type ? 1 : 2));
   emheap_append_rest(e->out, old);
   emheap_append_unsigned(e->out, EMHEAP_ADDED_LOCALS - (is_one_type ? 0 : 1));
-  op(e, pointer_type(e));
+  op(e, number_type(is64(e)));
   if (!is_one_type) {
     emheap_append_unsigned(e->out, 1);
-    op(e, e->plan->module->table64 ? TYPE_I64 : TYPE_I32);
+    op(e, number_type(is_table64(e)));
   }
 }
 
-static void clear_flag(const emheap_emitter *e) {
-  global(e, OP_GLOBAL_GET, GLOBAL_TOP);
-  op_pointer(e, OP_I32_AND, OP_I64_AND, ~EMHEAP_FROM_WASM);
-  global(e, OP_GLOBAL_SET, GLOBAL_TOP);
+// A function whose place in the table is not known gets a ticket that no indirect call can have.
+static void push_ticket(const emheap_emitter *e, uint32_t function) {
+  emheap_table_offset offset = e->plan->module->table_offset;
+  int64_t place = emheap_module_function(e->plan->module, function)->table_place;
+  if (place == 0) {
+    op_constant(e, is_table64(e), VOID_TICKET - 1 - (int64_t)function);
+  } else if (offset.opcode == OP_GLOBAL_GET) {
+    op_index(e, OP_GLOBAL_GET, offset.value);
+    add(e, is_table64(e), place - 1);
+  } else {
+    op_constant(e, is_table64(e), offset.value + place - 1);
+  }
 }
 
-static void enter(const emheap_emitter *e, bool from_prologue) {
-  op_constant(e, false, from_prologue ? 1 : 0);
+static void give_ticket(const emheap_emitter *e, uint32_t callee) {
+  if (e->plan->functions[callee].checks_entry) {
+    push_ticket(e, callee);
+    global(e, OP_GLOBAL_SET, GLOBAL_TICKET);
+  }
+}
+
+static void has_ticket(const emheap_emitter *e, uint32_t function) {
+  global(e, OP_GLOBAL_GET, GLOBAL_TICKET);
+  push_ticket(e, function);
+  op(e, is_table64(e) ? OP_I64_EQ : OP_I32_EQ);
+}
+
+static void is_beneath_limit(const emheap_emitter *e) {
+  global(e, OP_GLOBAL_GET, GLOBAL_LIMIT);
+  op(e, is64(e) ? OP_I64_LT_U : OP_I32_LT_U);
+}
+
+// Takes an emheap_entrance from the stack.
+static void enter(const emheap_emitter *e) {
   op_index(e, OP_CALL, e->plan->runtime[RUNTIME_ENTER]);
   local(e, OP_LOCAL_SET, LOCAL_ENTRY_TOP);
 }
 
 static void set_top(const emheap_emitter *e, uint32_t from_local, int64_t plus) {
   local(e, OP_LOCAL_GET, from_local);
-  add(e, plus);
+  add(e, is64(e), plus);
   global(e, OP_GLOBAL_SET, GLOBAL_TOP);
 }
 
-// Leaves the slot beneath the function's own on the stack. Rotating a missing flag into the highest
-// bit lets one comparison ask both questions.
-//
-//     entry_top = top ^ flag;
-//     if (entry_top & flag || entry_top >= limit) { entry_top = enter(); top } else { entry_top }
-static void check_entry(const emheap_emitter *e) {
+// entry_top = top; if (!(top < limit && has_ticket)) entry_top = enter(has_ticket); ticket = void;
+static void check_entry(const emheap_emitter *e, uint32_t function) {
+  op(e, OP_BLOCK);
+  op(e, TYPE_EMPTY);
   global(e, OP_GLOBAL_GET, GLOBAL_TOP);
-  op_pointer(e, OP_I32_XOR, OP_I64_XOR, EMHEAP_FROM_WASM);
   local(e, OP_LOCAL_TEE, LOCAL_ENTRY_TOP);
-  op_pointer(e, OP_I32_ROTR, OP_I64_ROTR, 1);
-  global(e, OP_GLOBAL_GET, GLOBAL_HALF_LIMIT);
-  op(e, is64(e) ? OP_I64_LT_U : OP_I32_LT_U);
-  op(e, OP_IF);
-  op(e, pointer_type(e));
-  local(e, OP_LOCAL_GET, LOCAL_ENTRY_TOP);
-  op(e, OP_ELSE);
-  enter(e, true);
-  global(e, OP_GLOBAL_GET, GLOBAL_TOP);
+  is_beneath_limit(e);
+  has_ticket(e, function);
+  op(e, OP_I32_AND);
+  op_index(e, OP_BR_IF, 0);
+  has_ticket(e, function);
+  enter(e);
   op(e, OP_END);
+  op_constant(e, is_table64(e), VOID_TICKET);
+  global(e, OP_GLOBAL_SET, GLOBAL_TICKET);
 }
 
-static void get_top_within_limit(const emheap_emitter *e) {
-  for (int i = 0; i < 2; i++) {
-    global(e, OP_GLOBAL_GET, GLOBAL_TOP);
-    global(e, OP_GLOBAL_GET, GLOBAL_LIMIT);
-  }
-  op(e, is64(e) ? OP_I64_LT_U : OP_I32_LT_U);
-  op(e, OP_SELECT);
-}
-
-void emheap_emit_prologue(const emheap_emitter *e, const emheap_function_plan *function,
-                          uint32_t only_frame) {
-  if (function->clears_flag) {
-    clear_flag(e);
-  }
+void emheap_emit_prologue(const emheap_emitter *e, uint32_t index, uint32_t only_frame) {
+  const emheap_function_plan *function = &e->plan->functions[index];
   if (!function->stamped) {
     return;
   }
   if (function->checks_entry) {
-    check_entry(e);
-  } else if (function->checks_limit) {
-    get_top_within_limit(e);
-  } else {
-    global(e, OP_GLOBAL_GET, GLOBAL_TOP);
+    check_entry(e, index);
   }
-  add(e, SLOT_SIZE);
+  global(e, OP_GLOBAL_GET, GLOBAL_TOP);
+  if (function->checks_limit && !function->checks_entry) {
+    global(e, OP_GLOBAL_GET, GLOBAL_LIMIT);
+    global(e, OP_GLOBAL_GET, GLOBAL_TOP);
+    is_beneath_limit(e);
+    op(e, OP_SELECT);
+  }
+  add(e, is64(e), SLOT_SIZE);
+  local(e, only_frame ? OP_LOCAL_TEE : OP_LOCAL_SET, LOCAL_SLOT);
   if (only_frame) {
-    local(e, OP_LOCAL_TEE, LOCAL_SLOT);
     global(e, OP_GLOBAL_SET, GLOBAL_TOP);
     emheap_emit_stamp(e, only_frame);
-  } else if (function->checks_entry) {
-    local(e, OP_LOCAL_TEE, LOCAL_SLOT);
-    add(e, -SLOT_SIZE);
-    global(e, OP_GLOBAL_SET, GLOBAL_TOP);
-  } else {
-    local(e, OP_LOCAL_SET, LOCAL_SLOT);
   }
 }
 
@@ -149,40 +154,24 @@ void emheap_emit_stamp(const emheap_emitter *e, uint32_t frame) {
   emheap_append_unsigned(e->out, 0);
 }
 
-// What was added to the table at run time is JS or another module, so it is not told "from wasm".
-static void add_flag_if_ours(const emheap_emitter *e, uint32_t index_local, bool wide) {
-  op_index(e, OP_LOCAL_GET, index_local);
-  op_constant(e, wide, (int32_t)e->plan->module->table_size);
-  op(e, wide ? OP_I64_LT_U : OP_I32_LT_U);
-  if (is64(e)) {
-    op(e, OP_I64_EXTEND_I32_U);
-  }
-  op(e, is64(e) ? OP_I64_ADD : OP_I32_ADD);
-}
-
 void emheap_emit_before_call(const emheap_emitter *e, const emheap_function_plan *caller,
                              const emheap_call *call, bool top_is_slot) {
   const emheap_module *module = e->plan->module;
-  bool indirect = call->target >= module->function_count;
   // A tail call hands the caller's slot to the callee. JS gets no slot, and returns to our caller.
   if (call->is_tail && call->target < module->import_count &&
-      !e->plan->functions[call->target].takes_flag) {
+      !e->plan->functions[call->target].thunk) {
     emheap_emit_restore(e, caller);
     return;
   }
-  int64_t plus = call->is_tail ? -SLOT_SIZE : 0;
-  if (indirect && module->table_can_grow && module->table_count == 1) {
+  if (call->is_by_first_table) {
     local(e, OP_LOCAL_TEE, LOCAL_TABLE_INDEX);
-    local(e, OP_LOCAL_GET, LOCAL_SLOT);
-    add(e, plus);
-    add_flag_if_ours(e, e->first_local + LOCAL_TABLE_INDEX, module->table64);
-    global(e, OP_GLOBAL_SET, GLOBAL_TOP);
-    return;
+    global(e, OP_GLOBAL_SET, GLOBAL_TICKET);
+    local(e, OP_LOCAL_GET, LOCAL_TABLE_INDEX);
+  } else if (call->target < module->function_count) {
+    give_ticket(e, call->target);
   }
-  bool flag = indirect || e->plan->functions[call->target].takes_flag;
-  plus += flag ? EMHEAP_FROM_WASM : 0;
-  if (plus != 0 || !top_is_slot) {
-    set_top(e, LOCAL_SLOT, plus);
+  if (call->is_tail || !top_is_slot) {
+    set_top(e, LOCAL_SLOT, call->is_tail ? -SLOT_SIZE : 0);
   }
 }
 
@@ -202,11 +191,7 @@ bool emheap_emit_in_place_of(const emheap_emitter *e, uint32_t function) {
     global(e, OP_GLOBAL_SET, GLOBAL_TOP);
   } else if (function == runtime[RUNTIME_SET_LIMIT]) {
     global(e, OP_GLOBAL_SET, GLOBAL_LIMIT);
-    global(e, OP_GLOBAL_GET, GLOBAL_LIMIT);
-    op_pointer(e, OP_I32_ROTR, OP_I64_ROTR, 1);
-    global(e, OP_GLOBAL_SET, GLOBAL_HALF_LIMIT);
-  } else if (function < e->plan->module->import_count && e->plan->functions[function].takes_flag &&
-             e->plan->functions[function].thunk) {
+  } else if (function < e->plan->module->import_count && e->plan->functions[function].thunk) {
     op_index(e, OP_CALL, e->plan->functions[function].thunk);
   } else {
     return false;
@@ -214,33 +199,34 @@ bool emheap_emit_in_place_of(const emheap_emitter *e, uint32_t function) {
   return true;
 }
 
+// An invoker's first parameter is the table index that it will call.
+static void give_invokers_ticket(const emheap_emitter *e, bool wide) {
+  op_index(e, OP_LOCAL_GET, 0);
+  if (wide != is_table64(e)) {
+    op(e, wide ? OP_I32_WRAP_I64 : OP_I64_EXTEND_I32_U);
+  }
+  global(e, OP_GLOBAL_SET, GLOBAL_TICKET);
+}
+
 void emheap_emit_thunk(const emheap_plan *plan, emheap_buffer *out, uint32_t function) {
   const emheap_module *module = plan->module;
   const emheap_type *type =
       emheap_module_type(module, emheap_module_function(module, function)->type);
-  uint32_t parameters = type->parameter_count;
-  const emheap_emitter *e = &(emheap_emitter){plan, out, parameters};
-  bool to_js = function < module->import_count;
+  const emheap_emitter *e = &(emheap_emitter){plan, out, type->parameter_count};
+  bool is_invoker = function < module->import_count;
   emheap_emit_locals(e, (emheap_reader){0});
-  if (to_js) {
-    clear_flag(e);
+  if (is_invoker) {
+    give_invokers_ticket(e, type->first_parameter == TYPE_I64);
   } else {
-    enter(e, false);
+    op_constant(e, false, EMHEAP_BY_THUNK);
+    enter(e);
+    give_ticket(e, function);
   }
-  if (plan->functions[function].takes_flag) {
-    global(e, OP_GLOBAL_GET, GLOBAL_TOP);
-    if (to_js && parameters > 0) {
-      add_flag_if_ours(e, 0, type->first_parameter == TYPE_I64);
-    } else {
-      add(e, EMHEAP_FROM_WASM);
-    }
-    global(e, OP_GLOBAL_SET, GLOBAL_TOP);
-  }
-  for (uint32_t i = 0; i < parameters; i++) {
+  for (uint32_t i = 0; i < type->parameter_count; i++) {
     op_index(e, OP_LOCAL_GET, i);
   }
   op_index(e, OP_CALL, function);
-  if (!to_js) {
+  if (!is_invoker) {
     set_top(e, LOCAL_ENTRY_TOP, 0);
   }
   op(e, OP_END);

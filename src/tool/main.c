@@ -35,7 +35,7 @@ static emheap_buffer load(const char *name) {
   if (file) {
     long size = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : 0;
     if (size > 0 && fseek(file, 0, SEEK_SET) == 0) {
-      emheap_reserve(&content, (size_t)size);
+      emheap_make_room(&content, (size_t)size);
       content.size = fread(content.bytes, 1, (size_t)size, file);
     }
     (void)fclose(file);

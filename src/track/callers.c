@@ -46,12 +46,15 @@ static uint32_t find_callers(emheap_thread *thread, const emheap_slot *header,
   }
   if (only_js_outside && callers == EMHEAP_CALLERS_SAMPLED &&
       !is_sampled(thread, header[1].frame)) {
-    return emheap_profile_gap(profile, root, EMHEAP_MARKER_NO_CALLERS);
+    if (!thread->uncaptured) {
+      thread->uncaptured = emheap_profile_gap(profile, root, EMHEAP_MARKER_NO_CALLERS);
+    }
+    return thread->uncaptured;
   }
 
-  // Each stamped frame may have a trampoline's two or three beside it.
+  // Each stamped frame may have a trampoline's frames beside it.
   uint32_t depth = (uint32_t)(top - header);
-  emheap_capture capture = emheap_engine_capture(4 * depth + EMHEAP_OUTER_FRAMES);
+  emheap_capture capture = emheap_engine_capture(6 * depth + EMHEAP_OUTER_FRAMES);
   if (!skip_stamped(&capture, depth)) {
     capture.truncated = true;
     capture.next = capture.count;

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// The rewriter turns these calls into accesses to two wasm globals. Left as they are, they do
+// The rewriter turns these calls into accesses to wasm globals. Left as they are, they do
 // nothing and the top reads as 0.
 uintptr_t emheap_js_get_top(void);
 void emheap_js_set_top(uintptr_t top);

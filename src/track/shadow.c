@@ -76,10 +76,10 @@ static emheap_slot *top_for_entry(emheap_thread *thread, emheap_slot *top, bool 
   return top;
 }
 
-uintptr_t emheap_shadow_enter(int from_prologue) {
+uintptr_t emheap_shadow_enter(emheap_entrance entrance) {
   emheap_thread *thread = emheap_this_thread();
   emheap_slot *top = emheap_shadow_top();
-  if (from_prologue && emheap_js_get_top() & EMHEAP_FROM_WASM) {
+  if (entrance == EMHEAP_WITH_TICKET) {
     emheap_js_set_top((uintptr_t)thread->limit);
     return (uintptr_t)top;
   }
@@ -88,7 +88,7 @@ uintptr_t emheap_shadow_enter(int from_prologue) {
     emheap_js_set_top((uintptr_t)(top + 1));
     return (uintptr_t)top;
   }
-  top = top_for_entry(thread, top, from_prologue);
+  top = top_for_entry(thread, top, entrance != EMHEAP_BY_THUNK);
   emheap_slot *header = (top < thread->limit ? top : thread->limit) + 1;
   *header = (emheap_slot){.known = EMHEAP_PENDING};
   emheap_js_set_top((uintptr_t)header);

@@ -12,9 +12,9 @@
 // False when there are no stamps to read, or no memory for their slots.
 bool emheap_shadow_start(emheap_thread *thread, size_t most_slots);
 
-// Pushes a header, and returns what the top must be set back to. A prologue also comes here when
-// wasm has called it past the limit, and then the top is only brought back to that.
-uintptr_t emheap_shadow_enter(int from_prologue);
+// Pushes a header, and returns what the top must be set back to. With a ticket, it only brings the
+// top back to the limit.
+uintptr_t emheap_shadow_enter(emheap_entrance entrance);
 
 // The node for what called the frames above `header`. It is in callers.c.
 uint32_t emheap_callers_of(emheap_thread *thread, const emheap_slot *header,
@@ -27,8 +27,8 @@ emheap_slot *emheap_known_slot(emheap_thread *thread);
 uint32_t emheap_shadow_node(emheap_thread *thread);
 
 static inline emheap_slot *emheap_shadow_top(void) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the global is a pointer with a flag in it
-  return (emheap_slot *)(emheap_js_get_top() & ~(uintptr_t)EMHEAP_FROM_WASM);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the global is a pointer
+  return (emheap_slot *)emheap_js_get_top();
 }
 
 #endif

@@ -117,6 +117,7 @@ uint32_t emheap_thread_root(emheap_thread *thread) {
     thread->root = new_root(thread);
     thread->stack_base = emscripten_stack_get_base();
     thread->stack_end = emscripten_stack_get_end();
+    thread->uncaptured = 0;
     thread->root_id = id;
     thread->has_root = true;
   }

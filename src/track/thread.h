@@ -63,6 +63,7 @@ typedef struct emheap_thread {
   bool has_root;
   int root_id; // the thread that `root` was made for
   uint32_t root;
+  uint32_t uncaptured; // the root's child for entries that callers=sampled passes over
   uint8_t entry_counts[EMHEAP_ENTRY_COUNTERS]; // for callers=sampled
 } emheap_thread;
 
