@@ -123,3 +123,14 @@ bool emheap_is_library_name(emheap_string name) {
                                           "__cxxabiv1::*", NULL};
   return emheap_name_matches(without_return_type(name), LIBRARIES);
 }
+
+bool emheap_is_library_detail(emheap_string name) {
+  for (size_t at = 0; at < name.size; at++) {
+    emheap_string rest = {name.bytes + at, name.size - at};
+    if (*rest.bytes == '[' && emheap_string_starts_with(rest, "[abi:")) {
+      return emheap_is_library_name(name);
+    }
+  }
+  return emheap_string_starts_with(name, "operator_new_") ||
+         emheap_string_starts_with(without_return_type(name), "std::__2::__");
+}

@@ -38,6 +38,10 @@ emheap_role emheap_role_of(emheap_string name);
 // Whether a C++ name, or the start of one, is the standard library's or embind's.
 bool emheap_is_library_name(emheap_string name);
 
+// Whether it is private to libc++, or has the ABI tag that libc++ puts on what it means to be
+// inlined. Any compiler may have removed such a frame, so nobody relies on it.
+bool emheap_is_library_detail(emheap_string name);
+
 // The name that the source code uses, where the toolchain gave the function another.
 emheap_string emheap_source_name(emheap_string name);
 

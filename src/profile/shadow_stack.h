@@ -44,7 +44,7 @@ typedef struct {
 
 // Who calls emheap_shadow_enter. A prologue with the right ticket does so when it is past the
 // limit.
-typedef enum { EMHEAP_WITHOUT_TICKET, EMHEAP_WITH_TICKET, EMHEAP_BY_THUNK } emheap_entrance;
+typedef enum { EMHEAP_WITH_TICKET, EMHEAP_WITHOUT_TICKET, EMHEAP_BY_THUNK } emheap_entrance;
 
 enum {
   EMHEAP_UNCHECKED_FRAMES = 48,

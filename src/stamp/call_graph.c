@@ -12,11 +12,14 @@ uint32_t emheap_signature_vertex(const emheap_module *module, uint32_t type) {
 
 static void read_calls(emheap_call_graph *graph, emheap_module *module, emheap_reader body) {
   emheap_read_locals(&body);
+  bool follows_loop = false;
   while (emheap_has_more(&body)) {
     emheap_skip_plain_instructions(&body);
     emheap_call call = {.offset = (uint32_t)(body.at - module->bytes)};
     emheap_instruction instruction = emheap_read_instruction(&body);
     bool indirect = emheap_is_indirect_call(instruction);
+    follows_loop |= instruction.opcode == OP_LOOP || instruction.opcode == OP_TRY ||
+                    instruction.opcode == OP_TRY_TABLE;
     graph->writes_table |= instruction.opcode == OP_TABLE_SET;
     if (!indirect && !emheap_is_direct_call(instruction) && instruction.opcode != OP_REF_FUNC) {
       continue;
@@ -29,6 +32,8 @@ static void read_calls(emheap_call_graph *graph, emheap_module *module, emheap_r
       call.target =
           indirect ? emheap_signature_vertex(module, instruction.index) : instruction.index;
       call.is_by_first_table = indirect && instruction.table == 0;
+      call.follows_loop = follows_loop;
+      call.never_returns = emheap_has_more(&body) && *body.at == OP_UNREACHABLE;
       call.is_tail = emheap_is_tail_call(instruction);
       emheap_append(&graph->calls, &call, sizeof call);
     }

@@ -11,6 +11,8 @@ typedef struct {
   uint32_t target; // a vertex
   bool is_tail;
   bool is_by_first_table;
+  bool follows_loop; // or a try, anywhere earlier in its function
+  bool never_returns;
 } emheap_call;
 
 // The neighbours of vertex v are `list[first[v]]` up to `list[first[v + 1]]`.

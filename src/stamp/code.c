@@ -5,6 +5,15 @@
 
 enum { ENGINE_LOCAL_LIMIT = 50000, ENGINE_BODY_LIMIT = 7654321 };
 
+typedef enum {
+  AT_EACH_CALL,
+  // All of its calls have one frame. This is less code, and the slot keeps knowing its node.
+  IN_PROLOGUE,
+  // It has one call, which runs once at most, and perhaps seldom. The whole prologue waits for
+  // that.
+  AT_ONLY_CALL,
+} stamping;
+
 typedef struct {
   emheap_emitter emitter;
   const emheap_sites *sites;
@@ -13,8 +22,9 @@ typedef struct {
   const uint8_t *copied; // how far the old body has been copied
   uint32_t next_call;
   uint32_t depth;
-  bool stamped_once;
-  bool top_is_slot; // from the prologue up to the first call that moves it, or the first loop
+  uint32_t index;
+  stamping stamping;
+  bool has_moved_top; // on some path to here, since the prologue
 } rewriting;
 
 static void copy_up_to(rewriting *state, const uint8_t *end) {
@@ -27,21 +37,23 @@ static void note_move(rewriting *state) {
                    state->emitter.out->size);
 }
 
-// The frame that all of a function's stamps would hold, or 0. Stamping it once, at the start, is
-// less code, and the slot then knows its node from one call to the next. A single stamp stays at
-// its call, which may be seldom made.
-static uint32_t shared_frame(const emheap_plan *plan, const emheap_sites *sites, uint32_t index) {
-  uint32_t shared = 0;
-  uint32_t count = 0;
+// Sets `*frame` to that of the last call that has one.
+static stamping choose_stamping(const emheap_plan *plan, const emheap_sites *sites, uint32_t index,
+                                uint32_t *frame) {
+  stamping chosen = AT_EACH_CALL;
   for (uint32_t i = plan->graph.first_call[index]; i < plan->graph.first_call[index + 1]; i++) {
-    uint32_t frame = sites->frames[i];
-    if (frame && shared && frame != shared) {
-      return 0;
+    const emheap_call *call = emheap_call_at(&plan->graph, i);
+    if (!sites->frames[i]) {
+      continue;
     }
-    shared = frame ? frame : shared;
-    count += frame != 0;
+    if (*frame && sites->frames[i] != *frame) {
+      return AT_EACH_CALL;
+    }
+    bool can_wait = !call->follows_loop && !call->is_tail && !plan->functions[index].restores_top;
+    chosen = *frame ? IN_PROLOGUE : can_wait ? AT_ONLY_CALL : AT_EACH_CALL;
+    *frame = sites->frames[i];
   }
-  return count > 1 ? shared : 0;
+  return chosen;
 }
 
 static void rewrite_call(rewriting *state, const uint8_t *start, const uint8_t *end) {
@@ -51,11 +63,15 @@ static void rewrite_call(rewriting *state, const uint8_t *start, const uint8_t *
   copy_up_to(state, start);
   size_t size = emitter->out->size;
   if (frame) {
-    if (!call->is_tail && !state->stamped_once) {
+    if (state->stamping == AT_ONLY_CALL) {
+      emheap_emit_prologue(emitter, state->index, frame);
+    } else if (state->stamping == AT_EACH_CALL && !call->is_tail) {
       emheap_emit_stamp(emitter, frame);
     }
-    emheap_emit_before_call(emitter, state->function, call, state->top_is_slot);
-    state->top_is_slot = false;
+    bool top_is_slot =
+        state->stamping != AT_EACH_CALL && !state->has_moved_top && !call->follows_loop;
+    emheap_emit_before_call(emitter, state->function, call, top_is_slot);
+    state->has_moved_top |= !call->never_returns;
   } else if (call->is_tail && state->function->stamped && state->function->restores_top) {
     emheap_emit_restore(emitter, state->function);
   }
@@ -116,13 +132,16 @@ static void rewrite_body(const emheap_plan *plan, const emheap_sites *sites, uin
                      .sites = sites,
                      .function = &plan->functions[index],
                      .moves = moves,
+                     .index = index,
                      .copied = body.at,
                      .next_call = plan->graph.first_call[index]};
   note_move(&state);
   rewrite_locals(&state, &body, emheap_module_type(plan->module, function->type)->parameter_count);
-  uint32_t shared = shared_frame(plan, sites, index);
-  emheap_emit_prologue(&state.emitter, index, shared);
-  state.stamped_once = state.top_is_slot = shared != 0;
+  uint32_t frame = 0;
+  state.stamping = choose_stamping(plan, sites, index, &frame);
+  if (state.stamping != AT_ONLY_CALL) {
+    emheap_emit_prologue(&state.emitter, index, state.stamping == IN_PROLOGUE ? frame : 0);
+  }
   note_move(&state);
 
   bool restores = state.function->stamped && state.function->restores_top;
@@ -136,9 +155,8 @@ static void rewrite_body(const emheap_plan *plan, const emheap_sites *sites, uin
       copy_up_to(&state, start);
       emheap_emit_restore(&state.emitter, state.function);
       note_move(&state);
-      state.top_is_slot = false; // The branch may not be taken.
+      state.has_moved_top = true; // The branch may not be taken.
     }
-    state.top_is_slot &= instruction.opcode != OP_LOOP;
   }
   copy_up_to(&state, body.end);
   if (out->size > ENGINE_BODY_LIMIT) {

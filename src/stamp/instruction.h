@@ -6,6 +6,7 @@
 #include "common/bytes.h"
 
 enum {
+  OP_UNREACHABLE = 0x00,
   OP_NOP = 0x01,
   OP_BLOCK = 0x02,
   OP_LOOP = 0x03,
@@ -33,12 +34,12 @@ enum {
   OP_I64_STORE = 0x37,
   OP_I32_CONST = 0x41,
   OP_I64_CONST = 0x42,
-  OP_I32_EQ = 0x46,
-  OP_I32_LT_U = 0x49,
-  OP_I64_EQ = 0x51,
-  OP_I64_LT_U = 0x54,
+  OP_I32_NE = 0x47,
+  OP_I32_GE_U = 0x4f,
+  OP_I64_NE = 0x52,
+  OP_I64_GE_U = 0x5a,
   OP_I32_ADD = 0x6a,
-  OP_I32_AND = 0x71,
+  OP_I32_OR = 0x72,
   OP_I64_ADD = 0x7c,
   OP_I32_WRAP_I64 = 0xa7,
   OP_I64_EXTEND_I32_U = 0xad,

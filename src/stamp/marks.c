@@ -5,26 +5,11 @@
 #include "stamp/name_section.h"
 #include "stamp/twins.h"
 
-// Only operator new calls its helpers, and no stack shows them beneath it. libc++ puts an ABI tag
-// on the functions that it means to be inlined, which any compiler may already have done.
-static bool is_missed_by_nobody(emheap_string name) {
-  if (emheap_string_starts_with(name, "operator_new_")) {
-    return true;
-  }
-  for (size_t at = 0; at < name.size; at++) {
-    if (name.bytes[at] == '[' &&
-        emheap_string_starts_with((emheap_string){name.bytes + at, name.size - at}, "[abi:")) {
-      return emheap_is_library_name(name);
-    }
-  }
-  return false;
-}
-
 static void marked(const void *context, uint32_t index, emheap_buffer *name) {
   const emheap_plan *plan = context;
   emheap_string old = emheap_module_function(plan->module, index)->name;
   if (plan->reaches[index] && index >= plan->module->import_count &&
-      emheap_role_of(old) != EMHEAP_ROLE_PROFILER && !is_missed_by_nobody(old)) {
+      emheap_role_of(old) != EMHEAP_ROLE_PROFILER && !emheap_is_library_detail(old)) {
     char text[sizeof EMHEAP_MARK + 10];
     emheap_append(name, text, (size_t)snprintf(text, sizeof text, EMHEAP_MARK "%u", index));
   } else {

@@ -52,10 +52,16 @@ void emheap_emit_globals(const emheap_emitter *e) {
 
 void emheap_emit_locals(const emheap_emitter *e, emheap_reader old) {
   bool is_one_type = is_table64(e) == is64(e);
+  uint32_t pointers = EMHEAP_ADDED_LOCALS - (is_one_type ? 0 : 1);
   uint32_t groups = emheap_has_more(&old) ? emheap_read_count(&old) : 0;
+  if (groups == 1 && old.end[-1] == number_type(is64(e))) {
+    pointers += emheap_read_u32(&old);
+    groups = 0;
+    old.at = old.end;
+  }
   emheap_append_unsigned(e->out, groups + (is_one_type ? 1 : 2));
   emheap_append_rest(e->out, old);
-  emheap_append_unsigned(e->out, EMHEAP_ADDED_LOCALS - (is_one_type ? 0 : 1));
+  emheap_append_unsigned(e->out, pointers);
   op(e, number_type(is64(e)));
   if (!is_one_type) {
     emheap_append_unsigned(e->out, 1);
@@ -84,15 +90,15 @@ static void give_ticket(const emheap_emitter *e, uint32_t callee) {
   }
 }
 
-static void has_ticket(const emheap_emitter *e, uint32_t function) {
+static void lacks_ticket(const emheap_emitter *e, uint32_t function) {
   global(e, OP_GLOBAL_GET, GLOBAL_TICKET);
   push_ticket(e, function);
-  op(e, is_table64(e) ? OP_I64_EQ : OP_I32_EQ);
+  op(e, is_table64(e) ? OP_I64_NE : OP_I32_NE);
 }
 
-static void is_beneath_limit(const emheap_emitter *e) {
+static void is_at_limit(const emheap_emitter *e) {
   global(e, OP_GLOBAL_GET, GLOBAL_LIMIT);
-  op(e, is64(e) ? OP_I64_LT_U : OP_I32_LT_U);
+  op(e, is64(e) ? OP_I64_GE_U : OP_I32_GE_U);
 }
 
 // Takes an emheap_entrance from the stack.
@@ -107,17 +113,18 @@ static void set_top(const emheap_emitter *e, uint32_t from_local, int64_t plus) 
   global(e, OP_GLOBAL_SET, GLOBAL_TOP);
 }
 
-// entry_top = top; if (!(top < limit && has_ticket)) entry_top = enter(has_ticket); ticket = void;
+// entry_top = top;
+// if (top >= limit || lacks_ticket) entry_top = enter(lacks_ticket);
+// ticket = void;
 static void check_entry(const emheap_emitter *e, uint32_t function) {
-  op(e, OP_BLOCK);
-  op(e, TYPE_EMPTY);
   global(e, OP_GLOBAL_GET, GLOBAL_TOP);
   local(e, OP_LOCAL_TEE, LOCAL_ENTRY_TOP);
-  is_beneath_limit(e);
-  has_ticket(e, function);
-  op(e, OP_I32_AND);
-  op_index(e, OP_BR_IF, 0);
-  has_ticket(e, function);
+  is_at_limit(e);
+  lacks_ticket(e, function);
+  op(e, OP_I32_OR);
+  op(e, OP_IF);
+  op(e, TYPE_EMPTY);
+  lacks_ticket(e, function);
   enter(e);
   op(e, OP_END);
   op_constant(e, is_table64(e), VOID_TICKET);
@@ -132,12 +139,14 @@ void emheap_emit_prologue(const emheap_emitter *e, uint32_t index, uint32_t only
   if (function->checks_entry) {
     check_entry(e, index);
   }
-  global(e, OP_GLOBAL_GET, GLOBAL_TOP);
   if (function->checks_limit && !function->checks_entry) {
     global(e, OP_GLOBAL_GET, GLOBAL_LIMIT);
     global(e, OP_GLOBAL_GET, GLOBAL_TOP);
-    is_beneath_limit(e);
+    global(e, OP_GLOBAL_GET, GLOBAL_TOP);
+    is_at_limit(e);
     op(e, OP_SELECT);
+  } else {
+    global(e, OP_GLOBAL_GET, GLOBAL_TOP);
   }
   add(e, is64(e), SLOT_SIZE);
   local(e, only_frame ? OP_LOCAL_TEE : OP_LOCAL_SET, LOCAL_SLOT);
