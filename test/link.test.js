@@ -118,6 +118,12 @@ test("DWARF is dropped with a notice by stamps, and kept by stacks=engine", asyn
   );
 });
 
+test("the bridge is minified", async () => {
+  const script = readFileSync((await build("metrics.c")).script, "utf8");
+  assert.match(script, /downloadSnapshot/);
+  assert.doesNotMatch(script, /function showBanner/);
+});
+
 test("paths with spaces work, for emheap and for the app", async () => {
   const home = newFolder(" my tools");
   for (const name of ["emheap.py", "package.json", "src", "include", "js"]) {
@@ -174,6 +180,9 @@ test("`emheap flag` checks its options, and warns of an old emcc", async () => {
     const result = await cli(["flag", option]);
     assertRefused(result, message);
     assert.equal(result.status, 2);
+    // In "$(emheap flag …)" the status is lost, so emcc must refuse what was printed.
+    const linked = await link("metrics.c", { flags: [result.stdout.trim()], options: null });
+    assert.notEqual(linked.status, 0);
   }
   assert.equal((await cli(["frobnicate"])).status, 2);
 

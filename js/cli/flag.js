@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { InputError } from "../analysis/errors.js";
 
 /** @param {string} name */
 function readPortFile(name) {
@@ -65,8 +66,9 @@ export function addFlagCommand(program) {
       const problem = port.includes(":", 2)
         ? `emcc cannot take a port whose path has a colon. Move ${port}.`
         : findProblem(options);
-      if (problem) program.error(`emheap: ${problem}`);
-      warnOfOldEmcc();
+      // A shell ignores the status of $(…), so even a bad flag is printed, for emcc to refuse.
       console.log([`--use-port=${port}`, ...options].join(":"));
+      if (problem) throw new InputError(problem);
+      warnOfOldEmcc();
     });
 }
