@@ -197,6 +197,11 @@ test("stack drift, files, val handles and embind objects fail the check", async 
     await failures("--max-growth", "1MB", "--ignore", "^Tile$|MEMFS|val"),
     counts.slice(3),
   );
+  const suppressions = `${newFolder()}/leaks.txt`;
+  writeFileSync(suppressions, "leak:^Tile$");
+  const { checks } = await ask(["check", file, "--suppressions", suppressions], 1);
+  const { passed, value, suppressed } = checks.find(({ name }) => name === "growth-embind");
+  assert.deepEqual([passed, value, suppressed], [true, 0, 1]);
   const { outside } = await ask(["memory", file]);
   assert.deepEqual(
     outside

@@ -16,6 +16,12 @@ import { countOf, formatNumber } from "./sizes.js";
 export const FEWEST_CYCLES = 2;
 
 /**
+ * A sum of fractions can come out a hair too high.
+ * @param {number} sum
+ */
+const rounded = (sum) => Number(sum.toPrecision(12));
+
+/**
  * @param {string} subject
  * @param {number} value
  * @param {string} unit
@@ -108,8 +114,7 @@ function checkGrowth(file, filter, { maxGrowth = 0, warmup, limit }) {
     },
     { ...filter, allHeaps: true },
     (narrowed) => file.rank({ ask: "growth", view: file.view(0, narrowed), marks, limit }),
-    // A sum of fractions can come out a hair too high.
-    ({ gains }) => Number(gains.sum.toPrecision(12)),
+    ({ gains }) => rounded(gains.sum),
   );
   const stacks = check.stacks.map((stack, i) => {
     const { metrics, rises } = check.findings.gains.stacks[i];
@@ -128,20 +133,24 @@ function checkGrowth(file, filter, { maxGrowth = 0, warmup, limit }) {
 function checkGauges(file, filter, { maxGrowth = 0, warmup }) {
   const marks = cycleMarks(file, warmup);
   const grown = readGauges(file, 0, marks).gauges.filter(
-    (gauge) => gauge.perCycle > 0 && isSelected(gauge, filter),
+    (gauge) => gauge.perCycle > 0 && isSelected(gauge, { ...filter, suppressions: [] }),
   );
+  /** @param {{perCycle: number}[]} gauges */
+  const total = (gauges) => rounded(gauges.reduce((sum, { perCycle }) => sum + perCycle, 0));
   return Object.entries(GAUGE_KINDS).flatMap(([kind, { subject, unit, unjudged }]) => {
-    const growing = grown
-      .filter((gauge) => gauge.kind === kind)
+    const ofKind = grown.filter((gauge) => gauge.kind === kind);
+    if (unjudged || ofKind.length === 0) return [];
+    const growing = ofKind
+      .filter((gauge) => isSelected(gauge, filter))
       .map(({ title, perCycle, grewIn }) => ({ name: title, perCycle, grewIn }));
-    if (unjudged || growing.length === 0) return [];
-    const value = Number(growing.reduce((sum, { perCycle }) => sum + perCycle, 0).toPrecision(12));
+    const value = total(growing);
     const limit = unit === "bytes" ? maxGrowth : 0;
     const outcome = outcomeOf(
       subject,
       value,
       unit === "bytes" ? "bytes a cycle" : "a cycle",
       limit,
+      rounded(total(ofKind) - value),
     );
     return { name: `growth-${kind}`, ...outcome, cycles: marks.length - 1, growing };
   });
