@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { build, buildAndRun, run } from "./helpers/build.js";
 import { sum } from "./helpers/profile.js";
@@ -75,6 +76,19 @@ for (const [level, toolchain = ""] of [
     assert.equal(profile.stackOf(4001, "total-bytes"), "main;twin_that_frees;malloc");
   });
 }
+
+test("twins that cannot allocate are merged, and keep their own addresses", async () => {
+  const app = await build("pure_twins.c", { flags: ["-O2"] });
+  const twin = (x) => ((x * 7919) % (x - 1)) + Math.floor(x / 3);
+  assert.equal((await run(app)).stdout, `0 ${twin(11)} ${twin(101)} 5\n`);
+  assert.equal(readFileSync(app.wasm, "latin1").match(/(first|second)_twin/g).length, 1);
+});
+
+test("dlmalloc's bulk_free frees", async () => {
+  const { profile, counters } = await buildAndRun("bulk.c");
+  assert.deepEqual(profile.stacks(), new Map([["main;malloc", 400]]));
+  assert.equal(counters.totalTimesFreeCalled, 2);
+});
 
 test("an app's own malloc is seen when it forwards, and the link says so", async () => {
   const app = await build(["metrics.c", "own_malloc.c"]);
