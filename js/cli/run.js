@@ -1,11 +1,9 @@
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { constants } from "node:os";
-import { basename, join, relative, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { Option } from "commander";
-import { explainFileError, InputError } from "../analysis/errors.js";
-import { openFiles, refuseToReplace } from "../analysis/open.js";
-import { countOf } from "../analysis/sizes.js";
+import { InputError } from "../analysis/errors.js";
 import { snapshotName } from "../bridge/save.js";
 import { NOT_LINKED } from "../drive/driver.js";
 import { runNode } from "../drive/run-node.js";
@@ -14,6 +12,9 @@ import { LiveReport } from "./live.js";
 import { addExamples, countFor } from "./options.js";
 import { printWarnings } from "./print.js";
 import { addSourceOptions } from "./report.js";
+import { EXTENSION, folderBeside, keepRecordings, recordingsIn } from "./run-files.js";
+import { Progress } from "./run-progress.js";
+import { checkUsage } from "./run-usage.js";
 
 /**
  * @typedef {{out?: string, browser?: "chromium" | "firefox", browserPath?: string, root?: string, scenario?: string,
@@ -21,70 +22,8 @@ import { addSourceOptions } from "./report.js";
  *   sourceRoot?: string[], sources: boolean}} Options
  */
 
-const EXTENSION = ".emheap";
 const TIMED_OUT = 124;
-const PROGRESS_MS = 2000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
-/**
- * Returns whether the target is a page.
- * @param {string} target
- * @param {string[]} parameters
- * @param {Options} options
- */
-function checkUsage(
-  target,
-  parameters,
-  { out, browser, browserPath, root, scenario, cycles, cpu, duration },
-) {
-  const isUrl = /^https?:\/\//.test(target);
-  const isPage = isUrl || /\.html?$/i.test(target);
-  for (const path of [isUrl ? undefined : target, scenario, root]) {
-    if (path !== undefined) explainFileError(`open ${path}`, () => fs.accessSync(path));
-  }
-  /** @type {[unknown, string][]} */
-  const problems = [
-    [
-      !isPage && !/\.[cm]?js$/i.test(target),
-      `${target} is not a .js, .mjs, .cjs or .html file, or an http(s) URL.`,
-    ],
-    [
-      out !== undefined && !out.toLowerCase().endsWith(EXTENSION),
-      `--out must end in ${EXTENSION}. \`emheap export\` makes the other formats from it.`,
-    ],
-    [cycles !== undefined && !scenario, "--cycles needs a --scenario to repeat."],
-    [duration !== undefined && scenario, "--duration is for a run without a --scenario."],
-    [
-      !isPage && (browser || browserPath || root),
-      `${target} runs under Node. For a browser, name an .html file or a URL.`,
-    ],
-    [
-      isPage && parameters.length > 0,
-      "a page takes no arguments. Name a URL with a query instead.",
-    ],
-    [
-      root && (isUrl || relative(root, target).startsWith("..")),
-      "--root must be a folder that holds the local page.",
-    ],
-    [cpu && browser === "firefox", "Firefox offers --cpu no profiler. Use --browser chromium."],
-  ];
-  const problem = problems.find(([applies]) => applies);
-  if (problem) throw new InputError(problem[1]);
-  if (cpu) refuseToReplace(cpu, [target, scenario]);
-  return isPage;
-}
-
-/**
- * A folder beside `path`, for what will replace it once the run is over.
- * @param {string} path
- */
-function folderBeside(path) {
-  return explainFileError(`write ${path}`, () => {
-    if (fs.statSync(path, { throwIfNoEntry: false })?.isDirectory())
-      throw new InputError(`${path} is a folder. Name a file.`);
-    return fs.mkdtempSync(`${resolve(path)}.partial-`);
-  });
-}
 
 /**
  * The signal's reason is the exit status.
@@ -103,62 +42,6 @@ function stopSignal({ timeout, duration }) {
     ).unref();
   }
   return controller.signal;
-}
-
-class Progress {
-  cycle = 0;
-  shownAt = Date.now();
-  warnings = new Set();
-
-  /** @param {number} cycles */
-  constructor(cycles) {
-    this.cycles = cycles;
-  }
-
-  /** @param {import("../drive/scenario.js").News} news */
-  tell({ cycle, liveBytes, warning }) {
-    if (warning && !this.warnings.has(warning)) printWarnings([warning]);
-    this.warnings.add(warning);
-    this.cycle = cycle ?? this.cycle;
-    const isStep = cycle && cycle % Math.ceil(this.cycles / 10) === 0;
-    if (liveBytes === undefined || (!isStep && Date.now() - this.shownAt < PROGRESS_MS)) return;
-    this.shownAt = Date.now();
-    console.error(
-      `emheap: ${cycle ? `cycle ${cycle} of ${this.cycles}` : "running"}, ${countOf(liveBytes, "byte")} live`,
-    );
-  }
-}
-
-/**
- * The shortest name is the first instance's, even if that was in a worker.
- * @param {string} folder
- */
-function recordingsIn(folder) {
-  const names = fs.readdirSync(folder).filter((name) => name.endsWith(EXTENSION));
-  return names.sort((a, b) => a.length - b.length || a.localeCompare(b));
-}
-
-/**
- * Moves the recordings into place, and returns how many there are.
- * @param {string} folder
- * @param {string} out
- */
-function keepRecordings(folder, out) {
-  const names = recordingsIn(folder);
-  const paths = names.map((name, i) => {
-    const path = i === 0 ? out : out.slice(0, -EXTENSION.length) + name.slice("run".length);
-    fs.renameSync(join(folder, name), path);
-    return path;
-  });
-  for (const path of paths) {
-    const [file] = openFiles(path);
-    printWarnings(file.warnings());
-    const { liveBytes, peakBytes } = file.last.counters;
-    console.error(
-      `emheap: saved ${path}: ${countOf(file.last.number, "snapshot")}, ${countOf(liveBytes, "byte")} live at the end, ${countOf(peakBytes, "byte")} at the peak`,
-    );
-  }
-  return paths.length;
 }
 
 /**

@@ -43,7 +43,7 @@ bool emheap_put_record(emheap_writer *writer, emheap_record_kind kind, emheap_co
   return true;
 }
 
-void emheap_put_from(emheap_writer *writer, const emheap_source *source, uint64_t at,
+static void emheap_put_from(emheap_writer *writer, const emheap_source *source, uint64_t at,
                      uint64_t size) {
   for (uint64_t end = at + size; at < end && !writer->failed; at += PIECE_SIZE) {
     char piece[PIECE_SIZE];

@@ -14,8 +14,6 @@ bool emheap_put_record(emheap_writer *writer, emheap_record_kind kind, emheap_co
 
 void emheap_put_end(emheap_writer *writer);
 void emheap_put_word(emheap_writer *writer, uint32_t word);
-void emheap_put_from(emheap_writer *writer, const emheap_source *source, uint64_t at,
-                     uint64_t size);
 
 // A moment is its time, then its label as a string, and then this.
 void emheap_put_moment_figures(emheap_writer *writer, const emheap_moment *moment);

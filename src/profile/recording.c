@@ -17,7 +17,7 @@ static uint32_t damage(emheap_cursor *cursor) {
   return 0;
 }
 
-uint8_t emheap_next_byte(emheap_cursor *cursor) {
+static uint8_t emheap_next_byte(emheap_cursor *cursor) {
   if (cursor->at >= cursor->end) {
     return (uint8_t)damage(cursor);
   }

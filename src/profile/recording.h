@@ -93,7 +93,6 @@ typedef struct {
 } emheap_cursor;
 
 emheap_cursor emheap_cursor_over(const emheap_source *source, uint64_t at, uint64_t end);
-uint8_t emheap_next_byte(emheap_cursor *cursor);
 uint32_t emheap_next_word(emheap_cursor *cursor);
 uint64_t emheap_next_number(emheap_cursor *cursor);
 uint32_t emheap_next_below(emheap_cursor *cursor, uint64_t limit);

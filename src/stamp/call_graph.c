@@ -6,7 +6,7 @@ typedef struct {
   uint32_t ends[2]; // from, to
 } edge;
 
-uint32_t emheap_signature_vertex(const emheap_module *module, uint32_t type) {
+static uint32_t signature_vertex(const emheap_module *module, uint32_t type) {
   return module->function_count + emheap_module_type(module, type)->signature - 1;
 }
 
@@ -30,7 +30,7 @@ static void read_calls(emheap_call_graph *graph, emheap_module *module, emheap_r
       emheap_module_function(module, instruction.index)->in_table = true;
     } else {
       call.target =
-          indirect ? emheap_signature_vertex(module, instruction.index) : instruction.index;
+          indirect ? signature_vertex(module, instruction.index) : instruction.index;
       call.is_by_first_table = indirect && instruction.table == 0;
       call.follows_loop = follows_loop;
       call.never_returns = emheap_has_more(&body) && *body.at == OP_UNREACHABLE;
@@ -73,7 +73,7 @@ void emheap_call_graph_build(emheap_call_graph *graph, emheap_module *module) {
       emheap_append(&edges, &(edge){{i, emheap_call_at(graph, call)->target}}, sizeof(edge));
     }
     if (function->in_table) {
-      edge into_table = {{emheap_signature_vertex(module, function->type), i}};
+      edge into_table = {{signature_vertex(module, function->type), i}};
       emheap_append(&edges, &into_table, sizeof into_table);
     }
   }

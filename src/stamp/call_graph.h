@@ -34,8 +34,6 @@ typedef struct {
 void emheap_call_graph_build(emheap_call_graph *graph, emheap_module *module);
 void emheap_call_graph_free(emheap_call_graph *graph);
 
-uint32_t emheap_signature_vertex(const emheap_module *module, uint32_t type);
-
 // Marks every vertex that `edges` lead to from a marked one, never entering a `closed` one.
 void emheap_call_graph_spread(const emheap_call_graph *graph, const emheap_edges *edges,
                               bool *marked, const bool *closed);

@@ -9,8 +9,7 @@ typedef enum {
   AT_EACH_CALL,
   // All of its calls have one frame. This is less code, and the slot keeps knowing its node.
   IN_PROLOGUE,
-  // It has one call, which runs once at most, and perhaps seldom. The whole prologue waits for
-  // that.
+  // It has one call, which runs once at most, and perhaps seldom. The prologue waits for that.
   AT_ONLY_CALL,
 } stamping;
 

@@ -11,7 +11,6 @@ enum {
   OP_BLOCK = 0x02,
   OP_LOOP = 0x03,
   OP_IF = 0x04,
-  OP_ELSE = 0x05,
   OP_TRY = 0x06,
   OP_END = 0x0b,
   OP_BR = 0x0c,

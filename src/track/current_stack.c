@@ -3,16 +3,17 @@
 #include "track/engine.h"
 #include "track/warnings.h"
 
-static uint32_t engine_node(emheap_thread *thread) {
+static uint32_t engine_node(emheap_thread *thread, uint32_t most_frames) {
   emheap_lock();
-  emheap_capture capture = emheap_engine_capture(EMHEAP_ALL_FRAMES);
+  emheap_capture capture = emheap_engine_capture(most_frames);
   uint32_t node =
       emheap_engine_intern_rest(&capture, emheap_thread_root(thread), EMHEAP_MARKER_OMITTED);
   emheap_unlock_and_warn();
   return node;
 }
 
-void emheap_verify_node(const emheap_thread *thread, uint32_t node) {
+// Under stacks=verify, counts a mismatch unless the engine gives the same stack.
+static void emheap_verify_node(const emheap_thread *thread, uint32_t node) {
   if (thread->mode != EMHEAP_VERIFY) {
     return;
   }
@@ -28,7 +29,11 @@ uint32_t emheap_current_node(emheap_thread *thread) {
   if (!emheap_state.profile.ready) {
     return 0;
   }
-  uint32_t node = thread->mode == EMHEAP_ENGINE ? engine_node(thread) : emheap_shadow_node(thread);
+  if (thread->mode == EMHEAP_ENGINE) {
+    return engine_node(thread, EMHEAP_ALL_FRAMES);
+  }
+  uint32_t node = emheap_shadow_top() > thread->limit ? engine_node(thread, EMHEAP_OUTER_FRAMES)
+                                                      : emheap_shadow_node(thread);
   emheap_verify_node(thread, node);
   return node;
 }

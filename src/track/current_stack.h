@@ -13,7 +13,4 @@ emheap_ledger_row *emheap_current_row(emheap_thread *thread);
 // The same, by way of the recent stacks. `top` and `seed` are what the hook looked it up with.
 emheap_ledger_row *emheap_recent_row(emheap_thread *thread, emheap_slot *top, emheap_seed seed);
 
-// Under stacks=verify, counts a mismatch unless the engine gives the same stack.
-void emheap_verify_node(const emheap_thread *thread, uint32_t node);
-
 #endif

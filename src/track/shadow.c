@@ -95,15 +95,6 @@ uintptr_t emheap_shadow_enter(emheap_entrance entrance) {
   return (uintptr_t)top;
 }
 
-static uint32_t overflowed_node(emheap_thread *thread) {
-  emheap_lock();
-  emheap_capture capture = emheap_engine_capture(EMHEAP_OUTER_FRAMES);
-  uint32_t node =
-      emheap_engine_intern_rest(&capture, emheap_thread_root(thread), EMHEAP_MARKER_OMITTED);
-  emheap_unlock_and_warn();
-  return node;
-}
-
 emheap_slot *emheap_known_slot(emheap_thread *thread) {
   emheap_slot *top = emheap_shadow_top();
   emheap_slot *slot = top;
@@ -118,9 +109,6 @@ emheap_slot *emheap_known_slot(emheap_thread *thread) {
 
 uint32_t emheap_shadow_node(emheap_thread *thread) {
   emheap_slot *top = emheap_shadow_top();
-  if (top > thread->limit) {
-    return overflowed_node(thread);
-  }
   emheap_slot *slot = emheap_known_slot(thread);
   emheap_lock();
   for (; slot < top; slot++) {

@@ -43,8 +43,7 @@ typedef struct emheap_thread {
   uint64_t latest_serial; // of its latest allocation; 0 if that was not sampled
   emheap_sampler sampler;
   uintptr_t stack_watermark;
-  uintptr_t
-      stack_pointer; // at its latest allocation under threads, or its latest call to the profiler
+  uintptr_t stack_pointer; // at its latest call to the profiler, or allocation under threads
   uintptr_t stack_base;
   uintptr_t stack_end;
   struct emheap_thread *next; // The list starts at the main thread.
