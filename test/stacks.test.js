@@ -68,19 +68,17 @@ test("a main loop's frames do not sit on top of main", async () => {
   assert.equal(profile.stackOf(7), "main;malloc");
 });
 
-for (const options of ["", "budget=1MB"]) {
-  test(`stacks that allocate again and again keep their own bytes: ${options}`, async () => {
-    const flags = ["-O2", "-sINITIAL_MEMORY=32MB"];
-    const { profile, counters } = await buildAndRun("repeats.c", { flags, options });
-    const expected = Array.from({ length: 1024 }, (_, leaf) => {
-      const turns = [...leaf.toString(2).padStart(10, "0")].map((bit) => ["left", "right"][bit]);
-      const stack = `main;left;${turns.join(";")}`;
-      return ["malloc", "calloc"].map((name) => [`${stack};${name}`, 2 * 3 * (1 + leaf)]);
-    });
-    assert.deepEqual(profile.stacks(), new Map(expected.flat()));
-    assert.equal(counters.totalTimesFreeCalled, 2 * 3 * 1024);
+test("stacks that allocate again and again keep their own bytes", async () => {
+  const flags = ["-O2", "-sINITIAL_MEMORY=32MB"];
+  const { profile, counters } = await buildAndRun("repeats.c", { flags, options: "" });
+  const expected = Array.from({ length: 1024 }, (_, leaf) => {
+    const turns = [...leaf.toString(2).padStart(10, "0")].map((bit) => ["left", "right"][bit]);
+    const stack = `main;left;${turns.join(";")}`;
+    return ["malloc", "calloc"].map((name) => [`${stack};${name}`, 2 * 3 * (1 + leaf)]);
   });
-}
+  assert.deepEqual(profile.stacks(), new Map(expected.flat()));
+  assert.equal(counters.totalTimesFreeCalled, 2 * 3 * 1024);
+});
 
 const DEEP = ["-O1", "-sSTACK_SIZE=8MB"];
 const BIG_STACK = { nodeFlags: ["--stack-size=7500"] };

@@ -63,7 +63,7 @@ export function openFiles(...paths) {
  */
 export function writeOutput(path, produce) {
   try {
-    writeWholeFile({ fs, workers }, path, produce);
+    writeWholeFile({ fs, workers: () => workers }, path, produce);
   } catch (error) {
     throw error instanceof InputError
       ? error

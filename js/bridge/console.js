@@ -1,6 +1,9 @@
 const PREFIX = "[MemoryProfiler] ";
 
-/** @type {import("./types.js").Host["node"]} */
+/**
+ * Weak, because its functions close over an instance.
+ * @type {WeakRef<NonNullable<import("./types.js").Host["node"]>> | undefined}
+ */
 let consoleNode;
 
 /**
@@ -8,14 +11,15 @@ let consoleNode;
  * @param {import("./types.js").Host} host
  */
 export function connectConsole(host) {
-  consoleNode = host.node;
+  consoleNode = host.node && new WeakRef(host.node);
 }
 
 /** @param {string} message */
 export function warn(message) {
-  if (consoleNode && !consoleNode.workers().isMainThread) {
+  const node = consoleNode?.deref();
+  if (node && !node.workers().isMainThread) {
     // A worker's console goes through the main thread, which may be blocked or about to exit.
-    consoleNode.fs.writeSync(2, `${PREFIX}${message}\n`);
+    node.fs.writeSync(2, `${PREFIX}${message}\n`);
   } else {
     console.warn(PREFIX + message);
   }

@@ -44,7 +44,7 @@ bool emheap_put_record(emheap_writer *writer, emheap_record_kind kind, emheap_co
 }
 
 static void emheap_put_from(emheap_writer *writer, const emheap_source *source, uint64_t at,
-                     uint64_t size) {
+                            uint64_t size) {
   for (uint64_t end = at + size; at < end && !writer->failed; at += PIECE_SIZE) {
     char piece[PIECE_SIZE];
     size_t part = end - at < PIECE_SIZE ? (size_t)(end - at) : PIECE_SIZE;

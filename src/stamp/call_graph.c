@@ -29,8 +29,7 @@ static void read_calls(emheap_call_graph *graph, emheap_module *module, emheap_r
     } else if (instruction.opcode == OP_REF_FUNC) {
       emheap_module_function(module, instruction.index)->in_table = true;
     } else {
-      call.target =
-          indirect ? signature_vertex(module, instruction.index) : instruction.index;
+      call.target = indirect ? signature_vertex(module, instruction.index) : instruction.index;
       call.is_by_first_table = indirect && instruction.table == 0;
       call.follows_loop = follows_loop;
       call.never_returns = emheap_has_more(&body) && *body.at == OP_UNREACHABLE;
