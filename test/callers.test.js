@@ -153,3 +153,11 @@ test("each engine's text is read, Safari's too", () => {
     1,
   );
 });
+
+for (const options of ["callers=all", "callers=none", "callers=none:stacks=verify"]) {
+  test(`malloc can be a whole stack: ${options}`, async () => {
+    const flags = ["-O1", "-sEXPORTED_FUNCTIONS=_malloc", `--pre-js=${PROGRAMS}/bare_mallocs.js`];
+    const { profile } = await run(await build("library.c", { flags, options }));
+    assert.deepEqual(profile.wholeStacks(), new Map([["malloc", 10 * 100]]));
+  });
+}

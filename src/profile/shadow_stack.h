@@ -19,6 +19,9 @@
 // at its slot. Nothing is undone after a call, because the next call sets the top afresh. That is
 // also why longjmp and exceptions need no care inside wasm.
 //
+// stamp/code.c leaves out the steps that would change nothing, and a function with one such call
+// takes its slot only there. malloc is one, so it has no slot when its stack is a recent one.
+//
 // Entries from JS. An export leads to a thunk, which calls emheap_shadow_enter. A function in the
 // table may be called by wasm or by JS, so a wasm caller leaves the callee's table index in a third
 // global, the ticket. A stamped function calls emheap_shadow_enter unless the ticket is its own,

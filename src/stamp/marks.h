@@ -2,6 +2,7 @@
 // altogether makes C++ much slower, because libc++ relies on it. So for the length of that one run,
 // the functions that can be in a stack are named with a mark and their number, and wasm-opt is told
 // to leave the marked ones alone. (It crashes if it must match a pattern against a long name.)
+// libc++'s private helpers get no mark.
 #ifndef EMHEAP_MARKS_H
 #define EMHEAP_MARKS_H
 

@@ -18,7 +18,8 @@ void emheap_emit_globals(const emheap_emitter *emitter);
 void emheap_emit_locals(const emheap_emitter *emitter, emheap_reader old);
 
 // Takes a slot, if the function is stamped. With `only_frame` it also stamps the slot for good, and
-// points the top at it so that nothing else can take it between calls.
+// points the top at it so that nothing else can take it between calls. It need not come first in
+// the function, only before each call that can allocate.
 void emheap_emit_prologue(const emheap_emitter *emitter, uint32_t function, uint32_t only_frame);
 void emheap_emit_stamp(const emheap_emitter *emitter, uint32_t frame);
 void emheap_emit_before_call(const emheap_emitter *emitter, const emheap_function_plan *caller,

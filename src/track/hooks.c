@@ -13,26 +13,25 @@
 #include "track/usual.h"
 
 #define WEAK __attribute__((weak))
-#define INLINE __attribute__((always_inline)) static inline
 
-INLINE void *tracked(void *block, size_t size) {
+EMHEAP_HOT void *tracked(void *block, size_t size) {
   emheap_track_allocation(block, size);
   return block;
 }
 
 // NULL for a bad alignment is no lack of memory, which a size of 0 tells the tracker.
-INLINE void *tracked_if_valid(void *block, size_t size, bool valid) {
+EMHEAP_HOT void *tracked_if_valid(void *block, size_t size, bool valid) {
   return tracked(block, block || valid ? size : 0);
 }
 
-INLINE bool is_power_of_two(size_t number) { return __builtin_popcountl(number) == 1; }
+EMHEAP_HOT bool is_power_of_two(size_t number) { return __builtin_popcountl(number) == 1; }
 
-INLINE size_t product(size_t a, size_t b) {
+EMHEAP_HOT size_t product(size_t a, size_t b) {
   size_t result = 0;
   return __builtin_mul_overflow(a, b, &result) ? SIZE_MAX : result;
 }
 
-INLINE void *resize(void *block, size_t size) {
+EMHEAP_HOT void *resize(void *block, size_t size) {
   emheap_block *detached = emheap_track_detach(block);
   void *resized = emheap_real_realloc(block, size);
   if (resized) {
@@ -45,7 +44,7 @@ INLINE void *resize(void *block, size_t size) {
   return resized;
 }
 
-INLINE void release(void *block) {
+EMHEAP_HOT void release(void *block) {
   if (block) {
     emheap_track_free(block);
     emheap_real_free(block);
@@ -54,6 +53,7 @@ INLINE void release(void *block) {
 
 // NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses): libc's own names
 
+// Nearly all calls are to these two. The others share one copy of the tracker's code.
 WEAK void *malloc(size_t size) {
   void *block = emheap_real_malloc(size);
   emheap_track_allocation_inline(block, size, EMHEAP_HOOK_IS_MALLOC);

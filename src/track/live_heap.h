@@ -6,10 +6,9 @@
 #include "profile/profile.h"
 #include "profile/recording.h"
 #include "track/blocks.h"
+#include "track/hot.h"
 #include "track/lock.h"
 #include "track/sampler.h"
-
-#define EMHEAP_HOT __attribute__((always_inline)) static inline
 
 typedef struct {
   emheap_profile *profile;

@@ -7,14 +7,14 @@
 //     5       push                  ┘ ← top
 //
 // The key is a 64-bit fingerprint of the innermost slot that knows its node, and of those above it.
-// Among a million different keys, the chance that any two are equal is under 1 in 30 million.
+// A stack has a few keys, as its slots come to be known; docs/limits.md gives the odds of a clash.
 //
 // A hit gives its node to one slot, a quarter of the way up. So frames that last come to be known,
 // and the next walk is shorter, while a deep stack is walked about four times over at most.
 #ifndef EMHEAP_RECENT_H
 #define EMHEAP_RECENT_H
 
-#include "track/live_heap.h"
+#include "track/hot.h"
 #include "track/thread.h"
 
 // A hook can look its stack up before it has stamped its own slot. A seed then stands for that.
@@ -29,7 +29,9 @@ typedef struct {
 // `top` must be beneath the limit.
 EMHEAP_HOT emheap_lookup emheap_look_up(const emheap_thread *thread, emheap_slot *top,
                                         emheap_seed seed) {
-  uint64_t key = seed;
+  // Both halves of each start are far above any frame or node, so no slot can cancel them.
+  uint64_t key =
+      seed == EMHEAP_HOOK_IS_MALLOC ? UINT64_C(0xd1b54a32d192ed03) : UINT64_C(0x8cb92ba72f3d8dd7);
   uint64_t word = 0;
   emheap_slot *slot = top + 1;
   do {
@@ -42,11 +44,10 @@ EMHEAP_HOT emheap_lookup emheap_look_up(const emheap_thread *thread, emheap_slot
 
 // NULL for a miss.
 EMHEAP_HOT emheap_ledger_row *emheap_recall(emheap_lookup lookup) {
-  if (lookup.entry->key != lookup.key) {
+  if (lookup.entry->key != lookup.key || !lookup.entry->row) {
     return NULL;
   }
   lookup.to_teach->known = lookup.entry->known;
-  __builtin_assume(lookup.entry->row);
   return lookup.entry->row;
 }
 

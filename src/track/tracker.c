@@ -40,27 +40,23 @@ __attribute__((noinline)) void emheap_track_allocation(void *block, size_t size)
   emheap_track_allocation_inline(block, size, EMHEAP_HOOK_IS_ON_TOP);
 }
 
-// A block's own chain cannot be empty, whatever other threads are doing. So this needs no lock.
-EMHEAP_HOT bool is_surely_elsewhere(const emheap_live_heap *heap, void *block) {
-  emheap_address_page *page = emheap_page_of(&heap->blocks, (uintptr_t)block);
-  return !page || !*emheap_chain_in(page, (uintptr_t)block);
-}
-
 EMHEAP_HOT emheap_block *take_out(void *block, bool retire) {
   emheap_thread *thread = emheap_this_thread();
   if (!block) {
     return NULL;
   }
+  uintptr_t address = (uintptr_t)block;
   for (uint32_t tried = 0; tried < EMHEAP_SHARDS; tried++) {
     uint32_t shard = (thread->shard + tried) % EMHEAP_SHARDS;
     emheap_live_heap *heap = emheap_heap_of(shard);
-    if (EMHEAP_SHARDS > 1 && is_surely_elsewhere(heap, block)) {
+    if (EMHEAP_SHARDS > 1 &&
+        emheap_is_surely_absent(emheap_page_of(&heap->blocks, address), address)) {
       continue;
     }
     emheap_lock_shard(shard);
-    emheap_block *record = emheap_live_detach(heap, (uintptr_t)block);
+    emheap_block *record = emheap_live_detach(heap, address);
     if (record && retire) {
-      emheap_live_retire(heap, (uintptr_t)block, record, thread->latest_serial);
+      emheap_live_retire(heap, address, record, thread->latest_serial);
     }
     emheap_unlock_shard(shard);
     if (record) {

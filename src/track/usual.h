@@ -72,13 +72,18 @@ EMHEAP_HOT void emheap_track_allocation_inline(void *block, size_t size, emheap_
   }
 }
 
-// False, with nothing done, unless the block is in the shard that this thread uses, unsampled, and
-// younger than the last mark.
+// A block's own chain cannot be empty, whatever other threads are doing. So this needs no lock.
+EMHEAP_HOT bool emheap_is_surely_absent(emheap_address_page *page, uintptr_t address) {
+  return !page || !*emheap_chain_in(page, address);
+}
+
+// Deals with a block that sampling passed over, and with an exact one that is in the shard that
+// this thread uses and is younger than the last mark. False, with nothing done, for any other.
 EMHEAP_HOT bool emheap_try_to_remove(emheap_thread *thread, uintptr_t address) {
   uint32_t shard = thread->shard % EMHEAP_SHARDS;
   emheap_live_heap *heap = emheap_heap_of(shard);
   emheap_address_page *page = emheap_page_of(&heap->blocks, address);
-  if (!page || !*emheap_chain_in(page, address)) {
+  if (emheap_is_surely_absent(page, address)) {
     return EMHEAP_SHARDS == 1 && heap->sample_interval;
   }
   emheap_lock_shard(shard);
