@@ -8,7 +8,6 @@ import { formatRatio, formatSpread, geometricMean, median, printTable } from "./
 import { build, folder, REAL_PROGRAMS } from "./programs.js";
 
 const BROWSERS = ["chromium", "firefox"];
-const MOST_ROUNDS = 5;
 
 function writePage(script, work) {
   const page = script.replace(/js$/, "html");
@@ -53,7 +52,7 @@ export async function benchBrowsers({ rounds }) {
         await ratiosIn(
           browser,
           pair.map((page) => server.url + page),
-          Math.min(rounds, MOST_ROUNDS),
+          rounds,
         ),
       );
     columns.push([
