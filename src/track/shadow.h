@@ -23,7 +23,7 @@ uint32_t emheap_callers_of(emheap_thread *thread, const emheap_slot *header,
 // The innermost slot that knows its node. The top must not be past the limit.
 emheap_slot *emheap_known_slot(emheap_thread *thread);
 
-// The call tree's node for the stack at this moment. Nor here may the top be past the limit.
+// The call tree's node for the stack at this moment. The top must not be past the limit.
 uint32_t emheap_shadow_node(emheap_thread *thread);
 
 static inline emheap_slot *emheap_shadow_top(void) {
