@@ -5,7 +5,7 @@ SHELL := /bin/bash
 SAMPLE_SOURCES := $(wildcard sample-app/*.cpp)
 SAMPLE_PAGE := sample-app/index.html sample-app/page.js sample-app/style.css
 PROFILER := emheap.py include/emheap.h $(wildcard src/*/*.[ch] src/*/*/*.c src/port/*.py src/port/*.json js/bridge/*)
-TESTS := $(wildcard test/*.test.js)
+TESTS := $(shell find test -name "*.test.js" | sort)
 PORT ?= 8080
 
 .PHONY: all tool sample demo serve test bench lint format clean

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { assertRefused, execute, newFolder, ROOT, succeed } from "./build.js";
 
 export const CLI = `${ROOT}js/cli/main.js`;
@@ -28,6 +29,25 @@ export const namesOf = ({ frames }) =>
     .map(({ name }) => name)
     .reverse()
     .join(";");
+
+/** A result's stacks as rows: the wasm frames, then the values of `keys`. */
+export const rowsOfStacks = ({ stacks }, ...keys) =>
+  stacks.map((stack) => [namesOf(stack), ...keys.map((key) => stack[key])]);
+
+/** Writes a file in a new folder, and returns its path. */
+export function saved(name, content) {
+  const path = `${newFolder()}/${name}`;
+  writeFileSync(path, content);
+  return path;
+}
+
+/** Runs `emheap export`, and returns the file. */
+export async function exported(file, name, ...flags) {
+  const out = `${newFolder()}/${name}`;
+  const { status, stderr } = await emheap(["export", file, "--out", out, ...flags]);
+  assert.equal(status, 0, stderr);
+  return out;
+}
 
 /** Runs an app under Node with EMHEAP_OUT, and returns the file. */
 export async function record(app, parameters = [], name = "run.emheap") {

@@ -1,0 +1,130 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { build, newFolder, succeed } from "../helpers/build.js";
+import { ask, assertBadInput, emheap, namesOf, once, record, sql } from "../helpers/cli.js";
+import { sum } from "../helpers/profile.js";
+
+const MB = 2 ** 20;
+const FLAGS = ["-O1", "-sALLOW_MEMORY_GROWTH", "-sMAXIMUM_MEMORY=512MB", "-sSTACK_SIZE=128KB"];
+
+for (const allocator of ["dlmalloc", "emmalloc", "mimalloc"]) {
+  const app = once(() =>
+    build("space.c", {
+      flags: [...FLAGS, `-sMALLOC=${allocator}`],
+      options: "stacks=verify:budget=8MB",
+    }),
+  );
+
+  async function explain(story, unexplained = 0) {
+    const file = `${newFolder()}/run.emheap`;
+    const { stdout } = await succeed(process.execPath, [(await app()).script, story], {
+      env: { EMHEAP_OUT: file },
+    });
+    const [memoryBytes, programBreak] = stdout.split(" ").map(Number);
+    const result = await ask(["memory", file]);
+    const { accounts } = result;
+    assert.equal(sum(Object.values(accounts)), memoryBytes);
+    assert.deepEqual(
+      [accounts.stack, accounts.profilerTables, accounts.neverUsed, accounts.unexplained],
+      [128 * 1024, 8 * MB, memoryBytes - programBreak, unexplained],
+    );
+    assert.ok(
+      accounts.staticData > 380_000 && accounts.staticData < 380_000 + 200 * 1024,
+      `${accounts.staticData}`,
+    );
+    assert.deepEqual(await sql(file, "SELECT value FROM counters WHERE name = 'stackMismatches'"), [
+      { value: 0 },
+    ]);
+    return { ...result, file };
+  }
+
+  test(`all is freed, and the memory stays large: ${allocator}`, async () => {
+    const { verdict, findings, accounts, memoryGrowths, heapGrowth, file } =
+      await explain("high-water");
+    const stack = "main;high_water;load_video;malloc";
+    assert.deepEqual(
+      [verdict, namesOf(findings[0].stacks[0]), accounts.liveBlocks],
+      ["high-water mark", stack, 0],
+    );
+    assert.ok(accounts.freeInHeap >= 60 * MB && heapGrowth[0].bytes >= 56 * MB);
+    assert.equal(heapGrowth[0].largestRequest, MB);
+    assert.ok(memoryGrowths.length > 1);
+    for (const growth of memoryGrowths)
+      assert.deepEqual([namesOf(growth), growth.requestedBytes], [stack, MB]);
+    assert.match(
+      (await emheap(["memory", file])).stdout,
+      /free inside the heap.*high-water mark.*load_video/s,
+    );
+  });
+
+  test(`every other small block is freed: ${allocator}`, async () => {
+    const { verdict, findings, accounts, survey, pins } = await explain("fragment");
+    assert.deepEqual(
+      [verdict, namesOf(findings[0].stacks[0])],
+      ["fragmentation", "main;fragment;make_survivor;malloc"],
+    );
+    assert.equal(accounts.liveBlocks, 10_000 * 1000 + MB);
+    assert.ok(
+      accounts.allocatorOverhead >= 10_000 * 4 && accounts.allocatorOverhead < 10_000 * 24 + MB / 2,
+    );
+    assert.ok(
+      sum(
+        survey.holes
+          .filter(({ minSize }) => [512, 1024].includes(minSize))
+          .map(({ count }) => count),
+      ) > 9500,
+    );
+    assert.ok(pins[0].bytes > 9500 * 1000);
+    assert.ok(sum(survey.map.cells.map(({ used }) => used)) >= accounts.liveBlocks);
+    assert.ok(
+      survey.map.cells.some(({ used, free }) => used > 0 && Math.abs(used - free) < used / 10),
+    );
+  });
+
+  test(`a second allocator takes memory by sbrk: ${allocator}`, async () => {
+    const { accounts, file } = await explain("sbrk");
+    assert.deepEqual([accounts.otherSbrk, accounts.liveBlocks], [2 * 65536, 2 * MB]);
+    const { total, stacks } = await ask(["top", file, "--heap", "sbrk"]);
+    assert.deepEqual(
+      [total, namesOf(stacks[0])],
+      [accounts.otherSbrk, "main;two_allocators;own_allocator;sbrk;sbrk"],
+    );
+  });
+
+  test(`what nothing accounts for is shown as unexplained: ${allocator}`, () =>
+    explain("behind the back", 4096));
+}
+
+test("the accounts add up under threads", async () => {
+  for (const allocator of ["dlmalloc", "mimalloc"]) {
+    const flags = [
+      "-O2",
+      "-pthread",
+      "-sPTHREAD_POOL_SIZE=5",
+      "-sEXIT_RUNTIME",
+      "-sINITIAL_MEMORY=128MB",
+      `-sMALLOC=${allocator}`,
+    ];
+    const { accounts } = await ask([
+      "memory",
+      await record(await build("threads.c", { flags, options: "" })),
+    ]);
+    assert.ok(
+      accounts.unexplained === 0 && accounts.allocatorOverhead > 0 && accounts.freeInHeap > 0,
+      JSON.stringify(accounts),
+    );
+  }
+});
+
+test("a leak, a level heap, and too little to say", async () => {
+  const app = await build("cycles.c", { options: "" });
+  const verdictOf = async (...story) => (await ask(["memory", await record(app, story)])).verdict;
+  assert.deepEqual(
+    [await verdictOf("steady", 5), await verdictOf("clean", 5), await verdictOf("steady", 1)],
+    ["leak", "level", "undecided"],
+  );
+  await assertBadInput(
+    ["memory", await record(app, ["clean", 1], "a.speedscope.json")],
+    /holds stacks alone/,
+  );
+});

@@ -1,0 +1,86 @@
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { test } from "node:test";
+import { graphApp, instantiate, recordingOf } from "../helpers/apps.js";
+import { build, newFolder } from "../helpers/build.js";
+import { ask, emheap, sql } from "../helpers/cli.js";
+import { writePage } from "../helpers/pages.js";
+
+test("stack drift, files, val handles and embind objects fail the check", async () => {
+  const instance = await instantiate(graphApp());
+  const kept = [];
+  for (let cycle = 1; cycle <= 5; cycle++) {
+    instance.stackAlloc(64);
+    instance.writeLog(cycle);
+    instance.keepValue({});
+    instance.notify((sprite) => kept.push(sprite));
+    kept.push(new instance.Tile(), new instance.Tile());
+    kept.pop().delete();
+    instance.emheap.mark("cycle");
+  }
+  const file = recordingOf(instance);
+  const failures = async (...flags) =>
+    (await ask(["check", file, ...flags], 1)).checks.flatMap(({ passed, growing = [] }) =>
+      passed ? [] : growing.map(({ name, perCycle }) => [name, perCycle]),
+    );
+  const counts = [
+    ["MEMFS files", 1],
+    ["emscripten::val handles", 1],
+    ["undeleted embind Tile", 1],
+    ["embind smart pointers to Sprite, freed only by garbage collection", 1],
+  ];
+  assert.deepEqual(await failures(), [
+    ["C stack in use", 64],
+    ["MEMFS folder /tmp/", 10],
+    ...counts,
+  ]);
+  assert.deepEqual(await failures("--max-growth", "1MB"), counts);
+  assert.deepEqual(
+    await failures("--max-growth", "1MB", "--ignore", "^Tile$|MEMFS|val"),
+    counts.slice(3),
+  );
+  const suppressions = `${newFolder()}/leaks.txt`;
+  writeFileSync(suppressions, "leak:^Tile$");
+  const { checks } = await ask(["check", file, "--suppressions", suppressions], 1);
+  const { passed, value, suppressed } = checks.find(({ name }) => name === "growth-embind");
+  assert.deepEqual([passed, value, suppressed], [true, 0, 1]);
+  const { outside } = await ask(["memory", file]);
+  assert.deepEqual(
+    outside
+      .filter(({ name }) => ["/tmp/3.log", ""].includes(name))
+      .map(({ kind, value }) => [kind, value])
+      .sort(),
+    [
+      ["file", 10],
+      ["files", 5],
+      ["stack", 320],
+      ["val", 5],
+    ],
+  );
+  assert.deepEqual(
+    await sql(file, "SELECT value FROM outside WHERE kind = 'stack' AND snapshot_id = 2"),
+    [{ value: 128 }],
+  );
+});
+
+test("WebGL textures are never deleted, although malloc is level", async () => {
+  const app = await build("textures.c", { flags: ["-O2", "-lGL"], options: "" });
+  writePage(app, '<canvas></canvas><script src="app.js"></script>');
+  writeFileSync(
+    `${app.folder}/draw.mjs`,
+    'export default (page) => page.evaluate("Module._draw()");',
+  );
+  const run = await emheap(
+    "run index.html --scenario draw.mjs --cycles 4 --out a.emheap".split(" "),
+    { cwd: app.folder },
+  );
+  assert.equal(run.status, 0, run.stderr);
+  const { checks } = await ask(["check", `${app.folder}/a.emheap`, "--max-growth", "1MB"], 1);
+  assert.deepEqual(
+    checks.map(({ passed, growing }) => [passed, growing]),
+    [
+      [true, undefined],
+      [false, [{ name: "WebGL textures", perCycle: 2, grewIn: 3 }]],
+    ],
+  );
+});

@@ -1,0 +1,76 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, before, test } from "node:test";
+import { downloadFrom, launchChromium, pressHotkey } from "../../scripts/browser.js";
+import { build } from "../helpers/build.js";
+import { countDownloads, openPage, whenReady, writePage } from "../helpers/pages.js";
+import { Profile, parseJson } from "../helpers/profile.js";
+
+let chromium;
+before(async () => {
+  chromium = await launchChromium();
+});
+after(() => chromium.close());
+
+const bytesOf = async (download) => readFileSync(await download.path());
+
+test("emcc's own page: the banner, the hotkey, and the banner's call for PerfView", async (t) => {
+  const app = await build("keys.c", { flags: ["-O2"], options: "", output: "index.html" });
+  const { page, lines } = await openPage(t, chromium, app.folder);
+  await whenReady(page);
+  assert.match(lines[0], /^\[MemoryProfiler\] .* stamped stacks\) activated\.$/);
+  assert.match(lines[1], /Press Ctrl\+Shift\+H/);
+
+  const download = await pressHotkey(page);
+  assert.match(download.suggestedFilename(), /^memory-profile-[\dT-]{23}Z\.speedscope\.json$/);
+  assert.equal(new Profile(await bytesOf(download)).stackOf(123456), "main;leak;malloc");
+
+  const call = /run: (.*)$/.exec(lines[2])[1];
+  const perfview = await downloadFrom(page, () => page.evaluate(call));
+  assert.match(perfview.suggestedFilename(), /Z\.PerfView\.json$/);
+  const { Samples } = parseJson(await bytesOf(perfview));
+  assert.deepEqual(Samples[0], { Stack: ["malloc", "leak", "main"], Metric: 123456 });
+});
+
+test("the hotkey gives one file per press, whatever has the focus", async (t) => {
+  const app = await build("keys.c");
+  writePage(
+    app,
+    `<canvas tabindex="0"></canvas><input>
+    <script>
+      addEventListener("keydown", (event) => window.greedy && event.stopImmediatePropagation(), true);
+      for (const target of document.querySelectorAll("*")) {
+        target.addEventListener("keydown", (event) => event.stopPropagation(), true);
+      }
+    </script>
+    <script src="app.js"></script>`,
+  );
+  const { page } = await openPage(t, chromium, app.folder);
+  await whenReady(page);
+  const press = (keys) => countDownloads(page, () => page.keyboard.press(keys));
+  for (const selector of ["canvas", "input"]) {
+    await page.focus(selector);
+    assert.equal(await press("Control+Shift+H"), 1, selector);
+  }
+  assert.equal(await press("Control+H"), 0);
+  assert.equal(await press("Shift+H"), 0);
+  const held = await countDownloads(page, async () => {
+    for (const key of ["Control", "Shift", "H", "H", "H"]) await page.keyboard.down(key);
+    for (const key of ["H", "Shift", "Control"]) await page.keyboard.up(key);
+  });
+  assert.equal(held, 1);
+  await page.evaluate("window.greedy = true");
+  assert.equal(await press("Control+Shift+H"), 1);
+});
+
+test("hotkey=false and banner=false", async (t) => {
+  const options = "hotkey=false:banner=false";
+  const app = await build("keys.c", { options, output: "index.html" });
+  const { page, lines } = await openPage(t, chromium, app.folder);
+  await whenReady(page);
+  assert.equal(await countDownloads(page, () => page.keyboard.press("Control+Shift+H")), 0);
+  assert.deepEqual(
+    lines.filter((line) => line.includes("MemoryProfiler")),
+    [],
+  );
+});

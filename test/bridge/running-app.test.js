@@ -1,0 +1,139 @@
+// The JS calls that watch a running app.
+import assert from "node:assert/strict";
+import { once as eventFrom } from "node:events";
+import { writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { createRequire } from "node:module";
+import { buffer } from "node:stream/consumers";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { pressHotkey } from "../../scripts/browser.js";
+import { build, newFolder, ROOT } from "../helpers/build.js";
+import { once, sql } from "../helpers/cli.js";
+import { AS_MODULE, useBrowsers } from "../helpers/engines.js";
+import { openPage, whenReady, writePage } from "../helpers/pages.js";
+import { Profile } from "../helpers/profile.js";
+
+const browsers = useBrowsers();
+const library = once(async () => {
+  const flags = ["-O2", ...AS_MODULE, "-sALLOW_MEMORY_GROWTH"];
+  const app = await build("library.c", { flags, options: "banner=false" });
+  writePage(
+    app,
+    '<script src="app.js"></script><script>create().then((app) => { window.app = app; document.title = "ready"; });</script>',
+  );
+  return app;
+});
+const newInstance = async () => createRequire(import.meta.url)((await library()).script)();
+
+async function newPage(t, browser) {
+  const { page } = await openPage(t, browser, (await library()).folder);
+  await whenReady(page);
+  return page;
+}
+
+test("collectPerfCounters", async () => {
+  const app = await newInstance();
+  const both = ["json", "csv"].map((format) =>
+    app.emheap.collectPerfCounters({ durationSeconds: 0.2, format }),
+  );
+  app._leak(1234);
+  const [json, csv] = await Promise.all(both);
+  assert.deepEqual(
+    [0, -1].map((i) => JSON.parse(json).at(i).liveBytes),
+    [0, 1234],
+  );
+  const rows = csv
+    .trim()
+    .split("\n")
+    .map((line) => line.split(","));
+  assert.equal(rows.at(-1)[rows[0].indexOf("liveBytes")], "1234");
+  await assert.rejects(app.emheap.collectPerfCounters({ format: "xml" }), /Use "json" or "csv"/);
+  await assert.rejects(app.emheap.collectPerfCounters({ durationSeconds: -1 }), /above 0/);
+});
+
+test("upload, and its failures", async () => {
+  const app = await newInstance();
+  app._leak(1234);
+  const received = [];
+  const server = createServer(async (request, response) => {
+    received.push({ method: request.method, body: await buffer(request) });
+    response.writeHead(request.url === "/full" ? 507 : 200, { Connection: "close" }).end();
+  });
+  await eventFrom(server.listen(0, "127.0.0.1"), "listening");
+  const url = `http://127.0.0.1:${server.address().port}`;
+  try {
+    await app.emheap.upload(url);
+    await assert.rejects(app.emheap.upload(`${url}/full`, "pprof"), /status 507/);
+    await assert.rejects(app.emheap.upload(url, "bmp"), /no known format/);
+  } finally {
+    await eventFrom(server.close(), "close");
+  }
+  assert.deepEqual(
+    [received.length, received[0].method, new Profile(received[0].body).total()],
+    [2, "POST", 1234],
+  );
+  await assert.rejects(app.emheap.upload(url), /The upload to .* failed/);
+});
+
+test("the limit and grow events", async () => {
+  const app = await newInstance();
+  const events = [];
+  const memory = () => JSON.parse(app.emheap.getSnapshotJson()).memoryBytes;
+  const before = memory();
+  const stops = ["limit", "grow"].map((type) => app.emheap.on(type, (event) => events.push(event)));
+  app.emheap.setLimit(1000);
+  for (const size of [600, 400, 1, 1, 1e8]) app._leak(size);
+  assert.deepEqual(events, [
+    { type: "limit", limitBytes: 1000, liveBytes: 1001 },
+    { type: "grow", previousBytes: before, memoryBytes: memory() },
+  ]);
+  for (const stop of stops) stop();
+  app._leak(1e8);
+  assert.equal(events.length, 2);
+});
+
+test("collectCpuSamples: the real speedscope opens Node's and Chromium's, and Firefox names the remedy", async (t) => {
+  const sample = async (instance = window.app) => {
+    const samples = instance.emheap.collectCpuSamples({ durationSeconds: 0.3 });
+    await new Promise((wake) => setTimeout(wake, 100));
+    for (const end = Date.now() + 300; Date.now() < end; ) instance._leak_many(1000, 0);
+    return new TextDecoder().decode(await samples);
+  };
+  const page = await newPage(t, browsers.Chromium);
+  for (const text of [await page.evaluate(sample), await sample(await newInstance())]) {
+    const path = `${newFolder()}/a.cpuprofile`;
+    writeFileSync(path, text);
+    await page.goto(pathToFileURL(`${ROOT}node_modules/speedscope/dist/release/index.html`).href);
+    await page.setInputFiles("input[type=file]", path);
+    await page.getByText("a.cpuprofile").first().waitFor();
+    await page.keyboard.press("3");
+    await page
+      .locator("tr", { hasText: /leak_many|wasm-function/ })
+      .first()
+      .waitFor();
+  }
+  await assert.rejects(
+    (await newPage(t, browsers.Firefox)).evaluate(sample),
+    /offers no profiler here. Use Chromium/,
+  );
+});
+
+test("marks and the hotkey reach the recording, and marks and growth the Performance panel", async (t) => {
+  const page = await newPage(t, browsers.Chromium);
+  await browsers.Chromium.startTracing(page, { categories: ["blink.user_timing"] });
+  await page.evaluate('app._leak(1e8); emheap.mark("loaded")');
+  const names = JSON.parse(await browsers.Chromium.stopTracing()).traceEvents.map(
+    ({ name }) => name,
+  );
+  assert.ok(names.includes("emheap: loaded") && names.includes("emheap: memory grew"));
+
+  await pressHotkey(page);
+  const file = `${newFolder()}/a.emheap`;
+  writeFileSync(file, Buffer.from(await page.evaluate('[...emheap.exportSnapshot("recording")]')));
+  const marks = await sql(file, "SELECT label, live_bytes FROM snapshots");
+  assert.deepEqual(
+    marks,
+    ["loaded", "hotkey", "export"].map((label) => ({ label, live_bytes: 1e8 })),
+  );
+});

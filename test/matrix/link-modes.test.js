@@ -1,0 +1,90 @@
+// The table of supported builds in docs/builds.md follows this file and threads.test.js.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { build } from "../helpers/build.js";
+import { AS_MODULE, inEveryEngine, useBrowsers } from "../helpers/engines.js";
+import { placeOf } from "../helpers/profile.js";
+
+const browsers = useBrowsers();
+
+const THROWS = "-DWITH_THROW";
+const WASM_EXCEPTIONS = ["-fwasm-exceptions", THROWS, "-lc++abi", "-lunwind"];
+const BUILDS = {
+  plain: { flags: [], oldest: true },
+  Asyncify: { flags: ["-sASYNCIFY", "-DWITH_SLEEP"], oldest: true },
+  "Asyncify with assertions": { flags: ["-O0", "-sASYNCIFY", "-DWITH_SLEEP"] },
+  JSPI: {
+    flags: ["-sJSPI", "-sJSPI_EXPORTS=sleeper", "-DWITH_SLEEP"],
+    how: "suspendSeveral",
+    newNode: true,
+    stacks: "engine",
+  },
+  "-fexceptions": { flags: ["-fexceptions", THROWS], usesLibcxx: true, oldest: true },
+  "-fwasm-exceptions, legacy": { flags: WASM_EXCEPTIONS, oldest: true },
+  "-fwasm-exceptions, exnref": {
+    flags: [...WASM_EXCEPTIONS, "-sWASM_LEGACY_EXCEPTIONS=0"],
+    newNode: true,
+  },
+  SIMD: { flags: ["-msimd128"], oldest: true },
+  "tail calls": { flags: ["-mtail-call"], oldest: true },
+  "-flto": { flags: ["-O3", "-flto"] },
+  MEMORY64: { flags: ["-sMEMORY64"], newNode: true },
+  "memory past 2 GB": {
+    flags: ["-sALLOW_MEMORY_GROWTH", "-sMAXIMUM_MEMORY=4GB", "-DWITH_LARGE_HEAP"],
+    oldest: true,
+  },
+  EXPORT_ES6: { flags: ["-sEXPORT_ES6"], output: "app.mjs", oldest: true },
+  SINGLE_FILE: { flags: ["-sSINGLE_FILE"], oldest: true },
+  "--closure 1": { flags: ["-O3", "--closure=1"] },
+  WasmFS: { flags: ["-sWASMFS", "-DWITH_FILES"], usesLibcxx: true },
+  "a custom instantiateWasm": { flags: [], how: "instantiateWasm", oldest: true },
+  "the page's own memory": { flags: ["-sIMPORTED_MEMORY"], how: "ownMemory", oldest: true },
+  "a library with no main": {
+    flags: ["--no-entry", "-DWITHOUT_MAIN"],
+    how: "noMain",
+    oldest: true,
+  },
+  "MAIN_MODULE with dlopen": {
+    flags: ["-sMAIN_MODULE=2", "-DWITH_DLOPEN", "-sEXPORTED_FUNCTIONS=_main,_malloc"],
+    side: true,
+    more: {
+      5005: "main;everything;unusual;side_enter;side_leak;malloc",
+      6006: "main;everything;unusual;side_enter;leak;malloc",
+    },
+  },
+};
+
+function check({ profile, counters }, { how, stacks = "verify", more = {} }) {
+  assert.equal(counters.stacks, stacks);
+  const root = how === "noMain" ? "everything" : "main;everything";
+  assert.equal(profile.stackOf(1001), `${root};leak;malloc`);
+  assert.equal(profile.stackOf(2002), `${root};Derived::act();malloc`);
+  assert.equal(profile.stackOf(3003), `${root};unusual;malloc`);
+  const [fromScript] = [...profile.wholeStacks()].find(([, bytes]) => bytes === 4004);
+  const place = placeOf("matrix_driver.js", "the script's line");
+  assert.ok(fromScript.endsWith(`fromScript (${place});leak;malloc`), fromScript);
+  if (how === "suspendSeveral") assert.equal(profile.stackOf(5005 + 6006), "sleeper;leak;malloc");
+  for (const [bytes, stack] of Object.entries(more)) assert.equal(profile.stackOf(+bytes), stack);
+}
+
+for (const [name, row] of Object.entries(BUILDS)) {
+  for (const toolchain of row.oldest ? ["", "-oldest"] : [""]) {
+    test(`${name}${toolchain && ", on the oldest Emscripten"}`, async (t) => {
+      const flags = ["-O2", ...AS_MODULE, ...row.flags];
+      const libcxx = Boolean(row.usesLibcxx);
+      if (!libcxx && !flags.includes(THROWS)) flags.push("-fno-rtti");
+      if (row.side) {
+        const sideFlags = ["-O1", "-sSIDE_MODULE", "--profiling-funcs"];
+        const side = await build("side.c", {
+          flags: sideFlags,
+          options: null,
+          output: "side.wasm",
+        });
+        flags.push("--embed-file", `${side.script}@/side.wasm`);
+      }
+      const app = await build("matrix.cpp", { flags, toolchain, libcxx, output: row.output });
+      assert.equal(/emheap: /.test(app.stderr), row.stacks === "engine", app.stderr);
+      await inEveryEngine(t, browsers, app, row, (result) => check(result, row));
+    });
+  }
+}

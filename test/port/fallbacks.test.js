@@ -1,0 +1,55 @@
+// Where the wasm cannot be instrumented, the link goes on with stacks from the JS engine.
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { test } from "node:test";
+import { build, newFolder, run } from "../helpers/build.js";
+import { portAfter } from "../helpers/port.js";
+
+test("without a step to hook, the build falls back to engine stacks", async () => {
+  const port = portAfter(`
+from tools import link
+step = link.phase_binaryen
+del link.phase_binaryen
+def post_link(*arguments, original=link.phase_post_link):
+    link.phase_binaryen = step
+    return original(*arguments)
+link.phase_post_link = post_link`);
+  const app = await build(["twins.c", "twins_other.c"], { flags: ["-O2", port], options: null });
+  assert.match(app.stderr, /no chance to rewrite the wasm/);
+  const { profile, counters } = await run(app);
+  assert.equal(counters.stacks, "engine");
+  assert.equal(profile.stackOf(5001), "main;called_once;twin_that_leaks;malloc");
+});
+
+test("a wasm with an unknown instruction is left whole, and profiled by the engine", async () => {
+  // Stands in for a future Emscripten: one constant becomes an opcode that does not exist yet.
+  const port = portAfter(`
+from tools import link
+import pathlib
+def binaryen(*arguments, original=link.phase_binaryen):
+    original(*arguments)
+    wasm = pathlib.Path(arguments[-1])
+    changed = wasm.read_bytes().replace(b"\\x41\\xe7\\xce\\x9d\\x3b", b"\\x01\\x01\\x01\\xfb\\x7f")
+    wasm.write_bytes(changed)
+    wasm.with_suffix(".before").write_bytes(changed)
+link.phase_binaryen = binaryen`);
+  const source = `${newFolder()}/marked.c`;
+  writeFileSync(
+    source,
+    '__attribute__((used, export_name("m"))) int m(void) { return 0x7676767; }',
+  );
+  const app = await build(["metrics.c", source], { flags: ["-O1", port], options: null });
+  assert.match(
+    app.stderr,
+    /left as it is, because it has an instruction that the rewriter does not/,
+  );
+  const wasm = readFileSync(app.wasm);
+  assert.deepEqual(wasm, readFileSync(`${app.folder}/app.before`));
+
+  wasm.set([0x41, 0xe7, 0xce, 0x9d, 0x3b], wasm.indexOf(Buffer.from([1, 1, 1, 0xfb, 0x7f])));
+  writeFileSync(app.wasm, wasm);
+  const { profile, counters, stderr } = await run(app);
+  assert.equal(counters.stacks, "engine");
+  assert.match(stderr, /engine stacks\) activated/);
+  assert.equal(profile.stackOf(700), "main;late;malloc");
+});
