@@ -1,0 +1,3 @@
+cmake_minimum_required(VERSION 3.13)
+project(mailbox C)
+add_executable(app mailbox.c)
