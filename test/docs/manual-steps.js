@@ -1,0 +1,51 @@
+// What a page asks its reader to do in words. Each step gets the project's folder and the test.
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { chromium } from "playwright-core";
+import sirv from "sirv";
+import { findBrowser } from "../../js/drive/browsers.js";
+
+const launchOptions = () => ({
+  executablePath: findBrowser("chromium"),
+  args: ["--disable-background-networking"],
+});
+
+/** Serves the folder until the test ends, and returns its URL. */
+async function serve(folder, t) {
+  const server = createServer(sirv(folder, { dev: true }));
+  t.after(() => server.close());
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+/** The numbered list of finding-a-leak.md. */
+async function takeTwoSnapshots(folder, t) {
+  const browser = await chromium.launch(launchOptions());
+  t.after(() => browser.close());
+  const page = await browser.newPage();
+  await page.goto(`${await serve(folder, t)}/notes.html`);
+  for (const notes of [1, 5]) {
+    for (let note = 0; note < notes; note++) {
+      await page.click("#open");
+      await page.click("#close");
+    }
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.keyboard.press("Control+Shift+H"),
+    ]);
+    await download.saveAs(join(folder, download.suggestedFilename()));
+  }
+}
+
+/** The configuration that playwright.md expects its reader to have. */
+async function configurePlaywright(folder, t) {
+  const use = { baseURL: await serve(folder, t), launchOptions: launchOptions() };
+  writeFileSync(
+    join(folder, "playwright.config.mjs"),
+    `export default ${JSON.stringify({ use })};`,
+  );
+}
+
+export const MANUAL_STEPS = { takeTwoSnapshots, configurePlaywright };
