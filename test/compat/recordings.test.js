@@ -116,8 +116,8 @@ test("a file that was cut off opens up to its last whole snapshot, with a warnin
 });
 
 testSavedAndNew("threads", "each thread's stacks, and a mark from a thread", async (file) => {
-  const recording = await readRecording(file);
-  assert.deepEqual(recording.labels, ["decoded", "exit"]);
+  const recording = await readRecording(file, GRAPH_TABLES);
+  assert.deepEqual(recording.labels, ["decoded", "joined", "exit"]);
   assert.equal(recording.settings.threads, "true");
   const filledBy = (snapshot, thread) =>
     recording.valueAt(snapshot, "live-bytes", (frames) => {
@@ -128,6 +128,7 @@ testSavedAndNew("threads", "each thread's stacks, and a mark from a thread", asy
     ["main thread", "thread 1", "thread 2"].map((thread) => filledBy(snapshot, thread));
   assert.deepEqual(filled(1), [10 * 100, 20 * 200, 0]);
   assert.deepEqual(filled(2), [10 * 100, 20 * 200, 30 * 300]);
+  assertHas(only(recording.types, { name: "fill" }), { count: 60, size: 1000 + 4000 + 9000 });
 });
 
 testSavedAndNew("outside", "figures from outside malloc, and C++ types", async (file) => {

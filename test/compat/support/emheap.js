@@ -22,8 +22,12 @@ export function newProject(files = {}) {
 /** The file that an import path such as "emheap/page" leads to. */
 export const resolveImport = createRequire(join(newProject(), "index.js")).resolve;
 
+// Optimizing wasm that runs for a moment would double the cost of a command.
+const NODE_FLAGS = ["--liftoff-only"];
+
 /** Runs the command line, and asserts its status: 0, unless `options.status` says otherwise. */
-export const emheap = (parameters, options) => node([COMMAND, ...parameters], options);
+export const emheap = (parameters, options) =>
+  node([...NODE_FLAGS, COMMAND, ...parameters], options);
 
 /** The same with --json, parsed. */
 export async function ask(parameters, options) {

@@ -25,7 +25,8 @@ export function execute(command, parameters, { env, cwd = scratch } = {}) {
       if (error && typeof error.code !== "number") fail(error);
       else done({ status: error?.code ?? 0, stdout, stderr });
     };
-    execFile(command, parameters.map(String), { ...options, timeout: HUNG_AFTER_MS }, finish);
+    const all = { ...options, timeout: HUNG_AFTER_MS };
+    execFile(command, parameters.map(String), all, finish).stdin.end();
   });
 }
 

@@ -48,6 +48,7 @@ globalThis.stories = {
   async threads(app) {
     app._run_threads();
     await sleep(100);
+    app.emheap.mark("joined", { heapGraph: true });
   },
 
   outside(app) {
