@@ -4,7 +4,6 @@ SHELL := /bin/bash
 
 SAMPLE_SOURCES := $(wildcard sample-app/*.cpp)
 SAMPLE_PAGE := sample-app/index.html sample-app/page.js sample-app/style.css
-PROFILER := emheap.py include/emheap.h $(wildcard src/*/*.[ch] src/*/*/*.c src/port/*.py src/port/*.json js/bridge/*)
 TESTS := $(shell find test -name "*.test.js" | sort)
 PORT ?= 8080
 
@@ -12,13 +11,35 @@ PORT ?= 8080
 
 all: tool sample
 
-# The link-time tool and the analysis, as the npm package ships them.
-tool:
-	@scripts/setup.sh emcc && python3 -m src.port.tool && node js/analysis/build.js
+# dist/ is the part of the package that is not source. scripts/build makes each of its parts.
+DIST := dist/definitions.js dist/bridge.js dist/report.js dist/rewriter.cjs dist/analyzer.wasm
+BUILD_SCRIPTS := $(wildcard scripts/build/*) src/sources.json
+# A folder changes when a file is added to it or removed from it, so the folders are listed too.
+files_in = $(shell find $(1) -name __pycache__ -prune -o -print)
+C_FILES := $(call files_in,include $(filter-out src/port,$(wildcard src/*)))
+build_part = @scripts/setup.sh emcc packages && node scripts/build/main.js $(basename $(notdir $@))
+
+tool: $(DIST)
+
+dist/definitions.js: $(filter %.h,$(C_FILES)) $(BUILD_SCRIPTS)
+	$(build_part)
+
+dist/bridge.js: dist/definitions.js $(call files_in,js/bridge)
+	$(build_part)
+
+dist/report.js: dist/definitions.js $(call files_in,js/report js/analysis js/bridge) package-lock.json
+	$(build_part)
+
+dist/rewriter.cjs: $(filter-out $(foreach f,runtime recording export import analyze query,src/$(f)%),$(C_FILES)) $(BUILD_SCRIPTS)
+	$(build_part)
+
+dist/analyzer.wasm: $(filter-out $(foreach f,runtime instrument symbolize,src/$(f)%),$(C_FILES)) $(BUILD_SCRIPTS)
+	$(build_part)
 
 sample: build/sample/darkroom.js
 
-build/sample/darkroom.js: $(SAMPLE_SOURCES) $(wildcard sample-app/*.h) $(SAMPLE_PAGE) $(PROFILER)
+build/sample/darkroom.js: $(SAMPLE_SOURCES) $(wildcard sample-app/*.h) $(SAMPLE_PAGE) \
+		dist/bridge.js dist/rewriter.cjs $(C_FILES) $(wildcard src/port/*.py src/port/*.json)
 	@scripts/setup.sh emcc
 	@mkdir -p build/sample
 	cp $(SAMPLE_PAGE) build/sample/
@@ -39,7 +60,7 @@ test: tool sample
 bench: tool
 	@scripts/setup.sh emcc packages chromium && node bench/main.js
 
-lint:
+lint: dist/definitions.js
 	@scripts/setup.sh emcc packages linters && scripts/lint.sh
 
 format:

@@ -3,7 +3,7 @@
 import { execFile, execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
-import { serve } from "../js/drive/serve.js";
+import { serve } from "../js/session/serve.js";
 import { downloadFrom, launchChromium } from "../scripts/browser.js";
 import { weightsByStack } from "../scripts/speedscope-file.js";
 import { formatSpread, judge, judgeAtMost, median, printTable } from "./measure.js";

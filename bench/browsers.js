@@ -1,8 +1,8 @@
 // The real programs in Chromium and Firefox: each run is a new page, timed from its first script.
 import { writeFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { launchBrowser } from "../js/drive/browsers.js";
-import { serve } from "../js/drive/serve.js";
+import { launchBrowser } from "../js/session/browsers.js";
+import { serve } from "../js/session/serve.js";
 import { findWork } from "./comparison.js";
 import { formatRatio, formatSpread, geometricMean, median, printTable } from "./measure.js";
 import { build, folder, REAL_PROGRAMS } from "./programs.js";

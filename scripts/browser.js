@@ -1,5 +1,5 @@
 import { chromium } from "playwright-core";
-import { findBrowser } from "../js/drive/browsers.js";
+import { findBrowser } from "../js/session/browsers.js";
 
 export function launchChromium() {
   return chromium.launch({

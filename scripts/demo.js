@@ -1,6 +1,6 @@
 // Finds the sample's leak twice: as a visitor would, with the hotkey, and as CI would.
 import { spawnSync } from "node:child_process";
-import { serve } from "../js/drive/serve.js";
+import { serve } from "../js/session/serve.js";
 import edit from "../sample-app/scenario.js";
 import { launchChromium, pressHotkey } from "./browser.js";
 

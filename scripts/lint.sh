@@ -26,9 +26,9 @@ mypy
 
 step "the compilers' warnings"
 warnings=(-fsyntax-only -Wall -Wextra -Wconversion -Wshadow -Werror -Isrc -Iinclude)
-mapfile -t portable < <(only '^src/(profile|export|common|stamp|tool|read|analyze|query)/[a-z_]*\.c$')
+mapfile -t portable < <(only '^src/[a-z]*/[a-z_]*\.c$')
 cc -std=c11 -pedantic "${warnings[@]}" "${portable[@]}"
-mapfile -t linked < <(only '^src/(track|query/wasm)/.*\.c$')
+mapfile -t linked < <(only '^src/(runtime|query/wasm)/.*\.c$')
 emscripten=$(em-config EMSCRIPTEN_ROOT)
 for threads in -DNO_THREADS -pthread; do
   emcc -std=gnu11 "$threads" "${warnings[@]}" -isystem "$emscripten/system/lib" "${linked[@]}"

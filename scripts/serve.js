@@ -1,5 +1,5 @@
 // node scripts/serve.js FOLDER PORT
-import { serve } from "../js/drive/serve.js";
+import { serve } from "../js/session/serve.js";
 
 try {
   const { url } = await serve(process.argv[2], Number(process.argv[3]));

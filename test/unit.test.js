@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
+import { sourcesOf } from "../scripts/build/sources.js";
 import { build, newFolder, ROOT, succeed } from "./helpers/build.js";
 import { once, record } from "./helpers/cli.js";
 import { pprofTop } from "./helpers/pprof.js";
@@ -10,19 +11,16 @@ import { Profile, parseJson } from "./helpers/profile.js";
 const FLAGS =
   "-std=c11 -g -O1 -Wall -Wextra -fsanitize=address,undefined -fno-sanitize-recover=all";
 
-const sourcesIn = (folder) =>
-  readdirSync(`${ROOT}src/${folder}`)
-    .filter((name) => name.endsWith(".c"))
-    .map((name) => `${ROOT}src/${folder}/${name}`);
-
-const FOLDERS = ["common", "profile", "export", "stamp", "read", "analyze", "query"];
-const TABLES = ["blocks", "live_heap", "sampler"].map((name) => `${ROOT}src/track/${name}.c`);
+const TABLES = ["block_table", "live_heap"].map((name) => `${ROOT}src/runtime/blocks/${name}.c`);
+const SOURCES = [...new Set([...sourcesOf("analyzer"), ...sourcesOf("rewriter")])].filter(
+  (path) => !/(main|entry)\.c$/.test(path),
+);
 const cc = (parameters, cwd) =>
   succeed("cc", [...FLAGS.split(" "), `-I${ROOT}src`, `-I${ROOT}include`, ...parameters], { cwd });
 
 const objects = once(async () => {
   const folder = newFolder();
-  await cc(["-c", ...FOLDERS.flatMap(sourcesIn), ...TABLES], folder);
+  await cc(["-c", ...SOURCES, ...TABLES], folder);
   return readdirSync(folder).map((name) => `${folder}/${name}`);
 });
 

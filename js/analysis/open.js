@@ -2,8 +2,8 @@
 import * as fs from "node:fs";
 import * as workers from "node:worker_threads";
 import { writeWholeFile } from "../bridge/save.js";
-import { findAnalysis } from "./build.js";
-import { Engine } from "./engine.js";
+import { Analyzer } from "./analyzer.js";
+import { readBuilt } from "./dist.js";
 import { explainFileError, InputError } from "./errors.js";
 import { ProfileFile } from "./profile-file.js";
 import { parseSuppressions } from "./suppressions.js";
@@ -46,15 +46,15 @@ export function refuseToReplace(output, inputs) {
   }
 }
 
-export function newEngine() {
-  return new Engine(new WebAssembly.Module(fs.readFileSync(findAnalysis())));
+export function newAnalyzer() {
+  return new Analyzer(new WebAssembly.Module(readBuilt("analyzer.wasm")));
 }
 
 /** @param {string[]} paths */
 export function openFiles(...paths) {
   const contents = paths.map((path) => readInput(path));
-  const engine = newEngine();
-  return paths.map((path, i) => new ProfileFile(engine, path, contents[i]));
+  const analyzer = newAnalyzer();
+  return paths.map((path, i) => new ProfileFile(analyzer, path, contents[i]));
 }
 
 /**

@@ -1,5 +1,5 @@
 // One open recording or hotkey file: its marks and frames, and questions to the C analysis.
-import { COUNTER_KEYS } from "../bridge/counters.js";
+import { nameCounters } from "../bridge/counters.js";
 import { InputError } from "./errors.js";
 import { asUtf8 } from "./text.js";
 
@@ -42,15 +42,15 @@ function parseSettings(text) {
 
 export class ProfileFile {
   /**
-   * @param {import("./engine.js").Engine} engine
+   * @param {import("./analyzer.js").Analyzer} analyzer
    * @param {string} name
    * @param {Uint8Array} bytes
    */
-  constructor(engine, name, bytes) {
-    const summary = engine.callForJson("open", asUtf8(bytes), `read ${name}`);
-    this.engine = engine;
+  constructor(analyzer, name, bytes) {
+    const summary = analyzer.callForJson("open", asUtf8(bytes), `read ${name}`);
+    this.analyzer = analyzer;
     this.name = name;
-    this.index = engine.fileCount++;
+    this.index = analyzer.fileCount++;
     /** @type {Record<string, unknown>} */
     this.settings = parseSettings(summary.settings);
     this.startTime = Number(summary.startTime);
@@ -88,7 +88,7 @@ export class ProfileFile {
         timeMs: microseconds / 1000,
         highestBytes,
         hasGraph,
-        counters: Object.fromEntries(COUNTER_KEYS.map((key, i) => [key, counters[i] ?? 0])),
+        counters: nameCounters(counters),
       }),
     );
     /** @type {string[]} */
@@ -212,7 +212,7 @@ export class ProfileFile {
 
   /** @param {object} request */
   ask(request) {
-    return this.engine.callForJson(
+    return this.analyzer.callForJson(
       "ask",
       new TextEncoder().encode(JSON.stringify(request)),
       `analyse ${this.name}`,

@@ -1,4 +1,4 @@
-// Where a snapshot's linear memory goes. src/profile/space.h has the order of the figures.
+// Where a snapshot's linear memory goes. src/model/memory_breakdown.h has the order of the figures.
 import { readGauges } from "./gauges.js";
 
 export const ACCOUNTS = {

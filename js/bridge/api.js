@@ -1,8 +1,11 @@
 // The public API of one instance, and the handle that `emheap run` and the Playwright helper use.
-import { collectCounters, collectCpu, post } from "./collect.js";
+
+import { EMHEAP_COMMAND_SET_LIMIT } from "../../dist/definitions.js";
+import { collectCounters, collectCpu } from "./collect.js";
 import { inform } from "./console.js";
 import { readCounters } from "./counters.js";
 import { snapshotName } from "./save.js";
+import { post } from "./upload.js";
 
 const DEFAULT_FORMAT = "speedscope";
 
@@ -29,7 +32,7 @@ export function apiOf(bridge) {
     getSnapshotJson: () => JSON.stringify(counters()),
     mark: (label, options) => {
       if (typeof label !== "string") throw new TypeError('mark() takes a label, such as "cycle".');
-      commands.tell(options?.heapGraph ? "markWithGraph" : "mark", label);
+      commands.mark(label, options?.heapGraph);
     },
     collectHeapDump: async () => commands.exportBytes("heapsnapshot"),
     collectPerfCounters: (options = {}) => collectCounters(counters, options),
@@ -42,7 +45,7 @@ export function apiOf(bridge) {
         throw new RangeError("setLimit() takes a number of bytes, or 0 for no limit.");
       }
       bridge.limit = Math.min(bytes, 2 ** 40);
-      if (bridge.started || host.isThread) commands.tell("setLimit", bridge.limit);
+      if (bridge.started || host.isThread) commands.run(EMHEAP_COMMAND_SET_LIMIT, bridge.limit);
     },
   };
   /** @type {import("./types.js").Control} */
@@ -50,7 +53,7 @@ export function apiOf(bridge) {
     module: host.module,
     isStarted: () => bridge.started,
     exitStatus: host.exitStatus,
-    tap: (sink) => bridge.recording.tap(sink),
+    tap: (sink) => bridge.recording.subscribe(sink),
     setInterval: (milliseconds) => bridge.setInterval(milliseconds),
     finish: (withGraph) => bridge.finish(withGraph),
   };

@@ -1,3 +1,4 @@
+// The console lines at start-up, which say how to get a profile.
 import { inform, inMegabytes } from "./console.js";
 
 /** @param {import("./bridge.js").Bridge} bridge */

@@ -1,5 +1,6 @@
 // The bridge between one instance's C code and the page or process around it. Each of an app's
 // threads has its own.
+import * as C from "../../dist/definitions.js";
 import { apiOf } from "./api.js";
 import { showBanner } from "./banner.js";
 import { Commands } from "./commands.js";
@@ -7,7 +8,7 @@ import { connectConsole, warnOnError } from "./console.js";
 import { Events } from "./events.js";
 import { writeAtExit } from "./exit-file.js";
 import { register } from "./globals.js";
-import { markEdge } from "./glue.js";
+import { addRuntimeBoundary } from "./glue.js";
 import { importsOf } from "./imports.js";
 import { OutOfMemory } from "./out-of-memory.js";
 import { sendToPage } from "./page-channel.js";
@@ -16,7 +17,7 @@ import { Relay } from "./relay.js";
 import { download, writeWholeFile } from "./save.js";
 
 /**
- * The timer keeps neither the instance nor the process alive.
+ * Runs the periodic checks while the app is idle. The timer keeps neither the instance nor the process alive.
  * @param {WeakRef<Bridge>} reference
  * @param {number} milliseconds
  */
@@ -24,20 +25,23 @@ function startTimer(reference, milliseconds) {
   const timer = setInterval(() => {
     const bridge = reference.deref();
     if (!bridge || bridge.ended || bridge.interval !== milliseconds) clearInterval(timer);
-    else warnOnError(() => bridge.commands.tell("lookAround"));
+    else warnOnError(() => bridge.commands.run(C.EMHEAP_COMMAND_PERIODIC_CHECKS));
   }, milliseconds);
   timer.unref?.();
 }
 
 export class Bridge {
-  static markEdge = markEdge;
+  static addRuntimeBoundary = addRuntimeBoundary;
 
   started = false;
   /** Whether the app has exited or aborted. */
   ended = false;
+  /** Whether the recording has its end record. */
   finished = false;
   canWalkHeap = true;
+  /** Milliseconds between automatic snapshots, or 0. */
   interval = 0;
+  /** The bytes that setLimit was given, kept for a call that comes before the start. */
   limit = 0;
   events = new Events();
   /** @type {import("./types.js").TableMemory | undefined} */
@@ -48,7 +52,7 @@ export class Bridge {
     connectConsole(host);
     this.host = host;
     this.commands = new Commands(host);
-    this.recording = new Recording((pair) => this.commands.merge(pair));
+    this.recording = new Recording((pair) => this.commands.mergeSnapshots(pair));
     this.relay = new Relay(this);
     this.outOfMemory = new OutOfMemory(this);
     this.imports = importsOf(this);
@@ -64,7 +68,7 @@ export class Bridge {
     if (settings.hasThreads)
       this.relay.listen((message) => warnOnError(() => this.receive(message)));
     writeAtExit(this);
-    if (this.limit > 0) this.commands.tell("setLimit", this.limit);
+    if (this.limit > 0) this.commands.run(C.EMHEAP_COMMAND_SET_LIMIT, this.limit);
     this.setInterval(settings.interval);
     warnOnError(() => Reflect.get(globalThis, Symbol.for("emheap.agent"))?.attach(this.api));
   }
@@ -73,36 +77,49 @@ export class Bridge {
   setInterval(milliseconds) {
     if (milliseconds === this.interval) return;
     this.interval = milliseconds;
-    this.commands.tell("setInterval", milliseconds);
+    this.commands.run(C.EMHEAP_COMMAND_SET_INTERVAL, milliseconds);
     if (milliseconds > 0) startTimer(new WeakRef(this), milliseconds);
   }
 
-  /** @param {boolean} heapIsSound */
+  /** library.js calls this as the app aborts. Only a failed allocation leaves the heap sound. */
+  aborting() {
+    if (this.started || this.host.isThread) this.end(this.outOfMemory.report(true));
+  }
+
+  /** library.js calls this when the app has exited. */
+  exited() {
+    this.end(true);
+  }
+
+  /**
+   * Takes the "exit" mark.
+   * @param {boolean} heapIsSound whether the allocator's own structures can still be read
+   */
   end(heapIsSound) {
     if (this.ended || !this.started) return;
     this.ended = true;
     // A thread that is terminated may take the allocator's lock with it.
     this.canWalkHeap = heapIsSound && !this.host.settings.hasThreads;
-    warnOnError(() => this.commands.tell("mark", "exit"));
+    warnOnError(() => this.commands.mark("exit"));
   }
 
   /**
-   * Closes the recording for those who tap it.
+   * Ends the recording, for its subscribers.
    * @param {boolean} [withGraph]
    */
   finish(withGraph) {
     if (this.finished) return;
     this.finished = true;
-    if (withGraph && this.host.settings.sample === 0) this.commands.tell("markWithGraph", "exit");
-    else if (!this.ended) this.commands.tell("mark", "exit");
+    if (withGraph && this.host.settings.sample === 0) this.commands.mark("exit", true);
+    else if (!this.ended) this.commands.mark("exit");
     this.ended = true;
-    this.commands.tell("setInterval", 0);
-    this.commands.tell("endRecording");
-    this.recording.settle();
+    this.commands.run(C.EMHEAP_COMMAND_SET_INTERVAL, 0);
+    this.commands.run(C.EMHEAP_COMMAND_END_RECORDING);
+    this.recording.commit();
   }
 
   /**
-   * On the main thread, at once. From another, when the main thread is free.
+   * Handles the message on the main thread: at once if this is it, or else when that is next idle.
    * @param {import("./relay.js").Relayed} message
    */
   toMainThread(message) {
@@ -111,18 +128,21 @@ export class Bridge {
   }
 
   /** @param {import("./relay.js").Relayed} message */
-  receive({ report, event, file, path, spooled }) {
+  receive({ report, event, file, path, snapshotTaken }) {
     if (report) this.outOfMemory.announce(report);
     if (event) this.events.fire(event);
     if (file) (typeof document === "undefined" ? sendToPage : download)(file);
     if (path) this.save(path);
-    if (spooled) {
-      if (this.host.settings.hasThreads) this.commands.tell("fetchSpool");
-      this.recording.settle();
+    if (snapshotTaken) {
+      if (this.host.settings.hasThreads) this.commands.run(C.EMHEAP_COMMAND_FLUSH_SPOOL);
+      this.recording.commit();
     }
   }
 
-  /** Decided at the first call, before the memory can have grown. */
+  /**
+   * The tables' budget, which is smaller if the page has supplied its own memory. That is decided at
+   * the first call, before the memory can have grown.
+   */
   tableMemory() {
     const { memory, imported } = this.host.settings;
     this.memory ??=
@@ -131,12 +151,12 @@ export class Bridge {
   }
 
   /**
-   * A file under Node, and a download anywhere else.
+   * Exports in the format of the path's extension: to a file under Node, and as a download elsewhere.
    * @param {string} path
    */
   save(path) {
     const format = this.commands.formatOf(path);
-    if (this.host.isThread && ["recording", "perfetto", "heapsnapshot"].includes(format)) {
+    if (this.host.isThread && this.commands.needsMainThread(format)) {
       this.toMainThread({ path });
     } else if (this.host.node) {
       writeWholeFile(this.host.node, path, (sink) => this.commands.exportTo(format, sink));

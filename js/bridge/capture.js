@@ -3,7 +3,7 @@ import { fileOfEvalOrigin, NO_FRAME, parseStackText } from "./stack-text.js";
 
 const FIREFOX_FRAME_LIMIT = 128;
 
-/** A wasm frame's name is slow to get and seldom needed. */
+/** A wasm frame from V8. Its name is a getter, because that is slow to get and seldom needed. */
 class WasmSite {
   isWasm = true;
   isEval = false;

@@ -1,5 +1,4 @@
-// The calls that take a while: counters over time, CPU samples and uploads.
-import { messageOf } from "./console.js";
+// The API calls that sample for a length of time: collectPerfCounters and collectCpuSamples.
 
 const COUNTER_SAMPLE_MS = 100;
 
@@ -114,23 +113,4 @@ export async function collectCpu(options) {
   const inspector = globalThis.process?.getBuiltinModule?.("node:inspector");
   const profile = await (inspector ? sampleInNode(inspector, duration) : sampleInBrowser(duration));
   return new TextEncoder().encode(JSON.stringify(profile));
-}
-
-/**
- * @param {string | URL} url
- * @param {Uint8Array<ArrayBuffer>} body
- * @param {string} extension
- */
-export async function post(url, body, extension) {
-  const headers = {
-    "Content-Type": `application/${extension.endsWith(".json") ? "json" : "octet-stream"}`,
-  };
-  const response = await fetch(url, { method: "POST", headers, body }).catch((cause) => {
-    throw new Error(
-      `The upload to ${url} failed (${messageOf(cause)}). Check the address and its CORS headers.`,
-      { cause },
-    );
-  });
-  if (!response.ok) throw new Error(`The upload to ${url} failed with status ${response.status}.`);
-  return response;
 }

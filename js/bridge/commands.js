@@ -1,37 +1,27 @@
-import { decodeText, encodeText, joinBytes } from "./memory.js";
+// The calls from JavaScript to C, which src/runtime/host/commands.h defines. A command's argument
+// and result pass through imports, so that the bridge never calls the app's malloc.
+import * as C from "../../dist/definitions.js";
+import { decodeText, joinBytes } from "./bytes.js";
 
-// src/track/commands.c has the same list.
-const Command = {
-  stats: 0,
-  identity: 1,
-  formatNamed: 2,
-  formatOfPath: 3,
-  export: 4,
-  failure: 5,
-  mark: 6,
-  setInterval: 7,
-  setLimit: 8,
-  lookAround: 9,
-  fetchSpool: 10,
-  endRecording: 11,
-  merge: 12,
-  markWithGraph: 13,
+/** @type {Record<number, import("./types.js").Settings["stacks"]>} */
+const STACK_MODES = {
+  [C.EMHEAP_STACKS_ENGINE]: "engine",
+  [C.EMHEAP_STACKS_STAMPED]: "stamped",
+  [C.EMHEAP_STACKS_VERIFY]: "verify",
 };
-
-// In the order of emheap_stack_mode.
-const STACK_MODES = ["engine", "stamped", "verify"];
-
-export const Status = { ok: 0, unknownFormat: -2, writeFailed: -3, busy: -4 };
 
 // The end of a path is enough to tell its format, and always fits the buffer in C.
 const PATH_ENDING = 255;
 
-const OTHER_EXPORT_PATIENCE_MS = 5000;
+// How long to wait for another thread's export to end.
+const BUSY_TIMEOUT_MS = 5000;
+
+const NO_MEMORY = "The export failed for lack of memory.";
 
 export class CommandError extends Error {
   /**
    * @param {string} message
-   * @param {number} status
+   * @param {number} status of include/emheap.h
    */
   constructor(message, status) {
     super(message);
@@ -39,22 +29,28 @@ export class CommandError extends Error {
   }
 }
 
-/** Calls into the C code. The argument and the result pass through imports, not through malloc. */
 export class Commands {
+  /**
+   * The commands in progress, innermost first. A listener can start one inside another.
+   * @type {{argument: string, sink: import("./types.js").Sink, error?: unknown}[]}
+   */
+  running = [];
+  /** @type {Uint8Array | undefined} */
+  snapshotPair;
+
   /** @param {import("./types.js").Host} host */
   constructor(host) {
     this.host = host;
-    /** @type {{argument: string, sink: import("./types.js").Sink, error?: unknown}[]} */
-    this.running = [];
   }
 
-  /** @param {Uint8Array} target */
-  giveArgument(target) {
-    encodeText(target, this.running[0].argument);
+  /** The argument of the command in progress. */
+  argument() {
+    return this.running[0].argument;
   }
 
   /**
-   * An exception must not unwind through the exporter, so it is kept until that has returned.
+   * Takes a piece of the result. An exception must not unwind through the C code, so it is kept
+   * until the command has returned.
    * @param {Uint8Array} bytes
    */
   takeOutput(bytes) {
@@ -68,20 +64,21 @@ export class Commands {
   }
 
   /**
+   * Streams a command's result to `sink`. Returns its status, or undefined until the wasm is loaded.
    * @param {number} command
    * @param {string} argument
    * @param {import("./types.js").Sink} sink
    */
-  run(command, argument, sink) {
+  stream(command, argument, sink) {
     /** @type {Commands["running"][0]} */
     const call = { argument, sink };
     this.running.unshift(call);
     try {
       let status = this.host.command(command);
-      const deadline = status === Status.busy ? Date.now() + OTHER_EXPORT_PATIENCE_MS : 0;
-      while (status === Status.busy && Date.now() < deadline) status = this.host.command(command);
+      const deadline = status === C.EMHEAP_BUSY ? Date.now() + BUSY_TIMEOUT_MS : 0;
+      while (status === C.EMHEAP_BUSY && Date.now() < deadline) status = this.host.command(command);
       if (call.error) throw call.error;
-      if (status === Status.busy)
+      if (status === C.EMHEAP_BUSY)
         throw new CommandError("Another thread is still exporting.", status);
       return status;
     } finally {
@@ -90,79 +87,91 @@ export class Commands {
   }
 
   /**
+   * Returns a command's whole result, and throws if it fails.
    * @param {number} command
-   * @param {string} argument
+   * @param {string | number} [argument]
    */
-  ask(command, argument) {
+  run(command, argument) {
     /** @type {Uint8Array[]} */
     const pieces = [];
-    const status = this.run(command, argument, (bytes) => pieces.push(bytes.slice()));
+    const status = this.stream(command, String(argument), (bytes) => pieces.push(bytes.slice()));
     if (status === undefined) throw new Error("There is no profile yet: the wasm is not loaded.");
     const result = joinBytes(pieces);
-    if (status !== Status.ok)
-      throw new CommandError(decodeText(result) || "The export failed for lack of memory.", status);
+    if (status !== C.EMHEAP_OK) throw new CommandError(decodeText(result) || NO_MEMORY, status);
     return result;
   }
 
   /**
-   * Empty until the wasm is loaded.
+   * Returns a result that is a list of uint64_t. The list is empty until the wasm is loaded.
    * @param {number} command
+   * @param {string} [argument]
    */
-  numbers(command) {
+  numbers(command, argument = "") {
     /** @type {number[]} */
     const fields = [];
-    this.run(command, "", (bytes) => {
+    this.stream(command, argument, (bytes) => {
       fields.push(...Array.from(new BigUint64Array(bytes.slice().buffer), Number));
     });
     return fields;
   }
 
   /**
-   * For the commands that have no result.
-   * @param {keyof typeof Command} name
-   * @param {string | number} [argument]
+   * @param {string} label
+   * @param {boolean} [withGraph]
    */
-  tell(name, argument = "") {
-    this.ask(Command[name], String(argument));
+  mark(label, withGraph) {
+    this.run(withGraph ? C.EMHEAP_COMMAND_MARK_WITH_GRAPH : C.EMHEAP_COMMAND_MARK, label);
   }
 
-  /** @param {Uint8Array} pair */
-  merge(pair) {
-    this.pair = pair;
-    const merged = this.ask(Command.merge, "");
-    this.pair = undefined;
+  /**
+   * Returns one snapshot record that stands for the two in `pair`.
+   * @param {Uint8Array} pair
+   */
+  mergeSnapshots(pair) {
+    this.snapshotPair = pair;
+    const merged = this.run(C.EMHEAP_COMMAND_MERGE_SNAPSHOTS);
+    this.snapshotPair = undefined;
     return merged;
   }
 
   /** The fields of emheap_stats. */
   stats() {
-    return this.numbers(Command.stats);
+    return this.numbers(C.EMHEAP_COMMAND_STATS);
   }
 
+  /** Where this thread really gets its call stacks, and the id that the instance's threads share. */
   identity() {
-    const [mode, token] = this.numbers(Command.identity);
-    return { stacks: STACK_MODES[mode] ?? this.host.settings.stacks, token };
+    const [mode, instanceId] = this.numbers(C.EMHEAP_COMMAND_IDENTITY);
+    return { stacks: STACK_MODES[mode] ?? this.host.settings.stacks, instanceId };
   }
 
-  /** @returns {Omit<import("../api.js").FailureReport, "aborting"> | undefined} */
-  failure() {
-    const text = decodeText(this.ask(Command.failure, ""));
+  /**
+   * Undefined unless an allocation has just failed on this thread.
+   * @returns {Omit<import("../api.js").FailureReport, "aborting"> | undefined}
+   */
+  failureReport() {
+    const text = decodeText(this.run(C.EMHEAP_COMMAND_FAILURE_REPORT));
     return text ? JSON.parse(text) : undefined;
   }
 
   /** @param {string} format */
   extensionOf(format) {
-    return decodeText(this.ask(Command.formatNamed, String(format)));
+    return decodeText(this.run(C.EMHEAP_COMMAND_EXTENSION_OF_FORMAT, format));
   }
 
   /** @param {string} path */
   formatOf(path) {
-    return decodeText(this.ask(Command.formatOfPath, path.slice(-PATH_ENDING)));
+    return decodeText(this.run(C.EMHEAP_COMMAND_FORMAT_OF_PATH, path.slice(-PATH_ENDING)));
+  }
+
+  /** @param {string} format a known one */
+  needsMainThread(format) {
+    return this.numbers(C.EMHEAP_COMMAND_NEEDS_MAIN_THREAD, format)[0] === 1;
   }
 
   /** @param {string} format */
   exportBytes(format) {
-    return this.ask(Command.export, String(format));
+    return this.run(C.EMHEAP_COMMAND_EXPORT, format);
   }
 
   /**
@@ -170,8 +179,7 @@ export class Commands {
    * @param {import("./types.js").Sink} sink
    */
   exportTo(format, sink) {
-    const status = this.run(Command.export, format, sink);
-    if (status === Status.writeFailed)
-      throw new CommandError("The export failed for lack of memory.", status);
+    const status = this.stream(C.EMHEAP_COMMAND_EXPORT, format, sink);
+    if (status === C.EMHEAP_WRITE_FAILED) throw new CommandError(NO_MEMORY, status);
   }
 }

@@ -1,7 +1,8 @@
+// The profiler's messages on the app's console.
 const PREFIX = "[MemoryProfiler] ";
 
 /**
- * Weak, because its functions close over an instance.
+ * Node's modules, if this is Node. Weak, because the object's functions close over an instance.
  * @type {WeakRef<NonNullable<import("./types.js").Host["node"]>> | undefined}
  */
 let consoleNode;
@@ -37,7 +38,7 @@ export function messageOf(error) {
 }
 
 /**
- * Nothing that the profiler does on its own may throw into the app.
+ * Runs `act`, and turns an exception into a warning: the profiler must never throw into the app.
  * @template T
  * @param {() => T} act
  */

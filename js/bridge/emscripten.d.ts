@@ -4,7 +4,6 @@ type LibraryItem =
   Record<string, never> | string | string[] | undefined | ((...parameters: number[]) => unknown);
 
 declare function addToLibrary(items: Record<string, LibraryItem>): void;
-declare function UTF8ToString(address: number): string;
 declare var ABORT: boolean;
 declare var abort: (what: unknown) => never;
 declare const EXITSTATUS: number | undefined;
@@ -19,7 +18,6 @@ declare const wasmExports: Record<string, (...parameters: number[]) => number>;
 
 declare const EMHEAP_BRIDGE_KEY: string;
 declare const EMHEAP_SETTINGS: import("./types.js").Settings;
-declare const emheapImports: import("./bridge.js").Bridge["imports"];
 
 // What probes.js looks into.
 declare const emheapProbes: import("./types.js").Probes;

@@ -1,11 +1,5 @@
-// on(), and the entries in the DevTools Performance panel.
+// The events of the public API's on(), and their entries in the DevTools Performance panel.
 import { inMegabytes, warnOnError } from "./console.js";
-
-// src/track/js.h has the same list.
-export const EVENTS_FROM_C = [
-  ["grow", "previousBytes", "memoryBytes"],
-  ["limit", "limitBytes", "liveBytes"],
-];
 
 export class Events {
   /** @type {Map<string, Set<(event: any) => unknown>>} */

@@ -37,7 +37,7 @@ function streamRecording(bridge, node, path) {
   let begun = false;
   /** @type {unknown} */
   let failure;
-  bridge.recording.tap((bytes) => {
+  bridge.recording.subscribe((bytes) => {
     try {
       if (!begun) writeWholeFile(node, path, (sink) => sink(bytes));
       else if (!failure) node.fs.appendFileSync(path, bytes);

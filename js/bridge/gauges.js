@@ -1,11 +1,16 @@
-// What an app can leak outside malloc, as figures named "kind:name". js/analysis/gauges.js says what
-// each kind means.
+// Measures what an app can leak outside malloc. Each figure is a gauge, named "kind:name".
+// js/analysis/gauges.js says what each kind means.
+import { encodeText } from "./bytes.js";
+import { warnOnError } from "./console.js";
 
 // Files come and go under new names, so each kind has a limit.
 const MOST_NAMES = 1000;
 
-export class Gauges {
-  /** @type {{name: string, value: number, recorded: number}[]} */
+class Gauges {
+  /**
+   * In the order of their first appearance. `recorded` is the value at the reading before.
+   * @type {{name: string, value: number, recorded: number}[]}
+   */
   all = [];
   /** @type {Map<string, Map<string, Gauges["all"][0]>>} */
   byKind = new Map();
@@ -32,7 +37,7 @@ export class Gauges {
     named.get(name).value += amount;
   }
 
-  /** @param {number} stackBytes negative to leave it as it was */
+  /** @param {number} stackBytes of the C stack in use; negative to keep the last figure */
   read(stackBytes) {
     const { files, webgl, values, handles } = this.probes;
     for (const gauge of this.all) [gauge.recorded, gauge.value] = [gauge.value, 0];
@@ -51,4 +56,19 @@ export class Gauges {
       for (const name of classes.values()) this.add(i === 0 ? "embind" : "smart", name, 1);
     }
   }
+}
+
+/** @param {import("./types.js").Host} host */
+export function gaugeImports(host) {
+  const gauges = new Gauges(host.probes);
+  /** @satisfies {Partial<import("../../dist/definitions.js").Imports>} */
+  const imports = {
+    read_gauges: (stackBytes) => {
+      warnOnError(() => gauges.read(stackBytes));
+      return gauges.all.length;
+    },
+    gauge_name: (gauge, to, size) => encodeText(host.view(to, size), gauges.all[gauge - 1].name),
+    gauge_change: (gauge) => gauges.all[gauge - 1].value - gauges.all[gauge - 1].recorded,
+  };
+  return imports;
 }

@@ -28,7 +28,7 @@ function registry() {
  * @param {(entry: Entry) => boolean} wanted
  * @returns {Api[]} oldest first
  */
-function living(wanted) {
+function liveInstances(wanted) {
   const shared = registry();
   shared.entries = shared.entries.filter((entry) => entry.api.deref());
   return shared.entries.filter(wanted).flatMap((entry) => entry.api.deref() ?? []);
@@ -36,7 +36,7 @@ function living(wanted) {
 
 /** @param {string} [namespace] */
 function newest(namespace) {
-  return living((entry) => !namespace || entry.namespace === namespace).pop();
+  return liveInstances((entry) => !namespace || entry.namespace === namespace).pop();
 }
 
 /**
@@ -84,7 +84,7 @@ function publish(namespace, names) {
  * @param {boolean} byHotkey
  */
 function downloadAll(format, byHotkey) {
-  const apis = living((entry) => entry.hotkey || !byHotkey);
+  const apis = liveInstances((entry) => entry.hotkey || !byHotkey);
   if (registry().entries.length === 0) {
     warn("No profiled instance is alive, so there is nothing to download.");
   }

@@ -1,39 +1,44 @@
-// Tells the runtime's own JS frames from the app's. Neither the file nor the name can: a bundler
-// puts both in one file, and a minifier renames them. So the link flag puts a statement at each edge
-// of the runtime's code, and each reports its position as it runs.
+// Tells the JS frames of Emscripten's runtime (its glue) from the app's. Neither the file nor the
+// name can: a bundler puts both in one file, and a minifier renames them. So the link flag puts a
+// statement at each boundary of the runtime's code, which reports its position as it runs.
 //
 //     --pre-js │ runtime and libraries │ EM_JS │ more of the runtime │ --post-js
 import { captureStack } from "./capture.js";
 
 /**
- * By file, last first. An edge that has not run yet is still to come.
+ * Each file's boundaries that have run, the last in the file first.
  * @type {Map<string, {line: number, column: number, runtimeFollows: boolean}[]>}
  */
-const edgesByFile = new Map();
+const boundariesByFile = new Map();
 
 /**
  * @param {{line: number, column: number}} a
  * @param {{line: number, column: number}} b
  */
-function comparePlaces(a, b) {
+function comparePositions(a, b) {
   return a.line - b.line || a.column - b.column;
 }
 
 /**
  * @param {boolean} runtimeFollows
- * @param {() => Error} makeError a function that stands at the edge
+ * @param {() => Error} makeError a function that stands at the boundary
  */
-export function markEdge(runtimeFollows, makeError) {
+export function addRuntimeBoundary(runtimeFollows, makeError) {
   const [frame] = captureStack(1, makeError).frames;
   if (!frame) return;
-  const others = edgesByFile.get(frame.file)?.filter((edge) => comparePlaces(edge, frame) !== 0);
-  const edges = [...(others ?? []), { line: frame.line, column: frame.column, runtimeFollows }];
-  edgesByFile.set(frame.file, edges.sort(comparePlaces).reverse());
+  const others = boundariesByFile
+    .get(frame.file)
+    ?.filter((boundary) => comparePositions(boundary, frame) !== 0);
+  const boundaries = [
+    ...(others ?? []),
+    { line: frame.line, column: frame.column, runtimeFollows },
+  ];
+  boundariesByFile.set(frame.file, boundaries.sort(comparePositions).reverse());
 }
 
 /** @param {import("./types.js").EngineFrame} frame */
 export function isEmAsm(frame) {
-  return edgesByFile.has(frame.file) && /^\d+$|^ASM_CONSTS\b/.test(frame.name);
+  return boundariesByFile.has(frame.file) && /^\d+$|^ASM_CONSTS\b/.test(frame.name);
 }
 
 /**
@@ -42,9 +47,10 @@ export function isEmAsm(frame) {
  */
 export function isGlue(frame, libraryNames) {
   if (frame.line === 0 || frame.file.startsWith("node:")) return true;
-  const edges = edgesByFile.get(frame.file);
-  if (!edges) return false;
+  const boundaries = boundariesByFile.get(frame.file);
+  if (!boundaries) return false;
   if (frame.isEval) return true; // embind's invokers
-  if (!edges.find((edge) => comparePlaces(edge, frame) < 0)?.runtimeFollows) return false;
+  if (!boundaries.find((boundary) => comparePositions(boundary, frame) < 0)?.runtimeFollows)
+    return false;
   return !isEmAsm(frame) && !libraryNames.has(frame.name.replace(/^.*\./, "").replace(/^_/, ""));
 }

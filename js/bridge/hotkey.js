@@ -1,3 +1,5 @@
+// Ctrl+Shift+H. js/page/index.js loads this file in a page with no bundler, so it imports nothing.
+
 /** @param {KeyboardEvent} event */
 function isHotkey(event) {
   // The letter, where the layout has Latin letters; otherwise the key in its usual place.

@@ -1,126 +1,129 @@
-// The imports of src/track/js.h, without their prefix.
-import { CommandError, Status } from "./commands.js";
+// Implements the calls from C to JavaScript. src/runtime/host/imports.h defines and describes them;
+// here they lack its `emheap_js_` prefix. tsc checks that each one is here.
+import * as C from "../../dist/definitions.js";
+import { encodeText, joinBytes } from "./bytes.js";
+import { CommandError } from "./commands.js";
 import { messageOf, warn, warnOnError } from "./console.js";
-import { EngineStack } from "./engine.js";
-import { EVENTS_FROM_C, showInPerformancePanel } from "./events.js";
-import { Gauges } from "./gauges.js";
-import { scanImportsOf } from "./graph.js";
-import { encodeText, joinBytes } from "./memory.js";
-
-/** @typedef {(...parameters: number[]) => unknown} Import */
+import { engineStackImports } from "./engine-stack.js";
+import { showInPerformancePanel } from "./events.js";
+import { gaugeImports } from "./gauges.js";
+import { heapScanImports } from "./heap-scan.js";
 
 /**
- * In the order of emheap_option.
- * @param {import("./bridge.js").Bridge} bridge
- * @returns {(() => number | boolean)[]}
+ * @typedef {import("./bridge.js").Bridge} Bridge
+ * @typedef {import("../../dist/definitions.js").Imports} Imports
  */
-function optionsOf(bridge) {
-  const { settings, isThread, node } = bridge.host;
-  return [
-    () => settings.stacks === "verify",
-    () => bridge.tableMemory().budget,
-    () => bridge.tableMemory().reserve,
-    () => ["all", "sampled", "none"].indexOf(settings.callers),
-    () => settings.sample,
-    () => settings.hasSideModules,
-    () => settings.sbrkAborts,
-    () => !!node || (isThread && "WorkerGlobalScope" in globalThis),
+
+const CALLERS = {
+  all: C.EMHEAP_CALLERS_ALL,
+  sampled: C.EMHEAP_CALLERS_SAMPLED,
+  none: C.EMHEAP_CALLERS_NONE,
+};
+
+/** @param {Bridge} bridge */
+function settingsImports(bridge) {
+  const { settings, isThread, node, view } = bridge.host;
+  /** @type {Record<number, () => number | boolean>} */
+  const options = {
+    [C.EMHEAP_OPTION_VERIFY]: () => settings.stacks === "verify",
+    [C.EMHEAP_OPTION_BUDGET]: () => bridge.tableMemory().budget,
+    [C.EMHEAP_OPTION_RESERVE]: () => bridge.tableMemory().reserve,
+    [C.EMHEAP_OPTION_CALLERS]: () => CALLERS[settings.callers],
+    [C.EMHEAP_OPTION_SAMPLE]: () => settings.sample,
+    [C.EMHEAP_OPTION_SIDE_MODULES]: () => settings.hasSideModules,
+    [C.EMHEAP_OPTION_SBRK_ABORTS]: () => settings.sbrkAborts,
+    [C.EMHEAP_OPTION_CAN_WAIT]: () => !!node || (isThread && "WorkerGlobalScope" in globalThis),
     // Not Math.random, which an app may have seeded. Node is slow to load crypto.
-    () =>
+    [C.EMHEAP_OPTION_SEED]: () =>
       (node ? process.hrtime()[1] : globalThis.crypto?.getRandomValues(new Uint32Array(1))[0]) ??
       Date.now() % 2 ** 32,
-    () => bridge.canWalkHeap,
-    () => Number(bridge.commands.running[0].argument),
-  ];
+    [C.EMHEAP_OPTION_CAN_WALK_HEAP]: () => bridge.canWalkHeap,
+  };
+  /** @satisfies {Partial<Imports>} */
+  const imports = {
+    option: (option) => Number(options[option]()),
+    settings: (to, capacity) => {
+      const { build, stacks, callers, interval, memory } = settings;
+      const json = JSON.stringify({ ...build, stacks, callers, interval, budget: memory.budget });
+      return encodeText(view(to, capacity), json);
+    },
+    now: () =>
+      typeof performance === "undefined" ? Date.now() : performance.timeOrigin + performance.now(),
+  };
+  return imports;
+}
+
+/** @param {Bridge} bridge */
+function recordingImports(bridge) {
+  const { host, commands, recording } = bridge;
+  /** @type {Uint8Array[]} */
+  const graph = [];
+  /** @type {Record<number, () => Uint8Array | undefined>} */
+  const openers = {
+    [C.EMHEAP_JS_RECORDING]: () => recording.bytes(),
+    [C.EMHEAP_JS_SNAPSHOT_PAIR]: () => commands.snapshotPair,
+    [C.EMHEAP_JS_GRAPH]: () => joinBytes(graph.splice(0)),
+  };
+  /** @type {(Uint8Array | undefined)[]} */
+  const open = [];
+  /** @satisfies {Partial<Imports>} */
+  const imports = {
+    append_to_recording: (bytes, size) => recording.append(host.view(bytes, size).slice()),
+    snapshot_taken: (isMark, label, liveBytes) => {
+      if (!host.node)
+        showInPerformancePanel(isMark ? label : "snapshot", "Live", liveBytes, Boolean(isMark));
+      warnOnError(() => bridge.toMainThread({ snapshotTaken: true }));
+    },
+    append_to_graph: (bytes, size) => graph.push(host.view(bytes, size).slice()),
+    open_buffer: (buffer) => {
+      open[buffer] = openers[buffer]();
+      return open[buffer]?.length ?? 0;
+    },
+    read_buffer: (buffer, at, to, size) =>
+      host.view(to, size).set(open[buffer]?.subarray(at, at + size) ?? []),
+    close_buffer: (buffer) => delete open[buffer],
+  };
+  return imports;
 }
 
 /**
- * @param {import("./bridge.js").Bridge} bridge
- * @returns {Record<string, Import>}
+ * @param {Bridge} bridge
+ * @returns {Imports}
  */
-function recordingImportsOf({ host, commands, recording }) {
-  /**
-   * In the order of emheap_held.
-   * @type {(Uint8Array | undefined)[]}
-   */
-  const held = [];
-  /** @type {Uint8Array[]} */
-  const graph = [];
-  const holders = [() => recording.bytes(), () => commands.pair, () => joinBytes(graph.splice(0))];
-  const gauges = new Gauges(host.probes);
-  return {
-    hold_graph: (bytes, size) => graph.push(host.view(bytes, size).slice()),
-    read_gauges: (stackBytes) => {
-      warnOnError(() => gauges.read(stackBytes));
-      return gauges.all.length;
-    },
-    gauge_name: (gauge, to, size) => encodeText(host.view(to, size), gauges.all[gauge - 1].name),
-    gauge_change: (gauge) => gauges.all[gauge - 1].value - gauges.all[gauge - 1].recorded,
-    record: (bytes, size) => recording.arriving.push(host.view(bytes, size).slice()),
-    settings: (to, size) => {
-      const { build, stacks, callers, interval, memory } = host.settings;
-      const json = JSON.stringify({ ...build, stacks, callers, interval, budget: memory.budget });
-      return encodeText(host.view(to, size), json);
-    },
-    open: (which) => {
-      held[which] = holders[which]();
-      return held[which]?.length;
-    },
-    read: (which, at, to, size) =>
-      host.view(to, size).set(held[which]?.subarray(at, at + size) ?? []),
-    close: (which) => delete held[which],
-  };
-}
-
-/** @param {import("./bridge.js").Bridge} bridge */
 export function importsOf(bridge) {
-  const { host, commands, outOfMemory } = bridge;
-  const options = optionsOf(bridge);
-  const engine = new EngineStack(host.settings);
-  /** @type {Record<string, Import>} */
-  const numeric = {
-    option: (index) => Number(options[index]()),
+  const { host, commands } = bridge;
+  return {
+    get_top: () => 0,
+    set_top: () => {},
+    set_limit: () => {},
+
     started: () => bridge.start(),
-    allocation_failed: () => outOfMemory.report(false),
-    aborting: () => (bridge.started || host.isThread) && bridge.end(outOfMemory.report(true)),
-    exited: () => bridge.end(true),
-    event: (which, first, second) => {
-      const [type, firstKey, secondKey] = EVENTS_FROM_C[which];
-      if (type === "grow" && !host.node)
-        showInPerformancePanel("memory grew", "Memory", second, false);
-      bridge.toMainThread({ event: { type, [firstKey]: first, [secondKey]: second } });
+    allocation_failed: () => bridge.outOfMemory.report(false),
+    memory_grew: (previousBytes, memoryBytes) => {
+      if (!host.node) showInPerformancePanel("memory grew", "Memory", memoryBytes, false);
+      bridge.toMainThread({ event: { type: "grow", previousBytes, memoryBytes } });
     },
-    ...recordingImportsOf(bridge),
-    ...scanImportsOf(host),
-    argument: (to, capacity) => commands.giveArgument(host.view(to, capacity)),
+    limit_passed: (limitBytes, liveBytes) =>
+      bridge.toMainThread({ event: { type: "limit", limitBytes, liveBytes } }),
+    warn,
+
+    argument: (to, capacity) => encodeText(host.view(to, capacity), commands.argument()),
+    number_argument: () => Number(commands.argument()),
     output: (bytes, size) => commands.takeOutput(host.view(bytes, size)),
-    capture: (limit) => engine.capture(limit >>> 0),
-    frame_kind: (index) => engine.kindOf(index),
-    frame_value: (index) => engine.valueAt(index),
-    remember_frame: (index, value) => engine.remember(index, value),
-    frame_name: (index, to, size) => encodeText(host.view(to, size), engine.nameOf(index)),
-    frame_file: (index, to, size) => encodeText(host.view(to, size), engine.fileOf(index)),
-    frame_line: (index) => engine.lineOf(index),
-    frame_column: (index) => engine.columnOf(index),
+    write: (path) => {
+      try {
+        bridge.save(path);
+        return C.EMHEAP_OK;
+      } catch (error) {
+        warn(`emheap_write: ${messageOf(error)}`);
+        return error instanceof CommandError ? error.status : C.EMHEAP_WRITE_FAILED;
+      }
+    },
+
+    ...settingsImports(bridge),
+    ...recordingImports(bridge),
+    ...gaugeImports(host),
+    ...heapScanImports(host),
+    ...engineStackImports(host),
   };
-  /** @param {string} path */
-  const write = (path) => {
-    try {
-      bridge.save(path);
-      return Status.ok;
-    } catch (error) {
-      warn(`emheap_write: ${messageOf(error)}`);
-      return error instanceof CommandError ? error.status : Status.writeFailed;
-    }
-  };
-  /**
-   * @param {string | undefined} label
-   * @param {number} liveBytes
-   */
-  const recorded = (label, liveBytes) => {
-    if (!host.node)
-      showInPerformancePanel(label ?? "snapshot", "Live", liveBytes, label !== undefined);
-    warnOnError(() => bridge.toMainThread({ spooled: true }));
-  };
-  return Object.assign(numeric, { warn, write, recorded });
 }

@@ -53,13 +53,14 @@ export class OutOfMemory {
   }
 
   /**
-   * Runs on the thread whose allocation failed. Returns false at an abort with no such failure.
+   * Prints the report, on the thread whose allocation failed. Returns false if none has just failed,
+   * as at an abort for another reason.
    * @param {boolean} aborting
    */
   report(aborting) {
     if (this.reporting) return false;
     this.reporting = true;
-    const facts = warnOnError(() => this.bridge.commands.failure());
+    const facts = warnOnError(() => this.bridge.commands.failureReport());
     this.reporting = false;
     if (!facts) return false;
     const report = { ...facts, aborting };
@@ -71,7 +72,8 @@ export class OutOfMemory {
   }
 
   /**
-   * Runs on the main thread.
+   * Marks the recording, fires the event, and at an abort downloads a profile. Runs on the main
+   * thread.
    * @param {import("../api.js").FailureReport} report
    */
   announce(report) {
@@ -79,7 +81,7 @@ export class OutOfMemory {
     const preventDefault = () => {
       declined = true;
     };
-    warnOnError(() => this.bridge.commands.tell("mark", "out-of-memory"));
+    warnOnError(() => this.bridge.commands.mark("out-of-memory"));
     const results = this.bridge.events.fire({ ...report, type: "out-of-memory", preventDefault });
     declined ||= results.includes(false);
     if (report.aborting && !declined && !this.bridge.host.node) {

@@ -1,30 +1,33 @@
-// The recording, in JS memory. C writes and reads its records; this knows only where each ends.
+// Keeps the app's recording in JS memory. C writes the records and reads them back; this file only
+// splits the stream into snapshots, so that automatic ones can be merged when there are too many.
+import * as C from "../../dist/definitions.js";
+import { joinBytes } from "./bytes.js";
 import { warnOnError } from "./console.js";
-import { joinBytes } from "./memory.js";
 
-// See src/profile/recording.h.
-const FIRST_RECORD = 12;
-const RECORD_HEAD = 6;
-const RECORD_TAIL = 4;
-
-// Past either, automatic snapshots are merged into their successors.
+// Past either limit, automatic snapshots are merged into their successors.
 const MOST_AUTOMATIC = 1000;
 const MOST_AUTOMATIC_BYTES = 32 * 2 ** 20;
 
-/** @typedef {{tables: Uint8Array[], snapshot: Uint8Array, time: number, automatic: boolean}} Step */
+/**
+ * A snapshot record, and the records since the one before, which add to the tables.
+ * @typedef {{tables: Uint8Array[], snapshot: Uint8Array, time: number, automatic: boolean}} Step
+ */
 
 export class Recording {
   /** @type {Step[]} */
   steps = [];
-  /** @type {Uint8Array[]} */
+  /**
+   * Bytes that have not been split into records yet.
+   * @type {Uint8Array[]}
+   */
   arriving = [];
   /**
-   * What came after the last snapshot.
+   * The records after the last snapshot.
    * @type {Uint8Array[]}
    */
   tables = [];
   /** @type {import("./types.js").Sink[]} */
-  taps = [];
+  subscribers = [];
 
   /** @param {(pair: Uint8Array) => Uint8Array} merge */
   constructor(merge) {
@@ -36,42 +39,53 @@ export class Recording {
   }
 
   /**
-   * Gives `sink` what there is, and then all that follows, unthinned.
+   * Gives `sink` the recording so far, and then every later record, none of them merged.
    * @param {import("./types.js").Sink} sink
    */
-  tap(sink) {
+  subscribe(sink) {
     const soFar = joinBytes([this.bytes(), ...this.tables]);
     if (soFar.length > 0) sink(soFar);
-    this.taps.push(sink);
+    this.subscribers.push(sink);
   }
 
-  /** Call when whole records have arrived. */
-  settle() {
+  /** @param {Uint8Array} bytes the next piece of the stream, which may end inside a record */
+  append(bytes) {
+    this.arriving.push(bytes);
+  }
+
+  /** Stores what has been appended, and sends it to the subscribers. It must be whole records. */
+  commit() {
     if (this.arriving.length === 0) return;
     const bytes = joinBytes(this.arriving.splice(0));
     const view = new DataView(bytes.buffer);
     let kept = 0;
-    let at = this.steps.length + this.tables.length > 0 ? 0 : FIRST_RECORD;
+    let at = this.steps.length + this.tables.length > 0 ? 0 : C.EMHEAP_FIRST_RECORD;
     while (at < bytes.length) {
-      const kind = String.fromCharCode(bytes[at]);
-      const end = at + RECORD_HEAD + view.getUint32(at + 1, true) + RECORD_TAIL;
-      if ("AME".includes(kind)) {
+      const kind = bytes[at];
+      const end =
+        at + C.EMHEAP_RECORD_HEAD_SIZE + view.getUint32(at + 1, true) + C.EMHEAP_RECORD_TAIL_SIZE;
+      const automatic = kind === C.EMHEAP_RECORD_AUTOMATIC;
+      const isSnapshot = automatic || kind === C.EMHEAP_RECORD_MARK;
+      if (isSnapshot || kind === C.EMHEAP_RECORD_END) {
         if (at > kept) this.tables.push(bytes.slice(kept, at));
         kept = end;
       }
-      if ("AM".includes(kind)) {
+      if (isSnapshot) {
         const [tables, snapshot] = [this.tables.splice(0), bytes.slice(at, end)];
-        this.steps.push({ tables, snapshot, time: Date.now(), automatic: kind === "A" });
+        this.steps.push({ tables, snapshot, time: Date.now(), automatic });
       }
       at = end;
     }
     if (at > kept) this.tables.push(bytes.slice(kept));
-    for (const sink of this.taps) warnOnError(() => sink(bytes));
-    if (this.steps[this.steps.length - 1]?.automatic) while (this.thin());
+    for (const sink of this.subscribers) warnOnError(() => sink(bytes));
+    if (this.steps[this.steps.length - 1]?.automatic) while (this.mergeOne());
   }
 
-  /** Drops the snapshot that leaves the shortest gap, if there are too many. */
-  thin() {
+  /**
+   * If there are too many automatic snapshots, merges one into its successor and returns true. It
+   * picks the one whose loss leaves the shortest gap in time.
+   */
+  mergeOne() {
     const { steps } = this;
     let [count, size, best, shortest] = [0, 0, 0, Number.POSITIVE_INFINITY];
     steps.forEach((step, i) => {

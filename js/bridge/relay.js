@@ -5,8 +5,8 @@
  * @property {import("../api.js").FailureReport} [report]
  * @property {import("./types.js").AnyEvent} [event]
  * @property {import("./types.js").SavedFile} [file]
- * @property {string} [path] to save the recording at
- * @property {boolean} [spooled] The recording has a new snapshot.
+ * @property {string} [path] to export to, in a format that needs the main thread
+ * @property {boolean} [snapshotTaken] The recording has a new snapshot.
  */
 
 export class Relay {
@@ -18,9 +18,9 @@ export class Relay {
     this.bridge = bridge;
   }
 
-  /** Channels are shared by every tab of an origin, so the name has this instance's token. */
+  /** Channels are shared by every tab of an origin, so the name has this instance's id. */
   open() {
-    this.channel ??= new BroadcastChannel(`emheap:${this.bridge.commands.identity().token}`);
+    this.channel ??= new BroadcastChannel(`emheap:${this.bridge.commands.identity().instanceId}`);
     Reflect.get(this.channel, "unref")?.call(this.channel);
     return this.channel;
   }

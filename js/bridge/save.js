@@ -1,3 +1,5 @@
+// Saves an export: as a download in a page, or as a file under Node.
+
 // Long enough for a "Save as" dialog.
 const DOWNLOAD_LIFETIME_MS = 10 * 60 * 1000;
 

@@ -1,3 +1,5 @@
+// The types that the files of the bridge share.
+
 export interface TableMemory {
   budget: number;
   reserve: number;
@@ -49,8 +51,7 @@ export interface Host {
   exitStatus(): number | undefined;
   /** Whether this is a pthread or a Wasm Worker. */
   isThread: boolean;
-  /** Under Node only. */
-  /** Loading the workers takes several milliseconds. */
+  /** Under Node only. `workers` is a function because loading them takes several milliseconds. */
   node?: { fs: typeof import("node:fs"); workers: () => typeof import("node:worker_threads") };
 }
 
@@ -64,6 +65,7 @@ export interface Control {
   module: object;
   isStarted(): boolean;
   exitStatus(): number | undefined;
+  /** Gives `sink` the recording so far, and then each later record. */
   tap(sink: Sink): void;
   setInterval(milliseconds: number): void;
   /** Ends the recording, with a heap graph if that is wanted and can be had. */

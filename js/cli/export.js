@@ -22,7 +22,7 @@ function exportFile(file, { out, metric = METRICS[0], at, ...filter }) {
       [at, focus, ignore, heap, thread].some((value) => value !== undefined),
   };
   writeOutput(out, (sink) =>
-    file.engine.call("ask", Buffer.from(JSON.stringify(request)), `write ${out}`, sink),
+    file.analyzer.call("ask", Buffer.from(JSON.stringify(request)), `write ${out}`, sink),
   );
 }
 

@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { createServer } from "node:http";
-import { newEngine } from "../analysis/open.js";
+import { newAnalyzer } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
 import { reportPage } from "./report-page.js";
 import { collectSources } from "./report-sources.js";
@@ -39,7 +39,7 @@ export class LiveReport {
       response.end(
         JSON.stringify(
           roots
-            ? collectSources(new ProfileFile(newEngine(), "", this.read()).frames, roots)
+            ? collectSources(new ProfileFile(newAnalyzer(), "", this.read()).frames, roots)
             : null,
         ),
       );
@@ -53,7 +53,7 @@ export class LiveReport {
    * @param {string} name
    */
   async start(name) {
-    const page = await reportPage(
+    const page = reportPage(
       { name, sources: this.roots ? collectSources([], this.roots) : null, isLive: true },
       Buffer.alloc(0),
     );

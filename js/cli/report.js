@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { InputError } from "../analysis/errors.js";
-import { newEngine, readInput, refuseToReplace, writeOutput } from "../analysis/open.js";
+import { newAnalyzer, readInput, refuseToReplace, writeOutput } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
 import { formatSize } from "../analysis/sizes.js";
 import { addExamples } from "./options.js";
@@ -16,9 +16,9 @@ async function report(path, { out, sourceRoot = ["."], sources: withSources }) {
   if (!/\.html?$/i.test(out)) throw new InputError("--out must end in .html.");
   refuseToReplace(out, [path]);
   const bytes = readInput(path);
-  const file = new ProfileFile(newEngine(), path, bytes);
+  const file = new ProfileFile(newAnalyzer(), path, bytes);
   const sources = withSources ? collectSources(file.frames, sourceRoot) : null;
-  const page = Buffer.from(await reportPage({ name: basename(path), sources }, bytes));
+  const page = Buffer.from(reportPage({ name: basename(path), sources }, bytes));
   writeOutput(out, (sink) => sink(page));
   printWarnings(file.warnings());
   const hasNone = sources?.length === 0 && file.frames.some(({ line }) => line);

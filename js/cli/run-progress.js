@@ -13,7 +13,7 @@ export class Progress {
     this.cycles = cycles;
   }
 
-  /** @param {import("../drive/scenario.js").News} news */
+  /** @param {import("../session/scenario.js").News} news */
   tell({ cycle, liveBytes, warning }) {
     if (warning && !this.warnings.has(warning)) printWarnings([warning]);
     this.warnings.add(warning);

@@ -5,9 +5,9 @@ import { basename, join, resolve } from "node:path";
 import { Option } from "commander";
 import { InputError } from "../analysis/errors.js";
 import { snapshotName } from "../bridge/save.js";
-import { NOT_LINKED } from "../drive/driver.js";
-import { runNode } from "../drive/run-node.js";
-import { runPage } from "../drive/run-page.js";
+import { NOT_LINKED } from "../session/driver.js";
+import { runNode } from "../session/run-node.js";
+import { runPage } from "../session/run-page.js";
 import { LiveReport } from "./live.js";
 import { addExamples, countFor } from "./options.js";
 import { printWarnings } from "./print.js";
@@ -62,7 +62,7 @@ async function run(target, parameters, options) {
   try {
     folders.push(folderBeside(out));
     if (cpu) folders.push(folderBeside(cpu));
-    /** @type {import("../drive/types.js").Job} */
+    /** @type {import("../session/types.js").Job} */
     const job = {
       ...options,
       target: /^https?:\/\//.test(target) ? target : resolve(target),

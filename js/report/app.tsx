@@ -1,5 +1,5 @@
 import { useEffect, useErrorBoundary, useMemo, useState } from "preact/hooks";
-import { Engine } from "../analysis/engine.js";
+import { Analyzer } from "../analysis/analyzer.js";
 import { ProfileFile } from "../analysis/profile-file.js";
 import { messageOf } from "../bridge/console.js";
 import { Explorer, VIEWS } from "./explorer.tsx";
@@ -21,8 +21,8 @@ interface AppProps {
 
 /** They share an analysis of their own, whose memory goes with them. */
 function openAll(analysis: WebAssembly.Module, inputs: [string, Uint8Array][]): ProfileFile[] {
-  const engine = new Engine(analysis);
-  return inputs.map(([name, bytes]) => new ProfileFile(engine, name, bytes));
+  const analyzer = new Analyzer(analysis);
+  return inputs.map(([name, bytes]) => new ProfileFile(analyzer, name, bytes));
 }
 
 /** The older of two comes first. */

@@ -1,6 +1,6 @@
 // The tabs, the controls that they share, and the view itself.
 import { useMemo } from "preact/hooks";
-import { joinBytes } from "../bridge/memory.js";
+import { joinBytes } from "../bridge/bytes.js";
 import { download, snapshotName } from "../bridge/save.js";
 import { Functions } from "./functions.tsx";
 import { Memory } from "./memory.tsx";

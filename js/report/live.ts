@@ -1,6 +1,6 @@
 // Follows a recording as it grows. js/cli/live.js is the other side.
 import type { ProfileFile } from "../analysis/profile-file.js";
-import { joinBytes } from "../bridge/memory.js";
+import { joinBytes } from "../bridge/bytes.js";
 import type { Sources } from "./payload.ts";
 
 const PAUSE_MS = 1000;

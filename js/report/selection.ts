@@ -127,7 +127,7 @@ export class Selection {
   export(extension: string): Uint8Array[] {
     const pieces: Uint8Array[] = [];
     const request = JSON.stringify({ ...this.request(), ask: "export", path: extension });
-    this.file.engine.call("ask", new TextEncoder().encode(request), "export", (bytes) =>
+    this.file.analyzer.call("ask", new TextEncoder().encode(request), "export", (bytes) =>
       pieces.push(bytes.slice()),
     );
     return pieces;

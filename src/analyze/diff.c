@@ -5,34 +5,34 @@
 typedef struct {
   const emheap_recording *recording;
   double sign;
-  emheap_figures *figures;
+  emheap_metrics *figures;
   uint32_t *groups;
   uint32_t *places;
 } side;
 
 static void add_side(const side *own, emheap_metric ranking, emheap_finding *items,
                      double *by_place) {
-  for (uint32_t row = 1; row <= emheap_row_count(own->recording); row++) {
+  for (uint32_t stack = 1; stack <= emheap_stack_count(own->recording); stack++) {
     for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
       double amount =
-          own->sign * emheap_amount(own->recording, row, own->figures[row].metrics[metric]);
-      items[own->groups[row]].metrics[metric] += amount;
-      by_place[own->places[row]] += metric == (int)ranking ? amount : 0;
+          own->sign * emheap_amount(own->recording, stack, own->figures[stack].metrics[metric]);
+      items[own->groups[stack]].metrics[metric] += amount;
+      by_place[own->places[stack]] += metric == (int)ranking ? amount : 0;
     }
   }
 }
 
 // A group shows the lines of the member that did most to move it, as the later side has them.
-static void choose_rows(const side *own, emheap_metric ranking, emheap_finding *items,
-                        const double *by_place, double *scores) {
-  for (uint32_t row = 1; row <= emheap_row_count(own->recording); row++) {
-    emheap_finding *item = &items[own->groups[row]];
+static void choose_stacks(const side *own, emheap_metric ranking, emheap_finding *items,
+                          const double *by_place, double *scores) {
+  for (uint32_t stack = 1; stack <= emheap_stack_count(own->recording); stack++) {
+    emheap_finding *item = &items[own->groups[stack]];
     item->rank = item->metrics[ranking];
-    double score = item->rank > 0 ? by_place[own->places[row]] : -by_place[own->places[row]];
-    if (item->recording != own->recording || score > scores[own->groups[row]]) {
-      scores[own->groups[row]] = score;
+    double score = item->rank > 0 ? by_place[own->places[stack]] : -by_place[own->places[stack]];
+    if (item->recording != own->recording || score > scores[own->groups[stack]]) {
+      scores[own->groups[stack]] = score;
       item->recording = own->recording;
-      item->row = row;
+      item->stack = stack;
     }
   }
 }
@@ -49,9 +49,9 @@ emheap_findings emheap_diff(const emheap_view *before, const emheap_view *after,
     sides[i] = (side){.recording = view->selection.recording,
                       .sign = i == 0 ? -1 : 1,
                       .figures = emheap_figures_at(view->selection.recording, view->snapshot),
-                      .groups = emheap_group_rows(&groups, &view->selection)};
+                      .groups = emheap_group_stacks(&groups, &view->selection)};
     sides[i].places = likeness == EMHEAP_BY_PLACE ? sides[i].groups
-                                                  : emheap_group_rows(&places, &view->selection);
+                                                  : emheap_group_stacks(&places, &view->selection);
   }
   emheap_finding *items = emheap_new_array(groups.paths.count, sizeof *items);
   double *by_place =
@@ -61,7 +61,7 @@ emheap_findings emheap_diff(const emheap_view *before, const emheap_view *after,
     add_side(&sides[i], metric, items, by_place);
   }
   for (int i = first; i < 2; i++) {
-    choose_rows(&sides[i], metric, items, by_place, scores);
+    choose_stacks(&sides[i], metric, items, by_place, scores);
     free(sides[i].figures);
     if (sides[i].places != sides[i].groups) {
       free(sides[i].places);

@@ -1,7 +1,7 @@
 // The difference between two snapshots, of one recording or of two. That from the start to a
 // snapshot is the snapshot itself.
-#ifndef EMHEAP_DIFF_H
-#define EMHEAP_DIFF_H
+#ifndef EMHEAP_ANALYZE_DIFF_H
+#define EMHEAP_ANALYZE_DIFF_H
 
 #include "analyze/groups.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/bytes.h"
+#include "base/bytes.h"
 
 // Vertices are numbered from 1 in depth-first order here, and 0 is none.
 typedef struct {

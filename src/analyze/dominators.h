@@ -1,7 +1,7 @@
 // The dominator tree: a vertex's dominator is the last that every path from the top must pass.
 // It is Lengauer and Tarjan's algorithm with path compression, and uses no recursion.
-#ifndef EMHEAP_DOMINATORS_H
-#define EMHEAP_DOMINATORS_H
+#ifndef EMHEAP_ANALYZE_DOMINATORS_H
+#define EMHEAP_ANALYZE_DOMINATORS_H
 
 #include <stdint.h>
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-bool *emheap_selected_rows(const emheap_selection *selection) {
+bool *emheap_selected_stacks(const emheap_selection *selection) {
   const emheap_recording *recording = selection->recording;
   const emheap_call_tree *tree = &recording->model.profile.tree;
   uint8_t *flags = emheap_new_array(tree->count, sizeof *flags);
@@ -11,12 +11,12 @@ bool *emheap_selected_rows(const emheap_selection *selection) {
     const emheap_node *node = emheap_call_tree_node(tree, id);
     flags[id] = flags[node->parent] | selection->frame_flags[node->frame];
   }
-  bool *selected = emheap_new_array(emheap_row_count(recording), sizeof *selected);
-  for (uint32_t id = 1; id <= emheap_row_count(recording); id++) {
-    const emheap_ledger_row *row = emheap_row_of(recording, id);
+  bool *selected = emheap_new_array(emheap_stack_count(recording), sizeof *selected);
+  for (uint32_t id = 1; id <= emheap_stack_count(recording); id++) {
+    const emheap_stack_stats *stack = emheap_stats_of(recording, id);
     selected[id] =
-        (selection->heap == EMHEAP_ALL_HEAPS || selection->heap == row->heap) &&
-        (flags[row->node] & (selection->required | EMHEAP_IGNORE)) == selection->required;
+        (selection->heap == EMHEAP_ALL_HEAPS || selection->heap == stack->heap) &&
+        (flags[stack->node] & (selection->required | EMHEAP_IGNORE)) == selection->required;
   }
   free(flags);
   return selected;
@@ -40,7 +40,7 @@ static uint32_t key_of(emheap_groups *groups, const emheap_frames *frames, uint3
   return emheap_intern(&groups->frames, key->bytes, key->size);
 }
 
-uint32_t *emheap_group_rows(emheap_groups *groups, const emheap_selection *selection) {
+uint32_t *emheap_group_stacks(emheap_groups *groups, const emheap_selection *selection) {
   const emheap_recording *recording = selection->recording;
   const emheap_profile *profile = &recording->model.profile;
   emheap_buffer key = {0};
@@ -55,16 +55,16 @@ uint32_t *emheap_group_rows(emheap_groups *groups, const emheap_selection *selec
     const uint32_t step[] = {paths[node->parent], keys[node->frame]};
     paths[id] = step[1] ? emheap_intern(&groups->paths, step, sizeof step) : step[0];
   }
-  bool *selected = emheap_selected_rows(selection);
-  uint32_t *rows = emheap_new_array(emheap_row_count(recording), sizeof *rows);
-  for (uint32_t id = 1; id <= emheap_row_count(recording); id++) {
-    rows[id] = selected[id] ? paths[emheap_row_of(recording, id)->node] : 0;
+  bool *selected = emheap_selected_stacks(selection);
+  uint32_t *stacks = emheap_new_array(emheap_stack_count(recording), sizeof *stacks);
+  for (uint32_t id = 1; id <= emheap_stack_count(recording); id++) {
+    stacks[id] = selected[id] ? paths[emheap_stats_of(recording, id)->node] : 0;
   }
   emheap_buffer_free(&key);
   free(keys);
   free(paths);
   free(selected);
-  return rows;
+  return stacks;
 }
 
 void emheap_groups_free(emheap_groups *groups) {
@@ -81,7 +81,7 @@ static int compare_ranks(const void *first, const void *second) {
   if (a->rank != b->rank) {
     return fabs(a->rank) > fabs(b->rank) ? -1 : 1;
   }
-  return (a->row > b->row) - (a->row < b->row);
+  return (a->stack > b->stack) - (a->stack < b->stack);
 }
 
 emheap_findings emheap_rank_findings(emheap_finding *items, const emheap_groups *groups) {

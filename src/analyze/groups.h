@@ -1,10 +1,10 @@
 // Which of a recording's stacks a question is about, and which of them count as one. Stacks are
 // matched by their frames' text, so a group can span two recordings.
-#ifndef EMHEAP_GROUPS_H
-#define EMHEAP_GROUPS_H
+#ifndef EMHEAP_ANALYZE_GROUPS_H
+#define EMHEAP_ANALYZE_GROUPS_H
 
 #include "analyze/replay.h"
-#include "common/interner.h"
+#include "base/interner.h"
 
 #define EMHEAP_ALL_HEAPS UINT32_MAX
 #define EMHEAP_NO_HEAP (UINT32_MAX - 1)
@@ -23,8 +23,8 @@ typedef struct {
   uint8_t *frame_flags;
 } emheap_selection;
 
-// By ledger row. The caller frees it.
-bool *emheap_selected_rows(const emheap_selection *selection);
+// By ledger stack. The caller frees it.
+bool *emheap_selected_stacks(const emheap_selection *selection);
 
 typedef enum {
   EMHEAP_BY_PLACE,       // the same functions, lines and thread
@@ -38,8 +38,8 @@ typedef struct {
   emheap_interner paths;
 } emheap_groups;
 
-// By ledger row: its group, up to `paths.count`, or 0 if it is not selected. The caller frees it.
-uint32_t *emheap_group_rows(emheap_groups *groups, const emheap_selection *selection);
+// By ledger stack: its group, up to `paths.count`, or 0 if it is not selected. The caller frees it.
+uint32_t *emheap_group_stacks(emheap_groups *groups, const emheap_selection *selection);
 void emheap_groups_free(emheap_groups *groups);
 
 // A group's figures, and one stack to show for it.
@@ -47,7 +47,7 @@ typedef struct {
   double metrics[EMHEAP_METRIC_COUNT];
   double rank;
   const emheap_recording *recording;
-  uint32_t row;   // 0: the group has no stack
+  uint32_t stack; // 0: the group has no stack
   uint32_t rises; // see growth.h
 } emheap_finding;
 

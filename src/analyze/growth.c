@@ -40,7 +40,7 @@ enum { FIGURES = 2 };
 typedef struct {
   double live[FIGURES];
   emheap_trend trends[FIGURES];
-  uint32_t row;
+  uint32_t stack;
   bool touched;
 } series;
 
@@ -55,14 +55,15 @@ typedef struct {
 static void apply(following *state, uint32_t snapshot) {
   for (emheap_changes changes = emheap_changes_in(state->recording, snapshot);
        emheap_next_change(&changes);) {
-    uint32_t index = state->series_of[state->group_of[changes.row]];
+    uint32_t index = state->series_of[state->group_of[changes.stack]];
     if ((int)changes.metric >= FIGURES || index-- == 0) {
       continue;
     }
     series *own = &EMHEAP_ITEMS(series, state->all)[index];
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): series_of says that it is there
-    own->live[changes.metric] += emheap_amount(state->recording, changes.row, changes.cell.change);
-    own->row = (int64_t)changes.cell.change > 0 ? changes.row : own->row;
+    own->live[changes.metric] +=
+        emheap_amount(state->recording, changes.stack, changes.cell.change);
+    own->stack = (int64_t)changes.cell.change > 0 ? changes.stack : own->stack;
     if (!own->touched) {
       own->touched = true;
       emheap_append(&state->touched, &index, sizeof index);
@@ -90,21 +91,21 @@ static emheap_finding judge(const emheap_recording *recording, const series *own
   return (emheap_finding){.metrics = {bytes, blocks},
                           .rank = bytes,
                           .recording = recording,
-                          .row = own->row,
+                          .stack = own->stack,
                           .rises = own->trends[EMHEAP_LIVE_BYTES].rises};
 }
 
 emheap_findings emheap_growth(const emheap_selection *selection, const uint32_t *marks,
                               uint32_t count) {
   emheap_groups groups = {.likeness = EMHEAP_ACROSS_THREADS};
-  uint32_t *group_of = emheap_group_rows(&groups, selection);
+  uint32_t *group_of = emheap_group_stacks(&groups, selection);
   following state = {.recording = selection->recording,
                      .group_of = group_of,
                      .series_of = emheap_new_array(groups.paths.count, sizeof(uint32_t))};
-  for (uint32_t row = 1; row <= emheap_row_count(state.recording); row++) {
-    if (group_of[row] && !state.series_of[group_of[row]]) {
-      emheap_append(&state.all, &(series){.row = row}, sizeof(series));
-      state.series_of[group_of[row]] = EMHEAP_COUNT(series, state.all);
+  for (uint32_t stack = 1; stack <= emheap_stack_count(state.recording); stack++) {
+    if (group_of[stack] && !state.series_of[group_of[stack]]) {
+      emheap_append(&state.all, &(series){.stack = stack}, sizeof(series));
+      state.series_of[group_of[stack]] = EMHEAP_COUNT(series, state.all);
     }
   }
   for (uint32_t mark = 0, snapshot = 1; mark < count; mark++) {
@@ -116,7 +117,7 @@ emheap_findings emheap_growth(const emheap_selection *selection, const uint32_t 
   emheap_finding *items = emheap_new_array(groups.paths.count, sizeof *items);
   for (uint32_t i = 0; i < EMHEAP_COUNT(series, state.all); i++) {
     const series *own = &EMHEAP_ITEMS(series, state.all)[i];
-    items[group_of[own->row]] = judge(state.recording, own, count);
+    items[group_of[own->stack]] = judge(state.recording, own, count);
   }
   emheap_findings findings = emheap_rank_findings(items, &groups);
   free(group_of);

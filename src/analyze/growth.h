@@ -8,8 +8,8 @@
 //                                          is less. So a buffer that comes and goes is no leak.
 //
 // Threads come and go too, so a stack is the same on any of them.
-#ifndef EMHEAP_GROWTH_H
-#define EMHEAP_GROWTH_H
+#ifndef EMHEAP_ANALYZE_GROWTH_H
+#define EMHEAP_ANALYZE_GROWTH_H
 
 #include "analyze/groups.h"
 

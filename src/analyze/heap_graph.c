@@ -11,7 +11,7 @@ typedef struct {
   const emheap_source *source;
   emheap_heap_graph *graph;
   emheap_buffer own_names; // uint32_t, by the stream's numbers
-  uint32_t *row_names;
+  uint32_t *stack_names;
   uint32_t edge_count;
   uint32_t seen; // how many are in `order`
   uint32_t spread;
@@ -27,7 +27,8 @@ static uint32_t intern_text(building *state, const emheap_vertex *vertex) {
     emheap_put(&text, emheap_root_suffix(vertex->kind));
   } else {
     const emheap_profile *profile = &state->recording->model.profile;
-    uint32_t owner = emheap_owner_of(profile, emheap_row_of(state->recording, vertex->row)->node);
+    uint32_t owner =
+        emheap_owner_of(profile, emheap_stats_of(state->recording, vertex->stack)->node);
     emheap_put_label(&text, &profile->frames, owner,
                      (emheap_text_style){.limit = EMHEAP_LONGEST_GRAPH_NAME});
   }
@@ -37,12 +38,12 @@ static uint32_t intern_text(building *state, const emheap_vertex *vertex) {
 static uint32_t name_of(building *state, const emheap_vertex *vertex) {
   if (vertex->names_anew) {
     emheap_append(&state->own_names, &(uint32_t){intern_text(state, vertex)}, sizeof(uint32_t));
-  } else if (!vertex->name && !state->row_names[vertex->row]) {
-    state->row_names[vertex->row] = intern_text(state, vertex);
+  } else if (!vertex->name && !state->stack_names[vertex->stack]) {
+    state->stack_names[vertex->stack] = intern_text(state, vertex);
   }
   // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the reader allows only known names
   return vertex->name ? EMHEAP_ITEMS(uint32_t, state->own_names)[vertex->name - 1]
-                      : state->row_names[vertex->row];
+                      : state->stack_names[vertex->stack];
 }
 
 static void add_edge(building *state, uint32_t target, uint64_t offset) {
@@ -52,7 +53,8 @@ static void add_edge(building *state, uint32_t target, uint64_t offset) {
 
 static void make_room(building *state) {
   emheap_heap_graph *graph = state->graph;
-  emheap_graph_reader reader = emheap_read_graph(state->source, emheap_row_count(state->recording));
+  emheap_graph_reader reader =
+      emheap_read_graph(state->source, emheap_stack_count(state->recording));
   size_t edges = ADDED_VERTICES;
   for (; emheap_next_vertex(&reader); edges++) {
     for (emheap_link link; emheap_next_link(&reader, &link);) {
@@ -69,12 +71,13 @@ static void make_room(building *state) {
 }
 
 static void read_vertices(building *state) {
-  emheap_graph_reader reader = emheap_read_graph(state->source, emheap_row_count(state->recording));
+  emheap_graph_reader reader =
+      emheap_read_graph(state->source, emheap_stack_count(state->recording));
   while (emheap_next_vertex(&reader)) {
     const emheap_vertex *vertex = &reader.vertex;
     state->graph->vertices[reader.count - 1] = (emheap_held_block){.address = vertex->address,
                                                                    .size = vertex->size,
-                                                                   .row = vertex->row,
+                                                                   .stack = vertex->stack,
                                                                    .name = name_of(state, vertex),
                                                                    .kind = (uint8_t)vertex->kind};
     for (emheap_link link; emheap_next_link(&reader, &link);) {
@@ -195,13 +198,14 @@ emheap_heap_graph emheap_heap_graph_at(const emheap_recording *recording, uint32
   building state = {.recording = recording,
                     .source = &source,
                     .graph = &graph,
-                    .row_names = emheap_new_array(emheap_row_count(recording), sizeof(uint32_t))};
+                    .stack_names =
+                        emheap_new_array(emheap_stack_count(recording), sizeof(uint32_t))};
   make_room(&state);
   read_vertices(&state);
   find_paths(&state);
   find_retained(&graph);
   emheap_buffer_free(&state.own_names);
-  free(state.row_names);
+  free(state.stack_names);
   return graph;
 }
 

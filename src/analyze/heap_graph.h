@@ -5,13 +5,13 @@
 //         └ (unreachable) ─ …                    the rest, from the blocks that nothing points at
 //
 // A pointer from a lower line to a higher one keeps nothing alive, and is no part of any path.
-#ifndef EMHEAP_HEAP_GRAPH_H
-#define EMHEAP_HEAP_GRAPH_H
+#ifndef EMHEAP_ANALYZE_HEAP_GRAPH_H
+#define EMHEAP_ANALYZE_HEAP_GRAPH_H
 
 #include "analyze/dominators.h"
 #include "analyze/replay.h"
-#include "common/interner.h"
-#include "profile/graph.h"
+#include "base/interner.h"
+#include "recording/graph.h"
 
 typedef enum {
   EMHEAP_NOT_YET_SEEN,
@@ -24,7 +24,7 @@ typedef struct {
   uint64_t address;
   uint64_t size;
   uint64_t retained;
-  uint32_t row; // 0 unless it is a block
+  uint32_t stack; // 0 unless it is a block
   uint32_t name;
   uint32_t parent; // on a shortest path
   uint32_t edge;   // from there

@@ -30,7 +30,7 @@ static uint32_t path_from_leaf(emheap_paths *paths, const emheap_call_tree *tree
 }
 
 void emheap_paths_add(emheap_paths *paths, const emheap_keyed_view *keyed,
-                      const emheap_figures *figures, double sign) {
+                      const emheap_metrics *figures, double sign) {
   const emheap_recording *recording = keyed->view.selection.recording;
   const emheap_call_tree *tree = &recording->model.profile.tree;
   if (paths->list.size == 0) {
@@ -41,23 +41,23 @@ void emheap_paths_add(emheap_paths *paths, const emheap_keyed_view *keyed,
     const emheap_node *node = emheap_call_tree_node(tree, id);
     by_node[id] = extend(paths, by_node[node->parent], keyed->keys[node->frame]);
   }
-  bool *selected = emheap_selected_rows(&keyed->view.selection);
+  bool *selected = emheap_selected_stacks(&keyed->view.selection);
   bool in_bytes = emheap_metric_is_bytes(paths->metric);
-  for (uint32_t row = 1; row <= emheap_row_count(recording); row++) {
-    if (!selected[row]) {
+  for (uint32_t stack = 1; stack <= emheap_stack_count(recording); stack++) {
+    if (!selected[stack]) {
       continue;
     }
-    const uint64_t *metrics = figures[row].metrics;
-    uint32_t node = emheap_row_of(recording, row)->node;
+    const uint64_t *metrics = figures[stack].metrics;
+    uint32_t node = emheap_stats_of(recording, stack)->node;
     uint32_t path =
         paths->from_leaf ? path_from_leaf(paths, tree, keyed->keys, node) : by_node[node];
     path = path ? path : extend(paths, 0, keyed->keys[0]);
     double *own = EMHEAP_ITEMS(emheap_path, paths->list)[path].own;
     uint64_t total = metrics[in_bytes ? EMHEAP_TOTAL_BYTES : EMHEAP_TOTAL_BLOCKS];
-    own[EMHEAP_NET] += sign * emheap_amount(recording, row, metrics[paths->metric]);
-    own[EMHEAP_ALLOCATED] += sign * emheap_amount(recording, row, total);
+    own[EMHEAP_NET] += sign * emheap_amount(recording, stack, metrics[paths->metric]);
+    own[EMHEAP_ALLOCATED] += sign * emheap_amount(recording, stack, total);
     own[EMHEAP_FREED] +=
-        sign * emheap_amount(recording, row,
+        sign * emheap_amount(recording, stack,
                              total - metrics[in_bytes ? EMHEAP_LIVE_BYTES : EMHEAP_LIVE_BLOCKS]);
   }
   free(by_node);
@@ -69,10 +69,10 @@ void emheap_paths_free(emheap_paths *paths) {
   emheap_interner_free(&paths->index);
 }
 
-uint32_t emheap_site_of(const emheap_keyed_view *keyed, uint32_t row) {
+uint32_t emheap_site_of(const emheap_keyed_view *keyed, uint32_t stack) {
   const emheap_recording *recording = keyed->view.selection.recording;
-  const emheap_node *node =
-      emheap_call_tree_node(&recording->model.profile.tree, emheap_row_of(recording, row)->node);
+  const emheap_node *node = emheap_call_tree_node(&recording->model.profile.tree,
+                                                  emheap_stats_of(recording, stack)->node);
   while (node->frame && !keyed->keys[node->frame]) {
     node = emheap_call_tree_node(&recording->model.profile.tree, node->parent);
   }

@@ -1,8 +1,8 @@
 // Stacks as the report shows them: the page gives each frame a key, such as its function or its
 // file, or none to fold it away. Stacks with the same keys are one path, in one recording or across
 // two.
-#ifndef EMHEAP_PATHS_H
-#define EMHEAP_PATHS_H
+#ifndef EMHEAP_ANALYZE_PATHS_H
+#define EMHEAP_ANALYZE_PATHS_H
 
 #include "analyze/diff.h"
 
@@ -30,13 +30,13 @@ typedef struct {
 
 // Adds a view's stacks, or with a `sign` of -1 takes them off.
 void emheap_paths_add(emheap_paths *paths, const emheap_keyed_view *keyed,
-                      const emheap_figures *figures, double sign);
+                      const emheap_metrics *figures, double sign);
 
 // 0 if there is none.
 uint32_t emheap_paths_find(const emheap_paths *paths, uint32_t parent, uint32_t key);
 void emheap_paths_free(emheap_paths *paths);
 
 // The key of the innermost frame that has one.
-uint32_t emheap_site_of(const emheap_keyed_view *keyed, uint32_t row);
+uint32_t emheap_site_of(const emheap_keyed_view *keyed, uint32_t stack);
 
 #endif

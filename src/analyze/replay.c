@@ -8,7 +8,7 @@ emheap_changes emheap_changes_in(const emheap_recording *recording, uint32_t sna
 
 bool emheap_next_change(emheap_changes *changes) {
   bool found = emheap_next_cell(&changes->cursor, &changes->cell);
-  changes->row = (uint32_t)(changes->cell.key / EMHEAP_METRIC_COUNT);
+  changes->stack = (uint32_t)(changes->cell.key / EMHEAP_METRIC_COUNT);
   changes->metric = (emheap_metric)(changes->cell.key % EMHEAP_METRIC_COUNT);
   return found;
 }
@@ -24,8 +24,8 @@ void emheap_add_changes(const emheap_recording *recording, emheap_list list, uin
   }
 }
 
-emheap_figures *emheap_figures_at(const emheap_recording *recording, uint32_t snapshot) {
-  emheap_figures *rows = emheap_new_array(emheap_row_count(recording), sizeof *rows);
-  emheap_add_changes(recording, EMHEAP_LIST_OF_METRICS, 0, snapshot, (uint64_t *)rows);
-  return rows;
+emheap_metrics *emheap_figures_at(const emheap_recording *recording, uint32_t snapshot) {
+  emheap_metrics *stacks = emheap_new_array(emheap_stack_count(recording), sizeof *stacks);
+  emheap_add_changes(recording, EMHEAP_LIST_OF_METRICS, 0, snapshot, (uint64_t *)stacks);
+  return stacks;
 }

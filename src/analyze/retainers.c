@@ -14,7 +14,7 @@ static uint32_t group_under(emheap_buffer *list, emheap_interner *keys, uint32_t
       return above;
     }
   }
-  const uint32_t key[] = {parent, name, own->reach == EMHEAP_UNREACHABLE ? own->row : 0};
+  const uint32_t key[] = {parent, name, own->reach == EMHEAP_UNREACHABLE ? own->stack : 0};
   uint32_t group = emheap_intern(keys, key, sizeof key);
   if (group == EMHEAP_COUNT(emheap_retainer, *list)) {
     emheap_retainer added = {.parent = parent,
@@ -42,10 +42,10 @@ emheap_buffer emheap_group_retainers(const emheap_heap_graph *graph, bool by_dom
         &list, &keys, group_of[by_dominator ? graph->dominators[vertex] : own->parent], own);
     emheap_retainer *group = &EMHEAP_ITEMS(emheap_retainer, list)[group_of[vertex]];
     group->reach = own->reach;
-    if (own->row && !selected[own->row]) {
+    if (own->stack && !selected[own->stack]) {
       continue;
     }
-    group->count += own->row != 0;
+    group->count += own->stack != 0;
     group->size += own->size;
     if (group->example == EMHEAP_NO_VERTEX ||
         own->retained > graph->vertices[group->example].retained) {

@@ -3,8 +3,8 @@
 // Blocks of one name under one group are a group. A name that comes again on the way down returns
 // to its earlier group, so a list of a million nodes is one group, and not a million deep.
 // Unreachable blocks have no path to tell them apart, so their stacks do.
-#ifndef EMHEAP_RETAINERS_H
-#define EMHEAP_RETAINERS_H
+#ifndef EMHEAP_ANALYZE_RETAINERS_H
+#define EMHEAP_ANALYZE_RETAINERS_H
 
 #include "analyze/heap_graph.h"
 
@@ -19,7 +19,7 @@ typedef struct {
   uint64_t total;   // with the groups beneath it
 } emheap_retainer;
 
-// A list of emheap_retainer. Only the blocks of selected rows count.
+// A list of emheap_retainer. Only the blocks of selected stacks count.
 emheap_buffer emheap_group_retainers(const emheap_heap_graph *graph, bool by_dominator,
                                      const bool *selected);
 

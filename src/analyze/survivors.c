@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 static void add(emheap_interner *keys, emheap_buffer *cohorts, emheap_cohort change) {
-  const uint32_t key[] = {change.row, change.interval};
+  const uint32_t key[] = {change.stack, change.interval};
   uint32_t index = emheap_intern(keys, key, sizeof key) - 1;
   if (index == EMHEAP_COUNT(emheap_cohort, *cohorts)) {
     emheap_append(cohorts, &change, sizeof change);
@@ -23,17 +23,17 @@ bool emheap_cohorts_at(const emheap_recording *recording, uint32_t mark, emheap_
       uint64_t bytes = changes.metric == EMHEAP_LIVE_BYTES ? changes.cell.change : 0;
       uint64_t blocks = changes.metric == EMHEAP_LIVE_BLOCKS ? changes.cell.change : 0;
       if (bytes || blocks) {
-        add(&keys, cohorts, (emheap_cohort){changes.row, entry->interval, {bytes, blocks}});
+        add(&keys, cohorts, (emheap_cohort){changes.stack, entry->interval, {bytes, blocks}});
       }
     }
     emheap_cursor cursor = emheap_cursor_in(recording, entry->deaths);
     complete &= emheap_next_number(&cursor) == 0;
     while (cursor.at < cursor.end) {
       emheap_deaths dead = emheap_next_deaths(&cursor, recording, entry->interval);
-      add(&keys, cohorts, (emheap_cohort){dead.row, entry->interval, dead.weight});
+      add(&keys, cohorts, (emheap_cohort){dead.stack, entry->interval, dead.weight});
       add(&keys, cohorts,
           (emheap_cohort){
-              dead.row, dead.interval, {0 - dead.weight.bytes, 0 - dead.weight.blocks}});
+              dead.stack, dead.interval, {0 - dead.weight.bytes, 0 - dead.weight.blocks}});
     }
   }
   emheap_interner_free(&keys);
@@ -48,19 +48,20 @@ emheap_findings emheap_survivors(const emheap_selection *selection, const emheap
                                  uint32_t from, uint32_t to, emheap_metric metric) {
   const emheap_recording *recording = selection->recording;
   emheap_groups groups = {.likeness = EMHEAP_BY_PLACE};
-  uint32_t *group_of = emheap_group_rows(&groups, selection);
+  uint32_t *group_of = emheap_group_stacks(&groups, selection);
   emheap_finding *items = emheap_new_array(groups.paths.count, sizeof *items);
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_cohort, *cohorts); i++) {
     emheap_cohort cohort = EMHEAP_ITEMS(emheap_cohort, *cohorts)[i];
     if (cohort.interval >= intervals_up_to(recording, from) &&
         cohort.interval < intervals_up_to(recording, to)) {
-      emheap_finding *item = &items[group_of[cohort.row]];
-      item->metrics[EMHEAP_LIVE_BYTES] += emheap_amount(recording, cohort.row, cohort.weight.bytes);
+      emheap_finding *item = &items[group_of[cohort.stack]];
+      item->metrics[EMHEAP_LIVE_BYTES] +=
+          emheap_amount(recording, cohort.stack, cohort.weight.bytes);
       item->metrics[EMHEAP_LIVE_BLOCKS] +=
-          emheap_amount(recording, cohort.row, cohort.weight.blocks);
+          emheap_amount(recording, cohort.stack, cohort.weight.blocks);
       item->rank = item->metrics[metric];
       item->recording = recording;
-      item->row = cohort.row;
+      item->stack = cohort.stack;
     }
   }
   emheap_findings findings = emheap_rank_findings(items, &groups);

@@ -1,12 +1,12 @@
-// The blocks that are alive at a mark, by stack and by the interval of their birth. profile/ages.h
+// The blocks that are alive at a mark, by stack and by the interval of their birth. model/ages.h
 // says how that follows from what a recording holds.
-#ifndef EMHEAP_SURVIVORS_H
-#define EMHEAP_SURVIVORS_H
+#ifndef EMHEAP_ANALYZE_SURVIVORS_H
+#define EMHEAP_ANALYZE_SURVIVORS_H
 
 #include "analyze/groups.h"
 
 typedef struct {
-  uint32_t row;
+  uint32_t stack;
   uint32_t interval;
   emheap_weight weight; // as recorded; perhaps nothing
 } emheap_cohort;

@@ -1,10 +1,10 @@
 // What a reader must know when a snapshot is not exact. Viewers have no place for notes, so every
 // exporter makes it the root frame of every stack, where it cannot be missed and changes no sum.
-#ifndef EMHEAP_CAVEAT_H
-#define EMHEAP_CAVEAT_H
+#ifndef EMHEAP_EXPORT_CAVEAT_H
+#define EMHEAP_EXPORT_CAVEAT_H
 
-#include "export/writer.h"
-#include "profile/snapshot.h"
+#include "base/writer.h"
+#include "model/snapshot.h"
 
 bool emheap_has_caveat(const emheap_snapshot *snapshot);
 

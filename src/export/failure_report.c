@@ -1,7 +1,7 @@
 #include "export/failure_report.h"
 
 #include "export/text.h"
-#include "profile/stack_walk.h"
+#include "model/stack_walk.h"
 
 enum { TOP_HOLDERS = 5, MOST_FRAMES = 200 };
 
@@ -39,11 +39,11 @@ void emheap_put_failure_report(emheap_writer *writer, emheap_snapshot *snapshot,
   emheap_put(writer, ",\"topHolders\":[");
   uint32_t count = emheap_snapshot_rank(snapshot, 0, EMHEAP_LIVE_BYTES);
   for (uint32_t i = 0; i < count && i < TOP_HOLDERS; i++) {
-    const emheap_snapshot_row *row = emheap_snapshot_ranked(snapshot, i);
+    const emheap_snapshot_stack *stack = emheap_snapshot_ranked(snapshot, i);
     emheap_put(writer, i > 0 ? ",{" : "{");
-    put_member(writer, "bytes", row->metrics[EMHEAP_LIVE_BYTES]);
-    put_member(writer, "blocks", row->metrics[EMHEAP_LIVE_BLOCKS]);
-    put_stack(writer, snapshot->profile, row->node);
+    put_member(writer, "bytes", stack->metrics[EMHEAP_LIVE_BYTES]);
+    put_member(writer, "blocks", stack->metrics[EMHEAP_LIVE_BLOCKS]);
+    put_stack(writer, snapshot->profile, stack->node);
     emheap_put(writer, "}");
   }
   emheap_put(writer, "]}");

@@ -1,9 +1,9 @@
 // What the bridge is told about a failed allocation, as JSON.
-#ifndef EMHEAP_FAILURE_REPORT_H
-#define EMHEAP_FAILURE_REPORT_H
+#ifndef EMHEAP_EXPORT_FAILURE_REPORT_H
+#define EMHEAP_EXPORT_FAILURE_REPORT_H
 
-#include "export/writer.h"
-#include "profile/snapshot.h"
+#include "base/writer.h"
+#include "model/snapshot.h"
 
 typedef struct {
   uint64_t requested_bytes;

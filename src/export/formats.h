@@ -1,9 +1,9 @@
-// The export formats. Adding one takes a file with its exporter and a row in formats.c.
-#ifndef EMHEAP_FORMATS_H
-#define EMHEAP_FORMATS_H
+// The export formats. Adding one takes a file with its exporter and a stack in formats.c.
+#ifndef EMHEAP_EXPORT_FORMATS_H
+#define EMHEAP_EXPORT_FORMATS_H
 
-#include "export/writer.h"
-#include "profile/snapshot.h"
+#include "base/writer.h"
+#include "model/snapshot.h"
 
 // An exporter streams, allocates nothing, and may merge and reorder the snapshot.
 typedef void emheap_exporter(emheap_writer *writer, emheap_snapshot *snapshot);

@@ -5,8 +5,8 @@
 #include "export/caveat.h"
 #include "export/formats.h"
 #include "export/text.h"
-#include "profile/graph.h"
-#include "profile/stack_walk.h"
+#include "model/stack_walk.h"
+#include "recording/graph.h"
 
 enum { NODE_FIELDS = 6, FIRST_BLOCK = 2 };
 enum { NATIVE = 8, SYNTHETIC = 9 };
@@ -47,7 +47,7 @@ typedef struct {
 } exporting;
 
 static emheap_graph_reader read_graph(const exporting *state) {
-  return emheap_read_graph(state->snapshot->graph, state->snapshot->ledger_rows);
+  return emheap_read_graph(state->snapshot->graph, state->snapshot->profile_stack_count);
 }
 
 static void begin_list(exporting *state, const char *text) {
@@ -74,20 +74,21 @@ static uint32_t count_links(emheap_graph_reader *reader) {
   return count;
 }
 
-// A row's hash is set to the function that names its blocks, if it has any.
+// A stack's hash is set to the function that names its blocks, if it has any.
 static void count_all(exporting *state) {
   emheap_snapshot_clear(state->snapshot);
-  emheap_snapshot_mark_used(state->snapshot);
+  emheap_snapshot_find_used(state->snapshot);
   for (uint32_t id = 0; (id = emheap_id_set_next(&state->frames->used_functions, id));) {
     state->functions++;
   }
   for (emheap_graph_reader reader = read_graph(state); emheap_next_vertex(&reader);) {
     state->links += count_links(&reader);
     state->script_blocks += reader.vertex.kind == EMHEAP_SCRIPT_BLOCK;
-    state->roots += !reader.vertex.row;
-    if (reader.vertex.row) {
-      emheap_snapshot_row *row = emheap_snapshot_row_of(state->snapshot, reader.vertex.row);
-      row->hash = row->hash ? row->hash : emheap_owner_of(state->snapshot->profile, row->node);
+    state->roots += !reader.vertex.stack;
+    if (reader.vertex.stack) {
+      emheap_snapshot_stack *stack = emheap_snapshot_stack_of(state->snapshot, reader.vertex.stack);
+      stack->hash =
+          stack->hash ? stack->hash : emheap_owner_of(state->snapshot->profile, stack->node);
       state->blocks++;
     }
   }
@@ -106,14 +107,14 @@ static void put_nodes(exporting *state) {
     const emheap_vertex *vertex = &reader.vertex;
     uint32_t name = FIRST_FUNCTION + 2 * state->functions + vertex->name - 1;
     if (!vertex->name) {
-      name =
-          FIRST_FUNCTION +
-          2 * rank_of(state, (uint32_t)emheap_snapshot_row_of(state->snapshot, vertex->row)->hash);
+      name = FIRST_FUNCTION +
+             2 * rank_of(state,
+                         (uint32_t)emheap_snapshot_stack_of(state->snapshot, vertex->stack)->hash);
     }
     uint32_t id =
-        vertex->row ? 2 * (uint32_t)vertex->serial + 1 : 2 * (reader.count - state->blocks + 1);
+        vertex->stack ? 2 * (uint32_t)vertex->serial + 1 : 2 * (reader.count - state->blocks + 1);
     uint32_t links = count_links(&reader);
-    PUT(state, vertex->row ? NATIVE : SYNTHETIC, name, id, vertex->size, links, vertex->row);
+    PUT(state, vertex->stack ? NATIVE : SYNTHETIC, name, id, vertex->size, links, vertex->stack);
   }
 }
 
@@ -151,10 +152,10 @@ static void put_function_infos(exporting *state) {
   }
 }
 
-// Each stack is a branch of its own, which DevTools merges. Its leaf's id is its row.
-static void put_trace(exporting *state, uint32_t row, uint64_t *next_id) {
+// Each stack is a branch of its own, which DevTools merges. Its leaf's id is its stack.
+static void put_trace(exporting *state, uint32_t stack, uint64_t *next_id) {
   const emheap_profile *profile = state->snapshot->profile;
-  const emheap_ledger_row *own = emheap_ledger_row_at(&profile->ledger, row);
+  const emheap_stack_stats *own = emheap_stack_stats_at(&profile->stacks, stack);
   uint32_t functions[TRACE_DEPTH];
   uint32_t depth = 0;
   emheap_stack_walk walk = emheap_stack_walk_from(profile, own->node);
@@ -166,8 +167,8 @@ static void put_trace(exporting *state, uint32_t row, uint64_t *next_id) {
       ++*next_id;
       PUT(state, *next_id, functions[i], 0, 0);
     } else {
-      PUT(state, row, functions[i], own->tally.metrics[EMHEAP_TOTAL_BLOCKS],
-          own->tally.metrics[EMHEAP_TOTAL_BYTES]);
+      PUT(state, stack, functions[i], own->counts.metrics[EMHEAP_TOTAL_BLOCKS],
+          own->counts.metrics[EMHEAP_TOTAL_BYTES]);
     }
     begin_list(state, ",[");
   }
@@ -178,13 +179,13 @@ static void put_trace(exporting *state, uint32_t row, uint64_t *next_id) {
 }
 
 static void put_trace_tree(exporting *state) {
-  uint64_t next_id = state->snapshot->ledger_rows + 1;
+  uint64_t next_id = state->snapshot->profile_stack_count + 1;
   begin_list(state, "],\n\"trace_tree\":[");
   PUT(state, next_id, 0, 0, 0);
   begin_list(state, ",[");
-  for (uint32_t row = 1; row <= state->snapshot->ledger_rows; row++) {
-    if (emheap_snapshot_row_of(state->snapshot, row)->hash) {
-      put_trace(state, row, &next_id);
+  for (uint32_t stack = 1; stack <= state->snapshot->profile_stack_count; stack++) {
+    if (emheap_snapshot_stack_of(state->snapshot, stack)->hash) {
+      put_trace(state, stack, &next_id);
     }
   }
   emheap_put(state->writer, "]");

@@ -5,7 +5,7 @@
 #include "export/formats.h"
 #include "export/protobuf.h"
 #include "export/text.h"
-#include "profile/stack_walk.h"
+#include "model/stack_walk.h"
 
 enum { TRACE_PACKET = 1 };
 enum {
@@ -82,25 +82,26 @@ static void emheap_put_frame_id(void *writer, emheap_step step) {
   emheap_put_number_field(writer, 2, step.function + FIRST_FUNCTION);
 }
 
-static void put_callstack(emheap_writer *writer, const emheap_snapshot *snapshot, uint32_t row) {
-  emheap_put_number_field(writer, 1, row);
+static void put_callstack(emheap_writer *writer, const emheap_snapshot *snapshot, uint32_t stack) {
+  emheap_put_number_field(writer, 1, stack);
   if (emheap_has_caveat(snapshot)) {
     emheap_put_number_field(writer, 2, CAVEAT_ID);
   }
-  emheap_stack_visit_from_root(snapshot->profile, emheap_snapshot_row_of(snapshot, row)->node,
+  emheap_stack_visit_from_root(snapshot->profile, emheap_snapshot_stack_of(snapshot, stack)->node,
                                emheap_put_frame_id, writer);
 }
 
-static bool is_used(const emheap_snapshot_row *row) {
-  return row->metrics[EMHEAP_TOTAL_BLOCKS] > 0 || row->metrics[EMHEAP_LIVE_BYTES] > 0;
+static bool is_used(const emheap_snapshot_stack *stack) {
+  return stack->metrics[EMHEAP_TOTAL_BLOCKS] > 0 || stack->metrics[EMHEAP_LIVE_BYTES] > 0;
 }
 
 // A profile that has live figures alone counts them as all that was allocated.
 static void put_counts(emheap_writer *writer, const emheap_snapshot *snapshot,
-                       const emheap_snapshot_row *row, uint32_t field, emheap_metric live_metric,
-                       emheap_metric total_metric) {
-  uint64_t live = emheap_profile_whole(snapshot->profile, row->heap, row->metrics[live_metric]);
-  uint64_t total = emheap_profile_whole(snapshot->profile, row->heap, row->metrics[total_metric]);
+                       const emheap_snapshot_stack *stack, uint32_t field,
+                       emheap_metric live_metric, emheap_metric total_metric) {
+  uint64_t live = emheap_profile_whole(snapshot->profile, stack->heap, stack->metrics[live_metric]);
+  uint64_t total =
+      emheap_profile_whole(snapshot->profile, stack->heap, stack->metrics[total_metric]);
   total = total > live ? total : live;
   emheap_put_number_field(writer, field, total);
   emheap_put_number_field(writer, field + 1, total - live);
@@ -108,10 +109,10 @@ static void put_counts(emheap_writer *writer, const emheap_snapshot *snapshot,
 
 static void put_sample(emheap_writer *writer, const emheap_snapshot *snapshot, uint32_t id) {
   enum { CALLSTACK = 1, BYTES = 2, BLOCKS = 5 };
-  const emheap_snapshot_row *row = emheap_snapshot_row_of(snapshot, id);
+  const emheap_snapshot_stack *stack = emheap_snapshot_stack_of(snapshot, id);
   emheap_put_number_field(writer, CALLSTACK, id);
-  put_counts(writer, snapshot, row, BYTES, EMHEAP_LIVE_BYTES, EMHEAP_TOTAL_BYTES);
-  put_counts(writer, snapshot, row, BLOCKS, EMHEAP_LIVE_BLOCKS, EMHEAP_TOTAL_BLOCKS);
+  put_counts(writer, snapshot, stack, BYTES, EMHEAP_LIVE_BYTES, EMHEAP_TOTAL_BYTES);
+  put_counts(writer, snapshot, stack, BLOCKS, EMHEAP_LIVE_BLOCKS, EMHEAP_TOTAL_BLOCKS);
 }
 
 static void put_dump(emheap_writer *writer, const emheap_snapshot *snapshot, uint32_t heap,
@@ -122,9 +123,9 @@ static void put_dump(emheap_writer *writer, const emheap_snapshot *snapshot, uin
   EMHEAP_PUT_FIELD(writer, HEAP_NAME,
                    heap == 0 ? emheap_put(writer, "libc.malloc")
                              : emheap_put_heap_name(writer, snapshot->profile, heap, PLAIN));
-  for (uint32_t id = 1; id <= snapshot->row_count; id++) {
-    const emheap_snapshot_row *row = emheap_snapshot_row_of(snapshot, id);
-    if (row->heap == heap && is_used(row)) {
+  for (uint32_t id = 1; id <= snapshot->stack_count; id++) {
+    const emheap_snapshot_stack *stack = emheap_snapshot_stack_of(snapshot, id);
+    if (stack->heap == heap && is_used(stack)) {
       EMHEAP_PUT_FIELD(writer, SAMPLES, put_sample(writer, snapshot, id));
     }
   }
@@ -140,8 +141,8 @@ static void put_tables(emheap_writer *writer, const emheap_snapshot *snapshot) {
   for (uint32_t id = 0; (id = emheap_id_set_next(functions, id));) {
     put_named_frame(writer, snapshot, id + FIRST_FUNCTION);
   }
-  for (uint32_t id = 1; id <= snapshot->row_count; id++) {
-    if (is_used(emheap_snapshot_row_of(snapshot, id))) {
+  for (uint32_t id = 1; id <= snapshot->stack_count; id++) {
+    if (is_used(emheap_snapshot_stack_of(snapshot, id))) {
       EMHEAP_PUT_FIELD(writer, CALLSTACKS, put_callstack(writer, snapshot, id));
     }
   }
@@ -169,8 +170,9 @@ static uint64_t apply(emheap_snapshot *snapshot, emheap_record record) {
   emheap_moment moment;
   emheap_next_moment(&cursor, &moment);
   for (emheap_cell cell = {0, 0}; emheap_next_cell(&cursor, &cell);) {
-    uint32_t row = (uint32_t)(cell.key / EMHEAP_METRIC_COUNT);
-    emheap_snapshot_row_of(snapshot, row)->metrics[cell.key % EMHEAP_METRIC_COUNT] += cell.change;
+    uint32_t stack = (uint32_t)(cell.key / EMHEAP_METRIC_COUNT);
+    emheap_snapshot_stack_of(snapshot, stack)->metrics[cell.key % EMHEAP_METRIC_COUNT] +=
+        cell.change;
   }
   // Perfetto takes each callstack to be different. Merging again only moves the new changes.
   emheap_snapshot_merge_by_function(snapshot);
@@ -180,7 +182,7 @@ static uint64_t apply(emheap_snapshot *snapshot, emheap_record record) {
 void emheap_export_perfetto(emheap_writer *writer, emheap_snapshot *snapshot) {
   EMHEAP_PUT_FIELD(writer, TRACE_PACKET, put_first_packet(writer));
   emheap_snapshot_clear(snapshot);
-  emheap_snapshot_mark_used(snapshot);
+  emheap_snapshot_find_used(snapshot);
   emheap_cursor cursor =
       emheap_cursor_over(snapshot->history, EMHEAP_FIRST_RECORD, snapshot->history->size);
   uint32_t index = 0;

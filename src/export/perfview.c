@@ -4,15 +4,15 @@
 #include "export/caveat.h"
 #include "export/formats.h"
 #include "export/text.h"
-#include "profile/stack_walk.h"
+#include "model/stack_walk.h"
 
 // PerfView refuses a file that has a name of more than 8,192 characters.
 static const emheap_text_style NAME = {.escape = emheap_escape_json, .limit = 8160};
 
 static void put_sample(emheap_writer *writer, const emheap_snapshot *snapshot,
-                       const emheap_snapshot_row *row) {
+                       const emheap_snapshot_stack *stack) {
   emheap_put(writer, "{\"Stack\":[\"");
-  emheap_stack_walk walk = emheap_stack_walk_from(snapshot->profile, row->node);
+  emheap_stack_walk walk = emheap_stack_walk_from(snapshot->profile, stack->node);
   const char *separator = "";
   for (emheap_step step; emheap_stack_walk_next(&walk, &step); separator = "\",\"") {
     emheap_put(writer, separator);
@@ -23,7 +23,7 @@ static void put_sample(emheap_writer *writer, const emheap_snapshot *snapshot,
     emheap_put_caveat(writer, snapshot);
   }
   emheap_put(writer, "\"],\"Metric\":");
-  emheap_put_number(writer, row->metrics[snapshot->metric]);
+  emheap_put_number(writer, stack->metrics[snapshot->metric]);
   emheap_put(writer, "}");
 }
 

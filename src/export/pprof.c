@@ -8,7 +8,7 @@
 #include "export/formats.h"
 #include "export/protobuf.h"
 #include "export/text.h"
-#include "profile/stack_walk.h"
+#include "model/stack_walk.h"
 
 enum {
   PROFILE_SAMPLE_TYPE = 1,
@@ -143,20 +143,20 @@ static void put_location_ids(emheap_writer *writer, const emheap_snapshot *snaps
 }
 
 static void put_values(emheap_writer *writer, const emheap_snapshot *snapshot,
-                       const emheap_snapshot_row *row) {
+                       const emheap_snapshot_stack *stack) {
   for (uint32_t heap = 0; heap < snapshot->heap_count; heap++) {
     for (int i = 0; i < EMHEAP_METRIC_COUNT; i++) {
-      emheap_put_varint(writer, heap == row->heap ? row->metrics[SAMPLE_TYPES[i].metric] : 0);
+      emheap_put_varint(writer, heap == stack->heap ? stack->metrics[SAMPLE_TYPES[i].metric] : 0);
     }
   }
 }
 
 static void put_sample(emheap_writer *writer, const emheap_snapshot *snapshot,
-                       const emheap_snapshot_row *row) {
+                       const emheap_snapshot_stack *stack) {
   enum { LOCATION_IDS = 1, VALUES = 2, LABEL = 3 };
   uint32_t thread = 0;
-  EMHEAP_PUT_FIELD(writer, LOCATION_IDS, put_location_ids(writer, snapshot, row->node, &thread));
-  EMHEAP_PUT_FIELD(writer, VALUES, put_values(writer, snapshot, row));
+  EMHEAP_PUT_FIELD(writer, LOCATION_IDS, put_location_ids(writer, snapshot, stack->node, &thread));
+  EMHEAP_PUT_FIELD(writer, VALUES, put_values(writer, snapshot, stack));
   if (thread) {
     EMHEAP_PUT_FIELD(writer, LABEL, put_two_numbers(writer, STRING_THREAD, thread));
   }
@@ -164,7 +164,7 @@ static void put_sample(emheap_writer *writer, const emheap_snapshot *snapshot,
 
 void emheap_export_pprof(emheap_writer *writer, emheap_snapshot *snapshot) {
   const emheap_frames *frames = &snapshot->profile->frames;
-  emheap_snapshot_mark_used(snapshot);
+  emheap_snapshot_find_used(snapshot);
   uint32_t strings = put_names(writer, frames);
   EMHEAP_PUT_FIELD(writer, PROFILE_MAPPING, put_mapping(writer));
   put_frames(writer, frames, &strings);

@@ -1,9 +1,9 @@
 // Protocol buffers, streamed. A field's length comes before its content, so the content is
 // produced twice: once to be measured, and once to be written.
-#ifndef EMHEAP_PROTOBUF_H
-#define EMHEAP_PROTOBUF_H
+#ifndef EMHEAP_EXPORT_PROTOBUF_H
+#define EMHEAP_EXPORT_PROTOBUF_H
 
-#include "export/writer.h"
+#include "base/writer.h"
 
 void emheap_put_number_field(emheap_writer *writer, uint32_t field, uint64_t value);
 void emheap_put_field_start(emheap_writer *writer, uint32_t field, uint64_t size);

@@ -1,10 +1,10 @@
 // speedscope's JSON: one "sampled" profile for each heap and metric, stacks root first and largest
-// first. Two frames with one name would make two rows in its tables, so each function is written
+// first. Two frames with one name would make two stacks in its tables, so each function is written
 // once.
 #include "export/caveat.h"
 #include "export/formats.h"
 #include "export/text.h"
-#include "profile/stack_walk.h"
+#include "model/stack_walk.h"
 
 static const emheap_text_style JSON = {.escape = emheap_escape_json};
 
@@ -127,7 +127,7 @@ void emheap_export_speedscope(emheap_writer *writer, emheap_snapshot *snapshot) 
     choose_lines(snapshot);
   }
   emheap_snapshot_merge_by_function(snapshot);
-  emheap_snapshot_mark_used(snapshot);
+  emheap_snapshot_find_used(snapshot);
   emheap_put(writer, "{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\",\n"
                      "\"exporter\":\"emheap\",\"name\":\"Heap profile");
   if (emheap_has_caveat(snapshot)) {

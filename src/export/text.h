@@ -1,9 +1,9 @@
 // Writes names and paths, which are the user's bytes and may be anything, as valid UTF-8.
-#ifndef EMHEAP_TEXT_H
-#define EMHEAP_TEXT_H
+#ifndef EMHEAP_EXPORT_TEXT_H
+#define EMHEAP_EXPORT_TEXT_H
 
-#include "export/writer.h"
-#include "profile/profile.h"
+#include "base/writer.h"
+#include "model/profile.h"
 
 // What an ASCII character becomes in some format, or NULL where it stands for itself.
 typedef const char *(*emheap_escape)(char character);

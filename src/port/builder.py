@@ -1,4 +1,5 @@
-"""Compiles C with the emcc that is running, into a cache named by what went in."""
+"""Compiles the code that is linked into the app, with the emcc that is running. The objects are
+cached under a hash of their sources and flags."""
 
 from __future__ import annotations
 
@@ -14,17 +15,7 @@ from typing import Callable, Iterable
 
 from .common import ROOT, RefusedError
 
-OWN_FLAGS = ["-std=gnu11", "-O2", "-DNDEBUG", f"-I{ROOT / 'src'}", f"-I{ROOT / 'include'}"]
-
 FILES_PER_RUN = 8
-
-
-def sources_in(*folders: str) -> list[Path]:
-    return [path for folder in folders for path in sorted((ROOT / "src" / folder).glob("*.c"))]
-
-
-def headers() -> list[Path]:
-    return sorted([*(ROOT / "src").glob("*/*.h"), ROOT / "include" / "emheap.h"])
 
 
 def digest(parts: Iterable[object]) -> str:

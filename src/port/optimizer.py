@@ -48,7 +48,8 @@ def can_mark(settings: Any) -> bool:
 def optimize(
     rewriter: Rewriter, wasm: Path, passes: list[str], run: Callable[[list[str]], Any]
 ) -> Any:
-    """Lets `run` inline the functions whose frames nobody needs. See src/stamp/marks.h."""
+    """Lets `run` inline the functions whose frames nobody needs. See
+    src/instrument/no_inline_tags.h."""
     inlining = [name for name in passes if name not in [*NO_INLINING, *TOO_SMALL_TO_INLINE]]
     if inlining == passes:
         return run(passes)

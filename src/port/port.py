@@ -11,13 +11,13 @@ from typing import Any, Callable
 from . import emcc
 from .bridge import function_names, write_bridge
 from .common import ROOT, RefusedError
+from .dist import REMEDY, built_file, is_out_of_date
 from .memory import make_room
 from .optimizer import can_mark, keep_frames, optimize
 from .options import DESCRIPTIONS, parse_options
 from .rewrite import RewriteError, Rewriter
 from .runtime import EXPORTS, build_runtime
 from .support import check_build, check_version, reason_against_stamps
-from .tool import find_tool
 
 SLOWER = "Stacks will come from the JS engine, which is much slower."
 
@@ -107,13 +107,15 @@ class Port:
             "libraryNames": function_names(emcc.own_libraries()),
         }
         builder = emcc.builder()
-        bridge = write_bridge(emcc.scratch_folder(), builder, emcc.node(), bridge_settings)
+        bridge = write_bridge(emcc.scratch_folder(), builder, bridge_settings)
+        if is_out_of_date():
+            emcc.warn(f"its sources have changed since it was built. {REMEDY}")
         emcc.add_to_link(self.emcc_options, bridge, EXPORTS)
 
         objects = build_runtime(builder, emcc.take_allocator(), emcc.target_flags(), emcc.version())
         self.linker_arguments = [*map(str, objects), "--wrap=__syscall_mmap2"]
 
-        tool = [*emcc.node(), str(find_tool(builder))]
+        tool = [*emcc.node(), str(built_file("rewriter.cjs"))]
         rewriter = Rewriter(tool, emcc.symbolizer(), emcc.warn, emcc.keep_link_map(), objects)
         if can_mark(settings):
             emcc.around_wasm_opt(reporting(functools.partial(optimize, rewriter)))

@@ -58,7 +58,7 @@ class Rewriter:
             return b""
 
     def read_link_map(self) -> bytes:
-        """See src/stamp/link_map.h."""
+        """See src/symbolize/link_map.h."""
         folders = b"|".join({re.escape(os.fsencode(path.parent)) for path in self.own_objects})
         return re.sub(b"(?:" + folders + rb")[^:\n]*:", b"-:", self.link_map())
 

@@ -1,20 +1,23 @@
-"""Builds the code that is linked into the app: the hooks, and the allocator beneath them."""
+"""Builds the code that is linked into the app: the hooks, and the allocator that they call."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
 
-from .builder import OWN_FLAGS, Builder, digest, headers, sources_in
-from .common import ROOT
+from .builder import Builder, digest
+from .common import ROOT, read_data
+
+SRC = ROOT / "src"
+HOOKS = SRC / "runtime" / "hooks"
+
+OWN_FLAGS = ["-std=gnu11", "-O2", "-DNDEBUG", f"-I{SRC}", f"-I{ROOT / 'include'}"]
 
 HOOKED = [
     *("malloc", "calloc", "realloc", "free", "memalign", "posix_memalign", "aligned_alloc"),
     *("valloc", "pvalloc", "realloc_in_place", "bulk_free"),
 ]
 ALIASED = ["malloc", "calloc", "realloc", "free", "memalign"]
-
-ALLOCATOR_HEADER = ROOT / "src" / "track" / "allocator.h"
 
 EXPORTS = ["emheap_command", "emheap_shadow_enter", "emheap_read_site_table"]
 
@@ -26,6 +29,15 @@ class Allocator:
     name: str  # dlmalloc, emmalloc or mimalloc
     sources: list[Path]
     flags: list[str]
+
+
+def own_sources() -> list[Path]:
+    """A folder in sources.json stands for its own .c files, not its subfolders'."""
+    listed = read_data("../sources.json")["app"]
+    found = (SRC.glob(name if name.endswith(".c") else f"{name}/*.c") for name in listed["with"])
+    return sorted(
+        {path for paths in found for path in paths} - {SRC / n for n in listed["without"]}
+    )
 
 
 def flags_with_renames(allocator: Allocator) -> list[str]:
@@ -48,18 +60,23 @@ def build_runtime(
 ) -> list[Path]:
     """Never with LTO: the hooks must stay functions of their own, under their own names."""
     own_flags = [*OWN_FLAGS, *target_flags, "-fno-builtin-malloc"]
-    salt = digest([version, *headers()])
-    adapters = ROOT / "src" / "track" / "allocators"
+    salt = digest([version, *sorted(SRC.rglob("*.h")), ROOT / "include" / "emheap.h"])
+    adapters = HOOKS / "adapters"
 
     sources = [path for path in allocator.sources if path.name != "sbrk.c"]
     flags = flags_with_renames(allocator)
     for index, path in enumerate(sources):
         if path.name == "emmalloc.c":
             sources[index] = adapters / "emmalloc_regions.c"
-            flags += [f"-I{path.parent}", f"-I{ROOT / 'src'}"]
+            flags += [f"-I{path.parent}", f"-I{SRC}"]
     return [
-        *builder.objects("runtime", sources_in("profile", "export", "track"), own_flags, salt),
+        *builder.objects("runtime", own_sources(), own_flags, salt),
         *builder.objects("adapter", [adapters / f"{allocator.name}.c"], own_flags, salt),
-        *builder.objects(allocator.name, sources, flags, digest([version, ALLOCATOR_HEADER])),
+        *builder.objects(
+            allocator.name,
+            sources,
+            flags,
+            digest([version, SRC / "runtime" / "inspect" / "allocator_heap.h"]),
+        ),
         *builder.objects("sbrk", [adapters / "real_sbrk.c"], allocator.flags, version),
     ]

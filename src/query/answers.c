@@ -57,7 +57,7 @@ void emheap_put_stack(emheap_writer *answer, const char *before, const emheap_re
   const char *separator = "";
   emheap_put(answer, before);
   emheap_put(answer, "[");
-  for (uint32_t node = row ? emheap_row_of(recording, row)->node : 0; node; separator = ",") {
+  for (uint32_t node = row ? emheap_stats_of(recording, row)->node : 0; node; separator = ",") {
     emheap_put_figure(answer, separator, emheap_call_tree_node(tree, node)->frame);
     node = emheap_call_tree_node(tree, node)->parent;
   }

@@ -1,23 +1,23 @@
 // Hands a snapshot of a recording to the same exporters that run in an app.
 #include <stdlib.h>
 
-#include "export/counters.h"
 #include "export/formats.h"
 #include "query/query.h"
+#include "recording/counters.h"
 
 // With a base, it holds what has grown since, because no reader takes a negative figure.
-static void load_ledger(const emheap_request *request) {
+static void load_stack_table(const emheap_request *request) {
   emheap_profile *profile = &request->recording->model.profile;
-  emheap_figures *figures = emheap_figures_at(request->recording, request->view.snapshot);
-  emheap_figures *before = emheap_figures_at(
+  emheap_metrics *figures = emheap_figures_at(request->recording, request->view.snapshot);
+  emheap_metrics *before = emheap_figures_at(
       request->recording,
       request->base.selection.recording == request->recording ? request->base.snapshot : 0);
-  bool *selected = emheap_selected_rows(&request->view.selection);
-  for (uint32_t row = 1; row <= profile->ledger.row_count; row++) {
+  bool *selected = emheap_selected_stacks(&request->view.selection);
+  for (uint32_t row = 1; row <= profile->stacks.stack_count; row++) {
     for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
       uint64_t now = figures[row].metrics[metric];
       uint64_t earlier = before[row].metrics[metric];
-      emheap_ledger_row_at(&profile->ledger, row)->tally.metrics[metric] =
+      emheap_stack_stats_at(&profile->stacks, row)->counts.metrics[metric] =
           selected[row] && now > earlier ? now - earlier : 0;
     }
   }
@@ -54,7 +54,7 @@ const char *emheap_answer_export(const emheap_request *request) {
   if (format->need == EMHEAP_NEEDS_GRAPH && graph.size == 0) {
     return EMHEAP_NO_GRAPH;
   }
-  load_ledger(request);
+  load_stack_table(request);
   emheap_snapshot snapshot = emheap_snapshot_take(&request->recording->model.profile);
   snapshot.heap =
       request->view.selection.heap < snapshot.heap_count ? request->view.selection.heap : 0;

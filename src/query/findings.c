@@ -11,7 +11,7 @@ static void put_finding(const emheap_request *request, const emheap_finding *fin
   emheap_put_figures(answer, "{\"metrics\":", finding->metrics, EMHEAP_METRIC_COUNT);
   emheap_put_figure(answer, ",\"rises\":", finding->rises);
   emheap_put_figure(answer, ",\"fromBase\":", finding->recording != request->recording);
-  emheap_put_stack(answer, ",\"stack\":", finding->recording, finding->row);
+  emheap_put_stack(answer, ",\"stack\":", finding->recording, finding->stack);
   emheap_put(answer, "}");
 }
 
@@ -75,12 +75,12 @@ const char *emheap_answer_effect(const emheap_request *request) {
   const emheap_recording *recording = request->recording;
   uint32_t ranking =
       emheap_json_index(emheap_json_member(request->json, "effect"), EMHEAP_EFFECTS, 0);
-  uint64_t *cells = emheap_new_array(emheap_row_count(recording), EMHEAP_EFFECTS * sizeof *cells);
+  uint64_t *cells = emheap_new_array(emheap_stack_count(recording), EMHEAP_EFFECTS * sizeof *cells);
   emheap_add_changes(recording, EMHEAP_LIST_OF_EFFECTS, 0, request->view.snapshot, cells);
   emheap_groups groups = {.likeness = EMHEAP_ACROSS_THREADS};
-  uint32_t *group_of = emheap_group_rows(&groups, &request->view.selection);
+  uint32_t *group_of = emheap_group_stacks(&groups, &request->view.selection);
   emheap_finding *items = emheap_new_array(groups.paths.count, sizeof *items);
-  for (uint32_t row = 1; row <= emheap_row_count(recording); row++) {
+  for (uint32_t row = 1; row <= emheap_stack_count(recording); row++) {
     emheap_finding *item = &items[group_of[row]];
     for (int effect = 0; effect < EMHEAP_EFFECTS; effect++) {
       double amount = (double)cells[row * EMHEAP_EFFECTS + (uint32_t)effect];
@@ -89,7 +89,7 @@ const char *emheap_answer_effect(const emheap_request *request) {
     }
     item->rank = item->metrics[ranking];
     item->recording = recording;
-    item->row = row;
+    item->stack = row;
   }
   put_findings(request, emheap_rank_findings(items, &groups));
   free(cells);

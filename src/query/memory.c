@@ -4,27 +4,28 @@
 #include "analyze/growth.h"
 #include "query/query.h"
 
-// The figures of emheap_space at the snapshot, the accounts at each, and the memory's growths.
+// The figures of emheap_memory_breakdown at the snapshot, the accounts at each, and the memory's
+// growths.
 const char *emheap_answer_space(const emheap_request *request) {
   const emheap_recording *recording = request->recording;
-  uint64_t cells[1 + EMHEAP_SPACE_FIGURES] = {0};
-  double figures[EMHEAP_SPACE_FIGURES] = {0};
+  uint64_t cells[1 + EMHEAP_BREAKDOWN_FIGURES] = {0};
+  double figures[EMHEAP_BREAKDOWN_FIGURES] = {0};
   emheap_table rows = emheap_begin_table(request, "{\"accounts\":");
   for (uint32_t number = 1; number <= emheap_snapshot_count(recording); number++) {
-    emheap_add_changes(recording, EMHEAP_LIST_OF_SPACE, number - 1, number, cells);
+    emheap_add_changes(recording, EMHEAP_LIST_OF_BREAKDOWN, number - 1, number, cells);
     double accounts[EMHEAP_ACCOUNTS];
     for (int i = 0; i < EMHEAP_ACCOUNTS; i++) {
       accounts[i] = (double)(int64_t)cells[1 + i];
     }
     emheap_put_row(&rows, accounts, sizeof accounts);
-    for (int i = EMHEAP_ACCOUNTS; number == request->view.snapshot && i < EMHEAP_SPACE_FIGURES;
+    for (int i = EMHEAP_ACCOUNTS; number == request->view.snapshot && i < EMHEAP_BREAKDOWN_FIGURES;
          i++) {
       figures[i] = (double)cells[1 + i];
     }
   }
   emheap_end_table(&rows, "");
   emheap_put_figures(request->answer, ",\"survey\":", figures + EMHEAP_ACCOUNTS,
-                     EMHEAP_SPACE_FIGURES - EMHEAP_ACCOUNTS);
+                     EMHEAP_BREAKDOWN_FIGURES - EMHEAP_ACCOUNTS);
   emheap_put(request->answer, ",\"growths\":[");
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_memory_growth, recording->growths); i++) {
     emheap_memory_growth growth = EMHEAP_ITEMS(emheap_memory_growth, recording->growths)[i];
@@ -32,7 +33,7 @@ const char *emheap_answer_space(const emheap_request *request) {
     emheap_put_figure(request->answer, ",", (double)growth.before);
     emheap_put_figure(request->answer, ",", (double)growth.after);
     emheap_put_figure(request->answer, ",", (double)growth.request);
-    emheap_put_stack(request->answer, ",", recording, growth.row);
+    emheap_put_stack(request->answer, ",", recording, growth.stack);
     emheap_put(request->answer, "]");
   }
   emheap_put(request->answer, "]}");

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "read/hotkey_file.h"
+#include "import/hotkey_file.h"
 
 static const struct {
   const char *name;

@@ -1,11 +1,11 @@
 // The analysis, as the command line sees it. js/analysis is the other side, and checks what users
 // type before it asks. Requests and answers are JSON, and are private to one release.
-#ifndef EMHEAP_QUERY_H
-#define EMHEAP_QUERY_H
+#ifndef EMHEAP_QUERY_QUERY_H
+#define EMHEAP_QUERY_QUERY_H
 
 #include "analyze/diff.h"
-#include "export/writer.h"
-#include "read/json.h"
+#include "base/writer.h"
+#include "import/json.h"
 
 // Each of these returns NULL, or why it could not.
 

@@ -44,12 +44,12 @@ const char *emheap_answer_retainers(const emheap_request *request) {
   if (!load_graph(request)) {
     return EMHEAP_NO_GRAPH;
   }
-  bool *selected = emheap_selected_rows(&request->view.selection);
+  bool *selected = emheap_selected_stacks(&request->view.selection);
   double totals[EMHEAP_UNREACHABLE + 1][2] = {{0}};
   for (uint32_t i = 0; i < graph.block_count; i++) {
     const emheap_held_block *block = &graph.vertices[i];
-    totals[block->reach][0] += selected[block->row];
-    totals[block->reach][1] += selected[block->row] ? (double)block->size : 0;
+    totals[block->reach][0] += selected[block->stack];
+    totals[block->reach][1] += selected[block->stack] ? (double)block->size : 0;
   }
   put_names(request);
   emheap_table rows = emheap_begin_table(request, ",\"totals\":");
@@ -75,7 +75,7 @@ static void put_step(emheap_writer *answer, const char *before, const emheap_hel
   emheap_put(answer, before);
   emheap_put_string(answer, "{\"name\":", emheap_interned(&graph.names, own->name));
   emheap_put_figure(answer, ",\"retainedBytes\":", (double)own->retained);
-  if (own->row) {
+  if (own->stack) {
     emheap_put_figure(answer, ",\"address\":", (double)own->address);
     emheap_put_figure(answer, ",\"size\":", (double)own->size);
   }
@@ -96,7 +96,7 @@ const char *emheap_answer_path(const emheap_request *request) {
   for (uint32_t at = start; at != top; at = graph.vertices[at].parent) {
     length++;
   }
-  emheap_put_stack(request->answer, "{\"stack\":", request->recording, graph.vertices[start].row);
+  emheap_put_stack(request->answer, "{\"stack\":", request->recording, graph.vertices[start].stack);
   emheap_put(request->answer, ",\"steps\":[");
   for (uint32_t at = start, i = 0; at != top; at = graph.vertices[at].parent, i++) {
     if (i < PATH_END || i + PATH_END >= length) {
@@ -115,16 +115,16 @@ const char *emheap_answer_blocks(const emheap_request *request) {
   if (!load_graph(request)) {
     return EMHEAP_NO_GRAPH;
   }
-  bool *selected = emheap_selected_rows(&request->view.selection);
+  bool *selected = emheap_selected_stacks(&request->view.selection);
   uint32_t top = graph.links.count - 1;
   put_names(request);
   emheap_table rows = emheap_begin_table(request, ",\"rows\":");
   for (uint32_t i = 0; i < top; i++) {
     const emheap_held_block *own = &graph.vertices[i];
-    if (!own->row || selected[own->row]) {
+    if (!own->stack || selected[own->stack]) {
       EMHEAP_PUT_ROW(&rows, i + 1, own->name, (double)own->address, (double)own->size,
                      (double)own->retained,
-                     own->row ? emheap_row_of(request->recording, own->row)->node : 0,
+                     own->stack ? emheap_stats_of(request->recording, own->stack)->node : 0,
                      own->reach - EMHEAP_REACHABLE, own->parent == top ? 0 : own->parent + 1,
                      graph.dominators[i] == top ? 0 : graph.dominators[i] + 1);
     }

@@ -9,12 +9,12 @@ const char *emheap_answer_tree(const emheap_request *request) {
   enum { OWN = 3, ALL = OWN + EMHEAP_METRIC_COUNT, COLUMNS = ALL + EMHEAP_METRIC_COUNT };
   const emheap_recording *recording = request->recording;
   const emheap_call_tree *tree = &recording->model.profile.tree;
-  emheap_figures *figures = emheap_figures_at(recording, request->view.snapshot);
-  bool *selected = emheap_selected_rows(&request->view.selection);
+  emheap_metrics *figures = emheap_figures_at(recording, request->view.snapshot);
+  bool *selected = emheap_selected_stacks(&request->view.selection);
   double (*cells)[COLUMNS] = emheap_new_array(tree->count, sizeof *cells);
-  for (uint32_t row = 1; row <= emheap_row_count(recording); row++) {
+  for (uint32_t row = 1; row <= emheap_stack_count(recording); row++) {
     for (int metric = 0; selected[row] && metric < EMHEAP_METRIC_COUNT; metric++) {
-      cells[emheap_row_of(recording, row)->node][OWN + metric] +=
+      cells[emheap_stats_of(recording, row)->node][OWN + metric] +=
           emheap_amount(recording, row, figures[row].metrics[metric]);
     }
   }
@@ -39,14 +39,15 @@ const char *emheap_answer_tree(const emheap_request *request) {
 // Snapshot, node, metric, change.
 const char *emheap_answer_changes(const emheap_request *request) {
   const emheap_recording *recording = request->recording;
-  bool *selected = emheap_selected_rows(&request->view.selection);
+  bool *selected = emheap_selected_stacks(&request->view.selection);
   emheap_table rows = emheap_begin_table(request, "");
   for (uint32_t snapshot = 1; snapshot <= emheap_snapshot_count(recording); snapshot++) {
     for (emheap_changes changes = emheap_changes_in(recording, snapshot);
          emheap_next_change(&changes);) {
-      const double cells[] = {snapshot, emheap_row_of(recording, changes.row)->node, changes.metric,
-                              emheap_amount(recording, changes.row, changes.cell.change)};
-      if (selected[changes.row]) {
+      const double cells[] = {snapshot, emheap_stats_of(recording, changes.stack)->node,
+                              changes.metric,
+                              emheap_amount(recording, changes.stack, changes.cell.change)};
+      if (selected[changes.stack]) {
         emheap_put_row(&rows, cells, sizeof cells);
       }
     }
@@ -84,14 +85,14 @@ const char *emheap_answer_cohorts(const emheap_request *request) {
   const emheap_recording *recording = request->recording;
   emheap_buffer cohorts = {0};
   bool complete = emheap_cohorts_at(recording, request->view.snapshot, &cohorts);
-  bool *selected = emheap_selected_rows(&request->view.selection);
+  bool *selected = emheap_selected_stacks(&request->view.selection);
   emheap_table rows = emheap_begin_table(request, "");
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_cohort, cohorts); i++) {
     emheap_cohort cohort = EMHEAP_ITEMS(emheap_cohort, cohorts)[i];
-    const double cells[] = {emheap_row_of(recording, cohort.row)->node, cohort.interval,
-                            emheap_amount(recording, cohort.row, cohort.weight.bytes),
-                            emheap_amount(recording, cohort.row, cohort.weight.blocks)};
-    if (selected[cohort.row] && (cohort.weight.blocks || cohort.weight.bytes)) {
+    const double cells[] = {emheap_stats_of(recording, cohort.stack)->node, cohort.interval,
+                            emheap_amount(recording, cohort.stack, cohort.weight.bytes),
+                            emheap_amount(recording, cohort.stack, cohort.weight.blocks)};
+    if (selected[cohort.stack] && (cohort.weight.blocks || cohort.weight.bytes)) {
       emheap_put_row(&rows, cells, sizeof cells);
     }
   }

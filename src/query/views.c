@@ -36,7 +36,7 @@ static emheap_paths paths_of(const emheap_request *request) {
   for (int later = request->base.snapshot == 0; later < 2; later++) {
     emheap_keyed_view keyed =
         keyed_view(request, later ? "view" : "base", later ? request->view : request->base);
-    emheap_figures *figures =
+    emheap_metrics *figures =
         emheap_figures_at(keyed.view.selection.recording, keyed.view.snapshot);
     emheap_paths_add(&paths, &keyed, figures, later ? 1 : -1);
     free(figures);
@@ -137,10 +137,10 @@ const char *emheap_answer_totals(const emheap_request *request) {
 // size: size class, and the bytes and blocks allocated, and freed.
 const char *emheap_answer_mean_sizes(const emheap_request *request) {
   const emheap_recording *recording = request->recording;
-  emheap_figures *figures = emheap_figures_at(recording, request->view.snapshot);
-  bool *selected = emheap_selected_rows(&request->view.selection);
+  emheap_metrics *figures = emheap_figures_at(recording, request->view.snapshot);
+  bool *selected = emheap_selected_stacks(&request->view.selection);
   double cells[EMHEAP_SIZE_CLASSES][1 + EMHEAP_CELLS_IN_CLASS] = {{0}};
-  for (uint32_t row = 1; row <= emheap_row_count(recording); row++) {
+  for (uint32_t row = 1; row <= emheap_stack_count(recording); row++) {
     const uint64_t *metrics = figures[row].metrics;
     uint32_t bits =
         metrics[EMHEAP_TOTAL_BLOCKS]
@@ -170,8 +170,8 @@ static void advance(const emheap_recording *recording, uint32_t snapshot, const 
   for (emheap_changes changes = emheap_changes_in(recording, snapshot);
        emheap_next_change(&changes);) {
     if (changes.metric == EMHEAP_LIVE_BYTES) {
-      uint32_t site = sites[changes.row];
-      live[site] += emheap_amount(recording, changes.row, changes.cell.change);
+      uint32_t site = sites[changes.stack];
+      live[site] += emheap_amount(recording, changes.stack, changes.cell.change);
       highest[site] = fmax(highest[site], live[site]);
     }
   }
@@ -192,9 +192,9 @@ static uint32_t take_highest(double *highest, uint32_t count) {
 const char *emheap_answer_sites(const emheap_request *request) {
   const emheap_recording *recording = request->recording;
   emheap_keyed_view keyed = keyed_view(request, "view", request->view);
-  bool *selected = emheap_selected_rows(&request->view.selection);
-  uint32_t *sites = emheap_new_array(emheap_row_count(recording), sizeof *sites);
-  for (uint32_t row = 1; row <= emheap_row_count(recording); row++) {
+  bool *selected = emheap_selected_stacks(&request->view.selection);
+  uint32_t *sites = emheap_new_array(emheap_stack_count(recording), sizeof *sites);
+  for (uint32_t row = 1; row <= emheap_stack_count(recording); row++) {
     sites[row] = selected[row] ? emheap_site_of(&keyed, row) : 0;
   }
   uint32_t keys = key_count(request);
@@ -208,7 +208,7 @@ const char *emheap_answer_sites(const emheap_request *request) {
   while (count < MOST_SITES && (largest[count] = take_highest(highest, keys)) > 0) {
     count++;
   }
-  for (uint32_t row = 1; row <= emheap_row_count(recording); row++) {
+  for (uint32_t row = 1; row <= emheap_stack_count(recording); row++) {
     uint32_t rank = 0;
     while (rank < count && largest[rank] != sites[row]) {
       rank++;

@@ -2,7 +2,7 @@
 //
 //     TOOL COMMAND FOLDER
 //
-//     mark, unmark   around wasm-opt; see stamp/marks.h
+//     mark, unmark   around wasm-opt; see instrument/no_inline_tags.h
 //     calls          lists the calls whose source lines are wanted, in out.calls
 //     stamp          adds stamps and the site table
 //     table          adds the site table alone
@@ -13,9 +13,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "stamp/marks.h"
-#include "stamp/rewrite.h"
-#include "stamp/source_map.h"
+#include "instrument/no_inline_tags.h"
+#include "instrument/rewrite.h"
+#include "symbolize/source_map.h"
 
 static const char *folder;
 

@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 import sirv from "sirv";
-import { findBrowser } from "../../js/drive/browsers.js";
+import { findBrowser } from "../../js/session/browsers.js";
 
 const launchOptions = () => ({
   executablePath: findBrowser("chromium"),

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
-import { launchBrowser } from "../../js/drive/browsers.js";
-import { serve } from "../../js/drive/serve.js";
+import { launchBrowser } from "../../js/session/browsers.js";
+import { serve } from "../../js/session/serve.js";
 
 export const launchFirefox = () => launchBrowser("firefox");
 

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once as eventFrom } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { serve } from "../../js/drive/serve.js";
+import { serve } from "../../js/session/serve.js";
 import { spritesApp } from "../helpers/apps.js";
 import { build, newFolder } from "../helpers/build.js";
 import { ask, assertBadInput, CLI, emheap, once, sql } from "../helpers/cli.js";
@@ -30,7 +30,7 @@ async function assertOnlyTilesLeak({ file, stderr }, caller) {
   const [{ value, stacks }] = (await ask(["check", file], 1)).checks;
   assert.deepEqual([value, stacks.length], [300, 1]);
   assert.ok(stacks[0].frames.some(({ name }) => name.endsWith(caller)));
-  assert.ok(stacks[0].frames.every(({ file }) => !file?.includes("/js/drive/")));
+  assert.ok(stacks[0].frames.every(({ file }) => !file?.includes("/js/session/")));
 }
 
 test("a Node program: its arguments, its marks and its own failure", async () => {

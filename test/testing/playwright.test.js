@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { findBrowser } from "../../js/drive/browsers.js";
-import { serve } from "../../js/drive/serve.js";
+import { findBrowser } from "../../js/session/browsers.js";
+import { serve } from "../../js/session/serve.js";
 import { spritesApp } from "../helpers/apps.js";
 import { execute, newFolder, ROOT } from "../helpers/build.js";
 import { ask, namesOf } from "../helpers/cli.js";

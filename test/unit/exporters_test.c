@@ -37,9 +37,9 @@ static void add_stack(emheap_profile *profile, uint64_t bytes, const char *const
   for (; *names; names++) {
     node = emheap_profile_child(profile, node, frame_named(profile, *names));
   }
-  emheap_ledger_allocate(
-      emheap_ledger_row_at(&profile->ledger, emheap_profile_row(profile, node, 0)),
-      &profile->ledger.heaps[0], (emheap_weight){bytes, 1});
+  emheap_count_allocation(
+      emheap_stack_stats_at(&profile->stacks, emheap_profile_stack(profile, node, 0)),
+      &profile->stacks.heaps[0], (emheap_weight){bytes, 1});
 }
 
 static void fill(emheap_profile *profile) {

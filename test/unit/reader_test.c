@@ -2,8 +2,8 @@
 // of those that open. Prints how many did.
 #include <string.h>
 
-#include "export/records.h"
 #include "query/query.h"
+#include "recording/records.h"
 #include "unit.h"
 
 static const char *const REQUESTS[] = {

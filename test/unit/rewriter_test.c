@@ -2,9 +2,9 @@
 // are saved in pairs, N.in and N.out, for an engine to validate.
 #include <string.h>
 
-#include "stamp/marks.h"
-#include "stamp/rewrite.h"
-#include "stamp/source_map.h"
+#include "instrument/no_inline_tags.h"
+#include "instrument/rewrite.h"
+#include "symbolize/source_map.h"
 #include "unit.h"
 
 enum { SAVED = 150 };

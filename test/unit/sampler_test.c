@@ -2,7 +2,7 @@
 // of each estimate must lie within four standard errors of the truth, and those must be small.
 #include <math.h>
 
-#include "track/live_heap.h"
+#include "runtime/blocks/live_heap.h"
 #include "unit.h"
 
 enum { RUNS = 400, BLOCKS = 50000, INTERVAL = 4096, HUGE_SIZE = 100000 };
@@ -25,11 +25,12 @@ static void estimate(uint64_t seed, double *estimates) {
   uint32_t node = emheap_profile_child(&profile, 0, frame_named(&profile, "mixed"));
   for (uint64_t block = 0; block < BLOCKS; block++) {
     if (emheap_sampler_takes(&sampler, size_of(block), INTERVAL)) {
-      emheap_live_add(&heap, block * 8, size_of(block),
-                      emheap_ledger_row_at(&profile.ledger, emheap_profile_row(&profile, node, 0)));
+      emheap_live_add(
+          &heap, block * 8, size_of(block),
+          emheap_stack_stats_at(&profile.stacks, emheap_profile_stack(&profile, node, 0)));
     }
   }
-  emheap_tally total = emheap_ledger_total(&profile.ledger, 0);
+  emheap_metrics total = emheap_heap_metrics(&profile.stacks, 0);
   estimates[0] = (double)emheap_profile_whole(&profile, 0, total.metrics[EMHEAP_LIVE_BYTES]);
   estimates[1] = (double)emheap_profile_whole(&profile, 0, total.metrics[EMHEAP_LIVE_BLOCKS]);
 
@@ -39,7 +40,7 @@ static void estimate(uint64_t seed, double *estimates) {
       emheap_live_retire(&heap, block * 8, record, 0);
     }
   }
-  total = emheap_ledger_total(&profile.ledger, 0);
+  total = emheap_heap_metrics(&profile.stacks, 0);
   CHECK(total.metrics[EMHEAP_LIVE_BYTES] == 0 && total.metrics[EMHEAP_LIVE_BLOCKS] == 0);
   free_chunks();
 }

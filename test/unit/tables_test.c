@@ -1,8 +1,8 @@
 // Seeded random runs of the tables, against a model that does everything the slow way.
 #include <string.h>
 
-#include "profile/snapshot.h"
-#include "track/live_heap.h"
+#include "model/snapshot.h"
+#include "runtime/blocks/live_heap.h"
 #include "unit.h"
 
 enum { STEPS = 30000, SLOTS = 3000, FRAMES = 3, DEPTH = 4, STACKS = 81 };
@@ -37,21 +37,21 @@ static uint32_t intern_stack(emheap_profile *profile, int stack) {
 
 static void model_free(model *m, model_block *block) {
   if (block->live && block->tracked) {
-    uint64_t *row = m->metrics[block->stack];
-    row[EMHEAP_LIVE_BYTES] -= block->size;
-    row[EMHEAP_LIVE_BLOCKS]--;
-    row[EMHEAP_TEMPORARY_BLOCKS] += block->born == m->clock;
+    uint64_t *stack = m->metrics[block->stack];
+    stack[EMHEAP_LIVE_BYTES] -= block->size;
+    stack[EMHEAP_LIVE_BLOCKS]--;
+    stack[EMHEAP_TEMPORARY_BLOCKS] += block->born == m->clock;
     m->live -= block->size;
   }
   block->live = false;
 }
 
 static void model_allocate(model *m, const model_block *block) {
-  uint64_t *row = m->metrics[block->stack];
-  row[EMHEAP_LIVE_BYTES] += block->size;
-  row[EMHEAP_LIVE_BLOCKS]++;
-  row[EMHEAP_TOTAL_BYTES] += block->size;
-  row[EMHEAP_TOTAL_BLOCKS]++;
+  uint64_t *stack = m->metrics[block->stack];
+  stack[EMHEAP_LIVE_BYTES] += block->size;
+  stack[EMHEAP_LIVE_BLOCKS]++;
+  stack[EMHEAP_TOTAL_BYTES] += block->size;
+  stack[EMHEAP_TOTAL_BLOCKS]++;
   m->live += block->size;
   if (m->live > m->peak) {
     m->peak = m->live;
@@ -71,11 +71,12 @@ static void allocate(model *m, emheap_live_heap *heap, uint64_t slot) {
                          .live = true};
   emheap_profile *profile = heap->profile;
   m->nodes[block->stack] = profile->ready ? intern_stack(profile, block->stack) : 0;
-  emheap_ledger_row *row =
-      profile->ready ? emheap_ledger_row_at(&profile->ledger,
-                                            emheap_profile_row(profile, m->nodes[block->stack], 0))
-                     : NULL;
-  emheap_live_add(heap, block->address, block->size, row);
+  emheap_stack_stats *stack =
+      profile->ready
+          ? emheap_stack_stats_at(&profile->stacks,
+                                  emheap_profile_stack(profile, m->nodes[block->stack], 0))
+          : NULL;
+  emheap_live_add(heap, block->address, block->size, stack);
   block->tracked = profile->untracked_blocks == m->untracked;
   m->untracked += !block->tracked;
   if (block->tracked) {
@@ -85,14 +86,14 @@ static void allocate(model *m, emheap_live_heap *heap, uint64_t slot) {
 
 static void release(model *m, emheap_live_heap *heap, uint64_t slot) {
   model_block *block = &m->blocks[slot];
-  emheap_block *record = emheap_live_detach(heap, address_of(slot));
+  emheap_block_entry *record = emheap_live_detach(heap, address_of(slot));
   CHECK((record != NULL) == (block->live && block->tracked));
   if (record && random_below(10) == 0) {
     emheap_live_reattach(heap, block->address, record);
     return;
   }
   if (record) {
-    emheap_live_retire(heap, block->address, record, heap->serial);
+    emheap_live_free(heap, block->address, record, heap->serial);
   }
   model_free(m, block);
 }
@@ -104,12 +105,12 @@ static void compare(const model *m, emheap_profile *profile, bool roomy) {
     for (int stack = 0; stack < STACKS; stack++) {
       expected += m->metrics[stack][metric];
       if (roomy && m->nodes[stack]) {
-        uint32_t row = emheap_profile_row(profile, m->nodes[stack], 0);
-        CHECK(emheap_ledger_read(&profile->ledger, row).metrics[metric] ==
+        uint32_t stack = emheap_profile_stack(profile, m->nodes[stack], 0);
+        CHECK(emheap_stack_metrics(&profile->stacks, stack).metrics[metric] ==
               m->metrics[stack][metric]);
       }
     }
-    CHECK(emheap_ledger_total(&profile->ledger, 0).metrics[metric] == expected);
+    CHECK(emheap_heap_metrics(&profile->stacks, 0).metrics[metric] == expected);
     uint64_t previous = UINT64_MAX;
     uint32_t count = emheap_snapshot_rank(&snapshot, 0, (emheap_metric)metric);
     for (uint32_t rank = 0; rank < count; rank++) {
@@ -141,7 +142,7 @@ static void run(uint64_t seed, size_t budget, bool roomy) {
     }
   }
   CHECK(arena.taken <= budget);
-  CHECK(roomy ? m.untracked == 0 && profile.markers_used == 0 : m.untracked > 0);
+  CHECK(roomy ? m.untracked == 0 && profile.placeholders_used == 0 : m.untracked > 0);
   free_chunks();
 }
 

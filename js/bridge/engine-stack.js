@@ -1,0 +1,125 @@
+// The imports through which C reads a call stack from the JS engine, one frame at a time.
+import * as C from "../../dist/definitions.js";
+import { encodeText } from "./bytes.js";
+import { captureStack } from "./capture.js";
+import { isEmAsm, isGlue } from "./glue.js";
+
+// The JS frames between the capture and the wasm that asked for it, at most.
+const BRIDGE_FRAMES = 8;
+
+// Past this column a script is taken to be minified, and its line alone says too little.
+const LONGEST_WRITTEN_LINE = 120;
+
+const newError = () => new Error();
+
+/** The latest captured stack. src/runtime/host/imports.h says what the results mean. */
+class EngineStack {
+  /** @type {import("./types.js").EngineFrame[]} */
+  frames = [];
+  /**
+   * The ids that C gave to script frames, by position.
+   * @type {Map<string, number>}
+   */
+  frameIds = new Map();
+
+  /** @param {import("./types.js").Settings} settings */
+  constructor(settings) {
+    this.libraryNames = new Set(settings.libraryNames);
+  }
+
+  /** @param {number} limit */
+  capture(limit) {
+    try {
+      const { frames, truncated } = captureStack(limit + BRIDGE_FRAMES, newError);
+      const first = frames.findIndex((frame) => frame.isWasm);
+      this.frames = first < 0 ? [] : frames.slice(first);
+      return this.frames.length * 2 + Number(truncated || first < 0);
+    } catch {
+      return 1; // The engine's stack is too full to make one more call.
+    }
+  }
+
+  /**
+   * The innermost frame is the profiler's, so its file is this module.
+   * @param {number} index
+   */
+  kindOf(index) {
+    const frame = this.frames[index];
+    if (!frame.isWasm) {
+      // An audio worklet has no TextEncoder to pass a name with.
+      const hidden = isGlue(frame, this.libraryNames) || typeof TextEncoder === "undefined";
+      return hidden ? C.EMHEAP_FRAME_GLUE : C.EMHEAP_FRAME_SCRIPT;
+    }
+    if (frame.file !== this.frames[0].file) return C.EMHEAP_FRAME_OTHER_WASM;
+    if (frame.offset > 0) return C.EMHEAP_FRAME_AT_OFFSET;
+    return frame.index >= 0 ? C.EMHEAP_FRAME_IN_FUNCTION : C.EMHEAP_FRAME_OTHER_WASM;
+  }
+
+  /** @param {number} index */
+  positionOf(index) {
+    const { line, column, name, file } = this.frames[index];
+    return `${line}:${column}:${name}:${file}`;
+  }
+
+  /** @param {number} index */
+  valueAt(index) {
+    const frame = this.frames[index];
+    if (frame.isWasm) return frame.offset || frame.index;
+    return this.frameIds.get(this.positionOf(index)) ?? 0;
+  }
+
+  /** @param {number} index */
+  nameOf(index) {
+    const frame = this.frames[index];
+    if (!frame.isWasm) return isEmAsm(frame) ? "EM_ASM" : frame.name || "(anonymous)";
+    // A stack's text puts the module's name before each function's. The profiler's frame shows it.
+    const own = this.frames[0].name;
+    const prefix = own.slice(0, Math.max(0, own.lastIndexOf("emheap_")));
+    const name =
+      frame.name.startsWith(prefix) && frame.file === this.frames[0].file
+        ? frame.name.slice(prefix.length)
+        : frame.name.replace(/^\S+?\.(wasm|so)\./, "");
+    return /^(\$func\d+)?$/.test(name) ? `wasm-function[${frame.index}]` : name;
+  }
+
+  /**
+   * Without the page's own origin or a query, which differ from one run to the next.
+   * @param {number} index
+   */
+  fileOf(index) {
+    const { file, isWasm, isEval } = this.frames[index];
+    if (isWasm) return file === this.frames[0].file ? "" : file;
+    if (isEval || !file || file.startsWith("data:")) return "<eval>";
+    // Puppeteer names an evaluated function after the place that sent it.
+    if (file.startsWith("pptr:")) return `<eval at ${file.replace(/^.*%2F|%3A.*/g, "")}>`;
+    if (!/^(file|https?):/.test(file)) return file;
+    const origin = file.startsWith("file://") ? "file://" : globalThis.location?.origin;
+    const path = file.replace(/[?#].*/, "");
+    const short = path.startsWith(`${origin}/`) ? path.slice(origin.length) : path;
+    try {
+      return decodeURI(short);
+    } catch {
+      return short;
+    }
+  }
+}
+
+/** @param {import("./types.js").Host} host */
+export function engineStackImports(host) {
+  const stack = new EngineStack(host.settings);
+  /** @satisfies {Partial<import("../../dist/definitions.js").Imports>} */
+  const imports = {
+    capture: (limit) => stack.capture(limit >>> 0),
+    frame_kind: (index) => stack.kindOf(index),
+    frame_value: (index) => stack.valueAt(index),
+    cache_frame_id: (index, id) => stack.frameIds.set(stack.positionOf(index), id),
+    frame_name: (index, to, size) => encodeText(host.view(to, size), stack.nameOf(index)),
+    frame_file: (index, to, size) => encodeText(host.view(to, size), stack.fileOf(index)),
+    frame_line: (index) => stack.frames[index].line,
+    frame_column: (index) => {
+      const { column } = stack.frames[index];
+      return column > LONGEST_WRITTEN_LINE ? column : 0;
+    },
+  };
+  return imports;
+}

@@ -1,0 +1,27 @@
+// Builds dist/, the part of the package that is not source. The Makefile decides which parts are
+// out of date. With no arguments, this builds them all.
+//
+//     node scripts/build/main.js [PART...]
+import { mkdirSync } from "node:fs";
+import { bundleBridge, bundleReport } from "./bundles.js";
+import { buildDefinitions } from "./definitions.js";
+import { DIST } from "./sources.js";
+import { buildAnalyzer, buildRewriter } from "./wasm.js";
+
+/**
+ * The definitions come first, because the bundles import them.
+ * @type {Record<string, () => Promise<unknown>>}
+ */
+const PARTS = {
+  definitions: buildDefinitions,
+  bridge: bundleBridge,
+  report: bundleReport,
+  rewriter: buildRewriter,
+  analyzer: buildAnalyzer,
+};
+
+mkdirSync(DIST, { recursive: true });
+for (const part of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) {
+  console.error(`build: ${part}`);
+  await PARTS[part]();
+}

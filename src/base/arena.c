@@ -1,0 +1,62 @@
+#include "base/arena.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+enum { ALIGNMENT = 8, CHUNK_ALIGNMENT = 16, SMALLEST_CHUNK = 64 * 1024 };
+
+static bool add_chunk(emheap_arena *arena, size_t size) {
+  char *chunk = arena->source(size);
+  if (!chunk) {
+    return false;
+  }
+  if (arena->left == 0 || chunk != arena->next + arena->left) {
+    arena->next = chunk;
+    arena->left = 0;
+  }
+  arena->left += size;
+  arena->taken += size;
+  return true;
+}
+
+static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+static size_t larger(size_t a, size_t b) { return a > b ? a : b; }
+
+// Wasm Workers need the program break to stay a multiple of 16.
+static size_t round_down(size_t size) { return size & ~(size_t)(CHUNK_ALIGNMENT - 1); }
+
+static bool grow(emheap_arena *arena, size_t needed) {
+  needed = round_down(needed + CHUNK_ALIGNMENT - 1);
+  size_t room = arena->budget - arena->taken;
+  size_t size = smaller(room, larger(needed, larger(arena->taken, SMALLEST_CHUNK)));
+  for (; size >= needed; size = round_down(size / 2)) {
+    if (add_chunk(arena, size)) {
+      return true;
+    }
+  }
+  if (needed <= room) {
+    arena->budget = arena->taken; // The source is dry. Asking at every allocation would be slow.
+  }
+  return false;
+}
+
+void emheap_arena_init(emheap_arena *arena, emheap_chunk_source source, size_t budget,
+                       size_t reserve) {
+  *arena = (emheap_arena){.source = source, .budget = round_down(budget)};
+  size_t size = round_down(smaller(reserve, budget));
+  if (size > 0) {
+    add_chunk(arena, size);
+  }
+}
+
+void *emheap_arena_take(emheap_arena *arena, size_t size) {
+  size = larger((size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1), ALIGNMENT);
+  if (size > arena->left && !grow(arena, size)) {
+    return NULL;
+  }
+  void *bytes = arena->next;
+  arena->next += size;
+  arena->left -= size;
+  arena->used += size;
+  return memset(bytes, 0, size);
+}

@@ -1,0 +1,29 @@
+// An array that grows a page at a time. Items never move, so growing costs no pause and a reader
+// may keep going while a writer appends.
+#ifndef EMHEAP_BASE_VECTOR_H
+#define EMHEAP_BASE_VECTOR_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/arena.h"
+
+enum { EMHEAP_PAGE_BITS = 8, EMHEAP_PAGE_ITEMS = 1 << EMHEAP_PAGE_BITS };
+
+typedef struct {
+  char **pages;
+  uint32_t page_count;
+  uint32_t page_capacity;
+} emheap_vector;
+
+// Makes room for `count` items, new ones zeroed. False when the arena has run out.
+bool emheap_vector_reserve(emheap_vector *vector, emheap_arena *arena, uint32_t count,
+                           size_t item_size);
+
+static inline void *emheap_vector_item(const emheap_vector *vector, uint32_t index,
+                                       size_t item_size) {
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an index comes from a reserve
+  return vector->pages[index >> EMHEAP_PAGE_BITS] + (index & (EMHEAP_PAGE_ITEMS - 1)) * item_size;
+}
+
+#endif

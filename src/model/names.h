@@ -1,0 +1,53 @@
+// What a wasm function's name says about its place in a stack.
+#ifndef EMHEAP_MODEL_NAMES_H
+#define EMHEAP_MODEL_NAMES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Text that need not end in a zero byte.
+typedef struct {
+  const char *bytes;
+  size_t size;
+} emheap_string;
+
+typedef enum {
+  EMHEAP_ROLE_PLAIN,
+  EMHEAP_ROLE_ALLOCATOR,   // A run of these at the leaf shows as the one that the app called.
+  EMHEAP_ROLE_WRAPPER,     // Made by the toolchain around one other function. Never shown.
+  EMHEAP_ROLE_TRAMPOLINE,  // Carries a call between wasm and JS. Never stamped or shown.
+  EMHEAP_ROLE_PROFILER,    // emheap's own. Never stamped or shown.
+  EMHEAP_ROLE_SCRIPT,      // A JavaScript function, at one line.
+  EMHEAP_ROLE_PLACEHOLDER, // Not a function, but a word about missing frames.
+  EMHEAP_ROLE_THREAD,      // The root of each stack, in a build with threads.
+  EMHEAP_ROLE_HEAP,        // The leaf of each stack of a custom heap.
+} emheap_role;
+
+// What a main without parameters is renamed to. The compiler then adds a "main" that calls it.
+#define EMHEAP_WRAPPED_MAIN "__original_main"
+
+emheap_string emheap_string_of(const char *text);
+bool emheap_string_equals(emheap_string a, emheap_string b);
+bool emheap_string_starts_with(emheap_string text, const char *prefix);
+
+// Whether any of `patterns`, a list that ends in NULL, matches. A final '*' matches any ending.
+bool emheap_name_matches(emheap_string name, const char *const *patterns);
+
+emheap_role emheap_role_of(emheap_string name);
+
+// Whether a C++ name, or the start of one, is the standard library's or embind's.
+bool emheap_is_library_name(emheap_string name);
+
+// Whether it is private to libc++, or has the ABI tag that libc++ puts on what it means to be
+// inlined. Any compiler may have removed such a frame, so nobody relies on it.
+bool emheap_is_library_detail(emheap_string name);
+
+// The name that the source code uses, where the toolchain gave the function another.
+emheap_string emheap_source_name(emheap_string name);
+
+static inline bool emheap_role_is_shown(emheap_role role) {
+  return role != EMHEAP_ROLE_WRAPPER && role != EMHEAP_ROLE_TRAMPOLINE &&
+         role != EMHEAP_ROLE_PROFILER;
+}
+
+#endif

@@ -1,0 +1,85 @@
+// The site table: what the rewriter knows about the wasm's frames, carried inside the wasm.
+//
+// It is a header, five arrays and a pool of strings, little-endian and unpadded. For
+//
+//     void *make(void) { return malloc(8); }     // a.c, line 1, inlined into main
+//     int main(void) { make(); }                 // a.c, line 2
+//
+//     functions   1 "main" "a.c"     2 "make" "a.c"
+//     frames      1 main, line 2     2 make, line 1, inlined into frame 1
+//     ranges      0x100: frame 1     0x10c: frame 2     0x10e: frame 1
+//
+// A stamp is a frame's number. A range gives the frame of every call from its file offset up to
+// the next range's, and is how the JS engine's stacks are read. Safari gives no offsets, so a
+// second list of ranges goes by function index. Numbers start at 1; 0 is "none".
+//
+// The last array has the data symbols that the heap graph needs, by address.
+//
+// The table is private to one build, so its layout may change freely.
+#ifndef EMHEAP_MODEL_SITE_TABLE_H
+#define EMHEAP_MODEL_SITE_TABLE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum { EMHEAP_BY_OFFSET, EMHEAP_BY_FUNCTION_INDEX } emheap_range_key;
+
+typedef struct {
+  uint32_t function_count;
+  uint32_t frame_count;
+  uint32_t range_counts[2]; // by an emheap_range_key
+  uint32_t symbol_count;
+  uint32_t
+      anchor; // where the linker put EMHEAP_ANCHOR. With dynamic linking, all symbols move alike.
+  uint32_t has_lines;
+  uint32_t capture_offset; // of the call that asks the engine. Elsewhere, the code has been moved.
+} emheap_site_header;
+
+typedef struct {
+  uint32_t name, name_size; // offsets into the strings
+  uint32_t file, file_size;
+  uint32_t role; // an emheap_role
+} emheap_site_function;
+
+typedef struct {
+  uint32_t function;
+  uint32_t line;            // of the call that this frame is making; 0 when unknown
+  uint32_t file, file_size; // that the line is in, which need not be where the function begins
+  uint32_t inlined_into;    // a frame
+} emheap_site_frame;
+
+typedef struct {
+  uint32_t start;
+  uint32_t frame; // 0: code that the rewriter found could not allocate
+} emheap_site_range;
+
+#define EMHEAP_ANCHOR "emheap_state"
+
+// One of the app's variables, or a vtable, which is named after its class.
+typedef struct {
+  uint32_t address, size;
+  uint32_t name, name_size;
+  uint32_t is_vtable;
+} emheap_site_symbol;
+
+// The frame of code that no stack shows: emheap's own, and trampolines.
+#define EMHEAP_FRAME_HIDDEN UINT32_MAX
+
+// Copies a window of the table. The table takes no linear memory, so there is no pointer to it.
+// False when the wasm has no table.
+typedef bool (*emheap_table_reader)(void *to, uint32_t offset, uint32_t size);
+
+typedef struct {
+  emheap_table_reader read;
+  emheap_site_header header;
+} emheap_site_table;
+
+void emheap_site_table_open(emheap_site_table *table, emheap_table_reader read);
+emheap_site_function emheap_site_table_function(const emheap_site_table *table, uint32_t function);
+emheap_site_frame emheap_site_table_frame(const emheap_site_table *table, uint32_t frame);
+uint32_t emheap_site_table_frame_at(const emheap_site_table *table, emheap_range_key key,
+                                    uint32_t place);
+emheap_site_symbol emheap_site_table_symbol(const emheap_site_table *table, uint32_t index);
+void emheap_site_table_text(const emheap_site_table *table, char *to, uint32_t at, uint32_t size);
+
+#endif

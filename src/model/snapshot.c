@@ -1,0 +1,197 @@
+#include "model/snapshot.h"
+
+#include <string.h>
+
+#include "base/hash.h"
+#include "model/stack_walk.h"
+
+// Sorting takes a metric as its key, or this.
+enum { BY_HASH = EMHEAP_ANY_METRIC + 1 };
+
+static emheap_snapshot_stack *stack_at(const emheap_snapshot *snapshot, uint32_t index) {
+  return emheap_vector_item(&snapshot->profile->snapshot_stacks, index,
+                            sizeof(emheap_snapshot_stack));
+}
+
+static uint64_t any_of(const uint64_t *metrics) {
+  uint64_t bits = 0;
+  for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
+    bits |= metrics[metric];
+  }
+  return bits;
+}
+
+// Each stack's remainder is carried into the next.
+static void round_fractions(uint64_t *metrics, uint64_t *carried) {
+  for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
+    uint64_t before = emheap_round_fraction(carried[metric]);
+    carried[metric] += metrics[metric];
+    metrics[metric] = emheap_round_fraction(carried[metric]) - before;
+  }
+}
+
+emheap_snapshot emheap_snapshot_take(emheap_profile *profile) {
+  emheap_snapshot snapshot = {.profile = profile,
+                              .profile_stack_count = profile->stacks.stack_count,
+                              .heap_count = profile->heap_count,
+                              .untracked_blocks = profile->untracked_blocks,
+                              .untracked_bytes = profile->untracked_bytes,
+                              .interrupted = profile->interrupted};
+  uint64_t carried[EMHEAP_METRIC_COUNT] = {0};
+  for (uint32_t stack = 1; stack <= profile->stacks.stack_count; stack++) {
+    emheap_metrics counts = emheap_stack_metrics(&profile->stacks, stack);
+    if (any_of(counts.metrics)) {
+      emheap_snapshot_stack *copy = stack_at(&snapshot, snapshot.stack_count++);
+      memcpy(copy->metrics, counts.metrics, sizeof copy->metrics);
+      copy->node = emheap_stack_stats_at(&profile->stacks, stack)->node;
+      copy->heap = emheap_stack_stats_at(&profile->stacks, stack)->heap;
+      if (profile->sample_interval && copy->heap == 0) {
+        round_fractions(copy->metrics, carried);
+      }
+    }
+  }
+  return snapshot;
+}
+
+emheap_snapshot_stack *emheap_snapshot_stack_of(const emheap_snapshot *snapshot, uint32_t stack) {
+  return stack_at(snapshot, stack - 1);
+}
+
+void emheap_snapshot_clear(emheap_snapshot *snapshot) {
+  snapshot->stack_count = snapshot->profile_stack_count;
+  for (uint32_t stack = 1; stack <= snapshot->stack_count; stack++) {
+    const emheap_stack_stats *own = emheap_stack_stats_at(&snapshot->profile->stacks, stack);
+    *emheap_snapshot_stack_of(snapshot, stack) =
+        (emheap_snapshot_stack){.node = own->node, .heap = own->heap};
+  }
+}
+
+uint64_t emheap_snapshot_total(const emheap_snapshot *snapshot, uint32_t heap,
+                               emheap_metric metric) {
+  uint64_t total = 0;
+  for (uint32_t i = 0; i < snapshot->stack_count; i++) {
+    total += stack_at(snapshot, i)->heap == heap ? stack_at(snapshot, i)->metrics[metric] : 0;
+  }
+  return total;
+}
+
+static uint64_t key_of(const emheap_snapshot *snapshot, uint32_t index, int key) {
+  const emheap_snapshot_stack *stack = stack_at(snapshot, index);
+  if (key == BY_HASH) {
+    return stack->hash;
+  }
+  return key == EMHEAP_ANY_METRIC ? any_of(stack->metrics) : stack->metrics[key];
+}
+
+static bool ranks_below(const emheap_snapshot *snapshot, uint32_t a, uint32_t b, int key) {
+  uint64_t key_a = key_of(snapshot, a, key);
+  uint64_t key_b = key_of(snapshot, b, key);
+  return key_a != key_b ? key_a < key_b : a > b;
+}
+
+static void sift_down(const emheap_snapshot *snapshot, uint32_t place, uint32_t count, int key) {
+  uint32_t moving = stack_at(snapshot, place)->order;
+  for (uint32_t child = 2 * place + 1; child < count; child = 2 * place + 1) {
+    if (child + 1 < count && ranks_below(snapshot, stack_at(snapshot, child + 1)->order,
+                                         stack_at(snapshot, child)->order, key)) {
+      child++;
+    }
+    if (!ranks_below(snapshot, stack_at(snapshot, child)->order, moving, key)) {
+      break;
+    }
+    stack_at(snapshot, place)->order = stack_at(snapshot, child)->order;
+    place = child;
+  }
+  stack_at(snapshot, place)->order = moving;
+}
+
+// A heapsort, because qsort needs one unbroken array and may allocate.
+static uint32_t sort(const emheap_snapshot *snapshot, uint32_t heap, int key) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < snapshot->stack_count; i++) {
+    if (stack_at(snapshot, i)->heap == heap && key_of(snapshot, i, key) > 0) {
+      stack_at(snapshot, count++)->order = i;
+    }
+  }
+  for (uint32_t place = count / 2; place-- > 0;) {
+    sift_down(snapshot, place, count, key);
+  }
+  for (uint32_t end = count; end-- > 1;) {
+    uint32_t lowest = stack_at(snapshot, 0)->order;
+    stack_at(snapshot, 0)->order = stack_at(snapshot, end)->order;
+    stack_at(snapshot, end)->order = lowest;
+    sift_down(snapshot, 0, end, key);
+  }
+  return count;
+}
+
+static uint64_t hash_functions(const emheap_profile *profile, uint32_t node) {
+  uint64_t hash = 0;
+  emheap_stack_walk walk = emheap_stack_walk_from(profile, node);
+  for (emheap_step step; emheap_stack_walk_next(&walk, &step);) {
+    hash = emheap_hash_add(hash, step.function);
+  }
+  return hash;
+}
+
+static bool same_functions(const emheap_profile *profile, uint32_t a, uint32_t b) {
+  emheap_stack_walk walk_a = emheap_stack_walk_from(profile, a);
+  emheap_stack_walk walk_b = emheap_stack_walk_from(profile, b);
+  emheap_step step_a;
+  emheap_step step_b;
+  while (emheap_stack_walk_next(&walk_a, &step_a)) {
+    if (!emheap_stack_walk_next(&walk_b, &step_b) || step_a.function != step_b.function) {
+      return false;
+    }
+  }
+  return !emheap_stack_walk_next(&walk_b, &step_b);
+}
+
+static void merge_heap(emheap_snapshot *snapshot, uint32_t heap) {
+  uint32_t count = sort(snapshot, heap, BY_HASH);
+  emheap_snapshot_stack *kept = NULL;
+  for (uint32_t i = 0; i < count; i++) {
+    emheap_snapshot_stack *stack = stack_at(snapshot, stack_at(snapshot, i)->order);
+    if (!kept || kept->hash != stack->hash ||
+        !same_functions(snapshot->profile, kept->node, stack->node)) {
+      kept = stack;
+      continue;
+    }
+    for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
+      kept->metrics[metric] += stack->metrics[metric];
+      stack->metrics[metric] = 0;
+    }
+  }
+}
+
+void emheap_snapshot_merge_by_function(emheap_snapshot *snapshot) {
+  for (uint32_t i = 0; i < snapshot->stack_count; i++) {
+    stack_at(snapshot, i)->hash = hash_functions(snapshot->profile, stack_at(snapshot, i)->node);
+  }
+  for (uint32_t heap = 0; heap < snapshot->heap_count; heap++) {
+    merge_heap(snapshot, heap);
+  }
+}
+
+uint32_t emheap_snapshot_rank(emheap_snapshot *snapshot, uint32_t heap, emheap_metric metric) {
+  return sort(snapshot, heap, (int)metric);
+}
+
+const emheap_snapshot_stack *emheap_snapshot_ranked(const emheap_snapshot *snapshot,
+                                                    uint32_t rank) {
+  return stack_at(snapshot, stack_at(snapshot, rank)->order);
+}
+
+void emheap_snapshot_find_used(const emheap_snapshot *snapshot) {
+  emheap_frames *frames = &snapshot->profile->frames;
+  emheap_id_set_clear(&frames->used_frames);
+  emheap_id_set_clear(&frames->used_functions);
+  for (uint32_t i = 0; i < snapshot->stack_count; i++) {
+    emheap_stack_walk walk = emheap_stack_walk_from(snapshot->profile, stack_at(snapshot, i)->node);
+    for (emheap_step step; emheap_stack_walk_next(&walk, &step);) {
+      emheap_id_set_add(&frames->used_frames, step.frame);
+      emheap_id_set_add(&frames->used_functions, step.function);
+    }
+  }
+  emheap_id_set_number(&frames->used_functions);
+}

@@ -1,0 +1,76 @@
+#include "model/stack_walk.h"
+
+// Stacks are reversed in up to PARTS pieces, each reversed the same way. This runs on the app's C
+// stack, of which little may be left.
+enum { PARTS = 32 };
+
+bool emheap_stack_walk_next(emheap_stack_walk *walk, emheap_step *step) {
+  const emheap_frames *frames = &walk->profile->frames;
+  while (walk->frame || walk->node) {
+    if (!walk->frame) {
+      const emheap_node *node = emheap_call_tree_node(&walk->profile->tree, walk->node);
+      walk->frame = node->frame;
+      walk->node = node->parent;
+    }
+    emheap_frame frame = emheap_frames_frame(frames, walk->frame);
+    *step = (emheap_step){.frame = walk->frame,
+                          .function = frame.function,
+                          .line = frame.line,
+                          .role = emheap_frames_function(frames, frame.function).role};
+    walk->frame = frame.inlined_into;
+    if (emheap_role_is_shown(step->role)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+emheap_stack_walk emheap_stack_walk_from(const emheap_profile *profile, uint32_t node) {
+  emheap_stack_walk start = {.profile = profile, .node = node};
+  emheap_stack_walk ahead = start;
+  for (;;) {
+    emheap_stack_walk before = ahead;
+    emheap_step step;
+    if (!emheap_stack_walk_next(&ahead, &step) || step.role != EMHEAP_ROLE_ALLOCATOR) {
+      return start;
+    }
+    start = before;
+  }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): at most seven levels deep
+static void visit_reversed(emheap_stack_walk walk, uint32_t count, emheap_step_visitor visit,
+                           void *context) {
+  emheap_step step = {0};
+  if (count == 1) {
+    emheap_stack_walk_next(&walk, &step);
+    visit(context, step);
+    return;
+  }
+  uint32_t part_size = (count + PARTS - 1) / PARTS;
+  emheap_stack_walk starts[PARTS];
+  uint32_t parts = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    if (i % part_size == 0) {
+      starts[parts++] = walk;
+    }
+    emheap_stack_walk_next(&walk, &step);
+  }
+  while (parts-- > 0) {
+    visit_reversed(starts[parts], count - parts * part_size, visit, context);
+    count = parts * part_size;
+  }
+}
+
+void emheap_stack_visit_from_root(const emheap_profile *profile, uint32_t node,
+                                  emheap_step_visitor visit, void *context) {
+  emheap_stack_walk start = emheap_stack_walk_from(profile, node);
+  uint32_t count = 0;
+  emheap_step step;
+  for (emheap_stack_walk walk = start; emheap_stack_walk_next(&walk, &step);) {
+    count++;
+  }
+  if (count > 0) {
+    visit_reversed(start, count, visit, context);
+  }
+}

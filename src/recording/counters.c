@@ -1,0 +1,33 @@
+#include "recording/counters.h"
+
+_Static_assert(sizeof(emheap_stats) <= EMHEAP_MOST_COUNTERS * sizeof(uint64_t),
+               "a moment has no room");
+
+void emheap_read_profile_stats(const emheap_profile *profile, emheap_stats *stats) {
+  emheap_metrics total = emheap_heap_metrics(&profile->stacks, 0);
+  for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
+    total.metrics[metric] = emheap_profile_whole(profile, 0, total.metrics[metric]);
+  }
+  stats->live_bytes = total.metrics[EMHEAP_LIVE_BYTES];
+  stats->live_blocks = total.metrics[EMHEAP_LIVE_BLOCKS];
+  stats->peak_bytes = total.metrics[EMHEAP_PEAK_BYTES];
+  stats->total_bytes = total.metrics[EMHEAP_TOTAL_BYTES];
+  stats->total_blocks = total.metrics[EMHEAP_TOTAL_BLOCKS];
+  stats->freed_blocks = stats->total_blocks - stats->live_blocks;
+  stats->temporary_blocks = total.metrics[EMHEAP_TEMPORARY_BLOCKS];
+  stats->allocation_sites = emheap_stacks_in_use(&profile->stacks);
+  stats->untracked_blocks = profile->untracked_blocks;
+  stats->untracked_bytes = profile->untracked_bytes;
+  stats->sample_bytes = profile->sample_interval;
+}
+
+void emheap_set_counters(emheap_moment *moment, const emheap_stats *stats) {
+  memcpy(moment->counters, stats, sizeof *stats);
+  moment->counter_count = sizeof *stats / sizeof(uint64_t);
+}
+
+emheap_stats emheap_get_counters(const emheap_moment *moment) {
+  emheap_stats stats;
+  memcpy(&stats, moment->counters, sizeof stats);
+  return stats;
+}

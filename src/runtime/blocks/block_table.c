@@ -1,0 +1,38 @@
+#include "runtime/blocks/block_table.h"
+
+#include "runtime/threads/lock.h"
+
+enum {
+  PAGES_IN_REGION = 1 << (EMHEAP_REGION_BITS - EMHEAP_ADDRESS_PAGE_BITS),
+  ENTRIES_AT_ONCE = 256,
+};
+
+static void add_page(emheap_block_table *table, uint64_t address) {
+  emheap_address_page ***region = &table->regions[address >> EMHEAP_REGION_BITS];
+  if (!*region) {
+    *region =
+        (emheap_address_page **)emheap_arena_take(table->arena, PAGES_IN_REGION * sizeof **region);
+  }
+  if (*region) {
+    (*region)[emheap_address_bits(address, EMHEAP_ADDRESS_PAGE_BITS, EMHEAP_REGION_BITS)] =
+        emheap_arena_take(table->arena, sizeof(emheap_address_page));
+  }
+}
+
+emheap_address_page *emheap_block_table_reserve(emheap_block_table *table, uint64_t address) {
+  emheap_address_page *page = emheap_page_of(table, address);
+  if ((!page || !emheap_has_entry_for(table, page, address)) &&
+      address >> EMHEAP_REGION_BITS < EMHEAP_REGIONS) {
+    emheap_lock();
+    if (table->unused == table->unused_end) {
+      table->unused = emheap_arena_take(table->arena, ENTRIES_AT_ONCE * sizeof(emheap_block_entry));
+      table->unused_end = table->unused ? table->unused + ENTRIES_AT_ONCE : NULL;
+    }
+    if (!page && table->unused) {
+      add_page(table, address);
+    }
+    emheap_unlock();
+    page = emheap_page_of(table, address);
+  }
+  return page && emheap_has_entry_for(table, page, address) ? page : NULL;
+}

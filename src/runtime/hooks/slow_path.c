@@ -1,0 +1,105 @@
+// The tracker's functions that are not inlined: all that fast_path.h does not deal with.
+#include "runtime/hooks/tracker.h"
+
+#include "runtime/hooks/fast_path.h"
+#include "runtime/inspect/out_of_memory.h"
+#include "runtime/state/warnings.h"
+
+static void add(emheap_thread *thread, void *block, size_t size, emheap_stack_stats *stack) {
+  uint32_t shard = emheap_shard_of(stack);
+  emheap_lock_shard(shard);
+  // A block that is still in the table was freed by a call that has no hook, such as mi_free.
+  emheap_add_result result = emheap_live_add(emheap_heap_of(shard), (uintptr_t)block, size, stack);
+  emheap_set_latest_block(thread, shard);
+  emheap_unlock_shard(shard);
+  if (result == EMHEAP_UNTRACKED) {
+    emheap_print_warnings();
+  }
+}
+
+__attribute__((noinline)) void emheap_track_allocation_slow(void *block, size_t size,
+                                                            emheap_slot *top, emheap_leaf leaf,
+                                                            bool is_counted) {
+  if (!block) {
+    emheap_report_failure(size);
+    return;
+  }
+  emheap_thread *thread = emheap_started_thread();
+  uint64_t sample_interval = emheap_state.profile.sample_interval;
+  if (!is_counted &&
+      (!sample_interval || emheap_sampler_takes(&thread->sampler, size, sample_interval))) {
+    add(thread, block, size,
+        top && top < thread->limit ? emheap_current_stack_cached(thread, top, leaf)
+                                   : emheap_current_stack(thread));
+  }
+  if (is_counted || emheap_periodic_checks_are_due(thread)) {
+    emheap_run_periodic_checks(thread, size);
+  }
+}
+
+__attribute__((noinline)) void emheap_track_allocation(void *block, size_t size) {
+  emheap_track_allocation_inline(block, size, EMHEAP_LEAF_IS_STAMPED);
+}
+
+// Finds the block in whichever shard has it, the thread's own first, and detaches its entry.
+EMHEAP_ALWAYS_INLINE emheap_block_entry *detach(void *block, bool count_as_freed) {
+  emheap_thread *thread = emheap_this_thread();
+  if (!block) {
+    return NULL;
+  }
+  uintptr_t address = (uintptr_t)block;
+  for (uint32_t tried = 0; tried < EMHEAP_SHARDS; tried++) {
+    uint32_t shard = (thread->shard + tried) % EMHEAP_SHARDS;
+    emheap_live_heap *heap = emheap_heap_of(shard);
+    if (EMHEAP_SHARDS > 1 &&
+        emheap_is_surely_absent(emheap_page_of(&heap->blocks, address), address)) {
+      continue;
+    }
+    emheap_lock_shard(shard);
+    emheap_block_entry *entry = emheap_live_detach(heap, address);
+    if (entry && count_as_freed) {
+      emheap_live_free(heap, address, entry, thread->latest_serial);
+    }
+    emheap_unlock_shard(shard);
+    if (entry) {
+      return entry;
+    }
+  }
+  if (!emheap_state.profile.sample_interval) {
+    emheap_report_unknown_block(emheap_heap_of(0));
+  }
+  return NULL;
+}
+
+__attribute__((noinline)) void emheap_track_free_slow(void *block) { detach(block, true); }
+
+void emheap_track_free(void *block) { emheap_track_free_inline(block); }
+
+emheap_block_entry *emheap_track_detach(void *block) { return detach(block, false); }
+
+void emheap_track_reallocation_to_nothing(emheap_block_entry *detached, const void *old_block) {
+  emheap_thread *thread = emheap_this_thread();
+  uint32_t shard = detached ? emheap_shard_of(detached->stack) : thread->shard % EMHEAP_SHARDS;
+  emheap_lock_shard(shard);
+  emheap_state.shards[shard].realloc_calls++;
+  if (detached) {
+    emheap_live_free(emheap_heap_of(shard), (uintptr_t)old_block, detached, thread->latest_serial);
+  }
+  emheap_unlock_shard(shard);
+}
+
+void emheap_track_reallocation(emheap_block_entry *detached, const void *old_block, void *block,
+                               size_t size) {
+  emheap_track_reallocation_to_nothing(detached, old_block);
+  emheap_track_allocation_inline(block, size, EMHEAP_LEAF_IS_STAMPED);
+}
+
+void emheap_track_failed_reallocation(emheap_block_entry *detached, void *old_block, size_t size) {
+  if (detached) {
+    uint32_t shard = emheap_shard_of(detached->stack);
+    emheap_lock_shard(shard);
+    emheap_live_reattach(emheap_heap_of(shard), (uintptr_t)old_block, detached);
+    emheap_unlock_shard(shard);
+  }
+  emheap_report_failure(size);
+}

@@ -1,0 +1,17 @@
+// Reads the public counters. That takes two steps, because the allocator's lock may not be taken
+// under the profiler's.
+#ifndef EMHEAP_RUNTIME_INSPECT_STATS_H
+#define EMHEAP_RUNTIME_INSPECT_STATS_H
+
+#include <stdbool.h>
+
+#include "emheap.h"
+
+// The counters of the memory, the allocator and the C stack. Without `walk_heap`, those that only
+// the allocator knows are 0. The caller holds no lock.
+void emheap_read_memory_stats(emheap_stats *stats, bool walk_heap);
+
+// The counters that come from the profiler's tables. The caller holds all locks.
+void emheap_read_table_stats(emheap_stats *stats);
+
+#endif

@@ -1,0 +1,118 @@
+#include "runtime/startup/startup.h"
+
+#include "runtime/state/program_break.h"
+#include "runtime/state/state.h"
+#include "runtime/unwind/stamped_stack.h"
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker defines these
+extern char __stack_low, __stack_high;
+
+// With less of the budget than this left for slots and blocks, slow engine stacks would be captured
+// and then not stored.
+enum { LEAST_ROOM = 16 * 1024 };
+
+// The most slots in a shadow stack.
+enum { MAIN_SLOTS = 64 * 1024, WORKER_SLOTS = 8 * 1024 };
+
+// The rewriter overwrites this body, in place, with memory.init. The stores make it long enough,
+// and keep the optimiser from dropping the parameters or assuming the result.
+bool emheap_read_site_table(void *to, uint32_t offset, uint32_t size) {
+  static volatile uintptr_t unused[4];
+  unused[0] = (uintptr_t)to;
+  unused[1] = offset;
+  unused[2] = size;
+  return unused[3];
+}
+
+__attribute__((noinline)) static void emheap_start_profiler(void) {
+  emheap_shared_state *state = &emheap_state;
+  state->callers = (emheap_callers)emheap_js_option(EMHEAP_OPTION_CALLERS);
+  state->has_side_modules = emheap_js_option(EMHEAP_OPTION_SIDE_MODULES) != 0;
+  state->sbrk_aborts = emheap_js_option(EMHEAP_OPTION_SBRK_ABORTS) != 0;
+  state->instance_id = (uint32_t)emheap_js_option(EMHEAP_OPTION_SEED);
+  state->random = state->instance_id;
+  state->start_time = emheap_js_now();
+  state->limit = INT64_MAX;
+  state->c_stack_base = (uintptr_t)&__stack_high;
+  state->c_stack_end = (uintptr_t)&__stack_low;
+  emheap_break.first_break = emheap_program_break();
+  emheap_arena_init(&state->arena, emheap_take_table_chunk,
+                    (size_t)emheap_js_option(EMHEAP_OPTION_BUDGET),
+                    (size_t)emheap_js_option(EMHEAP_OPTION_RESERVE));
+  emheap_profile_init(&state->profile, &state->arena, emheap_read_site_table);
+  state->profile.ready &= state->arena.budget - state->arena.used >= LEAST_ROOM;
+  state->profile.sample_interval = (uint64_t)emheap_js_option(EMHEAP_OPTION_SAMPLE);
+  state->known_memory_size = emheap_memory_size();
+  for (uint32_t shard = 0; shard < EMHEAP_SHARDS; shard++) {
+    emheap_live_init(&state->shards[shard].heap, &state->profile, 0, shard);
+  }
+}
+
+static void emheap_start_thread(emheap_thread *thread) {
+  thread->started = true;
+  thread->c_stack_watermark = UINTPTR_MAX;
+  thread->sampler.random = emheap_random_next(&emheap_state.random);
+  if (emheap_state.profile.sample_interval) {
+    emheap_sampler_draw(&thread->sampler, emheap_state.profile.sample_interval);
+  }
+  if (emheap_shadow_start(thread, thread == &emheap_main_thread ? MAIN_SLOTS : WORKER_SLOTS)) {
+    thread->mode =
+        emheap_js_option(EMHEAP_OPTION_VERIFY) != 0 ? EMHEAP_STACKS_VERIFY : EMHEAP_STACKS_STAMPED;
+  }
+  thread->fast_path_limit = thread->mode == EMHEAP_STACKS_STAMPED ? thread->limit : NULL;
+  thread->has_fast_path =
+      thread->mode != EMHEAP_STACKS_ENGINE && !emheap_state.profile.sample_interval;
+}
+
+#ifndef __EMSCRIPTEN_SHARED_MEMORY__
+
+emheap_thread *emheap_started_thread(void) {
+  if (!emheap_main_thread.started) {
+    emheap_start_profiler();
+    emheap_start_thread(&emheap_main_thread);
+  }
+  return &emheap_main_thread;
+}
+
+#else
+
+EMHEAP_DEFINE_WORKER_GLOBAL(emheap_current)
+
+// Shared by the workers that the budget has no room for. They race on it, to no harm: it has no
+// shadow stack, so their call stacks come from the JS engine, under the global lock.
+static emheap_thread shared_thread = {
+    .started = true, .is_shared = true, .c_stack_watermark = UINTPTR_MAX};
+
+// The first caller is always the main thread, because it starts the others.
+emheap_thread *emheap_new_thread(void) {
+  emheap_lock();
+  emheap_thread *thread = &emheap_main_thread;
+  if (thread->started) {
+    thread = emheap_arena_take(&emheap_state.arena, sizeof *thread);
+    if (thread) {
+      thread->next = emheap_main_thread.next;
+      emheap_main_thread.next = thread;
+    }
+  } else {
+    emheap_start_profiler();
+  }
+  emheap_current_set((uintptr_t)(thread ? thread : &shared_thread));
+  if (thread) {
+    emheap_start_thread(thread);
+  } else {
+    emheap_shadow_start(&shared_thread, 0);
+  }
+  emheap_unlock();
+  return thread ? thread : &shared_thread;
+}
+
+emheap_thread *emheap_started_thread(void) { return emheap_this_thread(); }
+
+#endif
+
+// Runs before the allocator's own constructor, so that the tables lie at lower addresses than the
+// heap, and not in the middle of it.
+__attribute__((constructor(1))) static void emheap_constructor(void) {
+  emheap_started_thread();
+  emheap_js_started();
+}

@@ -1,0 +1,39 @@
+// Starts the profiler, and each worker's part of it. Wasm can be entered, and can allocate, before
+// its constructors have run, so every way into the profiler gets its thread from here.
+#ifndef EMHEAP_RUNTIME_STARTUP_STARTUP_H
+#define EMHEAP_RUNTIME_STARTUP_STARTUP_H
+
+#include "base/inline.h"
+#include "runtime/threads/thread.h"
+#include "runtime/threads/worker_global.h"
+
+// The calling worker's state. Starts the profiler and the worker first, if that has not happened.
+emheap_thread *emheap_started_thread(void);
+
+// emheap_this_thread is the same for the fast paths, except that in a build without threads it
+// starts nothing: a thread that has not started has no fast path. Neither function may be called
+// for the first time under the global lock.
+#ifdef __EMSCRIPTEN_SHARED_MEMORY__
+EMHEAP_DECLARE_WORKER_GLOBAL(emheap_current)
+emheap_thread *emheap_new_thread(void);
+
+static inline emheap_thread *emheap_this_thread(void) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it was a pointer when it was stored
+  emheap_thread *thread = (emheap_thread *)emheap_current_get();
+  return thread ? thread : emheap_new_thread();
+}
+#else
+static inline emheap_thread *emheap_this_thread(void) { return &emheap_main_thread; }
+#endif
+
+static inline bool emheap_on_main_thread(void) {
+  return emheap_this_thread() == &emheap_main_thread;
+}
+
+// Saves the app's C stack pointer. The caller is an entry point of the API, and must have no frame
+// of its own on the C stack.
+EMHEAP_ALWAYS_INLINE void emheap_save_c_stack_pointer(void) {
+  emheap_started_thread()->c_stack_pointer = emheap_stack_pointer();
+}
+
+#endif

@@ -1,0 +1,54 @@
+// The profiler's state inside the app, which all threads share. threads/lock.h says which lock
+// guards what.
+#ifndef EMHEAP_RUNTIME_STATE_STATE_H
+#define EMHEAP_RUNTIME_STATE_STATE_H
+
+#include "runtime/blocks/live_heap.h"
+#include "runtime/host/imports.h"
+
+typedef struct {
+  _Alignas(64) emheap_live_heap heap;
+  uint64_t realloc_calls;
+} emheap_shard;
+
+typedef struct {
+  emheap_callers callers;
+  bool has_side_modules;
+  bool sbrk_aborts;     // when the memory is full
+  uint32_t instance_id; // a random number that tells this app's workers from another app's
+  uint64_t random;      // seeds each thread's sampler
+  double start_time;    // as emheap_js_now gave it
+  int64_t limit;        // setLimit's, in the unit of malloc's heap usage; INT64_MAX when disarmed
+  uint64_t known_memory_size; // the linear memory's, when its growth was last recorded
+  uintptr_t c_stack_base;     // the main thread's
+  uintptr_t c_stack_end;
+
+  uint32_t warnings; // a bit for each emheap_warning that has been raised
+  uint64_t stack_mismatches;
+  uint64_t misuses;
+  emheap_arena arena;
+  emheap_profile profile;
+  emheap_live_heap *custom_heaps[EMHEAP_MOST_HEAPS]; // guarded by the first shard's lock
+  emheap_shard shards[EMHEAP_SHARDS];
+} emheap_shared_state;
+
+extern emheap_shared_state emheap_state;
+
+// The time since start-up. It never goes back, although each thread has its own clock. The caller
+// holds the global lock.
+uint64_t emheap_microseconds(void);
+
+// Takes every lock and flushes the shards' batches, for a consistent view of the whole profile.
+void emheap_lock_all(void);
+void emheap_unlock_all(void);
+
+// The linear memory's size in bytes.
+static inline uint64_t emheap_memory_size(void) {
+  return (uint64_t)__builtin_wasm_memory_size(0) * 65536;
+}
+
+static inline emheap_heap_usage *emheap_malloc_usage(void) {
+  return &emheap_state.profile.stacks.heaps[0];
+}
+
+#endif

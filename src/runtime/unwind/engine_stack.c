@@ -1,0 +1,163 @@
+#include "runtime/unwind/engine_stack.h"
+
+#include "base/hash.h"
+#include "runtime/host/imports.h"
+#include "runtime/state/warnings.h"
+
+enum { CACHED_OFFSETS = 1024, LONGEST_NAME = 16 * 1024, LONGEST_FILE = 1024 };
+
+static const emheap_site_table *table(void) { return &emheap_state.profile.frames.table; }
+
+// The site table has the offset of this function's call of emheap_js_capture, so it must stay a
+// function. If the engine reports another offset, the code has been moved.
+__attribute__((noinline)) emheap_capture emheap_engine_capture(uint32_t limit) {
+  uint32_t result = emheap_js_capture(limit);
+  emheap_capture capture = {.count = result >> 1, .truncated = result & 1};
+  if (capture.count > 0 && table()->header.capture_offset &&
+      emheap_js_frame_kind(0) == EMHEAP_FRAME_AT_OFFSET &&
+      emheap_js_frame_value(0) != table()->header.capture_offset) {
+    capture.code_has_moved = true;
+    emheap_raise_warning(EMHEAP_WARNING_CODE_MOVED);
+  }
+  return capture;
+}
+
+// Searching the site table is slow, so the answers are cached.
+static uint32_t frame_at_offset(uint32_t offset) {
+  static emheap_site_range cache[CACHED_OFFSETS];
+  emheap_site_range *entry = &cache[emheap_hash_add(0, offset) % CACHED_OFFSETS];
+  if (entry->start != offset) {
+    *entry =
+        (emheap_site_range){offset, emheap_site_table_frame_at(table(), EMHEAP_BY_OFFSET, offset)};
+  }
+  return entry->frame;
+}
+
+// Whether the frame is the "main" that the compiler adds around a main without parameters.
+static bool is_wrapper_of_main(uint32_t index, emheap_string name) {
+  char text[sizeof EMHEAP_WRAPPED_MAIN + 1];
+  return index > 0 && emheap_string_equals(name, emheap_string_of("main")) &&
+         emheap_string_equals(
+             (emheap_string){text, emheap_js_frame_name(index - 1, text, sizeof text)},
+             emheap_string_of(EMHEAP_WRAPPED_MAIN));
+}
+
+// The text is valid until the next call.
+static emheap_description describe(uint32_t index) {
+  static char name[LONGEST_NAME];
+  static char file[LONGEST_FILE];
+  return (emheap_description){.name = {name, emheap_js_frame_name(index, name, sizeof name)},
+                              .file = {file, emheap_js_frame_file(index, file, sizeof file)},
+                              .line = emheap_js_frame_line(index),
+                              .column = emheap_js_frame_column(index)};
+}
+
+static uint32_t intern(emheap_description description) {
+  emheap_profile *profile = &emheap_state.profile;
+  uint32_t frame = emheap_frames_intern(&profile->frames, description);
+  return frame ? frame : profile->placeholders[EMHEAP_PLACEHOLDER_NOT_RECORDED];
+}
+
+// For wasm that the site table does not cover.
+static uint32_t frame_by_name(uint32_t index) {
+  emheap_description description = describe(index);
+  description.role = emheap_role_of(description.name);
+  if (description.role == EMHEAP_ROLE_PROFILER || description.role == EMHEAP_ROLE_TRAMPOLINE ||
+      is_wrapper_of_main(index, description.name)) {
+    return EMHEAP_FRAME_HIDDEN;
+  }
+  description.name = emheap_source_name(description.name);
+  return intern(description);
+}
+
+static uint32_t script_frame(uint32_t index) {
+  uint32_t frame = emheap_js_frame_value(index);
+  if (!frame) {
+    emheap_description description = describe(index);
+    description.role = EMHEAP_ROLE_SCRIPT;
+    frame = intern(description);
+    emheap_js_cache_frame_id(index, frame);
+  }
+  return frame;
+}
+
+// The id of a captured frame, or EMHEAP_FRAME_HIDDEN.
+static uint32_t frame_of(const emheap_capture *capture, uint32_t index, bool with_scripts) {
+  emheap_frame_kind kind = emheap_js_frame_kind(index);
+  if (kind == EMHEAP_FRAME_GLUE || kind == EMHEAP_FRAME_SCRIPT) {
+    return kind == EMHEAP_FRAME_SCRIPT && with_scripts ? script_frame(index) : EMHEAP_FRAME_HIDDEN;
+  }
+  uint32_t frame = 0;
+  if (kind == EMHEAP_FRAME_AT_OFFSET && !capture->code_has_moved) {
+    frame = frame_at_offset(emheap_js_frame_value(index));
+  } else if (kind == EMHEAP_FRAME_IN_FUNCTION) {
+    frame =
+        emheap_site_table_frame_at(table(), EMHEAP_BY_FUNCTION_INDEX, emheap_js_frame_value(index));
+  }
+  return frame ? frame : frame_by_name(index);
+}
+
+uint32_t emheap_engine_next_wasm_frame(emheap_capture *capture) {
+  while (capture->next < capture->count) {
+    uint32_t frame = frame_of(capture, capture->next++, false);
+    if (frame != EMHEAP_FRAME_HIDDEN) {
+      return frame;
+    }
+  }
+  return 0;
+}
+
+static bool is_wasm(uint32_t index) { return emheap_js_frame_kind(index) > EMHEAP_FRAME_SCRIPT; }
+
+bool emheap_engine_has_outer_wasm(const emheap_capture *capture) {
+  for (uint32_t index = 1; index < capture->count; index++) {
+    if (is_wasm(index) && !is_wasm(index - 1)) {
+      return true;
+    }
+  }
+  return capture->truncated;
+}
+
+void emheap_engine_skip_all_wasm(emheap_capture *capture) {
+  capture->next = capture->count;
+  while (capture->next > 0 && !is_wasm(capture->next - 1)) {
+    capture->next--;
+  }
+}
+
+uint32_t emheap_engine_intern_rest(const emheap_capture *capture, uint32_t root,
+                                   emheap_placeholder missing) {
+  emheap_profile *profile = &emheap_state.profile;
+  bool with_scripts = emheap_state.callers != EMHEAP_CALLERS_NONE;
+  uint32_t node = capture->truncated ? emheap_profile_placeholder(profile, root, missing) : root;
+  for (uint32_t index = capture->count; index-- > capture->next;) {
+    uint32_t frame = frame_of(capture, index, with_scripts);
+    if (frame != EMHEAP_FRAME_HIDDEN) {
+      node = emheap_profile_child(profile, node, frame);
+    }
+  }
+  return node;
+}
+
+bool emheap_engine_agrees(uint32_t node) {
+  const emheap_profile *profile = &emheap_state.profile;
+  emheap_capture capture = emheap_engine_capture(EMHEAP_ALL_FRAMES);
+  for (; node; node = emheap_call_tree_node(&profile->tree, node)->parent) {
+    uint32_t frame = emheap_call_tree_node(&profile->tree, node)->frame;
+    if (capture.code_has_moved || emheap_is_placeholder(profile, frame)) {
+      return true;
+    }
+    if (frame > table()->header.frame_count) {
+      uint32_t function = emheap_frames_frame(&profile->frames, frame).function;
+      emheap_role role = emheap_frames_function(&profile->frames, function).role;
+      if (role == EMHEAP_ROLE_SCRIPT || role == EMHEAP_ROLE_THREAD) {
+        continue;
+      }
+    }
+    uint32_t seen = emheap_engine_next_wasm_frame(&capture);
+    if (seen != frame) {
+      return !seen && capture.truncated;
+    }
+  }
+  return !emheap_engine_next_wasm_frame(&capture);
+}

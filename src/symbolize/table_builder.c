@@ -1,0 +1,70 @@
+#include "symbolize/table_builder.h"
+
+static uint32_t add_string(emheap_table_builder *table, emheap_string string) {
+  uint32_t id = emheap_intern(&table->strings, string.bytes, string.size);
+  return emheap_interner_offset(&table->strings, id);
+}
+
+uint32_t emheap_table_add_function(emheap_table_builder *table, emheap_string name,
+                                   emheap_string file, emheap_role role) {
+  emheap_site_function function = {
+      .name_size = (uint32_t)name.size, .file_size = (uint32_t)file.size, .role = role};
+  function.name = add_string(table, name);
+  function.file = add_string(table, file);
+  return emheap_intern(&table->functions, &function, sizeof function);
+}
+
+uint32_t emheap_table_add_frame(emheap_table_builder *table, uint32_t function, emheap_string file,
+                                uint32_t line, uint32_t inlined_into) {
+  emheap_site_frame frame = {.function = function, .inlined_into = inlined_into};
+  if (line > 0 && file.size > 0) {
+    frame.line = line;
+    frame.file = add_string(table, file);
+    frame.file_size = (uint32_t)file.size;
+    table->has_lines = true;
+  }
+  return emheap_intern(&table->frames, &frame, sizeof frame);
+}
+
+void emheap_table_add_range(emheap_table_builder *table, emheap_range_key key, uint32_t start,
+                            uint32_t frame) {
+  emheap_buffer *ranges = &table->ranges[key];
+  uint32_t count = EMHEAP_COUNT(emheap_site_range, *ranges);
+  if (count == 0 || EMHEAP_ITEMS(emheap_site_range, *ranges)[count - 1].frame != frame) {
+    emheap_append(ranges, &(emheap_site_range){start, frame}, sizeof(emheap_site_range));
+  }
+}
+
+void emheap_table_add_symbol(emheap_table_builder *table, emheap_site_symbol symbol,
+                             emheap_string name) {
+  symbol.name = add_string(table, name);
+  symbol.name_size = (uint32_t)name.size;
+  emheap_append(&table->symbols, &symbol, sizeof symbol);
+}
+
+void emheap_table_write(const emheap_table_builder *table, emheap_buffer *out) {
+  emheap_site_header header = {.function_count = table->functions.count,
+                               .frame_count = table->frames.count,
+                               .range_counts = {EMHEAP_COUNT(emheap_site_range, table->ranges[0]),
+                                                EMHEAP_COUNT(emheap_site_range, table->ranges[1])},
+                               .symbol_count = EMHEAP_COUNT(emheap_site_symbol, table->symbols),
+                               .anchor = table->anchor,
+                               .has_lines = table->has_lines,
+                               .capture_offset = table->capture_offset};
+  emheap_append(out, &header, sizeof header);
+  emheap_append(out, table->functions.bytes.bytes, table->functions.bytes.size);
+  emheap_append(out, table->frames.bytes.bytes, table->frames.bytes.size);
+  emheap_append(out, table->ranges[0].bytes, table->ranges[0].size);
+  emheap_append(out, table->ranges[1].bytes, table->ranges[1].size);
+  emheap_append(out, table->symbols.bytes, table->symbols.size);
+  emheap_append(out, table->strings.bytes.bytes, table->strings.bytes.size);
+}
+
+void emheap_table_free(emheap_table_builder *table) {
+  emheap_interner_free(&table->strings);
+  emheap_interner_free(&table->functions);
+  emheap_interner_free(&table->frames);
+  emheap_buffer_free(&table->ranges[0]);
+  emheap_buffer_free(&table->ranges[1]);
+  emheap_buffer_free(&table->symbols);
+}
