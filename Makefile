@@ -60,7 +60,15 @@ test: tool sample
 bench: tool
 	@scripts/setup.sh emcc packages chromium && node bench/main.js
 
-lint: dist/definitions.js
+export C_AND_CPP_FILES := $(sort $(shell find include src examples sample-app test bench \
+	-name '*.[ch]' -o -name '*.cpp'))
+
+# For clangd and clang-tidy. It is quick to make, and holds absolute paths, so it is always made anew.
+.PHONY: compile_commands.json
+compile_commands.json:
+	@scripts/setup.sh emcc && node scripts/compile-commands.js $(filter-out %.h,$(C_AND_CPP_FILES))
+
+lint: dist/definitions.js compile_commands.json
 	@scripts/setup.sh emcc packages linters && scripts/lint.sh
 
 format:
