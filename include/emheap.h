@@ -96,8 +96,10 @@ __attribute__((weak)) int emheap_linked_read_stats(emheap_stats *stats, size_t s
 __attribute__((weak)) int emheap_linked_heap_register(const char *name);
 __attribute__((weak)) void emheap_linked_heap_alloc(int heap, const void *block, size_t size);
 __attribute__((weak)) void emheap_linked_heap_free(int heap, const void *block);
+// NOLINTBEGIN(bugprone-macro-parentheses): `arguments` is a list in parentheses
 #define EMHEAP_DO_IF_LINKED(name, arguments) (name ? name arguments : (void)0)
 #define EMHEAP_IF_LINKED(name, arguments) (name ? name arguments : EMHEAP_NOT_LINKED)
+// NOLINTEND(bugprone-macro-parentheses)
 #else
 #define EMHEAP_DO_IF_LINKED(name, arguments) (void)0
 #define EMHEAP_IF_LINKED(name, arguments) EMHEAP_NOT_LINKED

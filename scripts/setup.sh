@@ -8,6 +8,7 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 tools=$root/.toolchain
 mkdir -p "$tools/bin"
+tools=$(cd "$tools" && pwd -P) # Several work trees may link to one.
 PATH=$tools/bin:$PATH
 
 LLVM_VERSION=22.1
