@@ -1,6 +1,7 @@
-// make bench [ONLY=programs,peers,…] [ROUNDS=9] [SLOW_ROUNDS=1] [SLOW_SHARE=1]
+// make bench [ONLY=programs,peers,…] [ROUNDS=9] [SLOW_ROUNDS=1] [SLOW_SHARE=1] [AGAINST=CHECKOUT]
 // The slow profilers take many minutes a program. SLOW_SHARE gives those comparisons a share of the work.
 import { cpus } from "node:os";
+import { benchAgainst } from "./against.js";
 import { benchAnalysis } from "./analysis.js";
 import { benchBigApp } from "./big-app.js";
 import { benchBrowsers } from "./browsers.js";
@@ -32,6 +33,7 @@ const PARTS = {
   analysis: benchAnalysis,
   graph: benchGraph,
   report: benchReport,
+  ...(process.env.AGAINST && { against: benchAgainst }),
 };
 
 const settings = {

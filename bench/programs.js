@@ -1,6 +1,7 @@
 // What is measured, and how each build of it is made.
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -78,9 +79,9 @@ export const PROGRAMS = {
 
 export const REAL_PROGRAMS = ["sqlite", "duktape", "json", "tree-sitter", "mustache"];
 
-function emheap(options) {
+function emheap(options, checkout = root) {
   return [
-    `--use-port=${root}emheap.py:banner=false${options}`,
+    `--use-port=${resolve(checkout, "emheap.py")}:banner=false${options}`,
     `--post-js=${root}bench/print-counters.js`,
   ];
 }
@@ -88,6 +89,8 @@ function emheap(options) {
 export const VARIANTS = {
   plain: [],
   stamped: emheap(""),
+  "stamped, other checkout": emheap("", process.env.AGAINST),
+  "callers=none, other checkout": emheap(":callers=none", process.env.AGAINST),
   "callers=none": emheap(":callers=none"),
   "callers=sampled": emheap(":callers=sampled"),
   sampled: emheap(":sample=512KB"),

@@ -37,8 +37,7 @@ export function benchSizes() {
     ]),
   ]);
   judgeAtMost(Math.max(...ratios), 1.2, "code size, at worst");
-  const script = readFileSync(build(REAL_PROGRAMS[0], "stamped"), "utf8");
-  const [contents] = /^.*?"emheap\.bridge\.\w+"\)\].*?\)\(\);/s.exec(script);
+  const contents = readFileSync(new URL("../dist/bridge.js", import.meta.url));
   judge(
     contents.length <= 16 * 1024,
     `the bridge, minified: ${kilobytes(contents.length)} (${kilobytes(gzipSync(contents).length)} gzipped), at most 16 KB`,
