@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "export/text.h"
+#include "model/stack_callers.h"
 
 enum { ADDED_VERTICES = 3 };
 

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/varint.h"
+
 void emheap_reject(emheap_reader *reader, const char *reason) {
   if (!*reader->error) {
     *reader->error = reason;
@@ -20,14 +22,12 @@ emheap_reader emheap_read_part(emheap_reader *reader, size_t size) {
   return (emheap_reader){reader->at - size, reader->at, reader->error};
 }
 
+static uint8_t next_byte(void *reader) { return emheap_read_byte(reader); }
+
 uint64_t emheap_read_u64(emheap_reader *reader) {
   uint64_t number = 0;
-  for (int shift = 0; shift < 64; shift += 7) {
-    uint8_t byte = emheap_read_byte(reader);
-    number |= (uint64_t)(byte & 0x7f) << shift;
-    if (byte < 0x80) {
-      return number;
-    }
+  if (emheap_varint_decode(next_byte, reader, &number)) {
+    return number;
   }
   emheap_reject(reader, "a number is too long");
   return 0;
@@ -100,10 +100,8 @@ void emheap_append_byte(emheap_buffer *buffer, uint8_t byte) {
 }
 
 void emheap_append_unsigned(emheap_buffer *buffer, uint64_t number) {
-  for (; number >= 0x80; number >>= 7) {
-    emheap_append_byte(buffer, (uint8_t)(number | 0x80));
-  }
-  emheap_append_byte(buffer, (uint8_t)number);
+  emheap_make_room(buffer, EMHEAP_MAX_VARINT_SIZE);
+  buffer->size += emheap_varint_encode(buffer->bytes + buffer->size, number);
 }
 
 void emheap_append_signed(emheap_buffer *buffer, int64_t number) {

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "model/names.h"
+#include "base/string.h"
 
 // A reader that meets bad input records why in `*error`, where the first reason stays, and from
 // then on is at its end and returns zeros. So a parser checks once, when it is done.

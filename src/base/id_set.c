@@ -46,7 +46,7 @@ uint32_t emheap_id_set_next(const emheap_id_set *set, uint32_t id) {
   return 0;
 }
 
-void emheap_id_set_number(emheap_id_set *set) {
+void emheap_id_set_compute_ranks(emheap_id_set *set) {
   uint32_t members = 0;
   for (uint32_t i = 0; i < set->word_count; i++) {
     word *current = word_at(set, i);

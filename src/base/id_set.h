@@ -20,7 +20,7 @@ bool emheap_id_set_has(const emheap_id_set *set, uint32_t id);
 uint32_t emheap_id_set_next(const emheap_id_set *set, uint32_t id);
 
 // Call after the last add and before the first rank.
-void emheap_id_set_number(emheap_id_set *set);
+void emheap_id_set_compute_ranks(emheap_id_set *set);
 
 // How many members are smaller than `id`.
 uint32_t emheap_id_set_rank(const emheap_id_set *set, uint32_t id);

@@ -22,11 +22,11 @@ static bool grow_directory(emheap_vector *vector, emheap_arena *arena) {
 
 bool emheap_vector_reserve(emheap_vector *vector, emheap_arena *arena, uint32_t count,
                            size_t item_size) {
-  while (count > (uint64_t)vector->page_count * EMHEAP_PAGE_ITEMS) {
+  while (count > (uint64_t)vector->page_count * EMHEAP_VECTOR_PAGE_ITEMS) {
     if (vector->page_count == vector->page_capacity && !grow_directory(vector, arena)) {
       return false;
     }
-    char *page = emheap_arena_take(arena, EMHEAP_PAGE_ITEMS * item_size);
+    char *page = emheap_arena_take(arena, EMHEAP_VECTOR_PAGE_ITEMS * item_size);
     if (!page) {
       return false;
     }

@@ -8,7 +8,7 @@
 
 #include "base/arena.h"
 
-enum { EMHEAP_PAGE_BITS = 8, EMHEAP_PAGE_ITEMS = 1 << EMHEAP_PAGE_BITS };
+enum { EMHEAP_VECTOR_PAGE_BITS = 8, EMHEAP_VECTOR_PAGE_ITEMS = 1 << EMHEAP_VECTOR_PAGE_BITS };
 
 typedef struct {
   char **pages;
@@ -23,7 +23,8 @@ bool emheap_vector_reserve(emheap_vector *vector, emheap_arena *arena, uint32_t 
 static inline void *emheap_vector_item(const emheap_vector *vector, uint32_t index,
                                        size_t item_size) {
   // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an index comes from a reserve
-  return vector->pages[index >> EMHEAP_PAGE_BITS] + (index & (EMHEAP_PAGE_ITEMS - 1)) * item_size;
+  return vector->pages[index >> EMHEAP_VECTOR_PAGE_BITS] +
+         (index & (EMHEAP_VECTOR_PAGE_ITEMS - 1)) * item_size;
 }
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/varint.h"
+
 bool emheap_writer_flush(emheap_writer *writer) {
   if (!writer->failed && writer->used > 0) {
     writer->failed =
@@ -42,11 +44,6 @@ void emheap_put_number(emheap_writer *writer, uint64_t number) {
 }
 
 void emheap_put_varint(emheap_writer *writer, uint64_t value) {
-  uint8_t bytes[10];
-  size_t size = 0;
-  for (; value >= 0x80; value >>= 7) {
-    bytes[size++] = (uint8_t)(value | 0x80);
-  }
-  bytes[size++] = (uint8_t)value;
-  emheap_put_bytes(writer, bytes, size);
+  uint8_t bytes[EMHEAP_MAX_VARINT_SIZE];
+  emheap_put_bytes(writer, bytes, emheap_varint_encode(bytes, value));
 }

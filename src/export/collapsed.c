@@ -18,7 +18,7 @@ typedef struct {
   const char *separator;
 } line_state;
 
-static void emheap_put_collapsed_name(void *context, emheap_step step) {
+static void emheap_put_collapsed_name(void *context, emheap_shown_frame step) {
   line_state *state = context;
   emheap_put(state->writer, state->separator);
   emheap_put_label(state->writer, state->frames, step.function,

@@ -17,7 +17,7 @@ static void put_stack(emheap_writer *writer, const emheap_profile *profile, uint
   static const emheap_text_style JSON = {.escape = emheap_escape_json};
   emheap_put(writer, "\"stack\":[");
   emheap_stack_walk walk = emheap_stack_walk_from(profile, node);
-  emheap_step step;
+  emheap_shown_frame step;
   for (int i = 0; i < MOST_FRAMES && emheap_stack_walk_next(&walk, &step); i++) {
     emheap_put(writer, i > 0 ? ",\"" : "\"");
     emheap_put_label(writer, &profile->frames, step.function, JSON);

@@ -5,6 +5,7 @@
 #include "export/caveat.h"
 #include "export/formats.h"
 #include "export/text.h"
+#include "model/stack_callers.h"
 #include "model/stack_walk.h"
 #include "recording/graph.h"
 
@@ -159,7 +160,7 @@ static void put_trace(exporting *state, uint32_t stack, uint64_t *next_id) {
   uint32_t functions[TRACE_DEPTH];
   uint32_t depth = 0;
   emheap_stack_walk walk = emheap_stack_walk_from(profile, own->node);
-  for (emheap_step step; depth < TRACE_DEPTH && emheap_stack_walk_next(&walk, &step);) {
+  for (emheap_shown_frame step; depth < TRACE_DEPTH && emheap_stack_walk_next(&walk, &step);) {
     functions[depth++] = rank_of(state, step.function) + 1;
   }
   for (uint32_t i = depth; i-- > 0;) {

@@ -6,6 +6,7 @@
 #include "export/protobuf.h"
 #include "export/text.h"
 #include "model/stack_walk.h"
+#include "recording/format.h"
 
 enum { TRACE_PACKET = 1 };
 enum {
@@ -78,7 +79,7 @@ static void put_mapping(emheap_writer *writer) {
   emheap_put_number_field(writer, PATH, MAPPING_ID);
 }
 
-static void emheap_put_frame_id(void *writer, emheap_step step) {
+static void emheap_put_frame_id(void *writer, emheap_shown_frame step) {
   emheap_put_number_field(writer, 2, step.function + FIRST_FUNCTION);
 }
 
@@ -99,9 +100,9 @@ static bool is_used(const emheap_snapshot_stack *stack) {
 static void put_counts(emheap_writer *writer, const emheap_snapshot *snapshot,
                        const emheap_snapshot_stack *stack, uint32_t field,
                        emheap_metric live_metric, emheap_metric total_metric) {
-  uint64_t live = emheap_profile_whole(snapshot->profile, stack->heap, stack->metrics[live_metric]);
+  uint64_t live = emheap_profile_round(snapshot->profile, stack->heap, stack->metrics[live_metric]);
   uint64_t total =
-      emheap_profile_whole(snapshot->profile, stack->heap, stack->metrics[total_metric]);
+      emheap_profile_round(snapshot->profile, stack->heap, stack->metrics[total_metric]);
   total = total > live ? total : live;
   emheap_put_number_field(writer, field, total);
   emheap_put_number_field(writer, field + 1, total - live);

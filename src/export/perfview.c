@@ -14,7 +14,7 @@ static void put_sample(emheap_writer *writer, const emheap_snapshot *snapshot,
   emheap_put(writer, "{\"Stack\":[\"");
   emheap_stack_walk walk = emheap_stack_walk_from(snapshot->profile, stack->node);
   const char *separator = "";
-  for (emheap_step step; emheap_stack_walk_next(&walk, &step); separator = "\",\"") {
+  for (emheap_shown_frame step; emheap_stack_walk_next(&walk, &step); separator = "\",\"") {
     emheap_put(writer, separator);
     emheap_put_label(writer, &snapshot->profile->frames, step.function, NAME);
   }

@@ -130,7 +130,7 @@ static void put_frames(emheap_writer *writer, const emheap_frames *frames, uint3
 static void put_location_ids(emheap_writer *writer, const emheap_snapshot *snapshot, uint32_t node,
                              uint32_t *thread) {
   emheap_stack_walk walk = emheap_stack_walk_from(snapshot->profile, node);
-  for (emheap_step step; emheap_stack_walk_next(&walk, &step);) {
+  for (emheap_shown_frame step; emheap_stack_walk_next(&walk, &step);) {
     if (step.role == EMHEAP_ROLE_THREAD) {
       *thread = name_string(&snapshot->profile->frames, step.function);
     } else {

@@ -13,8 +13,8 @@ static void note_lines(emheap_snapshot *snapshot, uint32_t heap, emheap_metric m
   for (uint32_t rank = emheap_snapshot_rank(snapshot, heap, metric); rank-- > 0;) {
     emheap_stack_walk walk =
         emheap_stack_walk_from(snapshot->profile, emheap_snapshot_ranked(snapshot, rank)->node);
-    for (emheap_step step; emheap_stack_walk_next(&walk, &step);) {
-      uint32_t *chosen = emheap_frames_chosen(frames, step.function);
+    for (emheap_shown_frame step; emheap_stack_walk_next(&walk, &step);) {
+      uint32_t *chosen = emheap_frames_representative(frames, step.function);
       if (step.line > 0 && chosen) {
         *chosen = step.frame;
       }
@@ -32,7 +32,7 @@ static void choose_lines(emheap_snapshot *snapshot) {
 
 static void put_frame(emheap_writer *writer, const emheap_frames *frames, uint32_t function) {
   emheap_function record = emheap_frames_function(frames, function);
-  const uint32_t *frame = emheap_frames_chosen(frames, function);
+  const uint32_t *frame = emheap_frames_representative(frames, function);
   if (frame && *frame) {
     emheap_frame chosen = emheap_frames_frame(frames, *frame);
     record.file = chosen.file;
@@ -75,7 +75,7 @@ typedef struct {
   const char *separator;
 } sample_state;
 
-static void emheap_put_frame_index(void *context, emheap_step step) {
+static void emheap_put_frame_index(void *context, emheap_shown_frame step) {
   sample_state *state = context;
   emheap_put(state->writer, state->separator);
   emheap_put_number(state->writer,

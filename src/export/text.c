@@ -69,7 +69,7 @@ void emheap_put_text(emheap_writer *writer, const emheap_frames *frames, emheap_
   while (left > 0) {
     char window[WINDOW + LONGEST_CHARACTER];
     emheap_text rest = text;
-    uint32_t size = emheap_frames_read(frames, &rest, window, sizeof window);
+    uint32_t size = emheap_frames_read_text(frames, &rest, window, sizeof window);
     uint32_t done = put_window(writer, window, left < WINDOW ? left : WINDOW, size, style.escape);
     text.offset += done;
     text.size -= done;
@@ -82,7 +82,7 @@ void emheap_put_text(emheap_writer *writer, const emheap_frames *frames, emheap_
 
 static emheap_text last_part_of(const emheap_frames *frames, emheap_text path) {
   emheap_text last = path;
-  for (char byte = 0; emheap_frames_read(frames, &path, &byte, 1);) {
+  for (char byte = 0; emheap_frames_read_text(frames, &path, &byte, 1);) {
     if ((byte == '/' || byte == '\\') && path.size > 0) {
       last = path;
     }

@@ -17,7 +17,7 @@
 #define LARGEST_WEIGHT 0x1p46
 
 typedef struct {
-  emheap_model model;
+  emheap_loaded_profile model;
   emheap_buffer name;
   emheap_buffer file;
   emheap_buffer frames; // uint32_t: speedscope's list, or one of PerfView's stacks
@@ -27,18 +27,18 @@ typedef struct {
 // 0 for a caveat.
 static uint32_t frame_named(conversion *state, emheap_json name, emheap_json file) {
   if (!emheap_json_is_string(name)) {
-    emheap_model_reject(&state->model, "it is damaged: a frame has no name");
+    emheap_loaded_reject(&state->model, "it is damaged: a frame has no name");
   }
   emheap_string label = emheap_json_string(name, &state->name);
-  emheap_description description = emheap_parse_label(label);
+  emheap_frame_description description = emheap_parse_label(label);
   if (emheap_json_is_string(file)) {
     description.file = emheap_json_string(file, &state->file);
   }
-  return emheap_label_is_caveat(label) ? 0 : emheap_model_frame(&state->model, description);
+  return emheap_label_is_caveat(label) ? 0 : emheap_loaded_frame(&state->model, description);
 }
 
 static uint32_t below(conversion *state, uint32_t node, uint32_t frame) {
-  return frame ? emheap_model_child(&state->model, node, frame) : node;
+  return frame ? emheap_loaded_child(&state->model, node, frame) : node;
 }
 
 static void add_weight(conversion *state, uint32_t node, uint32_t heap, emheap_metric metric,
@@ -48,14 +48,14 @@ static void add_weight(conversion *state, uint32_t node, uint32_t heap, emheap_m
   weight.at += emheap_json_is_string(weight);
   double value = emheap_json_number(weight);
   if (!emheap_json_is_number(weight) || !(value >= 0 && value < LARGEST_WEIGHT)) {
-    emheap_model_reject(&state->model, "it is damaged: a stack's weight is not a number of bytes");
+    emheap_loaded_reject(&state->model, "it is damaged: a stack's weight is not a number of bytes");
   }
   if (state->model.error) {
     return;
   }
   uint32_t *stack = &emheap_call_tree_node(&profile->tree, node)->stack;
   if (!*stack || emheap_stack_stats_at(&profile->stacks, *stack)->heap != heap) {
-    *stack = emheap_model_add_stack(&state->model, node, heap);
+    *stack = emheap_loaded_add_stack(&state->model, node, heap);
   }
   bool in_fixed_point = heap == 0 && profile->sample_interval;
   emheap_stack_stats_at(&profile->stacks, *stack)->counts.metrics[metric] +=
@@ -83,8 +83,8 @@ static void read_samples(conversion *state, emheap_json profile, uint32_t heap,
     weight = emheap_json_next(weight);
   }
   if (!sound || weight.at) {
-    emheap_model_reject(&state->model,
-                        "it is damaged: its samples do not match its frames and weights");
+    emheap_loaded_reject(&state->model,
+                         "it is damaged: its samples do not match its frames and weights");
   }
   state->known_metrics |= 1U << metric;
 }
@@ -100,7 +100,7 @@ static void read_further_profile(conversion *state, emheap_json profile) {
       continue;
     }
     if (rest >= 2 && metric == EMHEAP_LIVE_BYTES) {
-      emheap_model_add_heap(&state->model, (emheap_string){name.bytes, rest - 2});
+      emheap_loaded_add_heap(&state->model, (emheap_string){name.bytes, rest - 2});
     }
     read_samples(state, profile, rest > 0 ? state->model.profile.heap_count - 1 : 0,
                  (emheap_metric)metric);
@@ -111,7 +111,7 @@ static void read_speedscope(conversion *state, emheap_json root) {
   emheap_json profile = emheap_json_first(emheap_json_member(root, "profiles"));
   if (!emheap_json_equals(emheap_json_member(profile, "unit"), "bytes") ||
       !emheap_json_equals(emheap_json_member(profile, "type"), "sampled")) {
-    emheap_model_reject(&state->model, FOREIGN);
+    emheap_loaded_reject(&state->model, FOREIGN);
   }
   // A function's line is left out, because it is right for one stack only.
   EMHEAP_EACH(frame, emheap_json_member(emheap_json_member(root, "shared"), "frames")) {
@@ -129,7 +129,7 @@ static void read_perfview(conversion *state, emheap_json samples) {
   EMHEAP_EACH(sample, samples) {
     emheap_json stack = emheap_json_member(sample, "Stack");
     if (!emheap_json_is_array(stack)) {
-      emheap_model_reject(&state->model, "it is damaged: a sample has no stack");
+      emheap_loaded_reject(&state->model, "it is damaged: a sample has no stack");
     }
     state->frames.size = 0;
     EMHEAP_EACH(name, stack) {
@@ -196,7 +196,7 @@ const char *emheap_convert_hotkey_file(emheap_string text, emheap_buffer *record
     return explain_bad_json(text, stop);
   }
   conversion state = {0};
-  emheap_model_init(&state.model);
+  emheap_loaded_init(&state.model);
   emheap_json caveats = emheap_json_member(root, "emheap");
   state.model.profile.sample_interval = count_in(caveats, "sampleBytes");
   state.model.profile.untracked_blocks = count_in(caveats, "untrackedBlocks");

@@ -27,7 +27,7 @@ static uint32_t take_final_number(emheap_string *text, char separator) {
 
 // "name (file:line)" or "name (file:line:column)". Files have " (" in them more often than names
 // do.
-static bool parse_script(emheap_string label, emheap_description *script) {
+static bool parse_script(emheap_string label, emheap_frame_description *script) {
   if (label.size == 0 || label.bytes[label.size - 1] != ')') {
     return false;
   }
@@ -36,11 +36,11 @@ static bool parse_script(emheap_string label, emheap_description *script) {
   uint32_t before = last ? take_final_number(&label, ':') : 0;
   for (size_t i = 0; last && i + 1 < label.size; i++) {
     if (label.bytes[i] == ' ' && label.bytes[i + 1] == '(') {
-      *script = (emheap_description){.role = EMHEAP_ROLE_SCRIPT,
-                                     .name = {label.bytes, i},
-                                     .file = {label.bytes + i + 2, label.size - i - 2},
-                                     .line = before ? before : last,
-                                     .column = before ? last : 0};
+      *script = (emheap_frame_description){.role = EMHEAP_ROLE_SCRIPT,
+                                           .name = {label.bytes, i},
+                                           .file = {label.bytes + i + 2, label.size - i - 2},
+                                           .line = before ? before : last,
+                                           .column = before ? last : 0};
       return true;
     }
   }
@@ -54,9 +54,9 @@ static bool is_thread(emheap_string label) {
           emheap_string_equals(label, emheap_string_of("thread")));
 }
 
-emheap_description emheap_parse_label(emheap_string label) {
+emheap_frame_description emheap_parse_label(emheap_string label) {
   static const char HEAP[] = "heap ";
-  emheap_description description = {.name = label};
+  emheap_frame_description description = {.name = label};
   if (is_thread(label)) {
     description.role = EMHEAP_ROLE_THREAD;
   } else if (emheap_string_starts_with(label, HEAP) && !parse_script(label, &description)) {

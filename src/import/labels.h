@@ -7,6 +7,6 @@
 bool emheap_label_is_caveat(emheap_string label);
 
 // The result points into `label`.
-emheap_description emheap_parse_label(emheap_string label);
+emheap_frame_description emheap_parse_label(emheap_string label);
 
 #endif

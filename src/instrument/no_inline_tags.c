@@ -4,6 +4,7 @@
 
 #include "instrument/code_folding.h"
 #include "instrument/name_section.h"
+#include "model/names.h"
 
 static void marked(const void *context, uint32_t index, emheap_buffer *name) {
   const emheap_plan *plan = context;

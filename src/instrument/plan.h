@@ -3,6 +3,7 @@
 #define EMHEAP_INSTRUMENT_PLAN_H
 
 #include "instrument/call_graph.h"
+#include "model/names.h"
 
 typedef struct {
   emheap_role role;

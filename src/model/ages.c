@@ -21,7 +21,7 @@ static uint32_t interval_of(const emheap_ages *ages, uint64_t serial) {
 
 static void give_up(emheap_ages *ages) {
   ages->incomplete = true;
-  ages->marked = 0;
+  ages->last_mark_serial = 0;
 }
 
 void emheap_ages_note_death(emheap_ages *ages, emheap_arena *arena, uint32_t stack, uint64_t serial,
@@ -54,5 +54,5 @@ void emheap_ages_mark(emheap_ages *ages, emheap_arena *arena, uint64_t serial) {
     return;
   }
   *mark_at(ages, ages->mark_count++) = serial;
-  ages->marked = serial;
+  ages->last_mark_serial = serial;
 }

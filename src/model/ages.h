@@ -17,8 +17,8 @@ typedef struct {
 } emheap_deaths;
 
 typedef struct {
-  uint64_t marked;     // the highest serial from before the last mark
-  emheap_vector marks; // that number, for each mark
+  uint64_t last_mark_serial; // the highest serial from before the last mark
+  emheap_vector marks;       // that number, for each mark
   uint32_t mark_count;
   emheap_vector deaths;
   uint32_t death_count;

@@ -55,13 +55,13 @@ static bool keep(emheap_arena *arena, emheap_string string, emheap_text *text) {
   return copy != NULL;
 }
 
-static bool matches(const emheap_function *function, const emheap_description *description) {
+static bool matches(const emheap_function *function, const emheap_frame_description *description) {
   return function->role == description->role && function->line == description->line &&
          function->column == description->column && holds(function->name, description->name) &&
          holds(function->file, description->file);
 }
 
-uint32_t emheap_frames_intern(emheap_frames *frames, emheap_description description) {
+uint32_t emheap_frames_intern(emheap_frames *frames, emheap_frame_description description) {
   emheap_string name = description.name;
   emheap_string file = description.file;
   uint64_t hash =
@@ -113,7 +113,7 @@ emheap_frame emheap_frames_frame(const emheap_frames *frames, uint32_t frame) {
                         .line = added->function.line};
 }
 
-uint32_t *emheap_frames_chosen(const emheap_frames *frames, uint32_t function) {
+uint32_t *emheap_frames_representative(const emheap_frames *frames, uint32_t function) {
   uint32_t in_table = frames->table.header.function_count;
   if (function > in_table) {
     return &added_at(frames, function - in_table - 1)->chosen;
@@ -132,8 +132,8 @@ emheap_function emheap_frames_function(const emheap_frames *frames, uint32_t fun
                            .role = (emheap_role)record.role};
 }
 
-uint32_t emheap_frames_read(const emheap_frames *frames, emheap_text *text, char *to,
-                            uint32_t capacity) {
+uint32_t emheap_frames_read_text(const emheap_frames *frames, emheap_text *text, char *to,
+                                 uint32_t capacity) {
   uint32_t size = text->size < capacity ? text->size : capacity;
   if (size == 0) {
     return 0;

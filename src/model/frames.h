@@ -41,7 +41,7 @@ typedef struct {
   uint32_t line;
   uint32_t column;
   uint32_t line_of; // a function. If this is not 0, only `file` and `line` count.
-} emheap_description;
+} emheap_frame_description;
 
 typedef struct {
   emheap_arena *arena;
@@ -61,16 +61,16 @@ typedef struct {
 bool emheap_frames_init(emheap_frames *frames, emheap_arena *arena, emheap_table_reader read);
 
 // The frame with this description, added if it is new. 0 when the arena has run out.
-uint32_t emheap_frames_intern(emheap_frames *frames, emheap_description description);
+uint32_t emheap_frames_intern(emheap_frames *frames, emheap_frame_description description);
 
 emheap_frame emheap_frames_frame(const emheap_frames *frames, uint32_t frame);
 emheap_function emheap_frames_function(const emheap_frames *frames, uint32_t function);
 
 // Scratch space for one frame of each function. NULL where there is none.
-uint32_t *emheap_frames_chosen(const emheap_frames *frames, uint32_t function);
+uint32_t *emheap_frames_representative(const emheap_frames *frames, uint32_t function);
 
 // Copies up to `capacity` bytes off the front of `text`, and returns how many.
-uint32_t emheap_frames_read(const emheap_frames *frames, emheap_text *text, char *to,
-                            uint32_t capacity);
+uint32_t emheap_frames_read_text(const emheap_frames *frames, emheap_text *text, char *to,
+                                 uint32_t capacity);
 
 #endif

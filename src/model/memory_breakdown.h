@@ -5,14 +5,7 @@
 #ifndef EMHEAP_MODEL_MEMORY_BREAKDOWN_H
 #define EMHEAP_MODEL_MEMORY_BREAKDOWN_H
 
-#include <stdint.h>
-
-// The size histograms. Class c has the sizes that take c bits.
-enum { EMHEAP_SIZE_CLASSES = 41 };
-
-static inline uint32_t emheap_size_class(uint64_t size) {
-  return size ? 64 - (uint32_t)__builtin_clzll(size) : 0;
-}
+#include "model/size_histogram.h"
 
 typedef enum {
   EMHEAP_IN_STATIC_DATA,
@@ -65,13 +58,13 @@ typedef enum {
   EMHEAP_GROWN_TIMES,
   EMHEAP_LARGEST_REQUEST, // of those that made it grow
   EMHEAP_PINNED_BYTES,    // see runtime/inspect/measure_memory.h
-  EMHEAP_EFFECTS
-} emheap_effect;
+  EMHEAP_HEAP_EFFECT_COUNT
+} emheap_heap_effect;
 
 typedef struct {
-  uint64_t now[EMHEAP_EFFECTS];
-  uint64_t recorded[EMHEAP_EFFECTS];
-} emheap_effects;
+  uint64_t now[EMHEAP_HEAP_EFFECT_COUNT];
+  uint64_t recorded[EMHEAP_HEAP_EFFECT_COUNT];
+} emheap_heap_effects;
 
 // One growth of the linear memory.
 typedef struct {

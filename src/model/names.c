@@ -1,7 +1,5 @@
 #include "model/names.h"
 
-#include <string.h>
-
 static const char *const PROFILER[] = {"emheap_*", NULL};
 
 static const char *const TRAMPOLINES[] = {"dynCall_*", "legalstub$dynCall_*", "legalfunc$invoke_*",
@@ -49,33 +47,6 @@ static const char *const SOURCE_NAMES[][2] = {
     {EMHEAP_WRAPPED_MAIN, "main"}, {"__main_argc_argv", "main"}, {"__mmap", "mmap"},
     {"__libc_malloc", "malloc"},   {"__libc_calloc", "calloc"},  {"__libc_realloc", "realloc"},
 };
-
-emheap_string emheap_string_of(const char *text) { return (emheap_string){text, strlen(text)}; }
-
-bool emheap_string_equals(emheap_string a, emheap_string b) {
-  return a.size == b.size && (a.size == 0 || memcmp(a.bytes, b.bytes, a.size) == 0);
-}
-
-static bool starts_with(emheap_string text, emheap_string prefix) {
-  return text.size >= prefix.size &&
-         emheap_string_equals((emheap_string){text.bytes, prefix.size}, prefix);
-}
-
-bool emheap_string_starts_with(emheap_string text, const char *prefix) {
-  return starts_with(text, emheap_string_of(prefix));
-}
-
-bool emheap_name_matches(emheap_string name, const char *const *patterns) {
-  for (; *patterns; patterns++) {
-    emheap_string pattern = emheap_string_of(*patterns);
-    bool open = pattern.bytes[pattern.size - 1] == '*';
-    pattern.size -= open;
-    if (open ? starts_with(name, pattern) : emheap_string_equals(name, pattern)) {
-      return true;
-    }
-  }
-  return false;
-}
 
 emheap_role emheap_role_of(emheap_string name) {
   if (emheap_name_matches(name, PROFILER)) {

@@ -2,14 +2,7 @@
 #ifndef EMHEAP_MODEL_NAMES_H
 #define EMHEAP_MODEL_NAMES_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
-// Text that need not end in a zero byte.
-typedef struct {
-  const char *bytes;
-  size_t size;
-} emheap_string;
+#include "base/string.h"
 
 typedef enum {
   EMHEAP_ROLE_PLAIN,
@@ -25,13 +18,6 @@ typedef enum {
 
 // What a main without parameters is renamed to. The compiler then adds a "main" that calls it.
 #define EMHEAP_WRAPPED_MAIN "__original_main"
-
-emheap_string emheap_string_of(const char *text);
-bool emheap_string_equals(emheap_string a, emheap_string b);
-bool emheap_string_starts_with(emheap_string text, const char *prefix);
-
-// Whether any of `patterns`, a list that ends in NULL, matches. A final '*' matches any ending.
-bool emheap_name_matches(emheap_string name, const char *const *patterns);
 
 emheap_role emheap_role_of(emheap_string name);
 

@@ -23,7 +23,7 @@ static uint64_t stack_memory(const emheap_profile *profile) {
   return (uint64_t)profile->tree.count * sizeof(emheap_node) +
          (uint64_t)profile->stacks.stack_count *
              (sizeof(emheap_stack_stats) + sizeof(emheap_snapshot_stack) + sizeof(emheap_metrics) +
-              sizeof(emheap_effects));
+              sizeof(emheap_heap_effects));
 }
 
 // Stacks may take half of the budget, so that they cannot starve the block table.
@@ -51,7 +51,8 @@ uint32_t emheap_profile_add_stack(emheap_profile *profile, uint32_t node, uint32
                              sizeof(emheap_snapshot_stack)) ||
       !emheap_vector_reserve(&profile->recorded_metrics, profile->arena, count,
                              sizeof(emheap_metrics)) ||
-      !emheap_vector_reserve(&profile->effects, profile->arena, count, sizeof(emheap_effects))) {
+      !emheap_vector_reserve(&profile->effects, profile->arena, count,
+                             sizeof(emheap_heap_effects))) {
     return 0;
   }
   uint32_t stack = emheap_stack_table_add(&profile->stacks, profile->arena, node, heap);
@@ -78,8 +79,9 @@ void emheap_profile_init(emheap_profile *profile, emheap_arena *arena, emheap_ta
   }
   for (int i = 0; i < EMHEAP_PLACEHOLDER_COUNT; i++) {
     profile->placeholders[i] = emheap_frames_intern(
-        &profile->frames, (emheap_description){.role = EMHEAP_ROLE_PLACEHOLDER,
-                                               .name = emheap_string_of(PLACEHOLDER_NAMES[i])});
+        &profile->frames,
+        (emheap_frame_description){.role = EMHEAP_ROLE_PLACEHOLDER,
+                                   .name = emheap_string_of(PLACEHOLDER_NAMES[i])});
     if (!profile->placeholders[i]) {
       return;
     }
@@ -92,7 +94,7 @@ void emheap_profile_init(emheap_profile *profile, emheap_arena *arena, emheap_ta
 }
 
 uint32_t emheap_profile_heap_named(emheap_profile *profile, emheap_string name) {
-  emheap_description description = {.role = EMHEAP_ROLE_HEAP, .name = name};
+  emheap_frame_description description = {.role = EMHEAP_ROLE_HEAP, .name = name};
   uint32_t frame = profile->ready ? emheap_frames_intern(&profile->frames, description) : 0;
   uint32_t heap = 1;
   while (heap < profile->heap_count && profile->heaps[heap].frame != frame) {
@@ -101,7 +103,7 @@ uint32_t emheap_profile_heap_named(emheap_profile *profile, emheap_string name) 
   if (heap < profile->heap_count) {
     return heap;
   }
-  uint32_t stack = frame && heap < EMHEAP_MOST_HEAPS
+  uint32_t stack = frame && heap < EMHEAP_MAX_HEAPS
                        ? emheap_profile_add_stack(profile, profile->unrecorded_node, heap)
                        : 0;
   if (!stack) {

@@ -47,7 +47,7 @@ typedef struct {
   emheap_vector memory_growths;
   uint32_t memory_growth_count;
 
-  emheap_profile_heap heaps[EMHEAP_MOST_HEAPS];
+  emheap_profile_heap heaps[EMHEAP_MAX_HEAPS];
   uint32_t heap_count;
   uint64_t sample_interval; // of malloc's heap; 0 when every block is recorded
 
@@ -63,13 +63,14 @@ typedef struct {
 } emheap_profile;
 
 // One of a heap's figures as a whole number.
-static inline uint64_t emheap_profile_whole(const emheap_profile *profile, uint32_t heap,
+static inline uint64_t emheap_profile_round(const emheap_profile *profile, uint32_t heap,
                                             uint64_t figure) {
   return heap == 0 && profile->sample_interval ? emheap_round_fraction(figure) : figure;
 }
 
-static inline emheap_effects *emheap_effects_of(const emheap_profile *profile, uint32_t stack) {
-  return emheap_vector_item(&profile->effects, stack - 1, sizeof(emheap_effects));
+static inline emheap_heap_effects *emheap_heap_effects_of(const emheap_profile *profile,
+                                                          uint32_t stack) {
+  return emheap_vector_item(&profile->effects, stack - 1, sizeof(emheap_heap_effects));
 }
 
 static inline emheap_memory_growth *emheap_memory_growth_at(const emheap_profile *profile,

@@ -25,7 +25,7 @@ static inline uint64_t emheap_sampled_size(uint64_t size) { return size + !size;
 
 // False, with nothing done, if the block is to be taken. A sampler that has drawn no gap passes
 // none.
-static inline bool emheap_sampler_passes(emheap_sampler *sampler, uint64_t size) {
+static inline bool emheap_sampler_skips(emheap_sampler *sampler, uint64_t size) {
   if (emheap_sampled_size(size) > sampler->gap) {
     return false;
   }
@@ -34,7 +34,7 @@ static inline bool emheap_sampler_passes(emheap_sampler *sampler, uint64_t size)
 }
 
 static inline bool emheap_sampler_takes(emheap_sampler *sampler, uint64_t size, uint64_t interval) {
-  if (emheap_sampler_passes(sampler, size)) {
+  if (emheap_sampler_skips(sampler, size)) {
     return false;
   }
   emheap_sampler_draw(sampler, interval);

@@ -128,7 +128,7 @@ static uint32_t sort(const emheap_snapshot *snapshot, uint32_t heap, int key) {
 static uint64_t hash_functions(const emheap_profile *profile, uint32_t node) {
   uint64_t hash = 0;
   emheap_stack_walk walk = emheap_stack_walk_from(profile, node);
-  for (emheap_step step; emheap_stack_walk_next(&walk, &step);) {
+  for (emheap_shown_frame step; emheap_stack_walk_next(&walk, &step);) {
     hash = emheap_hash_add(hash, step.function);
   }
   return hash;
@@ -137,8 +137,8 @@ static uint64_t hash_functions(const emheap_profile *profile, uint32_t node) {
 static bool same_functions(const emheap_profile *profile, uint32_t a, uint32_t b) {
   emheap_stack_walk walk_a = emheap_stack_walk_from(profile, a);
   emheap_stack_walk walk_b = emheap_stack_walk_from(profile, b);
-  emheap_step step_a;
-  emheap_step step_b;
+  emheap_shown_frame step_a;
+  emheap_shown_frame step_b;
   while (emheap_stack_walk_next(&walk_a, &step_a)) {
     if (!emheap_stack_walk_next(&walk_b, &step_b) || step_a.function != step_b.function) {
       return false;
@@ -188,10 +188,10 @@ void emheap_snapshot_find_used(const emheap_snapshot *snapshot) {
   emheap_id_set_clear(&frames->used_functions);
   for (uint32_t i = 0; i < snapshot->stack_count; i++) {
     emheap_stack_walk walk = emheap_stack_walk_from(snapshot->profile, stack_at(snapshot, i)->node);
-    for (emheap_step step; emheap_stack_walk_next(&walk, &step);) {
+    for (emheap_shown_frame step; emheap_stack_walk_next(&walk, &step);) {
       emheap_id_set_add(&frames->used_frames, step.frame);
       emheap_id_set_add(&frames->used_functions, step.function);
     }
   }
-  emheap_id_set_number(&frames->used_functions);
+  emheap_id_set_compute_ranks(&frames->used_functions);
 }

@@ -4,8 +4,8 @@
 #ifndef EMHEAP_MODEL_SNAPSHOT_H
 #define EMHEAP_MODEL_SNAPSHOT_H
 
+#include "base/cursor.h"
 #include "model/profile.h"
-#include "recording/format.h"
 
 typedef struct {
   uint64_t metrics[EMHEAP_METRIC_COUNT];

@@ -14,7 +14,7 @@ uint32_t emheap_stack_table_add(emheap_stack_table *ledger, emheap_arena *arena,
     return 0;
   }
   *emheap_stack_stats_at(ledger, stack) =
-      (emheap_stack_stats){.node = node, .number = stack, .heap = (uint8_t)heap};
+      (emheap_stack_stats){.node = node, .id = stack, .heap = (uint8_t)heap};
   ledger->stack_count = stack;
   return stack;
 }

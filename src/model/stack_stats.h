@@ -42,7 +42,7 @@ typedef struct {
   emheap_metrics counts;
   uint32_t peak_epoch; // the last of its heap's that this has seen
   uint32_t node;
-  uint32_t number;
+  uint32_t id;
   uint8_t heap;
   uint8_t shard; // of the block table, for its blocks
 } emheap_stack_stats;
@@ -53,10 +53,10 @@ typedef struct {
   uint64_t blocks;
 } emheap_weight;
 
-enum { EMHEAP_MOST_HEAPS = 32 };
+enum { EMHEAP_MAX_HEAPS = 32 };
 
 typedef struct {
-  emheap_heap_usage heaps[EMHEAP_MOST_HEAPS];
+  emheap_heap_usage heaps[EMHEAP_MAX_HEAPS];
   emheap_vector stacks; // Row 0 is unused, so that 0 can mean "none".
   uint32_t stack_count;
 } emheap_stack_table;

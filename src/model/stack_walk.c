@@ -4,7 +4,7 @@
 // stack, of which little may be left.
 enum { PARTS = 32 };
 
-bool emheap_stack_walk_next(emheap_stack_walk *walk, emheap_step *step) {
+bool emheap_stack_walk_next(emheap_stack_walk *walk, emheap_shown_frame *step) {
   const emheap_frames *frames = &walk->profile->frames;
   while (walk->frame || walk->node) {
     if (!walk->frame) {
@@ -13,10 +13,10 @@ bool emheap_stack_walk_next(emheap_stack_walk *walk, emheap_step *step) {
       walk->node = node->parent;
     }
     emheap_frame frame = emheap_frames_frame(frames, walk->frame);
-    *step = (emheap_step){.frame = walk->frame,
-                          .function = frame.function,
-                          .line = frame.line,
-                          .role = emheap_frames_function(frames, frame.function).role};
+    *step = (emheap_shown_frame){.frame = walk->frame,
+                                 .function = frame.function,
+                                 .line = frame.line,
+                                 .role = emheap_frames_function(frames, frame.function).role};
     walk->frame = frame.inlined_into;
     if (emheap_role_is_shown(step->role)) {
       return true;
@@ -30,7 +30,7 @@ emheap_stack_walk emheap_stack_walk_from(const emheap_profile *profile, uint32_t
   emheap_stack_walk ahead = start;
   for (;;) {
     emheap_stack_walk before = ahead;
-    emheap_step step;
+    emheap_shown_frame step;
     if (!emheap_stack_walk_next(&ahead, &step) || step.role != EMHEAP_ROLE_ALLOCATOR) {
       return start;
     }
@@ -39,9 +39,9 @@ emheap_stack_walk emheap_stack_walk_from(const emheap_profile *profile, uint32_t
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): at most seven levels deep
-static void visit_reversed(emheap_stack_walk walk, uint32_t count, emheap_step_visitor visit,
+static void visit_reversed(emheap_stack_walk walk, uint32_t count, emheap_frame_visitor visit,
                            void *context) {
-  emheap_step step = {0};
+  emheap_shown_frame step = {0};
   if (count == 1) {
     emheap_stack_walk_next(&walk, &step);
     visit(context, step);
@@ -63,10 +63,10 @@ static void visit_reversed(emheap_stack_walk walk, uint32_t count, emheap_step_v
 }
 
 void emheap_stack_visit_from_root(const emheap_profile *profile, uint32_t node,
-                                  emheap_step_visitor visit, void *context) {
+                                  emheap_frame_visitor visit, void *context) {
   emheap_stack_walk start = emheap_stack_walk_from(profile, node);
   uint32_t count = 0;
-  emheap_step step;
+  emheap_shown_frame step;
   for (emheap_stack_walk walk = start; emheap_stack_walk_next(&walk, &step);) {
     count++;
   }

@@ -10,7 +10,7 @@ typedef struct {
   uint32_t function;
   uint32_t line;
   emheap_role role;
-} emheap_step;
+} emheap_shown_frame;
 
 typedef struct {
   const emheap_profile *profile;
@@ -20,12 +20,12 @@ typedef struct {
 
 // A walk goes from the leaf to the root.
 emheap_stack_walk emheap_stack_walk_from(const emheap_profile *profile, uint32_t node);
-bool emheap_stack_walk_next(emheap_stack_walk *walk, emheap_step *step);
+bool emheap_stack_walk_next(emheap_stack_walk *walk, emheap_shown_frame *step);
 
-typedef void (*emheap_step_visitor)(void *context, emheap_step step);
+typedef void (*emheap_frame_visitor)(void *context, emheap_shown_frame step);
 
 // Goes from the root to the leaf, in constant space.
 void emheap_stack_visit_from_root(const emheap_profile *profile, uint32_t node,
-                                  emheap_step_visitor visit, void *context);
+                                  emheap_frame_visitor visit, void *context);
 
 #endif

@@ -74,16 +74,17 @@ const char *emheap_answer_survivors(const emheap_request *request) {
 const char *emheap_answer_effect(const emheap_request *request) {
   const emheap_recording *recording = request->recording;
   uint32_t ranking =
-      emheap_json_index(emheap_json_member(request->json, "effect"), EMHEAP_EFFECTS, 0);
-  uint64_t *cells = emheap_new_array(emheap_stack_count(recording), EMHEAP_EFFECTS * sizeof *cells);
+      emheap_json_index(emheap_json_member(request->json, "effect"), EMHEAP_HEAP_EFFECT_COUNT, 0);
+  uint64_t *cells =
+      emheap_new_array(emheap_stack_count(recording), EMHEAP_HEAP_EFFECT_COUNT * sizeof *cells);
   emheap_add_changes(recording, EMHEAP_LIST_OF_EFFECTS, 0, request->view.snapshot, cells);
   emheap_groups groups = {.likeness = EMHEAP_ACROSS_THREADS};
   uint32_t *group_of = emheap_group_stacks(&groups, &request->view.selection);
   emheap_finding *items = emheap_new_array(groups.paths.count, sizeof *items);
   for (uint32_t row = 1; row <= emheap_stack_count(recording); row++) {
     emheap_finding *item = &items[group_of[row]];
-    for (int effect = 0; effect < EMHEAP_EFFECTS; effect++) {
-      double amount = (double)cells[row * EMHEAP_EFFECTS + (uint32_t)effect];
+    for (int effect = 0; effect < EMHEAP_HEAP_EFFECT_COUNT; effect++) {
+      double amount = (double)cells[row * EMHEAP_HEAP_EFFECT_COUNT + (uint32_t)effect];
       item->metrics[effect] = effect == EMHEAP_LARGEST_REQUEST ? fmax(item->metrics[effect], amount)
                                                                : item->metrics[effect] + amount;
     }

@@ -56,7 +56,7 @@ void emheap_close_files(void) {
     close_file(EMHEAP_ITEMS(emheap_recording *, files)[i]);
   }
   emheap_buffer_free(&files);
-  emheap_free_models();
+  emheap_free_loaded_profiles();
 }
 
 static emheap_recording *file_of(emheap_json view) {

@@ -60,8 +60,8 @@ const char *emheap_answer_changes(const emheap_request *request) {
 const char *emheap_answer_sizes(const emheap_request *request) {
   const emheap_recording *recording = request->recording;
   uint32_t heap =
-      request->view.selection.heap < EMHEAP_MOST_HEAPS ? request->view.selection.heap : 0;
-  uint64_t *all = emheap_new_array((size_t)EMHEAP_MOST_HEAPS * EMHEAP_CELLS_IN_HEAP, sizeof *all);
+      request->view.selection.heap < EMHEAP_MAX_HEAPS ? request->view.selection.heap : 0;
+  uint64_t *all = emheap_new_array((size_t)EMHEAP_MAX_HEAPS * EMHEAP_CELLS_IN_HEAP, sizeof *all);
   emheap_table rows = emheap_begin_table(request, "");
   for (uint32_t snapshot = 1; snapshot <= emheap_snapshot_count(recording); snapshot++) {
     emheap_add_changes(recording, EMHEAP_LIST_OF_SIZES, snapshot - 1, snapshot, all);

@@ -12,7 +12,7 @@ enum { SMALLEST_SHARE = 1000, DEEPEST_FLAME = 300, MOST_SITES = 7 };
 typedef enum { GAINED, LOST, ALLOCATED, FREED, MEASURES } measure;
 
 static uint32_t key_count(const emheap_request *request) {
-  return emheap_json_index(emheap_json_member(request->json, "keyCount"), EMHEAP_MOST_NODES, 0) + 1;
+  return emheap_json_index(emheap_json_member(request->json, "keyCount"), EMHEAP_MAX_NODES, 0) + 1;
 }
 
 static emheap_keyed_view keyed_view(const emheap_request *request, const char *name,

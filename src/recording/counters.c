@@ -6,7 +6,7 @@ _Static_assert(sizeof(emheap_stats) <= EMHEAP_MOST_COUNTERS * sizeof(uint64_t),
 void emheap_read_profile_stats(const emheap_profile *profile, emheap_stats *stats) {
   emheap_metrics total = emheap_heap_metrics(&profile->stacks, 0);
   for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
-    total.metrics[metric] = emheap_profile_whole(profile, 0, total.metrics[metric]);
+    total.metrics[metric] = emheap_profile_round(profile, 0, total.metrics[metric]);
   }
   stats->live_bytes = total.metrics[EMHEAP_LIVE_BYTES];
   stats->live_blocks = total.metrics[EMHEAP_LIVE_BLOCKS];

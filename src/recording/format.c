@@ -7,64 +7,6 @@ uint32_t emheap_checksum(uint32_t sum, const void *bytes, size_t size) {
   return sum;
 }
 
-emheap_cursor emheap_cursor_over(const emheap_source *source, uint64_t at, uint64_t end) {
-  return (emheap_cursor){.source = source, .at = at, .end = end};
-}
-
-static uint32_t damage(emheap_cursor *cursor) {
-  cursor->damaged = true;
-  cursor->at = cursor->end;
-  return 0;
-}
-
-static uint8_t emheap_next_byte(emheap_cursor *cursor) {
-  if (cursor->at >= cursor->end) {
-    return (uint8_t)damage(cursor);
-  }
-  if (cursor->at >= cursor->window_end) {
-    uint64_t left = cursor->end - cursor->at;
-    size_t size = left < sizeof cursor->window ? (size_t)left : sizeof cursor->window;
-    cursor->source->read(cursor->source->context, cursor->at, cursor->window, size);
-    cursor->window_at = cursor->at;
-    cursor->window_end = cursor->at + size;
-  }
-  return cursor->window[cursor->at++ - cursor->window_at];
-}
-
-uint32_t emheap_next_word(emheap_cursor *cursor) {
-  uint32_t word = 0;
-  for (int shift = 0; shift < 32; shift += 8) {
-    word |= (uint32_t)emheap_next_byte(cursor) << shift;
-  }
-  return word;
-}
-
-uint64_t emheap_next_number(emheap_cursor *cursor) {
-  uint64_t number = 0;
-  for (int shift = 0; shift < 64; shift += 7) {
-    uint8_t byte = emheap_next_byte(cursor);
-    number |= (uint64_t)(byte & 0x7f) << shift;
-    if (byte < 0x80) {
-      return number;
-    }
-  }
-  return damage(cursor);
-}
-
-uint32_t emheap_next_below(emheap_cursor *cursor, uint64_t limit) {
-  uint64_t number = emheap_next_number(cursor);
-  return number < limit && number <= UINT32_MAX ? (uint32_t)number : damage(cursor);
-}
-
-emheap_span emheap_next_string(emheap_cursor *cursor) {
-  uint32_t size = emheap_next_below(cursor, UINT32_MAX);
-  if (size > cursor->end - cursor->at) {
-    size = damage(cursor);
-  }
-  cursor->at += size;
-  return (emheap_span){cursor->at - size, size};
-}
-
 // A crash can leave a file longer than what was written to it.
 static bool rest_is_zero(emheap_cursor *cursor) {
   while (cursor->at < cursor->end) {

@@ -13,7 +13,9 @@
 #ifndef EMHEAP_RECORDING_FORMAT_H
 #define EMHEAP_RECORDING_FORMAT_H
 
+#include "base/cursor.h"
 #include "model/memory_breakdown.h"
+#include "model/size_histogram.h"
 #include "model/stack_stats.h"
 
 #define EMHEAP_SIGNATURE "\211EMHEAP\n"
@@ -47,13 +49,6 @@ static inline bool emheap_is_snapshot(int kind) {
   return kind == EMHEAP_RECORD_AUTOMATIC || kind == EMHEAP_RECORD_MARK;
 }
 
-typedef struct {
-  struct {
-    emheap_weight allocated;
-    emheap_weight freed;
-  } classes[EMHEAP_SIZE_CLASSES];
-} emheap_sizes;
-
 enum {
   EMHEAP_CELLS_IN_CLASS = 4,
   EMHEAP_CELLS_IN_HEAP = EMHEAP_SIZE_CLASSES * EMHEAP_CELLS_IN_CLASS
@@ -72,37 +67,6 @@ typedef enum {
 // FNV-1a.
 #define EMHEAP_CHECKSUM_START UINT32_C(0x811c9dc5)
 uint32_t emheap_checksum(uint32_t sum, const void *bytes, size_t size);
-
-// A recording's bytes. Inside an app they are in JS memory.
-typedef struct {
-  void (*read)(const void *context, uint64_t at, void *to, size_t size);
-  const void *context;
-  uint64_t size;
-} emheap_source;
-
-// Past its end, or after a bad number, it is damaged and gives zeros.
-typedef struct {
-  const emheap_source *source;
-  uint64_t at;
-  uint64_t end;
-  bool damaged;
-  uint64_t window_at;
-  uint64_t window_end;
-  uint8_t window[256];
-} emheap_cursor;
-
-emheap_cursor emheap_cursor_over(const emheap_source *source, uint64_t at, uint64_t end);
-uint32_t emheap_next_word(emheap_cursor *cursor);
-uint64_t emheap_next_number(emheap_cursor *cursor);
-uint32_t emheap_next_below(emheap_cursor *cursor, uint64_t limit);
-
-typedef struct {
-  uint64_t at;
-  uint32_t size;
-} emheap_span;
-
-// Moves past a string, and says where it was.
-emheap_span emheap_next_string(emheap_cursor *cursor);
 
 typedef struct {
   int kind;

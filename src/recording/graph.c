@@ -1,9 +1,5 @@
 #include "recording/graph.h"
 
-#include "model/stack_walk.h"
-
-enum { NAME_WINDOW = 1024 };
-
 emheap_graph_reader emheap_read_graph(const emheap_source *source, uint32_t stack_count) {
   emheap_graph_reader reader = {.cursor = emheap_cursor_over(source, 0, source->size),
                                 .stack_count = stack_count};
@@ -59,51 +55,4 @@ const char *emheap_root_prefix(emheap_vertex_kind kind) {
 
 const char *emheap_root_suffix(emheap_vertex_kind kind) {
   return kind == EMHEAP_COLLECTED_ROOT ? " (freed only by garbage collection)" : "";
-}
-
-static emheap_string start_of_name(const emheap_profile *profile, uint32_t function, char *window) {
-  emheap_text name = emheap_frames_function(&profile->frames, function).name;
-  return (emheap_string){window, emheap_frames_read(&profile->frames, &name, window, NAME_WINDOW)};
-}
-
-uint32_t emheap_owner_of(const emheap_profile *profile, uint32_t node) {
-  char window[NAME_WINDOW];
-  uint32_t owner = 0;
-  emheap_stack_walk walk = emheap_stack_walk_from(profile, node);
-  for (emheap_step step; emheap_stack_walk_next(&walk, &step);) {
-    if (step.role == EMHEAP_ROLE_SCRIPT ||
-        (step.role == EMHEAP_ROLE_PLAIN &&
-         !emheap_is_library_name(start_of_name(profile, step.function, window)))) {
-      return step.function;
-    }
-    owner = !owner || step.role == EMHEAP_ROLE_PLAIN ? step.function : owner;
-  }
-  return owner;
-}
-
-bool emheap_caller_matches(const emheap_profile *profile, uint32_t node,
-                           const char *const *patterns, bool or_script) {
-  char window[NAME_WINDOW];
-  emheap_stack_walk walk = emheap_stack_walk_from(profile, node);
-  emheap_step step;
-  if (!emheap_stack_walk_next(&walk, &step) || step.role != EMHEAP_ROLE_ALLOCATOR) {
-    return false;
-  }
-  if (!emheap_stack_walk_next(&walk, &step) || step.role != EMHEAP_ROLE_PLAIN) {
-    return or_script;
-  }
-  return emheap_name_matches(start_of_name(profile, step.function, window), patterns);
-}
-
-bool emheap_any_caller_matches(const emheap_profile *profile, uint32_t node,
-                               const char *const *patterns) {
-  char window[NAME_WINDOW];
-  emheap_stack_walk walk = emheap_stack_walk_from(profile, node);
-  for (emheap_step step; emheap_stack_walk_next(&walk, &step);) {
-    if (step.role == EMHEAP_ROLE_PLAIN &&
-        emheap_name_matches(start_of_name(profile, step.function, window), patterns)) {
-      return true;
-    }
-  }
-  return false;
 }

@@ -61,14 +61,4 @@ bool emheap_next_link(emheap_graph_reader *reader, emheap_link *link);
 const char *emheap_root_prefix(emheap_vertex_kind kind);
 const char *emheap_root_suffix(emheap_vertex_kind kind);
 
-// The function that names a stack's blocks: its innermost that is the app's own, if there is one.
-uint32_t emheap_owner_of(const emheap_profile *profile, uint32_t node);
-
-// Whether the function that called the allocator matches, or is no wasm function at all.
-bool emheap_caller_matches(const emheap_profile *profile, uint32_t node,
-                           const char *const *patterns, bool or_script);
-
-bool emheap_any_caller_matches(const emheap_profile *profile, uint32_t node,
-                               const char *const *patterns);
-
 #endif

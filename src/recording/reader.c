@@ -17,7 +17,7 @@ typedef struct {
 // The file numbers its functions and frames sparsely, and these number them again from 1.
 typedef struct {
   emheap_recording *recording;
-  emheap_model *model;
+  emheap_loaded_profile *model;
   emheap_interner function_ids;
   emheap_interner frame_ids;
   emheap_buffer functions; // uint32_t, in the model
@@ -59,12 +59,12 @@ static void read_header(reading *state, emheap_cursor *cursor) {
 
 static void read_function(reading *state, emheap_cursor *cursor) {
   define(&state->function_ids, cursor);
-  emheap_description description = {.role = (emheap_role)emheap_next_below(cursor, ROLES)};
+  emheap_frame_description description = {.role = (emheap_role)emheap_next_below(cursor, ROLES)};
   description.name = next_text(state, cursor);
   description.file = next_text(state, cursor);
   description.line = emheap_next_below(cursor, UINT32_MAX);
   description.column = emheap_next_below(cursor, UINT32_MAX);
-  uint32_t function = emheap_model_frame(state->model, description);
+  uint32_t function = emheap_loaded_frame(state->model, description);
   emheap_append(&state->functions, &function, sizeof function);
 }
 
@@ -76,7 +76,7 @@ static void read_frame(reading *state, emheap_cursor *cursor) {
   define(&state->frame_ids, cursor);
   uint32_t index = next_known(&state->function_ids, cursor, false);
   file_frame frame = {.inlined_into = next_known(&state->frame_ids, cursor, true)};
-  emheap_description call = {.file = next_text(state, cursor)};
+  emheap_frame_description call = {.file = next_text(state, cursor)};
   call.line = emheap_next_below(cursor, UINT32_MAX);
   cursor->damaged |= frame.inlined_into == state->frame_ids.count;
   if (cursor->damaged) {
@@ -90,7 +90,7 @@ static void read_frame(reading *state, emheap_cursor *cursor) {
   call.file = call.file.size > 0 ? call.file : emheap_text_string(function.file);
   if (emheap_role_is_shown(function.role)) {
     frame.frame =
-        call.line == function.line ? call.line_of : emheap_model_frame(state->model, call);
+        call.line == function.line ? call.line_of : emheap_loaded_frame(state->model, call);
   }
   emheap_append(&state->frames, &frame, sizeof frame);
 }
@@ -109,13 +109,13 @@ static void read_node(reading *state, emheap_cursor *cursor) {
     chain[count++] = frame_at(state, index)->frame;
   }
   state->steps += count;
-  if (state->steps > 2 * (uint64_t)EMHEAP_MOST_NODES) {
-    emheap_model_reject(state->model,
-                        "its call tree has over 10 million nodes, which is the limit");
+  if (state->steps > 2 * (uint64_t)EMHEAP_MAX_NODES) {
+    emheap_loaded_reject(state->model,
+                         "its call tree has over 10 million nodes, which is the limit");
   }
   uint32_t node = EMHEAP_ITEMS(uint32_t, state->nodes)[id - distance];
   while (count-- > 0) {
-    node = chain[count] ? emheap_model_child(state->model, node, chain[count]) : node;
+    node = chain[count] ? emheap_loaded_child(state->model, node, chain[count]) : node;
   }
   emheap_append(&state->nodes, &node, sizeof node);
 }
@@ -125,7 +125,7 @@ static void read_heap(reading *state, emheap_cursor *cursor) {
   uint32_t frame = index ? frame_at(state, index)->frame : 0;
   cursor->damaged |= !frame;
   if (frame) {
-    emheap_model_add_heap(
+    emheap_loaded_add_heap(
         state->model,
         emheap_text_string(emheap_frames_function(&state->model->profile.frames, frame).name));
   }
@@ -134,7 +134,7 @@ static void read_heap(reading *state, emheap_cursor *cursor) {
 static void read_stack(reading *state, emheap_cursor *cursor) {
   uint32_t node = emheap_next_below(cursor, EMHEAP_COUNT(uint32_t, state->nodes));
   uint32_t heap = emheap_next_below(cursor, state->model->profile.heap_count);
-  emheap_model_add_stack(state->model, EMHEAP_ITEMS(uint32_t, state->nodes)[node], heap);
+  emheap_loaded_add_stack(state->model, EMHEAP_ITEMS(uint32_t, state->nodes)[node], heap);
 }
 
 emheap_deaths emheap_next_deaths(emheap_cursor *cursor, const emheap_recording *recording,
@@ -198,7 +198,7 @@ static void read_snapshot(reading *state, emheap_cursor *cursor, bool is_mark) {
   const uint64_t keys[EMHEAP_LISTS][2] = {
       [EMHEAP_LIST_OF_METRICS] = {EMHEAP_METRIC_COUNT, stacks * EMHEAP_METRIC_COUNT},
       [EMHEAP_LIST_OF_SIZES] = {1, (uint64_t)profile->heap_count * EMHEAP_CELLS_IN_HEAP},
-      [EMHEAP_LIST_OF_EFFECTS] = {EMHEAP_EFFECTS, stacks * EMHEAP_EFFECTS},
+      [EMHEAP_LIST_OF_EFFECTS] = {EMHEAP_HEAP_EFFECT_COUNT, stacks * EMHEAP_HEAP_EFFECT_COUNT},
       [EMHEAP_LIST_OF_BREAKDOWN] = {1, EMHEAP_BREAKDOWN_FIGURES},
       [EMHEAP_LIST_OF_GAUGES] = {1, EMHEAP_COUNT(emheap_span, state->recording->gauges)}};
   emheap_snapshot_entry entry = {.is_mark = is_mark, .interval = state->marks};
@@ -215,8 +215,8 @@ static void read_snapshot(reading *state, emheap_cursor *cursor, bool is_mark) {
     state->marks++;
   }
   emheap_append(&state->recording->snapshots, &entry, sizeof entry);
-  if (emheap_snapshot_count(state->recording) > EMHEAP_MOST_SNAPSHOTS) {
-    emheap_model_reject(state->model, "it has over 2 million snapshots, which is the limit");
+  if (emheap_snapshot_count(state->recording) > EMHEAP_MAX_SNAPSHOTS) {
+    emheap_loaded_reject(state->model, "it has over 2 million snapshots, which is the limit");
   }
 }
 
@@ -293,7 +293,7 @@ static void read_records(reading *state, emheap_cursor *cursor) {
     if (found == EMHEAP_DAMAGED || !read_record(state, record)) {
       (void)snprintf(message, sizeof message, "it is damaged, in the record at byte %llu",
                      (unsigned long long)start);
-      emheap_model_reject(state->model, message);
+      emheap_loaded_reject(state->model, message);
     }
     usable = emheap_is_snapshot(record.kind) ? cursor->at : usable;
   }
@@ -308,7 +308,7 @@ const char *emheap_recording_open(emheap_recording *recording, emheap_buffer byt
   static char message[160];
   *recording =
       (emheap_recording){.bytes = bytes, .source = {read_from_memory, bytes.bytes, bytes.size}};
-  emheap_model_init(&recording->model);
+  emheap_loaded_init(&recording->model);
   emheap_cursor cursor = emheap_cursor_over(&recording->source, EMHEAP_SIGNATURE_SIZE, bytes.size);
   recording->version = emheap_next_word(&cursor);
   if (!cursor.damaged && recording->version != EMHEAP_FORMAT_VERSION) {
@@ -327,7 +327,7 @@ const char *emheap_recording_open(emheap_recording *recording, emheap_buffer byt
   emheap_buffer_free(&state.frames);
   emheap_buffer_free(&state.nodes);
   if (emheap_snapshot_count(recording) == 0) {
-    emheap_model_reject(&recording->model, "it was cut off before its first snapshot");
+    emheap_loaded_reject(&recording->model, "it was cut off before its first snapshot");
   }
   return recording->model.error;
 }

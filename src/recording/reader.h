@@ -18,7 +18,7 @@ typedef struct {
 
 // It points into itself, so it may not move.
 typedef struct {
-  emheap_model model;
+  emheap_loaded_profile model;
   emheap_buffer bytes;
   emheap_source source; // up to the last whole snapshot
   uint32_t version;

@@ -25,7 +25,7 @@ static void put_raw_text(emheap_writer *writer, const emheap_frames *frames, emh
   emheap_put_varint(writer, text.size);
   while (text.size > 0) {
     char window[128];
-    emheap_put_bytes(writer, window, emheap_frames_read(frames, &text, window, sizeof window));
+    emheap_put_bytes(writer, window, emheap_frames_read_text(frames, &text, window, sizeof window));
   }
 }
 
@@ -213,7 +213,7 @@ static uint64_t *recorded_metrics(const emheap_profile *profile, uint32_t stack)
 
 static void put_size_changes(emheap_writer *writer, const emheap_new_snapshot *snapshot) {
   uint64_t last_key = 0;
-  for (uint32_t heap = 0; heap < EMHEAP_MOST_HEAPS; heap++) {
+  for (uint32_t heap = 0; heap < EMHEAP_MAX_HEAPS; heap++) {
     uint64_t key = 1 + heap * EMHEAP_CELLS_IN_HEAP;
     for (int i = 0; snapshot->sizes[heap] && i < EMHEAP_SIZE_CLASSES; i++) {
       emheap_weight allocated = snapshot->sizes[heap]->classes[i].allocated;
@@ -240,9 +240,9 @@ static void put_breakdown_changes(emheap_writer *writer, const emheap_recorder *
                                   const emheap_new_snapshot *snapshot) {
   uint64_t last_key = 0;
   for (uint32_t stack = 1; stack <= recorder->stack_count; stack++) {
-    const emheap_effects *effects = emheap_effects_of(recorder->profile, stack);
-    put_changes(writer, &last_key, (uint64_t)stack * EMHEAP_EFFECTS, effects->now,
-                effects->recorded, EMHEAP_EFFECTS);
+    const emheap_heap_effects *effects = emheap_heap_effects_of(recorder->profile, stack);
+    put_changes(writer, &last_key, (uint64_t)stack * EMHEAP_HEAP_EFFECT_COUNT, effects->now,
+                effects->recorded, EMHEAP_HEAP_EFFECT_COUNT);
   }
   emheap_put_varint(writer, 0);
   put_changes(writer, &(uint64_t){0}, 1, snapshot->space->figures, recorder->space->figures,
@@ -288,15 +288,15 @@ bool emheap_record_snapshot(emheap_recorder *recorder, const emheap_new_snapshot
   for (uint32_t stack = 1; stack <= recorder->stack_count; stack++) {
     emheap_metrics now = emheap_stack_metrics(&profile->stacks, stack);
     memcpy(recorded_metrics(profile, stack), now.metrics, sizeof now.metrics);
-    emheap_effects *effects = emheap_effects_of(profile, stack);
+    emheap_heap_effects *effects = emheap_heap_effects_of(profile, stack);
     memcpy(effects->recorded, effects->now, sizeof effects->now);
   }
   if (snapshot->space) {
     *recorder->space = *snapshot->space;
   }
-  for (uint32_t heap = 0; heap < EMHEAP_MOST_HEAPS; heap++) {
+  for (uint32_t heap = 0; heap < EMHEAP_MAX_HEAPS; heap++) {
     if (snapshot->sizes[heap]) {
-      memset(snapshot->sizes[heap], 0, sizeof(emheap_sizes));
+      memset(snapshot->sizes[heap], 0, sizeof(emheap_size_histogram));
     }
   }
   return true;

@@ -31,8 +31,9 @@ typedef struct {
   emheap_record_kind kind;
   emheap_string label;
   emheap_moment moment;
-  emheap_sizes *sizes[EMHEAP_MOST_HEAPS]; // changes, which are cleared once written; may be NULL
-  const emheap_memory_breakdown *space;   // may be NULL
+  emheap_size_histogram
+      *sizes[EMHEAP_MAX_HEAPS];         // changes, which are cleared once written; may be NULL
+  const emheap_memory_breakdown *space; // may be NULL
   // What is counted outside malloc. Gauges are numbered from 1, and there are never fewer.
   uint32_t gauge_count;
   emheap_string (*gauge_name)(uint32_t gauge);

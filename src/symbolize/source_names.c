@@ -1,4 +1,5 @@
 #include "symbolize/source_names.h"
+#include "model/names.h"
 
 #include <string.h>
 

@@ -3,6 +3,7 @@
 #define EMHEAP_SYMBOLIZE_TABLE_BUILDER_H
 
 #include "base/interner.h"
+#include "model/names.h"
 #include "model/site_table.h"
 
 typedef struct {

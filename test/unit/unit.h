@@ -47,8 +47,8 @@ static inline void free_chunks(void) {
 
 static inline uint32_t frame_named(emheap_profile *profile, const char *name) {
   emheap_string text = emheap_string_of(name);
-  return emheap_frames_intern(&profile->frames,
-                              (emheap_description){.role = emheap_role_of(text), .name = text});
+  return emheap_frames_intern(
+      &profile->frames, (emheap_frame_description){.role = emheap_role_of(text), .name = text});
 }
 
 #endif

@@ -49,7 +49,7 @@ static void check_limit(void) {
   emheap_unlock();
   if (passed) {
     emheap_js_limit_passed(limit,
-                           (double)emheap_profile_whole(&emheap_state.profile, 0, (uint64_t)live));
+                           (double)emheap_profile_round(&emheap_state.profile, 0, (uint64_t)live));
   }
 }
 

@@ -52,11 +52,11 @@ static emheap_live_heap *first_shard_of(uint32_t heap) {
 
 // Points the snapshot at each heap's size histogram, with malloc's shards added into the first.
 static void gather_sizes(emheap_new_snapshot *snapshot) {
-  for (uint32_t heap = 0; heap < EMHEAP_MOST_HEAPS; heap++) {
+  for (uint32_t heap = 0; heap < EMHEAP_MAX_HEAPS; heap++) {
     snapshot->sizes[heap] = first_shard_of(heap) ? &first_shard_of(heap)->sizes : NULL;
   }
   for (uint32_t shard = 1; shard < EMHEAP_SHARDS; shard++) {
-    emheap_sizes *sizes = &emheap_state.shards[shard].heap.sizes;
+    emheap_size_histogram *sizes = &emheap_state.shards[shard].heap.sizes;
     for (int i = 0; i < EMHEAP_SIZE_CLASSES; i++) {
       emheap_add_weight(&snapshot->sizes[0]->classes[i].allocated, sizes->classes[i].allocated);
       emheap_add_weight(&snapshot->sizes[0]->classes[i].freed, sizes->classes[i].freed);
@@ -73,7 +73,7 @@ static void begin_interval(void) {
     uint64_t serial = emheap_state.shards[shard].heap.serial;
     highest = serial > highest ? serial : highest;
   }
-  for (uint32_t heap = 1; heap < EMHEAP_MOST_HEAPS; heap++) {
+  for (uint32_t heap = 1; heap < EMHEAP_MAX_HEAPS; heap++) {
     uint64_t serial = first_shard_of(heap) ? first_shard_of(heap)->serial : 0;
     highest = serial > highest ? serial : highest;
   }
@@ -81,7 +81,7 @@ static void begin_interval(void) {
   for (uint32_t shard = 0; shard < EMHEAP_SHARDS; shard++) {
     emheap_state.shards[shard].heap.serial = highest + shard;
   }
-  for (uint32_t heap = 1; heap < EMHEAP_MOST_HEAPS; heap++) {
+  for (uint32_t heap = 1; heap < EMHEAP_MAX_HEAPS; heap++) {
     if (first_shard_of(heap)) {
       first_shard_of(heap)->serial = highest;
     }
@@ -94,7 +94,7 @@ static bool write_snapshot(emheap_new_snapshot *snapshot, emheap_stats *stats) {
   emheap_read_table_stats(stats);
   emheap_set_counters(&snapshot->moment, stats);
   snapshot->moment.highest =
-      emheap_profile_whole(&emheap_state.profile, 0, (uint64_t)usage->highest);
+      emheap_profile_round(&emheap_state.profile, 0, (uint64_t)usage->highest);
   snapshot->moment.microseconds = emheap_microseconds();
   emheap_measure_memory(&breakdown, stats, snapshot->kind == EMHEAP_RECORD_MARK);
   snapshot->space = &breakdown;

@@ -5,7 +5,7 @@
 #include "runtime/startup/startup.h"
 #include "runtime/state/state.h"
 
-enum { ITEM_SIZE = 16, SPOOL_PAGE_SIZE = ITEM_SIZE * EMHEAP_PAGE_ITEMS };
+enum { ITEM_SIZE = 16, SPOOL_PAGE_SIZE = ITEM_SIZE * EMHEAP_VECTOR_PAGE_ITEMS };
 
 static emheap_vector spool;
 static uint64_t spool_size;

@@ -10,7 +10,7 @@ void emheap_live_init(emheap_live_heap *heap, emheap_profile *profile, uint32_t 
                              .usage = &profile->stacks.heaps[number],
                              .number = number,
                              .sample_interval = number == 0 ? profile->sample_interval : 0,
-                             .serial = profile->ages.marked + shard,
+                             .serial = profile->ages.last_mark_serial + shard,
                              .blocks.arena = profile->arena};
 }
 
@@ -32,9 +32,9 @@ void emheap_live_free(emheap_live_heap *heap, uint64_t address, emheap_block_ent
                       uint64_t latest_serial) {
   emheap_profile *profile = heap->profile;
   emheap_weight weight = weight_of(heap, emheap_block_size(entry));
-  if (emheap_block_serial(entry) <= profile->ages.marked) {
+  if (emheap_block_serial(entry) <= profile->ages.last_mark_serial) {
     emheap_lock();
-    emheap_ages_note_death(&profile->ages, profile->arena, entry->stack->number,
+    emheap_ages_note_death(&profile->ages, profile->arena, entry->stack->id,
                            emheap_block_serial(entry), weight);
     emheap_unlock();
   }

@@ -7,7 +7,7 @@
 #include "base/inline.h"
 #include "model/profile.h"
 #include "model/sampler.h"
-#include "recording/format.h"
+#include "model/size_histogram.h"
 #include "runtime/blocks/block_table.h"
 #include "runtime/threads/lock.h"
 
@@ -16,10 +16,10 @@ typedef struct {
   emheap_heap_usage *usage;
   uint32_t number; // 0 is malloc's heap
   uint64_t sample_interval;
-  uint64_t serial;       // of the latest allocation. No two shards have a serial in common.
-  int64_t batched_bytes; // the change in live bytes that `usage` does not have yet
-  int64_t batch_limit;   // how large that change may become, either way
-  emheap_sizes sizes;    // the size histogram's change since the recording's last snapshot
+  uint64_t serial;             // of the latest allocation. No two shards have a serial in common.
+  int64_t batched_bytes;       // the change in live bytes that `usage` does not have yet
+  int64_t batch_limit;         // how large that change may become, either way
+  emheap_size_histogram sizes; // the size histogram's change since the recording's last snapshot
   emheap_block_table blocks;
 } emheap_live_heap;
 

@@ -9,7 +9,7 @@
 enum { NO_ROOM = -1 };
 
 // The serial of each heap's latest block, which tells whether a freed block was temporary.
-static uint64_t latest_serials[EMHEAP_MOST_HEAPS];
+static uint64_t latest_serials[EMHEAP_MAX_HEAPS];
 
 int emheap_linked_heap_register(const char *name) {
   emheap_live_heap **heaps = emheap_state.custom_heaps;
@@ -34,7 +34,7 @@ int emheap_linked_heap_register(const char *name) {
 // NULL for a handle that names no heap.
 static emheap_live_heap *heap_for(int handle) {
   emheap_live_heap *heap =
-      handle > 0 && handle < EMHEAP_MOST_HEAPS ? emheap_state.custom_heaps[handle] : NULL;
+      handle > 0 && handle < EMHEAP_MAX_HEAPS ? emheap_state.custom_heaps[handle] : NULL;
   if (!heap &&
       (handle != NO_ROOM || !(emheap_state.warnings >> EMHEAP_WARNING_NO_ROOM_FOR_HEAP & 1))) {
     emheap_report_misuse(EMHEAP_WARNING_UNKNOWN_HEAP);

@@ -71,7 +71,7 @@ EMHEAP_ALWAYS_INLINE void emheap_track_allocation_inline(void *block, size_t siz
     is_counted = block && stack && emheap_try_to_add(thread, (uintptr_t)block, size, stack);
   } else if (block) {
     thread->latest_serial = 0;
-    is_counted = emheap_sampler_passes(&thread->sampler, size);
+    is_counted = emheap_sampler_skips(&thread->sampler, size);
   }
   if (!is_counted || emheap_periodic_checks_are_due(thread)) {
     emheap_track_allocation_slow(block, size, top, leaf, is_counted);
@@ -95,7 +95,7 @@ EMHEAP_ALWAYS_INLINE bool emheap_try_to_remove(emheap_thread *thread, uintptr_t 
   emheap_lock_shard(shard);
   emheap_chain *link = emheap_link_to(page, address);
   bool is_simple = *link && !heap->sample_interval &&
-                   emheap_block_serial(*link) > emheap_state.profile.ages.marked;
+                   emheap_block_serial(*link) > emheap_state.profile.ages.last_mark_serial;
   if (is_simple) {
     emheap_block_entry *entry = emheap_unlink_entry(link);
     emheap_live_release(heap, emheap_malloc_usage(), emheap_free_list_in(page, address), entry,

@@ -34,7 +34,7 @@ static emheap_live_block emheap_block_after(const emheap_block_table *table, uin
       const emheap_block_entry *block = lowest_in_chain(*emheap_chain_in(page, at), offset);
       if (block) {
         return (emheap_live_block){(uintptr_t)(at - offset + emheap_block_offset(block)),
-                                   (size_t)emheap_block_size(block), block->stack->number,
+                                   (size_t)emheap_block_size(block), block->stack->id,
                                    emheap_block_serial(block)};
       }
     }

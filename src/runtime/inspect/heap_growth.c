@@ -7,12 +7,12 @@ void emheap_charge_growth(emheap_thread *thread, size_t request) {
   emheap_profile *profile = &emheap_state.profile;
   uint32_t stack = thread->grown_bytes ? thread->growing_stack : 0;
   if (thread->grown_bytes && !stack && profile->ready) {
-    stack = emheap_current_stack(thread)->number;
+    stack = emheap_current_stack(thread)->id;
   }
   emheap_memory_growth growth = {.request = stack ? request : 0, .stack = stack};
   emheap_lock();
   if (stack) {
-    uint64_t *effects = emheap_effects_of(profile, stack)->now;
+    uint64_t *effects = emheap_heap_effects_of(profile, stack)->now;
     effects[EMHEAP_GROWN_BYTES] += thread->grown_bytes;
     effects[EMHEAP_GROWN_TIMES]++;
     if (request > effects[EMHEAP_LARGEST_REQUEST]) {

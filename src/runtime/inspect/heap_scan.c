@@ -1,5 +1,6 @@
 #include "runtime/inspect/heap_scan.h"
 
+#include "model/stack_callers.h"
 #include "recording/graph.h"
 #include "runtime/inspect/block_index.h"
 #include "runtime/startup/startup.h"

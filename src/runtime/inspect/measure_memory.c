@@ -32,7 +32,8 @@ static void add_to_map(emheap_fragmentation *fragmentation, uint64_t start, uint
 
 static void charge_hole(const emheap_live_block *block, uint64_t hole) {
   if (block->stack && block->size / 2 <= hole) {
-    emheap_effects_of(&emheap_state.profile, block->stack)->now[EMHEAP_PINNED_BYTES] += hole / 2;
+    emheap_heap_effects_of(&emheap_state.profile, block->stack)->now[EMHEAP_PINNED_BYTES] +=
+        hole / 2;
   }
 }
 
@@ -117,7 +118,7 @@ void emheap_measure_memory(emheap_memory_breakdown *breakdown, const emheap_stat
   if (with_fragmentation) {
     memset(&breakdown->fragmentation, 0, sizeof breakdown->fragmentation);
     for (uint32_t stack = 1; stack <= profile->stacks.stack_count; stack++) {
-      emheap_effects_of(profile, stack)->now[EMHEAP_PINNED_BYTES] = 0;
+      emheap_heap_effects_of(profile, stack)->now[EMHEAP_PINNED_BYTES] = 0;
     }
   }
   uint64_t walked =

@@ -28,7 +28,7 @@ typedef struct {
   uint64_t misuses;
   emheap_arena arena;
   emheap_profile profile;
-  emheap_live_heap *custom_heaps[EMHEAP_MOST_HEAPS]; // guarded by the first shard's lock
+  emheap_live_heap *custom_heaps[EMHEAP_MAX_HEAPS]; // guarded by the first shard's lock
   emheap_shard shards[EMHEAP_SHARDS];
 } emheap_shared_state;
 

@@ -43,16 +43,16 @@ static bool is_wrapper_of_main(uint32_t index, emheap_string name) {
 }
 
 // The text is valid until the next call.
-static emheap_description describe(uint32_t index) {
+static emheap_frame_description describe(uint32_t index) {
   static char name[LONGEST_NAME];
   static char file[LONGEST_FILE];
-  return (emheap_description){.name = {name, emheap_js_frame_name(index, name, sizeof name)},
-                              .file = {file, emheap_js_frame_file(index, file, sizeof file)},
-                              .line = emheap_js_frame_line(index),
-                              .column = emheap_js_frame_column(index)};
+  return (emheap_frame_description){.name = {name, emheap_js_frame_name(index, name, sizeof name)},
+                                    .file = {file, emheap_js_frame_file(index, file, sizeof file)},
+                                    .line = emheap_js_frame_line(index),
+                                    .column = emheap_js_frame_column(index)};
 }
 
-static uint32_t intern(emheap_description description) {
+static uint32_t intern(emheap_frame_description description) {
   emheap_profile *profile = &emheap_state.profile;
   uint32_t frame = emheap_frames_intern(&profile->frames, description);
   return frame ? frame : profile->placeholders[EMHEAP_PLACEHOLDER_NOT_RECORDED];
@@ -60,7 +60,7 @@ static uint32_t intern(emheap_description description) {
 
 // For wasm that the site table does not cover.
 static uint32_t frame_by_name(uint32_t index) {
-  emheap_description description = describe(index);
+  emheap_frame_description description = describe(index);
   description.role = emheap_role_of(description.name);
   if (description.role == EMHEAP_ROLE_PROFILER || description.role == EMHEAP_ROLE_TRAMPOLINE ||
       is_wrapper_of_main(index, description.name)) {
@@ -73,7 +73,7 @@ static uint32_t frame_by_name(uint32_t index) {
 static uint32_t script_frame(uint32_t index) {
   uint32_t frame = emheap_js_frame_value(index);
   if (!frame) {
-    emheap_description description = describe(index);
+    emheap_frame_description description = describe(index);
     description.role = EMHEAP_ROLE_SCRIPT;
     frame = intern(description);
     emheap_js_cache_frame_id(index, frame);

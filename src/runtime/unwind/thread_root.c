@@ -47,7 +47,7 @@ static uint32_t new_root(const emheap_thread *thread) {
     shard = count % EMHEAP_SHARDS;
   }
   emheap_profile *profile = &emheap_state.profile;
-  emheap_description description = {.role = EMHEAP_ROLE_THREAD, .name = {text, name.used}};
+  emheap_frame_description description = {.role = EMHEAP_ROLE_THREAD, .name = {text, name.used}};
   uint32_t root =
       emheap_profile_child(profile, 0, emheap_frames_intern(&profile->frames, description));
   if (root != profile->unrecorded_node) {

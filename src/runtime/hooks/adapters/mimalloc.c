@@ -49,7 +49,7 @@ __attribute__((weak)) void *reallocf(void *block, size_t size) {
 static size_t bytes_in_use(void) {
   const emheap_profile *profile = &emheap_state.profile;
   int64_t live = emheap_malloc_usage()->live;
-  return live > 0 ? (size_t)emheap_profile_whole(profile, 0, (uint64_t)live) : 0;
+  return live > 0 ? (size_t)emheap_profile_round(profile, 0, (uint64_t)live) : 0;
 }
 
 #else

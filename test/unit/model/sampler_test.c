@@ -31,13 +31,13 @@ static void estimate(uint64_t seed, double *estimates) {
     }
   }
   emheap_metrics total = emheap_heap_metrics(&profile.stacks, 0);
-  estimates[0] = (double)emheap_profile_whole(&profile, 0, total.metrics[EMHEAP_LIVE_BYTES]);
-  estimates[1] = (double)emheap_profile_whole(&profile, 0, total.metrics[EMHEAP_LIVE_BLOCKS]);
+  estimates[0] = (double)emheap_profile_round(&profile, 0, total.metrics[EMHEAP_LIVE_BYTES]);
+  estimates[1] = (double)emheap_profile_round(&profile, 0, total.metrics[EMHEAP_LIVE_BLOCKS]);
 
   for (uint64_t block = 0; block < BLOCKS; block++) {
-    emheap_block *record = emheap_live_detach(&heap, block * 8);
+    emheap_block_entry *record = emheap_live_detach(&heap, block * 8);
     if (record) {
-      emheap_live_retire(&heap, block * 8, record, 0);
+      emheap_live_free(&heap, block * 8, record, 0);
     }
   }
   total = emheap_heap_metrics(&profile.stacks, 0);

@@ -105,8 +105,8 @@ static void compare(const model *m, emheap_profile *profile, bool roomy) {
     for (int stack = 0; stack < STACKS; stack++) {
       expected += m->metrics[stack][metric];
       if (roomy && m->nodes[stack]) {
-        uint32_t stack = emheap_profile_stack(profile, m->nodes[stack], 0);
-        CHECK(emheap_stack_metrics(&profile->stacks, stack).metrics[metric] ==
+        uint32_t id = emheap_profile_stack(profile, m->nodes[stack], 0);
+        CHECK(emheap_stack_metrics(&profile->stacks, id).metrics[metric] ==
               m->metrics[stack][metric]);
       }
     }

@@ -1,0 +1,20 @@
+// Questions about who made an allocation, answered from the names of the functions in its stack.
+#ifndef EMHEAP_MODEL_STACK_CALLERS_H
+#define EMHEAP_MODEL_STACK_CALLERS_H
+
+#include "model/profile.h"
+
+// The function that a stack's blocks are named after: the innermost that is the app's own or is
+// JavaScript. Failing that, the outermost library function, or else the leaf.
+uint32_t emheap_owner_of(const emheap_profile *profile, uint32_t node);
+
+// Whether the allocation function's direct caller matches one of `patterns` (see
+// emheap_name_matches). If that caller is not a wasm function, the answer is `or_script`.
+bool emheap_caller_matches(const emheap_profile *profile, uint32_t node,
+                           const char *const *patterns, bool or_script);
+
+// Whether any wasm function in the stack, other than an allocation function, matches.
+bool emheap_any_caller_matches(const emheap_profile *profile, uint32_t node,
+                               const char *const *patterns);
+
+#endif

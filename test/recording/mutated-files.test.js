@@ -1,0 +1,14 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { build } from "../helpers/build.js";
+import { record } from "../helpers/cli.js";
+import { runNativeTest } from "../unit/native.js";
+
+test("the reader and the analysis survive mutations of an app's files", async () => {
+  const pools = await build("pools.c", { options: "sample=100" });
+  const names = ["a.emheap", "a.speedscope.json", "a.PerfView.json"];
+  const files = await Promise.all(names.map((name) => record(pools, [], name)));
+  const stdout = await runNativeTest("recording/reader", ["1500", ...files]);
+  const opened = stdout.trim().split("\n").map(Number);
+  assert.ok(opened.length === 3 && opened.every((count) => count > 50 && count < 1500), stdout);
+});
