@@ -54,7 +54,7 @@ serve: sample
 	@scripts/setup.sh packages && node scripts/serve.js build/sample $(PORT)
 
 test: tool sample
-	@scripts/setup.sh emcc packages chromium firefox cmake go oldest_emcc new_node && \
+	@scripts/setup.sh emcc packages chromium firefox cmake go jansson oldest_emcc new_node && \
 		node --test --test-concurrency=2 --test-reporter=spec $(TESTS)
 
 bench: tool

@@ -2,7 +2,7 @@
 # Makes the named tools available: from PATH where they suit, else installed in .toolchain.
 # The Makefile puts .toolchain/bin first on PATH.
 #
-#   scripts/setup.sh emcc packages chromium firefox cmake go oldest_emcc new_node linters
+#   scripts/setup.sh emcc packages chromium firefox cmake go jansson oldest_emcc new_node linters
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -132,6 +132,12 @@ setup_go() {
   else
     apt_install golang-go || die "Go could not be installed. Put go on PATH."
   fi
+}
+
+# The JSON parser of the native tests, which have no JS engine to call.
+setup_jansson() {
+  echo '#include <jansson.h>' | cc -fsyntax-only -xc - 2>/dev/null || apt_install libjansson-dev ||
+    die "The Jansson library could not be installed. Install its headers with your package manager."
 }
 
 setup_packages() {

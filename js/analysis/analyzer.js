@@ -1,11 +1,14 @@
 // The C analysis, as a wasm instance. src/query/query.h is the other side.
 import { joinBytes } from "../bridge/bytes.js";
 import { InputError } from "./errors.js";
+import { JsonHost } from "./json-host.js";
 
 export class Analyzer {
   fileCount = 0;
   /** @type {(bytes: Uint8Array) => void} */
   sink = () => {};
+  /** @type {JsonHost} */
+  json = new JsonHost(() => this.exports.memory.buffer);
 
   /** @param {WebAssembly.Module} module */
   constructor(module) {
@@ -20,6 +23,7 @@ export class Analyzer {
           return 0;
         },
       },
+      json: this.json.imports,
       env: { emscripten_notify_memory_growth: () => {} },
       wasi_snapshot_preview1: new Proxy({}, { get: () => outOfMemory }),
     });
@@ -43,6 +47,7 @@ export class Analyzer {
     this.view(address).set(input);
     this.sink = sink;
     const error = this.exports[name](address, input.length);
+    this.json.forget();
     if (error) {
       const text = this.view(error);
       throw new InputError(

@@ -11,6 +11,7 @@ import { DIST, INCLUDE_FLAGS, ROOT } from "./sources.js";
 // JavaScript can use what these headers define, and what the headers that they include define.
 const HEADERS = [
   "include/emheap.h",
+  "src/import/json_host.h",
   "src/recording/format.h",
   "src/runtime/host/commands.h",
   "src/runtime/host/imports.h",

@@ -1,6 +1,8 @@
 #include "import/hotkey_file.h"
 
+#include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "import/json.h"
@@ -15,6 +17,9 @@
 
 // With this, sums stay exact in JS, and fit in fixed point.
 #define LARGEST_WEIGHT 0x1p46
+
+// The text must fit in one string of the JS engine.
+enum { LARGEST_JSON = 500 << 20 };
 
 typedef struct {
   emheap_loaded_profile model;
@@ -41,13 +46,21 @@ static uint32_t below(conversion *state, uint32_t node, uint32_t frame) {
   return frame ? emheap_loaded_child(&state->model, node, frame) : node;
 }
 
+// PerfView's own files have their numbers in quotes. Anything that is no number gives -1.
+static double number_of(conversion *state, emheap_json value) {
+  if (emheap_json_is_number(value)) {
+    return emheap_json_number(value);
+  }
+  emheap_json_string(value, &state->name);
+  emheap_append_byte(&state->name, 0);
+  return isdigit(state->name.bytes[0]) ? strtod((const char *)state->name.bytes, NULL) : -1;
+}
+
 static void add_weight(conversion *state, uint32_t node, uint32_t heap, emheap_metric metric,
                        emheap_json weight) {
   emheap_profile *profile = &state->model.profile;
-  // PerfView's own files have their numbers in quotes.
-  weight.at += emheap_json_is_string(weight);
-  double value = emheap_json_number(weight);
-  if (!emheap_json_is_number(weight) || !(value >= 0 && value < LARGEST_WEIGHT)) {
+  double value = number_of(state, weight);
+  if (!(value >= 0 && value < LARGEST_WEIGHT)) {
     emheap_loaded_reject(&state->model, "it is damaged: a stack's weight is not a number of bytes");
   }
   if (state->model.error) {
@@ -70,7 +83,7 @@ static void read_samples(conversion *state, emheap_json profile, uint32_t heap,
   bool sound = emheap_json_is_array(samples);
   EMHEAP_EACH(sample, samples) {
     uint32_t node = 0;
-    sound &= emheap_json_is_array(sample) && weight.at != NULL;
+    sound &= emheap_json_is_array(sample) && emheap_json_exists(weight);
     EMHEAP_EACH(item, sample) {
       uint32_t index = emheap_json_index(item, count, count);
       sound &= index < count;
@@ -82,7 +95,7 @@ static void read_samples(conversion *state, emheap_json profile, uint32_t heap,
     add_weight(state, node, heap, metric, weight);
     weight = emheap_json_next(weight);
   }
-  if (!sound || weight.at) {
+  if (!sound || emheap_json_exists(weight)) {
     emheap_loaded_reject(&state->model,
                          "it is damaged: its samples do not match its frames and weights");
   }
@@ -120,7 +133,7 @@ static void read_speedscope(conversion *state, emheap_json root) {
     emheap_append(&state->frames, &id, sizeof id);
   }
   read_samples(state, profile, 0, EMHEAP_LIVE_BYTES);
-  while ((profile = emheap_json_next(profile)).at && !state->model.error) {
+  while (emheap_json_exists(profile = emheap_json_next(profile)) && !state->model.error) {
     read_further_profile(state, profile);
   }
 }
@@ -174,26 +187,37 @@ static uint64_t count_in(emheap_json object, const char *key) {
   return value > 0 && value < LARGEST_WEIGHT ? (uint64_t)value : 0;
 }
 
-static const char *explain_bad_json(emheap_string text, size_t stop) {
-  static char message[160];
-  size_t line = 1;
-  for (size_t i = 0; i < stop; i++) {
-    line += text.bytes[i] == '\n';
+static bool starts_with_brace(emheap_string text) {
+  size_t at = 0;
+  while (at < text.size && isspace((unsigned char)text.bytes[at])) {
+    at++;
   }
-  (void)snprintf(message, sizeof message,
-                 "it is damaged: its JSON is wrong in line %zu, or nests over %d deep", line,
-                 EMHEAP_DEEPEST_JSON);
-  if (!memchr(text.bytes, '{', stop)) {
+  return at < text.size && text.bytes[at] == '{';
+}
+
+// Returns NULL, or what is wrong with the text.
+static const char *parse_object(emheap_string text, emheap_json *root) {
+  static char message[256];
+  if (!starts_with_brace(text)) {
     return FOREIGN;
   }
-  return stop == text.size ? "it is damaged: its JSON ends too soon" : message;
+  if (text.size > LARGEST_JSON) {
+    return "it is over the limit of 500 MB for JSON. Use a .emheap recording, which is smaller";
+  }
+  emheap_buffer reason = {0};
+  *root = emheap_json_parse(text, &reason);
+  emheap_append_byte(&reason, 0);
+  (void)snprintf(message, sizeof message, "it is damaged: its JSON is wrong or ends too soon (%s)",
+                 (const char *)reason.bytes);
+  emheap_buffer_free(&reason);
+  return emheap_json_exists(*root) ? NULL : message;
 }
 
 const char *emheap_convert_hotkey_file(emheap_string text, emheap_buffer *recording) {
-  size_t stop = 0;
-  emheap_json root = emheap_json_parse(text, &stop);
-  if (!root.at) {
-    return explain_bad_json(text, stop);
+  emheap_json root;
+  const char *error = parse_object(text, &root);
+  if (error) {
+    return error;
   }
   conversion state = {0};
   emheap_loaded_init(&state.model);
@@ -203,8 +227,9 @@ const char *emheap_convert_hotkey_file(emheap_string text, emheap_buffer *record
   state.model.profile.untracked_bytes = count_in(caveats, "untrackedBytes");
 
   emheap_json samples = emheap_json_member(root, "Samples");
-  samples =
-      samples.at ? samples : emheap_json_member(emheap_json_member(root, "StackSource"), "Samples");
+  samples = emheap_json_exists(samples)
+                ? samples
+                : emheap_json_member(emheap_json_member(root, "StackSource"), "Samples");
   if (emheap_json_is_array(samples)) {
     read_perfview(&state, samples);
   } else {
@@ -212,8 +237,8 @@ const char *emheap_convert_hotkey_file(emheap_string text, emheap_buffer *record
   }
   if (!state.model.error) {
     write_recording(&state,
-                    samples.at ? "{\"convertedFrom\":\"perfview\"}"
-                               : "{\"convertedFrom\":\"speedscope\"}",
+                    emheap_json_exists(samples) ? "{\"convertedFrom\":\"perfview\"}"
+                                                : "{\"convertedFrom\":\"speedscope\"}",
                     recording);
   }
   emheap_buffer_free(&state.name);

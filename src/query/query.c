@@ -71,7 +71,7 @@ static uint8_t flag_frames(emheap_selection *selection, emheap_json list, uint8_
   EMHEAP_EACH(frame, list) {
     selection->frame_flags[emheap_json_index(frame, count + 1, 0)] |= flag;
   }
-  return list.at ? flag : 0;
+  return emheap_json_exists(list) ? flag : 0;
 }
 
 static emheap_view read_view(emheap_json view) {
@@ -80,8 +80,9 @@ static emheap_view read_view(emheap_json view) {
   emheap_json heap = emheap_json_member(view, "heap");
   emheap_selection selection = {
       .recording = recording,
-      .heap =
-          heap.at ? emheap_json_index(heap, profile->heap_count, EMHEAP_NO_HEAP) : EMHEAP_ALL_HEAPS,
+      .heap = emheap_json_exists(heap)
+                  ? emheap_json_index(heap, profile->heap_count, EMHEAP_NO_HEAP)
+                  : EMHEAP_ALL_HEAPS,
       .frame_flags = emheap_new_array(profile->frames.added_count, sizeof(uint8_t))};
   selection.required |= flag_frames(&selection, emheap_json_member(view, "focus"), EMHEAP_FOCUS);
   selection.required |= flag_frames(&selection, emheap_json_member(view, "thread"), EMHEAP_THREAD);
@@ -92,7 +93,7 @@ static emheap_view read_view(emheap_json view) {
 }
 
 const char *emheap_answer(emheap_string text, emheap_writer *answer) {
-  emheap_json json = emheap_json_parse(text, &(size_t){0});
+  emheap_json json = emheap_json_parse(text, NULL);
   size_t which = 0;
   while (which < sizeof HANDLERS / sizeof *HANDLERS &&
          !emheap_json_equals(emheap_json_member(json, "ask"), HANDLERS[which].name)) {
@@ -107,10 +108,10 @@ const char *emheap_answer(emheap_string text, emheap_writer *answer) {
                             .answer = answer,
                             .recording = file_of(view),
                             .view = read_view(view),
-                            .base = read_view(base.at ? base : view),
+                            .base = read_view(emheap_json_exists(base) ? base : view),
                             .metric = (emheap_metric)emheap_json_index(
                                 emheap_json_member(json, "metric"), EMHEAP_METRIC_COUNT, 0)};
-  request.base.snapshot = base.at ? request.base.snapshot : 0;
+  request.base.snapshot = emheap_json_exists(base) ? request.base.snapshot : 0;
   const char *error = HANDLERS[which].handle(&request);
   free(request.view.selection.frame_flags);
   free(request.base.selection.frame_flags);

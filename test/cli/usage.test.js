@@ -17,7 +17,7 @@ test("bad input exits 2 with the cause, and loses nothing", async () => {
     [["top", saved("a.json", '{"name": "x"}')], /not a heap profile/],
     [["top", (await cyclesApp()).wasm], /not a heap profile/],
     [["top", saved("a.json", '{"Samples": [')], /ends too soon/],
-    [["top", saved("a.json", `{"a":${"[".repeat(1e6)}`)], /nests over 64 deep/],
+    [["top", saved("a.json", `{"a":${"[".repeat(1e6)}`)], /JSON is wrong or ends too soon/],
     [["top", changed(8, 9)], /version 9, and this emheap reads up to version 1/],
     [["top", changed(200, bytes[200] ^ 1)], /damaged, in the record at byte \d+/],
     [["top", file, "--focus", "("], /--focus: Invalid regular expression/],

@@ -6,11 +6,11 @@ FLAGS := -std=c11 -g -O1 -Wall -Wextra -Werror=implicit-function-declaration $(S
 	-Isrc -Iinclude -Itest/unit
 
 # Everything that is portable C: the analyzer and the rewriter without their entry points, and the
-# app's block table.
+# app's block table. json_host.c stands in for the JS engine's JSON parser.
 LISTED := $(shell node --input-type=module -e 'import { sourcesOf } from "./scripts/build/sources.js"; \
 	console.log(...sourcesOf("analyzer"), ...sourcesOf("rewriter"))')
 SOURCES := $(sort $(filter-out %/main.c %/entry.c,$(LISTED:$(CURDIR)/%=%)) \
-	$(wildcard src/runtime/blocks/*.c))
+	$(wildcard src/runtime/blocks/*.c) test/unit/json_host.c)
 OBJECTS := $(SOURCES:%.c=$(OUT)/objects/%.o)
 
 .PRECIOUS: $(OUT)/objects/%.o
@@ -18,7 +18,7 @@ OBJECTS := $(SOURCES:%.c=$(OUT)/objects/%.o)
 
 $(OUT)/%_test: $(OUT)/objects/test/unit/%_test.o $(OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(SANITIZERS) $^ -lm -o $@
+	$(CC) $(SANITIZERS) $^ -lm -ljansson -o $@
 
 $(OUT)/objects/%.o: %.c test/unit/native.mk
 	@mkdir -p $(@D)
