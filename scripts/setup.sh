@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
 # Makes the named tools available: from PATH where they suit, else installed in .toolchain.
-# The Makefile puts .toolchain/bin first on PATH.
+# The Makefile puts .toolchain/bin first on PATH. Each installation prints one line, and leaves its
+# installer's output in .toolchain/logs.
 #
 #   scripts/setup.sh emcc packages chromium firefox cmake go jansson oldest_emcc new_node linters
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 tools=$root/.toolchain
-mkdir -p "$tools/bin"
+mkdir -p "$tools/bin" "$tools/logs"
 tools=$(cd "$tools" && pwd -P) # Several work trees may link to one.
 PATH=$tools/bin:$PATH
 
@@ -20,6 +21,17 @@ say() { echo "setup: $*" >&2; }
 die() { say "$*"; exit 1; }
 has() { command -v "$1" >/dev/null; }
 emscripten_version() { node -p "require(process.argv[1]).$1" "$root/src/port/versions.json"; }
+
+# logged NAME MESSAGE COMMAND...: says MESSAGE, and shows the command's output only if it fails.
+logged() {
+  local log=$tools/logs/$1.log message=$2
+  shift 2
+  say "$message"
+  "$@" >"$log" 2>&1 && return
+  cat "$log" >&2
+  say "$message failed. Its output is above, and in $log"
+  return 1
+}
 
 # [last=ARGUMENT] wrapper NAME EXTRA_PATH COMMAND...
 wrapper() {
@@ -38,13 +50,13 @@ conda_tool() { command -v micromamba || command -v mamba || command -v conda; }
 
 # conda_install FOLDER PACKAGE...
 conda_install() {
-  local prefix=$tools/$1
+  local name=$1 prefix=$tools/$1
   shift
   [ "$(cat "$prefix/.installed" 2>/dev/null)" != "$*" ] || return 0
-  say "installing $* from conda-forge"
   rm -rf "$prefix"
-  "$(conda_tool)" create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge "$@" >&2
-  echo "$*" >"$prefix/.installed"
+  logged "$name" "installing $* from conda-forge" \
+    "$(conda_tool)" create --yes --prefix "$prefix" --override-channels -c conda-forge "$@" &&
+    echo "$*" >"$prefix/.installed"
 }
 
 # Fails without root, or sudo that needs no password.
@@ -52,11 +64,20 @@ apt_install() {
   has apt-get || return 1
   local as_root=()
   [ "$(id -u)" = 0 ] || { has sudo && sudo -n true 2>/dev/null && as_root=(sudo -n); } || return 1
-  say "installing $* with apt-get"
-  "${as_root[@]}" apt-get update -qq >&2 &&
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-      apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+  logged "$1" "installing $* with apt-get" "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    sh -c 'apt-get update && apt-get install -y --no-install-recommends "$@"' sh "$@"
 }
+
+# emsdk_install FOLDER VERSION
+emsdk_install() {
+  { [ -d "$1" ] || git clone --depth 1 https://github.com/emscripten-core/emsdk "$1"; } &&
+    "$1/emsdk" install "$2" && "$1/emsdk" activate "$2"
+}
+
+# pip_install FOLDER REQUIREMENT...
+pip_install() { python3 -m venv "$1" && "$1/bin/pip" install "${@:2}"; }
+
+in_root() { (cd "$root" && "$@"); }
 
 # install_emscripten VERSION SUFFIX: makes emcc$SUFFIX and its companions.
 install_emscripten() {
@@ -76,9 +97,8 @@ install_emscripten() {
       "$path" "$binaryen" "$path/node" >"$home/.emscripten"
   else
     local emsdk=$tools/emsdk-$version
-    say "installing Emscripten $version with emsdk"
-    [ -d "$emsdk" ] || git clone --quiet --depth 1 https://github.com/emscripten-core/emsdk "$emsdk"
-    { "$emsdk/emsdk" install "$version" && "$emsdk/emsdk" activate "$version"; } >&2
+    logged "emsdk-$version" "installing Emscripten $version with emsdk" \
+      emsdk_install "$emsdk" "$version"
     path=$emsdk/upstream/bin
     home=$emsdk/upstream/emscripten
   fi
@@ -118,7 +138,8 @@ setup_new_node() {
     conda_install node "nodejs=$NEW_NODE_VERSION"
     wrapper node-new "" "$tools/node/bin/node"
   else
-    [ -d "$tools/node" ] || npm install --silent --prefix "$tools/node" "node@$NEW_NODE_VERSION"
+    [ -d "$tools/node" ] || logged node "installing Node $NEW_NODE_VERSION with npm" \
+      npm install --prefix "$tools/node" "node@$NEW_NODE_VERSION"
     wrapper node-new "" "$tools/node/node_modules/node/bin/node"
   fi
 }
@@ -140,10 +161,12 @@ setup_jansson() {
     die "The Jansson library could not be installed. Install its headers with your package manager."
 }
 
+# Without the install scripts: this package's own would call make, and no dependency needs its own.
 setup_packages() {
   cmp -s "$root/package-lock.json" "$root/node_modules/.installed-from" && return
-  say "installing the npm packages"
-  (cd "$root" && npm ci --silent --include=dev --no-dry-run && cp package-lock.json node_modules/.installed-from)
+  logged packages "installing the npm packages" \
+    in_root npm ci --ignore-scripts --include=dev --no-dry-run --no-audit --no-fund
+  cp "$root/package-lock.json" "$root/node_modules/.installed-from"
 }
 
 # adopt NAME CANDIDATE...: gives the first candidate that runs the name that the tests look for.
@@ -163,10 +186,10 @@ setup_chromium() {
   adopt chromium chromium-browser google-chrome google-chrome-stable && return
   apt_install chromium fonts-dejavu-core && adopt chromium && return
   setup_packages
-  say "downloading Chromium with Playwright"
   export PLAYWRIGHT_BROWSERS_PATH=$tools/browsers
-  (cd "$root" && npx playwright-core install --no-shell chromium >&2) &&
-    adopt chromium "$(cd "$root" && node -p 'require("playwright-core").chromium.executablePath()')" ||
+  logged playwright "downloading Chromium with Playwright" \
+    in_root npx playwright-core install --no-shell chromium &&
+    adopt chromium "$(in_root node -p 'require("playwright-core").chromium.executablePath()')" ||
     die "Chromium could not be installed. Put chromium or google-chrome on PATH."
 }
 
@@ -177,9 +200,10 @@ setup_firefox() {
     conda_install firefox firefox && adopt firefox "$tools/firefox/bin/firefox" && return
   fi
   setup_packages
-  local path
-  path=$(cd "$root" && npx browsers install firefox@stable --path "$tools/browsers") &&
-    adopt firefox "${path#* }" || die "Firefox could not be installed. Put firefox on PATH."
+  logged puppeteer "downloading Firefox with Puppeteer" \
+    in_root npx browsers install firefox@stable --path "$tools/browsers" &&
+    adopt firefox "$(sed -n 's/^firefox@[^ ]* //p' "$tools/logs/puppeteer.log")" ||
+    die "Firefox could not be installed. Put firefox on PATH."
 }
 
 setup_cmake() {
@@ -191,9 +215,9 @@ setup_linters() {
   if conda_tool >/dev/null; then
     conda_install linters "clang-tools=$LLVM_VERSION" "clang=$LLVM_VERSION" "ruff=$RUFF_VERSION" "mypy=$MYPY_VERSION"
   elif [ ! -x "$tools/linters/bin/mypy" ]; then
-    python3 -m venv "$tools/linters"
-    "$tools/linters/bin/pip" install --quiet "clang-format==$LLVM_VERSION.*" \
-      "clang-tidy==$LLVM_VERSION.*" "ruff==$RUFF_VERSION" "mypy==$MYPY_VERSION"
+    logged linters "installing the linters from PyPI" pip_install "$tools/linters" \
+      "clang-format==$LLVM_VERSION.*" "clang-tidy==$LLVM_VERSION.*" \
+      "ruff==$RUFF_VERSION" "mypy==$MYPY_VERSION"
   fi
   local name
   for name in clang-format clang-tidy ruff mypy; do
