@@ -4,10 +4,9 @@ SHELL := /bin/bash
 
 SAMPLE_SOURCES := $(wildcard sample-app/*.cpp)
 SAMPLE_PAGE := sample-app/index.html sample-app/page.js sample-app/style.css
-TESTS := $(shell find test -name "*.test.js" | sort)
 PORT ?= 8080
 
-.PHONY: all tool sample demo serve test bench lint format clean
+.PHONY: all tool sample demo serve test test-unit test-matrix bench lint format clean
 
 all: tool sample
 
@@ -53,9 +52,32 @@ demo: tool sample
 serve: sample
 	@scripts/setup.sh packages && node scripts/serve.js build/sample $(PORT)
 
+# TESTS=FILES picks the files of any of the three test targets.
+ALL_TESTS = $(shell find test -name '*.test.js')
+MATRIX_ONLY = $(filter test/matrix/% %/firefox.test.js,$(ALL_TESTS))
+# test/helpers/variants.js divides the tests of these files between `test` and `test-matrix`.
+WITH_VARIANTS = $(shell grep -l helpers/variants.js $(ALL_TESTS))
+
+# $(call run_tests,FILES). Equal links are shared through a folder that lasts for one run. One
+# file more than there are cores runs at once, because tests also wait for browsers and timers.
+run_tests = links=$$(mktemp -d) && trap 'rm -rf "$$links"' EXIT && \
+	EMHEAP_TEST_SUITE=$(@:test-%=%) EMHEAP_TEST_LINKS=$$links node --test --test-reporter=spec \
+	--test-concurrency=$$(node -p '`$${os.availableParallelism() + 1}`') $(or $(TESTS),$(sort $(1)))
+
+# The native tests: no Emscripten and no browser.
+test-unit:
+	@scripts/setup.sh jansson
+	@$(call run_tests,$(filter test/unit%,$(ALL_TESTS)))
+
+# Those, and every feature once, with one Emscripten, one Node and Chromium.
 test: tool sample
-	@scripts/setup.sh emcc packages chromium firefox cmake go jansson oldest_emcc new_node && \
-		node --test --test-concurrency=2 --test-reporter=spec $(TESTS)
+	@scripts/setup.sh emcc packages chromium cmake go jansson
+	@$(call run_tests,$(filter-out $(MATRIX_ONLY),$(ALL_TESTS)))
+
+# The other link modes, allocators, Emscripten, Node and browser, and stacks=verify.
+test-matrix: tool
+	@scripts/setup.sh emcc packages chromium firefox go oldest_emcc new_node
+	@$(call run_tests,$(MATRIX_ONLY) $(WITH_VARIANTS))
 
 bench: tool
 	@scripts/setup.sh emcc packages chromium && node bench/main.js

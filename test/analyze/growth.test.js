@@ -1,3 +1,4 @@
+// Which patterns of growth `emheap check` calls a leak.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";
@@ -15,6 +16,10 @@ test("of two loops that churn alike, the one that loses 16 bytes a cycle fails",
   });
   assert.match(stdout, /^FAIL .*16 bytes a cycle in 1 block.*lose \(cycles\.c:\d+\)/s);
   assert.ok(!stdout.includes("\x1b"));
+  const coloured = await emheap(["check", await steady()], {
+    env: { FORCE_COLOR: "1", NO_COLOR: undefined },
+  });
+  assert.ok(coloured.stdout.includes("\x1b"));
   await ask(["check", await steady(), "--max-growth", 16]);
   await ask(["check", await steady(), "--max-growth", 15], 1);
 });
@@ -39,7 +44,11 @@ test("a cache that fills in the first cycle passes, unless there is no warm-up",
 });
 
 test("a buffer that comes and goes passes", async () => {
-  for (const cycles of [9, 10]) await ask(["check", await recordCycles("alternating", cycles)]);
+  for (const cycles of [9, 10]) {
+    const file = await recordCycles("alternating", cycles);
+    await ask(["check", file]);
+    assert.equal((await ask(["top", file, "--focus", "^lose$"])).total, (cycles % 2) * 900);
+  }
 });
 
 test("a stack that shrinks does not hide one that leaks", async () => {
@@ -47,7 +56,7 @@ test("a stack that shrinks does not hide one that leaks", async () => {
 });
 
 test("a leak that fills the heap in the warm-up fails", async () => {
-  const bounded = await build("cycles.c", { flags: ["-sABORTING_MALLOC=0"], options: "" });
+  const bounded = await build("cycles.c", { flags: ["-sABORTING_MALLOC=0"] });
   const file = await record(bounded, ["full", 5]);
   const { checks } = await ask(["check", file], 1);
   assert.deepEqual(

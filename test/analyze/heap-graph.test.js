@@ -1,6 +1,6 @@
+// `emheap retainers`: who holds each block, from a heap graph.
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
-import { test } from "node:test";
 import {
   buildGraphApp,
   graphApp,
@@ -8,18 +8,24 @@ import {
   populatedGraph,
   recordingOf,
 } from "../helpers/apps.js";
-import { build, newFolder } from "../helpers/build.js";
-import { ask, assertBadInput, emheap, namesOf, sql } from "../helpers/cli.js";
+import { AS_MODULE, build, newFolder } from "../helpers/build.js";
+import {
+  ask,
+  assertBadInput,
+  emheap,
+  exported,
+  namesOf,
+  sql,
+  succeedWith,
+} from "../helpers/cli.js";
 import { loadInDevTools } from "../helpers/devtools.js";
-import { AS_MODULE } from "../helpers/engines.js";
+import { test, testVariants } from "../helpers/variants.js";
 
-for (const [name, app] of Object.entries({
-  "-O2": graphApp,
-  "-O0 -g": () => buildGraphApp("-O0", "-g"),
-  "--closure 1": () => buildGraphApp("-O2", "--closure=1"),
-})) {
-  test(`retained sizes, paths and names: ${name}`, async () => {
-    const instance = await populatedGraph(app());
+testVariants(
+  "retained sizes, paths and names",
+  { flags: { test: ["-O2"], matrix: ["-O0 -g", "-O2 --closure=1"] } },
+  async ({ flags }) => {
+    const instance = await populatedGraph(buildGraphApp(...flags.split(" ")));
     instance.emheap.mark("full", { heapGraph: true });
     const file = recordingOf(instance);
     const { retainers, unreachable, totals } = await ask(["retainers", file]);
@@ -39,9 +45,11 @@ for (const [name, app] of Object.entries({
     assert.match(namesOf(sprite), /notify/);
     assert.deepEqual(totals.unreachable, { blocks: 1, bytes: 7777 });
     assert.match(namesOf(unreachable[0]), /loseChild\(\);makePixels/);
+    // The graph has the blocks' addresses and edges, and none of their content.
+    assert.ok(Buffer.from(instance.HEAPU8.buffer).includes("a secret"));
     assert.ok(!readFileSync(file).includes("a secret"));
-  });
-}
+  },
+);
 
 test("unreachable blocks of one name are told apart by stack", async () => {
   const instance = await instantiate(graphApp());
@@ -61,7 +69,7 @@ test("the graph in sql and in words, from `emheap run`", async () => {
   const folder = newFolder();
   writeFileSync(`${folder}/build.mjs`, "export default (app) => app.build(100000);");
   const file = `${folder}/run.emheap`;
-  const run = await emheap([
+  await succeedWith([
     "run",
     (await graphApp()).script,
     "--scenario",
@@ -69,7 +77,6 @@ test("the graph in sql and in words, from `emheap run`", async () => {
     "--out",
     file,
   ]);
-  assert.equal(run.status, 0, run.stderr);
   assert.match(
     (await emheap(["retainers", file])).stdout,
     /2,400,000 bytes retained by 100,000 × makeNode\(\)\n {2}path to the largest:\n +static list/,
@@ -86,14 +93,11 @@ test("the graph in sql and in words, from `emheap run`", async () => {
   const query =
     "SELECT roots.name, offset, b.size FROM roots JOIN blocks a ON a.dominator_id = roots.id JOIN refs ON from_id = a.id JOIN blocks b ON b.id = to_id WHERE a.type = 'Circle'";
   assert.deepEqual(await sql(file, query), [{ name: "static scene", offset: 4, size: 40_000 }]);
-  await emheap(["export", file, "--out", `${folder}/a.heapsnapshot`]);
-  assert.equal(
-    (await loadInDevTools(readFileSync(`${folder}/a.heapsnapshot`))).classNamed("Circle").maxRet,
-    40_200,
-  );
+  const snapshot = await loadInDevTools(readFileSync(await exported(file, "a.heapsnapshot")));
+  assert.equal(snapshot.classNamed("Circle").maxRet, 40_200);
 });
 
-test("under sampling it refuses, and says why", async () => {
+test("under sampling a heap graph is refused, with the reason", async () => {
   const instance = await instantiate(
     build("library.c", { flags: AS_MODULE, options: "sample=1KB:banner=false" }),
   );

@@ -1,9 +1,10 @@
+// Growth in what malloc does not hold: the C stack, files, handles and WebGL objects.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { graphApp, instantiate, recordingOf } from "../helpers/apps.js";
 import { build, newFolder } from "../helpers/build.js";
-import { ask, emheap, sql } from "../helpers/cli.js";
+import { ask, sql, succeedWith } from "../helpers/cli.js";
 import { writePage } from "../helpers/pages.js";
 
 test("stack drift, files, val handles and embind objects fail the check", async () => {
@@ -63,18 +64,16 @@ test("stack drift, files, val handles and embind objects fail the check", async 
   );
 });
 
-test("WebGL textures are never deleted, although malloc is level", async () => {
-  const app = await build("textures.c", { flags: ["-O2", "-lGL"], options: "" });
+test("WebGL textures are never deleted, although malloc's heap does not grow", async () => {
+  const app = await build("textures.c", { flags: ["-O2", "-lGL"] });
   writePage(app, '<canvas></canvas><script src="app.js"></script>');
   writeFileSync(
     `${app.folder}/draw.mjs`,
     'export default (page) => page.evaluate("Module._draw()");',
   );
-  const run = await emheap(
-    "run index.html --scenario draw.mjs --cycles 4 --out a.emheap".split(" "),
-    { cwd: app.folder },
-  );
-  assert.equal(run.status, 0, run.stderr);
+  await succeedWith("run index.html --scenario draw.mjs --cycles 4 --out a.emheap".split(" "), {
+    cwd: app.folder,
+  });
   const { checks } = await ask(["check", `${app.folder}/a.emheap`, "--max-growth", "1MB"], 1);
   assert.deepEqual(
     checks.map(({ passed, growing }) => [passed, growing]),

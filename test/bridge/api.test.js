@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { build, PROGRAMS, succeed } from "../helpers/build.js";
+import { build, PROGRAMS, succeedInNode } from "../helpers/build.js";
 import { Profile } from "../helpers/profile.js";
 
 test("the JS API, under a namespace", async () => {
   const namespace = "Uno.WebAssembly.Bootstrap.EmscriptenMemoryProfilerSupport";
   const flags = ["-O2", "-sMODULARIZE"];
   const app = await build("library.c", { flags, options: `namespace=${namespace}` });
-  const { stdout, stderr } = await succeed(process.execPath, [`${PROGRAMS}/api.cjs`, app.script], {
+  const { stdout, stderr } = await succeedInNode([`${PROGRAMS}/api.cjs`, app.script], {
     cwd: app.folder,
   });
   assert.match(stderr, /^\[MemoryProfiler\] .* activated\.$/m);

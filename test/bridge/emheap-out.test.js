@@ -1,17 +1,24 @@
+// Saving a profile under Node, with EMHEAP_OUT.
 import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
-import { test } from "node:test";
-import { build, execute, run } from "../helpers/build.js";
+import { build, executeNode, run } from "../helpers/build.js";
 import { parseJson } from "../helpers/profile.js";
+import { DEFAULT_AND_VERIFY, test, testVariants } from "../helpers/variants.js";
 
 const ENDINGS = ["return", "exit", "abort", "trap", "full"];
 
-for (const flags of [["-O0"], ["-O0", "-sEXIT_RUNTIME"], ["-O3", "-sABORT_ON_WASM_EXCEPTIONS"]]) {
-  test(`EMHEAP_OUT is written however the process ends: ${flags.join(" ")}`, async () => {
-    const app = await build("endings.c", { flags });
+testVariants(
+  "EMHEAP_OUT is written however the process ends",
+  {
+    mode: { test: ["-O0 -sEXIT_RUNTIME"], matrix: ["-O0", "-O3 -sABORT_ON_WASM_EXCEPTIONS"] },
+    options: DEFAULT_AND_VERIFY,
+  },
+  async ({ mode, options }) => {
+    const flags = mode.split(" ");
+    const app = await build("endings.c", { flags, options });
     const plain = await build("endings.c", { flags, options: null });
     for (const ending of ENDINGS) {
-      const { status } = await execute(process.execPath, [plain.script, ending]);
+      const { status } = await executeNode([plain.script, ending]);
       assert.equal(status === 0, ending === "return");
       const { profile } = await run(app, [ending], { status });
       const held = profile.stacks().get("main;finish;malloc");
@@ -20,8 +27,8 @@ for (const flags of [["-O0"], ["-O0", "-sEXIT_RUNTIME"], ["-O3", "-sABORT_ON_WAS
       const exited = flags.includes("-sEXIT_RUNTIME") && ["return", "exit"].includes(ending);
       assert.equal(profile.under(/at_exit;malloc$/), exited ? 55 : 0);
     }
-  });
-}
+  },
+);
 
 test("EMHEAP_OUT picks the format by extension, and refuses early what cannot work", async () => {
   const app = await build("every_function.c", {
@@ -29,7 +36,7 @@ test("EMHEAP_OUT picks the format by extension, and refuses early what cannot wo
     options: "banner=false",
   });
   const runWith = (path) =>
-    execute(process.execPath, [app.script], { env: { EMHEAP_OUT: path }, cwd: app.folder });
+    executeNode([app.script], { env: { EMHEAP_OUT: path }, cwd: app.folder });
 
   assert.deepEqual(await runWith("a b.perfview.json"), { status: 0, stdout: "", stderr: "" });
   const file = parseJson(readFileSync(`${app.folder}/a b.perfview.json`));
@@ -49,5 +56,10 @@ test("EMHEAP_OUT picks the format by extension, and refuses early what cannot wo
     assert.match(stderr, message);
     assert.equal(stderr.trim().split("\n").length, 1);
   }
-  assert.ok(!readdirSync(app.folder).some((name) => name.endsWith(".partial")));
+  assert.deepEqual(readdirSync(app.folder).sort(), [
+    "a b.perfview.json",
+    "app.js",
+    "app.wasm",
+    "taken.speedscope.json",
+  ]);
 });

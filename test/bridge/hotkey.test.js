@@ -1,29 +1,24 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { after, before, test } from "node:test";
-import { downloadFrom, launchChromium, pressHotkey } from "../../scripts/browser.js";
+import { test } from "node:test";
+import { downloadFrom, pressHotkey } from "../../scripts/browser.js";
+import { chromium } from "../helpers/browsers.js";
 import { build } from "../helpers/build.js";
-import { countDownloads, openPage, whenReady, writePage } from "../helpers/pages.js";
-import { Profile, parseJson } from "../helpers/profile.js";
-
-let chromium;
-before(async () => {
-  chromium = await launchChromium();
-});
-after(() => chromium.close());
+import { countDownloads, openPage, profileOf, whenReady, writePage } from "../helpers/pages.js";
+import { parseJson } from "../helpers/profile.js";
 
 const bytesOf = async (download) => readFileSync(await download.path());
 
 test("emcc's own page: the banner, the hotkey, and the banner's call for PerfView", async (t) => {
   const app = await build("keys.c", { flags: ["-O2"], options: "", output: "index.html" });
-  const { page, lines } = await openPage(t, chromium, app.folder);
+  const { page, lines } = await openPage(t, await chromium(), app.folder);
   await whenReady(page);
   assert.match(lines[0], /^\[MemoryProfiler\] .* stamped stacks\) activated\.$/);
   assert.match(lines[1], /Press Ctrl\+Shift\+H/);
 
   const download = await pressHotkey(page);
   assert.match(download.suggestedFilename(), /^memory-profile-[\dT-]{23}Z\.speedscope\.json$/);
-  assert.equal(new Profile(await bytesOf(download)).stackOf(123456), "main;leak;malloc");
+  assert.equal((await profileOf(download)).stackOf(123456), "main;leak;malloc");
 
   const call = /run: (.*)$/.exec(lines[2])[1];
   const perfview = await downloadFrom(page, () => page.evaluate(call));
@@ -45,7 +40,7 @@ test("the hotkey gives one file per press, whatever has the focus", async (t) =>
     </script>
     <script src="app.js"></script>`,
   );
-  const { page } = await openPage(t, chromium, app.folder);
+  const { page } = await openPage(t, await chromium(), app.folder);
   await whenReady(page);
   const press = (keys) => countDownloads(page, () => page.keyboard.press(keys));
   for (const selector of ["canvas", "input"]) {
@@ -66,7 +61,7 @@ test("the hotkey gives one file per press, whatever has the focus", async (t) =>
 test("hotkey=false and banner=false", async (t) => {
   const options = "hotkey=false:banner=false";
   const app = await build("keys.c", { options, output: "index.html" });
-  const { page, lines } = await openPage(t, chromium, app.folder);
+  const { page, lines } = await openPage(t, await chromium(), app.folder);
   await whenReady(page);
   assert.equal(await countDownloads(page, () => page.keyboard.press("Control+Shift+H")), 0);
   assert.deepEqual(

@@ -1,32 +1,17 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { after, before, test } from "node:test";
-import { launchChromium } from "../../scripts/browser.js";
-import { build, PROGRAMS, succeed } from "../helpers/build.js";
-import { AS_MODULE } from "../helpers/engines.js";
-import { countDownloads, openPage, writePage } from "../helpers/pages.js";
-import { Profile } from "../helpers/profile.js";
-
-let chromium;
-before(async () => {
-  chromium = await launchChromium();
-});
-after(() => chromium.close());
-
-const profileOf = async (download) => new Profile(readFileSync(await download.path()));
+import { test } from "node:test";
+import { chromium } from "../helpers/browsers.js";
+import { AS_MODULE, build, PROGRAMS, succeedInNode } from "../helpers/build.js";
+import { countDownloads, openPage, profileOf, writePage } from "../helpers/pages.js";
 
 test("twenty instances keep apart, the hotkey covers them, and none stays alive", async (t) => {
   const flags = ["-O2", ...AS_MODULE, "-sEXPORTED_RUNTIME_METHODS=HEAPU8"];
   const app = await build("library.c", { flags, options: "banner=false" });
-  const inNode = await succeed(process.execPath, [
-    "--expose-gc",
-    `${PROGRAMS}/instances.cjs`,
-    app.script,
-  ]);
+  const inNode = await succeedInNode(["--expose-gc", `${PROGRAMS}/instances.cjs`, app.script]);
   assert.equal(inNode.stdout, "0\n");
 
   writePage(app, '<script src="app.js"></script>');
-  const { page } = await openPage(t, chromium, app.folder);
+  const { page } = await openPage(t, await chromium(), app.folder);
   await page.evaluate(async () => {
     window.apps = await Promise.all(Array.from({ length: 20 }, () => create()));
     window.memories = apps.map((app) => new WeakRef(app.HEAPU8.buffer));

@@ -1,25 +1,15 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { after, before, test } from "node:test";
-import { downloadFrom, launchChromium, pressHotkey } from "../../scripts/browser.js";
-import { build } from "../helpers/build.js";
-import { AS_MODULE } from "../helpers/engines.js";
-import { countDownloads, openPage, whenReady, writePage } from "../helpers/pages.js";
-import { Profile } from "../helpers/profile.js";
+import { downloadFrom, pressHotkey } from "../../scripts/browser.js";
+import { chromium } from "../helpers/browsers.js";
+import { AS_MODULE, build } from "../helpers/build.js";
+import { countDownloads, openPage, profileOf, whenReady, writePage } from "../helpers/pages.js";
+import { testVariants } from "../helpers/variants.js";
 
-let chromium;
-before(async () => {
-  chromium = await launchChromium();
-});
-after(() => chromium.close());
-
-const profileOf = async (download) => new Profile(readFileSync(await download.path()));
-
-for (const [name, flags] of Object.entries({
-  "the main thread": [],
-  "a pthread": ["-pthread", "-sPROXY_TO_PTHREAD"],
-})) {
-  test(`when ${name} runs out of memory, the page downloads the profile`, async (t) => {
+testVariants(
+  "a page downloads the profile when it runs out of memory",
+  { thread: { test: ["on the main thread"], matrix: ["on a pthread"] } },
+  async ({ thread }, t) => {
+    const flags = thread === "on a pthread" ? ["-pthread", "-sPROXY_TO_PTHREAD"] : [];
     const app = await build("out_of_memory.cpp", { flags: ["-O2", ...AS_MODULE, ...flags] });
     writePage(
       app,
@@ -30,7 +20,7 @@ for (const [name, flags] of Object.entries({
         }
       </script>`,
     );
-    const { page, lines } = await openPage(t, chromium, app.folder);
+    const { page, lines } = await openPage(t, await chromium(), app.folder);
     const download = await downloadFrom(page, () =>
       page.evaluate("fill(() => { window.kept = emheap; })"),
     );
@@ -47,5 +37,5 @@ for (const [name, flags] of Object.entries({
       await whenReady(page);
     });
     assert.equal(declined, 0);
-  });
-}
+  },
+);

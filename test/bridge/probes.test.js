@@ -4,8 +4,11 @@ import { test } from "node:test";
 import { buildGraphApp } from "../helpers/apps.js";
 import { build } from "../helpers/build.js";
 
+const probesIn = (app) =>
+  new Set(readFileSync(app.script, "utf8").match(/(?<=emheapProbe)(Files|WebGl|Values|Handles)/g));
+
 test("a build has only the probes for what it links", async () => {
-  const text = readFileSync((await build("library.c")).script, "utf8");
-  assert.doesNotMatch(text, /emheapProbe(Files|WebGl|Values|Handles)/);
-  assert.match(readFileSync((await buildGraphApp("-O1")).script, "utf8"), /emheapProbeHandles/);
+  assert.deepEqual(probesIn(await build("library.c")), new Set());
+  assert.deepEqual(probesIn(await buildGraphApp("-O1")), new Set(["Files", "Values", "Handles"]));
+  assert.ok(probesIn(await build("textures.c", { flags: ["-O1", "-lGL"] })).has("WebGl"));
 });

@@ -1,20 +1,19 @@
-// The JS calls that watch a running app.
+// The JS calls for a running app: counters, uploads, events and CPU samples.
 import assert from "node:assert/strict";
 import { once as eventFrom } from "node:events";
 import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { createRequire } from "node:module";
 import { buffer } from "node:stream/consumers";
-import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { pressHotkey } from "../../scripts/browser.js";
-import { build, newFolder, ROOT } from "../helpers/build.js";
+import { instantiate } from "../helpers/apps.js";
+import { browserNamed, chromium } from "../helpers/browsers.js";
+import { AS_MODULE, build, newFolder, ROOT } from "../helpers/build.js";
 import { once, sql } from "../helpers/cli.js";
-import { AS_MODULE, useBrowsers } from "../helpers/engines.js";
 import { openPage, whenReady, writePage } from "../helpers/pages.js";
 import { Profile } from "../helpers/profile.js";
+import { test, testVariants } from "../helpers/variants.js";
 
-const browsers = useBrowsers();
 const library = once(async () => {
   const flags = ["-O2", ...AS_MODULE, "-sALLOW_MEMORY_GROWTH"];
   const app = await build("library.c", { flags, options: "banner=false" });
@@ -24,10 +23,10 @@ const library = once(async () => {
   );
   return app;
 });
-const newInstance = async () => createRequire(import.meta.url)((await library()).script)();
+const newInstance = () => instantiate(library());
 
 async function newPage(t, browser) {
-  const { page } = await openPage(t, browser, (await library()).folder);
+  const { page } = await openPage(t, await browserNamed(browser), (await library()).folder);
   await whenReady(page);
   return page;
 }
@@ -93,14 +92,16 @@ test("the limit and grow events", async () => {
   assert.equal(events.length, 2);
 });
 
-test("collectCpuSamples: the real speedscope opens Node's and Chromium's, and Firefox names the remedy", async (t) => {
-  const sample = async (instance = window.app) => {
-    const samples = instance.emheap.collectCpuSamples({ durationSeconds: 0.3 });
-    await new Promise((wake) => setTimeout(wake, 100));
-    for (const end = Date.now() + 300; Date.now() < end; ) instance._leak_many(1000, 0);
-    return new TextDecoder().decode(await samples);
-  };
-  const page = await newPage(t, browsers.Chromium);
+// Runs in a page too, so it uses nothing from this file.
+const sample = async (instance = window.app) => {
+  const samples = instance.emheap.collectCpuSamples({ durationSeconds: 0.3 });
+  await new Promise((wake) => setTimeout(wake, 100));
+  for (const end = Date.now() + 300; Date.now() < end; ) instance._leak_many(1000, 0);
+  return new TextDecoder().decode(await samples);
+};
+
+test("collectCpuSamples: the real speedscope opens Node's and Chromium's", async (t) => {
+  const page = await newPage(t, "Chromium");
   for (const text of [await page.evaluate(sample), await sample(await newInstance())]) {
     const path = `${newFolder()}/a.cpuprofile`;
     writeFileSync(path, text);
@@ -113,17 +114,24 @@ test("collectCpuSamples: the real speedscope opens Node's and Chromium's, and Fi
       .first()
       .waitFor();
   }
-  await assert.rejects(
-    (await newPage(t, browsers.Firefox)).evaluate(sample),
-    /offers no profiler here. Use Chromium/,
-  );
 });
 
+testVariants(
+  "collectCpuSamples names the remedy where there is no profiler",
+  { browser: { matrix: ["Firefox"] } },
+  async ({ browser }, t) => {
+    await assert.rejects(
+      (await newPage(t, browser)).evaluate(sample),
+      /offers no profiler here. Use Chromium/,
+    );
+  },
+);
+
 test("marks and the hotkey reach the recording, and marks and growth the Performance panel", async (t) => {
-  const page = await newPage(t, browsers.Chromium);
-  await browsers.Chromium.startTracing(page, { categories: ["blink.user_timing"] });
+  const page = await newPage(t, "Chromium");
+  await (await chromium()).startTracing(page, { categories: ["blink.user_timing"] });
   await page.evaluate('app._leak(1e8); emheap.mark("loaded")');
-  const names = JSON.parse(await browsers.Chromium.stopTracing()).traceEvents.map(
+  const names = JSON.parse(await (await chromium()).stopTracing()).traceEvents.map(
     ({ name }) => name,
   );
   assert.ok(names.includes("emheap: loaded") && names.includes("emheap: memory grew"));

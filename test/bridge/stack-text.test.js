@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parseStackText } from "../../js/bridge/stack-text.js";
 
-test("each engine's text is read, Safari's too", () => {
+test("each JS engine's stack text is read, Safari's too", () => {
   const read = (line) => {
     const [{ isWasm, name, file, line: number, offset, index }] = parseStackText(line);
     return isWasm ? [name, index, offset] : [name, file, number];

@@ -1,8 +1,9 @@
+// The limits, baselines, suppressions and outputs of `emheap check`.
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { launchChromium } from "../../scripts/browser.js";
 import { LOSE, recordCycles, steady } from "../helpers/apps.js";
+import { chromium } from "../helpers/browsers.js";
 import { build, newFolder } from "../helpers/build.js";
 import { ask, assertBadInput, namesOf, record } from "../helpers/cli.js";
 
@@ -40,7 +41,7 @@ test("suppressions, as people save them", async () => {
   await assertBadInput(["check", await steady(), "--suppressions", path], /line 2: "race:b"/);
 });
 
-test("JUnit XML, read by a real XML parser", async (t) => {
+test("JUnit XML, read by a real XML parser", async () => {
   const folder = newFolder();
   const file = `${folder}/a&<b>"\x1b.emheap`;
   writeFileSync(file, readFileSync(await steady()));
@@ -48,9 +49,7 @@ test("JUnit XML, read by a real XML parser", async (t) => {
     ["check", file, "--max-growth", 0, "--max-live", "1MB", "--junit", `${folder}/a.xml`],
     1,
   );
-  const browser = await launchChromium();
-  t.after(() => browser.close());
-  const cases = await (await browser.newPage()).evaluate(
+  const cases = await (await (await chromium()).newPage()).evaluate(
     (xml) => {
       const parsed = new DOMParser().parseFromString(xml, "text/xml");
       return [...parsed.querySelectorAll("parsererror, testcase")].map((element) => [

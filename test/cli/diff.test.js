@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { edited, LOSE, steady } from "../helpers/apps.js";
 import { build, PROGRAMS } from "../helpers/build.js";
-import { ask, emheap, record, rowsOfStacks, saved } from "../helpers/cli.js";
+import { ask, record, rowsOfStacks, saved, succeedWith } from "../helpers/cli.js";
 
 test("diff shows what was allocated and what was freed", async () => {
   const change = await ask(["diff", await steady(), "--from", "cycle:2", "--to", "cycle:5"]);
@@ -21,7 +21,8 @@ test("diff --alive-at counts what was born between two marks and outlives a thir
   assert.deepEqual(rowsOfStacks(await ask([...between, "3"]), "liveBytes", "liveBlocks"), [
     ["main;edit;make_document;malloc", 3000, 3],
   ]);
-  assert.ok(!(await emheap([...between, "3"])).stdout.includes("\x1b"));
+  const { stdout } = await succeedWith([...between, "3"]);
+  assert.ok(stdout.includes("closed \"'<b>") && !stdout.includes("\x1b"), stdout);
 });
 
 test("diff works across builds whose lines and addresses have moved", async () => {
@@ -29,7 +30,7 @@ test("diff works across builds whose lines and addresses have moved", async () =
     "moved.c",
     `\n\n\nint padding[999] = {1};\n${readFileSync(`${PROGRAMS}/cycles.c`)}`,
   );
-  const other = await build(source, { flags: ["-O0", "-g", `-I${PROGRAMS}`], options: "" });
+  const other = await build(source, { flags: ["-O0", "-g", `-I${PROGRAMS}`] });
   const change = await ask(["diff", await steady(), await record(other, ["steady", 13])]);
   assert.deepEqual(rowsOfStacks(change, "net"), [[LOSE, 48]]);
 });

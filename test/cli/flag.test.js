@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { assertRefused, execute, flag, link, newFolder, ROOT } from "../helpers/build.js";
+import { assertRefused, flag, link, newFolder } from "../helpers/build.js";
+import { emheap } from "../helpers/cli.js";
 
 test("`emheap flag` checks its options, and warns of an old emcc", async () => {
-  const cli = (parameters, env) =>
-    execute(process.execPath, [`${ROOT}js/cli/main.js`, ...parameters], { env });
+  const cli = (parameters, env) => emheap(parameters, { env });
   const good = await cli(["flag", "stacks=engine", "budget=64mb"]);
   assert.deepEqual(good, {
     status: 0,
@@ -23,6 +23,7 @@ test("`emheap flag` checks its options, and warns of an old emcc", async () => {
     // In "$(emheap flag …)" the status is lost, so emcc must refuse what was printed.
     const linked = await link("metrics.c", { flags: [result.stdout.trim()], options: null });
     assert.notEqual(linked.status, 0);
+    assert.match(linked.stderr, new RegExp(`error: .*${option.split("=")[0]}`));
   }
   assert.equal((await cli(["frobnicate"])).status, 2);
 

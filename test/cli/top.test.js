@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CACHE, CHURN, LOSE, steady } from "../helpers/apps.js";
+import { CACHE, CHURN, LOSE, steady, threadsApp } from "../helpers/apps.js";
 import { build } from "../helpers/build.js";
 import { ask, assertBadInput, emheap, record, rowsOfStacks } from "../helpers/cli.js";
 import { placeOf } from "../helpers/profile.js";
@@ -26,8 +26,7 @@ test("top: heaps and threads", async () => {
   assert.equal((await ask(["top", pools])).total, 100_000);
   assert.equal((await ask(["top", pools, "--heap", "glyphs"])).total, 75);
   await assertBadInput(["top", pools, "--heap", "x"], /The heaps are: malloc, nodes "α", glyphs/);
-  const flags = ["-O2", "-pthread", "-sPTHREAD_POOL_SIZE=5", "-sEXIT_RUNTIME"];
-  const threads = await record(await build("threads.c", { flags }));
+  const threads = await record(await threadsApp());
   assert.equal((await ask(["top", threads, "--focus", "^make$"])).total, 777 + 3003);
   assert.equal(
     (await ask(["top", threads, "--focus", "^make$", "--thread", "main thread"])).total,

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { graphApp, populatedGraph } from "../helpers/apps.js";
-import { build } from "../helpers/build.js";
+import { graphApp, populatedGraph, threadsApp } from "../helpers/apps.js";
 import { record } from "../helpers/cli.js";
 import { loadInDevTools } from "../helpers/devtools.js";
 
@@ -34,9 +33,8 @@ test("collectHeapDump opens in DevTools' own loader, and leaves the heap alone",
 });
 
 test("a graph under threads", async () => {
-  const flags = ["-O2", "-pthread", "-sPTHREAD_POOL_SIZE=5", "-sEXIT_RUNTIME"];
   const loaded = await loadInDevTools(
-    readFileSync(await record(await build("threads.c", { flags }), [], "a.heaptimeline")),
+    readFileSync(await record(await threadsApp(), [], "a.heaptimeline")),
   );
   assert.equal(loaded.classNamed("make").self, 777 + 3003);
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { threadsApp } from "../helpers/apps.js";
 import { build } from "../helpers/build.js";
 import { record } from "../helpers/cli.js";
 import { pprofTop } from "../helpers/pprof.js";
@@ -14,9 +15,10 @@ test("pprof reads all six metrics, and diffs two profiles", async () => {
     peak_space: { early: 5000, steady: 4000 },
     temporary_objects: { brief: 7, main: 7 },
   };
-  for (const [type, rows] of Object.entries(expected)) {
+  for (const [type, values] of Object.entries(expected)) {
     const top = await pprofTop(file, `-sample_index=${type}`);
-    for (const [name, value] of Object.entries(rows)) assert.equal(top.get(name).all, value, type);
+    for (const [name, value] of Object.entries(values))
+      assert.equal(top.get(name).all, value, type);
   }
 
   const app = await build("fill.c");
@@ -27,8 +29,7 @@ test("pprof reads all six metrics, and diffs two profiles", async () => {
 });
 
 test("pprof splits a profile by thread", async () => {
-  const flags = ["-O2", "-pthread", "-sPTHREAD_POOL_SIZE=5", "-sEXIT_RUNTIME"];
-  const file = await record(await build("threads.c", { flags }), [], "heap.pb");
+  const file = await record(await threadsApp(), [], "heap.pb");
   assert.equal((await pprofTop(file, "-tagfocus=thread=^main")).get("make").all, 777);
   assert.equal((await pprofTop(file, "-tagfocus=thread=^thread")).get("make").all, 3003);
 });

@@ -1,20 +1,15 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { launchChromium, pressHotkey } from "../../scripts/browser.js";
+import { pressHotkey } from "../../scripts/browser.js";
+import { chromium } from "../helpers/browsers.js";
 import { newFolder, ROOT } from "../helpers/build.js";
 import { openPage } from "../helpers/pages.js";
 import { Profile } from "../helpers/profile.js";
 
-let chromium;
-before(async () => {
-  chromium = await launchChromium();
-});
-after(() => chromium.close());
-
 test("the sample's leak shows in the real speedscope", async (t) => {
-  const { page } = await openPage(t, chromium, `${ROOT}build/sample`);
+  const { page } = await openPage(t, await chromium(), `${ROOT}build/sample`);
   for (const filter of ["Blur", "Sharpen", "Blur", "Warm", "Blur", "Blur", "Blur"]) {
     await page.getByRole("button", { name: filter }).click();
   }

@@ -1,12 +1,11 @@
 // The apps and recordings that the tests of several folders use. Each is made on first use.
 import { createRequire } from "node:module";
-import { build } from "./build.js";
+import { AS_MODULE, build } from "./build.js";
 import { once, record, saved } from "./cli.js";
-import { AS_MODULE } from "./engines.js";
 import { writePage } from "./pages.js";
 
 /** programs/cycles.c, with source lines. Its first argument picks how the heap behaves. */
-export const cyclesApp = once(() => build("cycles.c", { flags: ["-O1", "-g"], options: "" }));
+export const cyclesApp = once(() => build("cycles.c", { flags: ["-O1", "-g"] }));
 export const recordCycles = async (...parameters) => record(await cyclesApp(), parameters);
 /** Ten cycles that lose 16 bytes each. */
 export const steady = once(() => recordCycles("steady", 10));
@@ -16,11 +15,19 @@ export const LOSE = "main;one_cycle;lose;malloc";
 export const CACHE = "main;one_cycle;fill_cache;malloc";
 export const CHURN = "main;one_cycle;churn;malloc";
 
+export const PTHREADS = ["-O2", "-pthread", "-sPTHREAD_POOL_SIZE=5"];
+/** programs/threads.c. At its exit `make` holds 777 bytes on the main thread, and 3003 on others. */
+export const threadsApp = () => build("threads.c", { flags: [...PTHREADS, "-sEXIT_RUNTIME"] });
+
+/** programs/library.c, whose functions JS calls. */
+export const libraryApp = (options) =>
+  build("library.c", { flags: ["-O2", ...AS_MODULE], options });
+
 const GRAPH_FLAGS = [
   "-lembind",
   ...AS_MODULE,
   "-sEXPORTED_FUNCTIONS=_malloc",
-  "-sEXPORTED_RUNTIME_METHODS=stackAlloc",
+  "-sEXPORTED_RUNTIME_METHODS=stackAlloc,HEAPU8",
   "-sALLOW_MEMORY_GROWTH",
 ];
 export const buildGraphApp = (...flags) =>
@@ -50,7 +57,6 @@ export async function populatedGraph(app) {
 export const spritesApp = once(async () => {
   const app = await build("shared_pointers.cpp", {
     flags: ["-O2", "-lembind", ...AS_MODULE],
-    options: "",
   });
   writePage(
     app,

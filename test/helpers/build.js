@@ -1,7 +1,17 @@
 // Links test programs with the real emcc, and runs them under Node.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createHash } from "node:crypto";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -9,6 +19,12 @@ import { Profile } from "./profile.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const PROGRAMS = join(ROOT, "test/programs");
+
+/** The flags for a script that defines `create`, which starts an instance. */
+export const AS_MODULE = ["-sMODULARIZE", "-sEXPORT_NAME=create"];
+
+/** For a process that makes no TLS connection. Node parses extra certificates at every start. */
+export const OFFLINE = { NODE_EXTRA_CA_CERTS: undefined };
 
 const scratch = mkdtempSync(join(tmpdir(), "emheap-test-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
@@ -36,36 +52,84 @@ export function execute(command, parameters, { env, ...options } = {}) {
   });
 }
 
-export async function succeed(command, parameters, options) {
-  const result = await execute(command, parameters, options);
+function assertSuccess(result, command) {
   assert.equal(result.status, 0, `${command} failed:\n${result.stdout}${result.stderr}`);
   return result;
 }
 
-/** The link flag. `options` is like "stacks=verify:budget=1MB". */
+export async function succeed(command, parameters, options) {
+  return assertSuccess(await execute(command, parameters, options), command);
+}
+
+/** Runs a script under Node. Never rejects for the exit status. */
+export function executeNode(parameters, { env, ...options } = {}) {
+  return execute(process.execPath, parameters.map(String), {
+    ...options,
+    env: { ...OFFLINE, ...env },
+  });
+}
+
+export async function succeedInNode(parameters, options) {
+  return assertSuccess(await executeNode(parameters, options), parameters[0]);
+}
+
+/** The link flag. `options` is like "stacks=verify:budget=1MB", or a list of such strings. */
 export function flag(options) {
-  return `--use-port=${join(ROOT, "emheap.py")}${options ? `:${options}` : ""}`;
+  return [`--use-port=${join(ROOT, "emheap.py")}`, options].flat().filter(Boolean).join(":");
+}
+
+// The Makefile makes this folder for one run of the tests and then removes it, so no link is stale.
+const sharedLinks = process.env.EMHEAP_TEST_LINKS ?? newFolder();
+
+/** Runs emcc unless another test of this run has run the same command. `folder` gets a copy. */
+async function linkOnce(driver, parameters, folder) {
+  const key = createHash("sha256").update(JSON.stringify([driver, parameters]));
+  const shared = join(sharedLinks, key.digest("hex"));
+  if (!existsSync(shared)) {
+    const partial = mkdtempSync(`${shared}-`);
+    const cwd = join(partial, "output");
+    mkdirSync(cwd);
+    const result = await execute(driver, parameters, { env: OFFLINE, cwd });
+    writeFileSync(join(partial, "result.json"), JSON.stringify(result));
+    try {
+      renameSync(partial, shared);
+    } catch (error) {
+      // Another process has finished the same link first.
+      if (!existsSync(shared)) throw error;
+    }
+  }
+  cpSync(join(shared, "output"), folder, { recursive: true });
+  return JSON.parse(readFileSync(join(shared, "result.json"), "utf8"));
 }
 
 /**
- * Links files from test/programs. `options: null` leaves the flag out. The tests compare every
- * stack with the engine's unless they say otherwise.
+ * Links files from test/programs, into a folder that the test may change. Without `options` this
+ * is the build that users ship, and `options: null` leaves the flag out. `oldest` picks the oldest
+ * supported Emscripten. The result's `stacks` is the stack mode that the link asked for.
  */
 export async function link(sources, settings = {}) {
-  const { flags = ["-O1"], options = "stacks=verify", output = "app.js", env } = settings;
+  const { flags = ["-O1"], options = "", output = "app.js", env, oldest } = settings;
   const folder = settings.folder ?? newFolder();
   const paths = [sources].flat().map((source) => resolve(PROGRAMS, source));
   const { libcxx = paths.some((path) => path.endsWith(".cpp")) } = settings;
-  const driver = libcxx ? "em++" : "emcc";
-  const parameters = [...paths, `-I${ROOT}include`, ...flags, "-o", join(folder, output)];
+  const driver = (libcxx ? "em++" : "emcc") + (oldest ? "-oldest" : "");
+  const parameters = [...paths, `-I${ROOT}include`, ...flags, "-o", output];
   // Each variant of libc++ takes a minute to build.
-  if (driver === "emcc") parameters.push("-sDEFAULT_TO_CXX=0");
+  if (!libcxx) parameters.push("-sDEFAULT_TO_CXX=0");
   if (options !== null) parameters.push(flag(options));
-  const result = await execute(driver + (settings.toolchain ?? ""), parameters, {
-    env,
-    cwd: folder,
-  });
-  return { ...result, folder, script: join(folder, output), wasm: join(folder, "app.wasm") };
+  // A test can change its own files between two links.
+  const hasOwnInputs = env || settings.folder || parameters.some((text) => text.includes(scratch));
+  const result = await (hasOwnInputs
+    ? execute(driver, parameters, { env: { ...OFFLINE, ...env }, cwd: folder })
+    : linkOnce(driver, parameters, folder));
+  const stacks = /:stacks=(\w+)/.exec(parameters.join(" "))?.[1] ?? "stamped";
+  return {
+    ...result,
+    folder,
+    stacks,
+    script: join(folder, output),
+    wasm: join(folder, "app.wasm"),
+  };
 }
 
 export async function build(sources, settings) {
@@ -74,20 +138,36 @@ export async function build(sources, settings) {
   return app;
 }
 
+/**
+ * Asserts that a run used the expected stack mode, and so did not fall back unnoticed. Only
+ * stacks=verify counts mismatches, so only there does a count of 0 say anything.
+ */
+export function assertStackMode(counters, expected) {
+  assert.equal(counters.stacks, expected);
+  if (expected === "verify") {
+    assert.equal(counters.stackMismatches, 0, "stamps and the JS engine disagree");
+  }
+}
+
 const PRINT_COUNTERS = join(ROOT, "test/helpers/print-counters.cjs");
 
-/** Runs a script with EMHEAP_OUT. The result has its output, profile and final counters. */
-export async function run(app, parameters = [], { status = 0, nodeFlags = [], node, env } = {}) {
+/** Runs an app with EMHEAP_OUT. The result has its output, profile and final counters. */
+export async function runUnchecked(app, parameters = [], { status = 0, nodeFlags = [], env } = {}) {
   const out = join(newFolder(), "heap.speedscope.json");
-  const result = await execute(
-    node ?? process.execPath,
-    [...nodeFlags, "--require", PRINT_COUNTERS, app.script, ...parameters.map(String)],
+  const result = await executeNode(
+    [...nodeFlags, "--require", PRINT_COUNTERS, app.script, ...parameters],
     { env: { ...env, EMHEAP_OUT: out }, cwd: app.folder },
   );
   assert.equal(result.status, status, result.stdout + result.stderr);
   const counters = JSON.parse(/^counters (.*)$/m.exec(result.stderr)[1]);
-  assert.equal(counters.stackMismatches, 0, "stamps and the engine disagree");
   return { ...result, counters, profile: new Profile(readFileSync(out)) };
+}
+
+/** `runUnchecked`, followed by `assertStackMode` with the app's `stacks`. */
+export async function run(app, parameters, settings) {
+  const result = await runUnchecked(app, parameters, settings);
+  assertStackMode(result.counters, app.stacks);
+  return result;
 }
 
 export async function buildAndRun(sources, settings, ...rest) {

@@ -1,11 +1,18 @@
+// Runs the `emheap` command, and makes the files that it reads.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
-import { assertRefused, execute, newFolder, ROOT, succeed } from "./build.js";
+import { assertRefused, executeNode, newFolder, ROOT, succeedInNode } from "./build.js";
 
 export const CLI = `${ROOT}js/cli/main.js`;
 
-export const emheap = (parameters, options) =>
-  execute(process.execPath, [CLI, ...parameters.map(String)], options);
+export const emheap = (parameters, options) => executeNode([CLI, ...parameters], options);
+
+/** Runs a command that must succeed. */
+export async function succeedWith(parameters, options) {
+  const result = await emheap(parameters, options);
+  assert.equal(result.status, 0, result.stdout + result.stderr);
+  return result;
+}
 
 /** What a command prints with --json. */
 export async function ask(parameters, status = 0) {
@@ -44,21 +51,20 @@ export function saved(name, content) {
 /** Runs `emheap export`, and returns the file. */
 export async function exported(file, name, ...flags) {
   const out = `${newFolder()}/${name}`;
-  const { status, stderr } = await emheap(["export", file, "--out", out, ...flags]);
-  assert.equal(status, 0, stderr);
+  await succeedWith(["export", file, "--out", out, ...flags]);
   return out;
 }
 
 /** Runs an app under Node with EMHEAP_OUT, and returns the file. */
 export async function record(app, parameters = [], name = "run.emheap") {
   const file = `${newFolder()}/${name}`;
-  await succeed(process.execPath, [app.script, ...parameters.map(String)], {
+  await succeedInNode([app.script, ...parameters], {
     env: { EMHEAP_OUT: file },
   });
   return file;
 }
 
-/** Builds on first use, so that a file's tests share one link. */
+/** Calls `make` on first use, and gives every caller its result. */
 export function once(make) {
   let made;
   return () => (made ??= make());

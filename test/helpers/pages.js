@@ -1,8 +1,7 @@
-import { writeFileSync } from "node:fs";
-import { launchBrowser } from "../../js/session/browsers.js";
+// Serves an app's folder, and works its page.
+import { readFileSync, writeFileSync } from "node:fs";
 import { serve } from "../../js/session/serve.js";
-
-export const launchFirefox = () => launchBrowser("firefox");
+import { Profile } from "./profile.js";
 
 export function writePage(app, body) {
   writeFileSync(`${app.folder}/index.html`, `<!doctype html><meta charset="utf-8">${body}`);
@@ -17,7 +16,9 @@ export async function openPage(t, browser, folder, path = "") {
     server.close();
   });
   const lines = [];
-  page.on("console", (message) => /404/.test(message.text()) || lines.push(message.text()));
+  // The browser's request for an icon fails.
+  const isNoise = (text) => /^Failed to load resource.*404/.test(text);
+  page.on("console", (message) => isNoise(message.text()) || lines.push(message.text()));
   page.on("pageerror", (error) => lines.push(`uncaught ${error.message}`));
   await page.goto(server.url + path);
   return { page, lines, url: server.url };
@@ -30,6 +31,8 @@ export function whenReady(page) {
 export async function exportFrom(page) {
   return Buffer.from(await page.evaluate(() => new TextDecoder().decode(emheap.exportSnapshot())));
 }
+
+export const profileOf = async (download) => new Profile(readFileSync(await download.path()));
 
 // Downloads come in order, so once this one has arrived no earlier one can still be on its way.
 export async function countDownloads(page, act) {

@@ -1,3 +1,4 @@
+// Reads speedscope exports, and finds lines in the test programs.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { weightsByStack } from "../../scripts/speedscope-file.js";
@@ -40,6 +41,7 @@ export class Profile {
 
   /** With the JS frames, each like "name (file.js:12)". */
   wholeStacks(metric = "live-bytes", heap = 0) {
+    assert.ok(METRICS.includes(metric), metric);
     return weightsByStack(this.file, heap * METRICS.length + METRICS.indexOf(metric));
   }
 

@@ -1,34 +1,43 @@
+// Identical code folding and inlining leave every allocating function its own frame and name.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { test } from "node:test";
 import { build, buildAndRun, run } from "../helpers/build.js";
+import { DEFAULT_AND_VERIFY, OLDEST_EMSCRIPTEN, testVariants } from "../helpers/variants.js";
 
-for (const [level, toolchain = ""] of [
-  ["-O0"],
-  ["-O2"],
-  ["-O3"],
-  ["-Oz"],
-  ["-O3 -flto"],
-  ["-O3", "-oldest"],
-  ["-Oz", "-oldest"],
-]) {
-  const flags = level.split(" ");
-  test(`functions keep their own names: ${level} ${toolchain}`, async () => {
-    const { profile } = await buildAndRun(["twins.c", "twins_other.c"], { flags, toolchain });
-    const expected = [
-      ["main;called_once;twin_that_leaks;malloc", 5001],
-      ["main;helper_2;malloc", 33],
-      ["main;other_file;helper;calloc", 22],
-      ["main;helper;malloc", 11],
-    ];
-    assert.deepEqual(profile.stacks(), new Map(expected));
-    assert.equal(profile.stackOf(4001, "total-bytes"), "main;twin_that_frees;malloc");
+async function checkNames({ optimization, oldest, options }) {
+  const { profile } = await buildAndRun(["same_bodies.c", "same_names.c"], {
+    flags: optimization.split(" "),
+    oldest,
+    options,
   });
+  const expected = [
+    ["main;called_once;copy_that_leaks;malloc", 5001],
+    ["main;helper_2;malloc", 33],
+    ["main;other_file;helper;calloc", 22],
+    ["main;helper;malloc", 11],
+  ];
+  assert.deepEqual(profile.stacks(), new Map(expected));
+  assert.equal(profile.stackOf(4001, "total-bytes"), "main;copy_that_frees;malloc");
 }
 
-test("twins that cannot allocate are merged, and keep their own addresses", async () => {
-  const app = await build("pure_twins.c", { flags: ["-O2"] });
-  const twin = (x) => ((x * 7919) % (x - 1)) + Math.floor(x / 3);
-  assert.equal((await run(app)).stdout, `0 ${twin(11)} ${twin(101)} 5\n`);
-  assert.equal(readFileSync(app.wasm, "latin1").match(/(first|second)_twin/g).length, 1);
-});
+for (const axes of [
+  { optimization: { test: ["-O3"], matrix: ["-O0", "-O2", "-Oz", "-O3 -flto"] } },
+  { optimization: { matrix: ["-O3", "-Oz"] }, oldest: OLDEST_EMSCRIPTEN },
+]) {
+  testVariants(
+    "functions keep their own names",
+    { ...axes, options: DEFAULT_AND_VERIFY },
+    checkNames,
+  );
+}
+
+testVariants(
+  "identical functions that cannot allocate are folded, and keep their own addresses",
+  { options: DEFAULT_AND_VERIFY },
+  async ({ options }) => {
+    const app = await build("foldable.c", { flags: ["-O2"], options });
+    const body = (x) => ((x * 7919) % (x - 1)) + Math.floor(x / 3);
+    assert.equal((await run(app)).stdout, `0 ${body(11)} ${body(101)} 5\n`);
+    assert.equal(readFileSync(app.wasm, "latin1").match(/(first|second)_copy/g).length, 1);
+  },
+);

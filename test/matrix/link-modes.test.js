@@ -1,11 +1,9 @@
-// The table of supported builds in docs/builds.md follows this file and threads.test.js.
+// The table of supported builds in docs/builds.md follows this file and runtime/threads.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { build } from "../helpers/build.js";
-import { AS_MODULE, inEveryEngine, useBrowsers } from "../helpers/engines.js";
+import { AS_MODULE, build } from "../helpers/build.js";
+import { runIn } from "../helpers/engines.js";
 import { placeOf } from "../helpers/profile.js";
-
-const browsers = useBrowsers();
 
 const THROWS = "-DWITH_THROW";
 const WASM_EXCEPTIONS = ["-fwasm-exceptions", THROWS, "-lc++abi", "-lunwind"];
@@ -48,18 +46,21 @@ const BUILDS = {
     flags: ["-sMAIN_MODULE=2", "-DWITH_DLOPEN", "-sEXPORTED_FUNCTIONS=_main,_malloc"],
     side: true,
     more: {
-      5005: "main;everything;unusual;side_enter;side_leak;malloc",
-      6006: "main;everything;unusual;side_enter;leak;malloc",
+      5005: "main;everything;use_feature;side_enter;side_leak;malloc",
+      6006: "main;everything;use_feature;side_enter;leak;malloc",
     },
   },
 };
 
-function check({ profile, counters }, { how, stacks = "verify", more = {} }) {
-  assert.equal(counters.stacks, stacks);
+function check({ profile, counters }, { how, more = {} }) {
   const root = how === "noMain" ? "everything" : "main;everything";
   assert.equal(profile.stackOf(1001), `${root};leak;malloc`);
   assert.equal(profile.stackOf(2002), `${root};Derived::act();malloc`);
-  assert.equal(profile.stackOf(3003), `${root};unusual;malloc`);
+  assert.equal(profile.stackOf(3003), `${root};use_feature;malloc`);
+  assert.equal(profile.stackOf(100 * 70), `${root};repeat;even;malloc`);
+  assert.equal(profile.stackOf(100 * 90), `${root};repeat;odd;malloc`);
+  assert.equal(profile.stackOf(100 * (70 + 11), "total-bytes"), `${root};repeat;even;malloc`);
+  if (how === "ownMemory") assert.equal(counters.memoryBytes, 256 * 65536);
   const [fromScript] = [...profile.wholeStacks()].find(([, bytes]) => bytes === 4004);
   const place = placeOf("matrix_driver.js", "the script's line");
   assert.ok(fromScript.endsWith(`fromScript (${place});leak;malloc`), fromScript);
@@ -67,24 +68,31 @@ function check({ profile, counters }, { how, stacks = "verify", more = {} }) {
   for (const [bytes, stack] of Object.entries(more)) assert.equal(profile.stackOf(+bytes), stack);
 }
 
-for (const [name, row] of Object.entries(BUILDS)) {
-  for (const toolchain of row.oldest ? ["", "-oldest"] : [""]) {
-    test(`${name}${toolchain && ", on the oldest Emscripten"}`, async (t) => {
-      const flags = ["-O2", ...AS_MODULE, ...row.flags];
-      const libcxx = Boolean(row.usesLibcxx);
-      if (!libcxx && !flags.includes(THROWS)) flags.push("-fno-rtti");
-      if (row.side) {
-        const sideFlags = ["-O1", "-sSIDE_MODULE", "--profiling-funcs"];
-        const side = await build("side.c", {
-          flags: sideFlags,
-          options: null,
-          output: "side.wasm",
-        });
-        flags.push("--embed-file", `${side.script}@/side.wasm`);
-      }
-      const app = await build("matrix.cpp", { flags, toolchain, libcxx, output: row.output });
-      assert.equal(/emheap: /.test(app.stderr), row.stacks === "engine", app.stderr);
-      await inEveryEngine(t, browsers, app, row, (result) => check(result, row));
-    });
+async function linkIn(mode, settings) {
+  const flags = ["-O2", ...AS_MODULE, ...mode.flags];
+  const libcxx = Boolean(mode.usesLibcxx);
+  if (!libcxx && !flags.includes(THROWS)) flags.push("-fno-rtti");
+  if (mode.side) {
+    const sideFlags = ["-O1", "-sSIDE_MODULE", "--profiling-funcs"];
+    const side = await build("side.c", { flags: sideFlags, options: null, output: "side.wasm" });
+    flags.push("--embed-file", `${side.script}@/side.wasm`);
+  }
+  return build("matrix.cpp", { ...settings, flags, libcxx, output: mode.output });
+}
+
+for (const [name, mode] of Object.entries(BUILDS)) {
+  for (const oldest of mode.oldest ? [false, true] : [false]) {
+    for (const options of ["", "stacks=verify"]) {
+      const title = [name, oldest && "the oldest Emscripten", options].filter(Boolean).join(", ");
+      test(title, async (t) => {
+        const app = await linkIn(mode, { oldest, options });
+        assert.equal(/emheap: /.test(app.stderr), mode.stacks === "engine", app.stderr);
+        for (const engine of ["Node", "Chromium", "Firefox"]) {
+          await t.test(engine, { timeout: 120_000 }, async (t) =>
+            check(await runIn(t, engine, app, mode), mode),
+          );
+        }
+      });
+    }
   }
 }

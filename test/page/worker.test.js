@@ -1,22 +1,14 @@
 import assert from "node:assert/strict";
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
-import { after, before, test } from "node:test";
-import { downloadFrom, launchChromium, pressHotkey } from "../../scripts/browser.js";
-import { build, ROOT } from "../helpers/build.js";
-import { AS_MODULE } from "../helpers/engines.js";
-import { countDownloads, openPage, whenReady, writePage } from "../helpers/pages.js";
-import { Profile } from "../helpers/profile.js";
-
-let chromium;
-before(async () => {
-  chromium = await launchChromium();
-});
-after(() => chromium.close());
-
-const profileOf = async (download) => new Profile(readFileSync(await download.path()));
+import { cpSync, writeFileSync } from "node:fs";
+import { test } from "node:test";
+import { downloadFrom, pressHotkey } from "../../scripts/browser.js";
+import { libraryApp } from "../helpers/apps.js";
+import { chromium } from "../helpers/browsers.js";
+import { ROOT } from "../helpers/build.js";
+import { countDownloads, openPage, profileOf, whenReady, writePage } from "../helpers/pages.js";
 
 test("one import gives a page the hotkey and downloads of its own worker", async (t) => {
-  const app = await build("library.c", { flags: ["-O2", ...AS_MODULE] });
+  const app = await libraryApp();
   cpSync(`${ROOT}js`, `${app.folder}/emheap`, { recursive: true });
   writeFileSync(
     `${app.folder}/worker.js`,
@@ -38,7 +30,7 @@ test("one import gives a page the hotkey and downloads of its own worker", async
       worker.postMessage(Number(location.search.slice(1)));
     </script>`,
   );
-  const context = await chromium.newContext();
+  const context = await (await chromium()).newContext();
   const { page, url } = await openPage(t, context, app.folder, "?1111");
   const otherTab = await context.newPage();
   await otherTab.goto(`${url}?2222`);

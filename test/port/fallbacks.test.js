@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { build, newFolder, run } from "../helpers/build.js";
 import { portAfter } from "../helpers/port.js";
 
-test("without a step to hook, the build falls back to engine stacks", async () => {
+test("without a step to hook, the build falls back to the JS engine's stacks", async () => {
   const port = portAfter(`
 from tools import link
 step = link.phase_binaryen
@@ -14,14 +14,16 @@ def post_link(*arguments, original=link.phase_post_link):
     link.phase_binaryen = step
     return original(*arguments)
 link.phase_post_link = post_link`);
-  const app = await build(["twins.c", "twins_other.c"], { flags: ["-O2", port], options: null });
+  const app = await build(["same_bodies.c", "same_names.c"], {
+    flags: ["-O2", port],
+    options: null,
+  });
   assert.match(app.stderr, /no chance to rewrite the wasm/);
-  const { profile, counters } = await run(app);
-  assert.equal(counters.stacks, "engine");
-  assert.equal(profile.stackOf(5001), "main;called_once;twin_that_leaks;malloc");
+  const { profile } = await run({ ...app, stacks: "engine" });
+  assert.equal(profile.stackOf(5001), "main;called_once;copy_that_leaks;malloc");
 });
 
-test("a wasm with an unknown instruction is left whole, and profiled by the engine", async () => {
+test("a wasm with an unknown instruction is left whole, and profiled by the JS engine", async () => {
   // Stands in for a future Emscripten: one constant becomes an opcode that does not exist yet.
   const port = portAfter(`
 from tools import link
@@ -33,7 +35,7 @@ def binaryen(*arguments, original=link.phase_binaryen):
     wasm.write_bytes(changed)
     wasm.with_suffix(".before").write_bytes(changed)
 link.phase_binaryen = binaryen`);
-  const source = `${newFolder()}/marked.c`;
+  const source = `${newFolder()}/constant.c`;
   writeFileSync(
     source,
     '__attribute__((used, export_name("m"))) int m(void) { return 0x7676767; }',
@@ -48,8 +50,7 @@ link.phase_binaryen = binaryen`);
 
   wasm.set([0x41, 0xe7, 0xce, 0x9d, 0x3b], wasm.indexOf(Buffer.from([1, 1, 1, 0xfb, 0x7f])));
   writeFileSync(app.wasm, wasm);
-  const { profile, counters, stderr } = await run(app);
-  assert.equal(counters.stacks, "engine");
+  const { profile, stderr } = await run({ ...app, stacks: "engine" });
   assert.match(stderr, /engine stacks\) activated/);
   assert.equal(profile.stackOf(700), "main;late;malloc");
 });

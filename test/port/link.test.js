@@ -1,6 +1,6 @@
 // The ways to pass the link flag, and what it leaves in the output.
 import assert from "node:assert/strict";
-import { copyFileSync, cpSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import {
   build,
@@ -29,12 +29,16 @@ test("DWARF is dropped with a notice by stamps, and kept by stacks=engine", asyn
 test("the bridge is minified", async () => {
   const script = readFileSync((await build("metrics.c")).script, "utf8");
   assert.match(script, /downloadSnapshot/);
+  const sources = readdirSync(`${ROOT}js/bridge`).map((name) =>
+    readFileSync(`${ROOT}js/bridge/${name}`, "utf8"),
+  );
+  assert.match(sources.join(""), /function showBanner/);
   assert.doesNotMatch(script, /function showBanner/);
 });
 
 test("paths with spaces work, for emheap and for the app", async () => {
   const home = newFolder(" my tools");
-  for (const name of ["emheap.py", "package.json", "src", "include", "js"]) {
+  for (const name of ["emheap.py", "package.json", "src", "include", "js", "dist"]) {
     cpSync(ROOT + name, `${home}/${name}`, { recursive: true });
   }
   const folder = newFolder(" my app");
@@ -47,13 +51,15 @@ test("paths with spaces work, for emheap and for the app", async () => {
 });
 
 test("the flag works from EMCC_CFLAGS, with a frozen cache", async () => {
+  // This fills the cache with the system libraries.
   await build("metrics.c");
   const env = {
     EMCC_CFLAGS: flag("banner=false"),
     EM_FROZEN_CACHE: "1",
     XDG_CACHE_HOME: newFolder(),
   };
-  const { profile } = await buildAndRun("metrics.c", { options: null, env });
+  const { profile, stderr } = await buildAndRun("metrics.c", { options: null, env });
+  assert.doesNotMatch(stderr, /activated/);
   assert.equal(profile.stackOf(700), "main;late;malloc");
 });
 
@@ -66,7 +72,6 @@ test("CMake takes the flag as the manual says", async () => {
   );
   await succeed("emcmake", ["cmake", ".", `-DEMHEAP_DIR=${ROOT}`, "-DEMHEAP=ON"], { cwd: folder });
   await succeed("cmake", ["--build", "."], { cwd: folder });
-  const { profile, counters } = await run({ folder, script: `${folder}/app.js` });
-  assert.equal(counters.stacks, "stamped");
+  const { profile } = await run({ folder, script: `${folder}/app.js`, stacks: "stamped" });
   assert.equal(profile.stackOf(4242), "main;leak;malloc");
 });

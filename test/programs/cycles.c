@@ -1,4 +1,4 @@
-// cycles STORY [COUNT]: repeats some work, with a mark after each cycle.
+// cycles PATTERN [COUNT]: repeats some work, with a mark after each cycle.
 #include <emheap.h>
 #include <emscripten.h>
 #include <stdlib.h>
@@ -16,9 +16,9 @@ FRAME static void *lose(size_t size) { return keep(malloc(size)); }
 FRAME static void *fill_cache(size_t size) { return keep(malloc(size)); }
 FRAME static void *make_document(void) { return keep(malloc(1000)); }
 
-static const char *story;
+static const char *pattern;
 
-static int is(const char *name) { return strcmp(story, name) == 0; }
+static int is(const char *name) { return strcmp(pattern, name) == 0; }
 
 FRAME static void one_cycle(int cycle) {
   static void *shrinking[100];
@@ -72,7 +72,7 @@ FRAME static void spike(int milliseconds) {
 }
 
 int main(int argc, char **argv) {
-  story = argv[1];
+  pattern = argv[1];
   int count = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;
   if (is("edit")) {
     edit();

@@ -1,4 +1,5 @@
-// entries.cjs APP: enters a module many times from two lines, and prints how often the engine was asked.
+// entries.cjs APP: enters a module many times from two lines, and prints how often the
+// JS engine was asked for a stack.
 async function main() {
   const app = await require(process.argv[2])();
   let captures = 0;

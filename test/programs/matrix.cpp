@@ -1,4 +1,4 @@
-// Every build makes the same four stacks. `unusual` first does what is special about the build.
+// Every build makes the same stacks. `use_feature` first does what is special about the build.
 #include <emscripten.h>
 
 #include <cstdio>
@@ -26,7 +26,7 @@ extern "C" {
 
 EMSCRIPTEN_KEEPALIVE FRAME void leak(int size) { keep(std::malloc(size)); }
 
-FRAME void unusual() {
+FRAME void use_feature() {
 #if defined(WITH_SLEEP)
   emscripten_sleep(1);
 #elif defined(WITH_THROW)
@@ -61,11 +61,11 @@ FRAME void unusual() {
 }
 
 #ifdef __wasm_tail_call__
-void (*volatile next)() = unusual;
+void (*volatile next)() = use_feature;
 __attribute__((noinline)) void second_hop() { [[clang::musttail]] return next(); }
 __attribute__((noinline)) void start() { [[clang::musttail]] return second_hop(); }
 #else
-static inline __attribute__((always_inline)) void start() { unusual(); }
+static inline __attribute__((always_inline)) void start() { use_feature(); }
 #endif
 
 #ifdef WITH_SLEEP
@@ -75,11 +75,24 @@ EMSCRIPTEN_KEEPALIVE FRAME void sleeper(int milliseconds, int size) {
 }
 #endif
 
+FRAME void *even(int size) { return keep(std::malloc(size)); }
+FRAME void *odd(int size) { return keep(std::malloc(size)); }
+
+// Only a stack that has allocated before is in the stack cache, and takes malloc's fast path.
+FRAME void repeat(int rounds) {
+  for (int i = 0; i < rounds; i++) {
+    even(70);
+    odd(90);
+    std::free(even(11));
+  }
+}
+
 EMSCRIPTEN_KEEPALIVE FRAME void everything() {
   leak(1001);
   Derived derived;
   static_cast<Base *>(keep(&derived))->act();
   start();
+  repeat(100);
   EM_ASM(Module['done']());
 }
 }

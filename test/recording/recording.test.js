@@ -1,10 +1,10 @@
+// What a recording keeps, how large it gets, and that old and cut-off ones open.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { build, execute, newFolder, PROGRAMS, ROOT, succeed } from "../helpers/build.js";
-import { ask, emheap, namesOf, once, record, sql } from "../helpers/cli.js";
-
-const app = once(() => build("cycles.c", { options: "" }));
+import { cyclesApp } from "../helpers/apps.js";
+import { build, executeNode, newFolder, PROGRAMS, ROOT, succeedInNode } from "../helpers/build.js";
+import { ask, emheap, namesOf, record, sql } from "../helpers/cli.js";
 
 test("the recording of each released format version opens, whole", async () => {
   const names = readdirSync(`${ROOT}test/recordings`);
@@ -40,8 +40,8 @@ test("the recording of each released format version opens, whole", async () => {
 
 test("ten million events take no more room than ten", async () => {
   const [few, many] = [
-    await record(await app(), ["events", 5]),
-    await record(await app(), ["events", 5e6]),
+    await record(await cyclesApp(), ["events", 5]),
+    await record(await cyclesApp(), ["events", 5e6]),
   ];
   assert.equal((await ask(["top", many, "--metric", "total-blocks"])).total, 5e6);
   assert.ok(statSync(many).size < statSync(few).size + 100);
@@ -57,9 +57,10 @@ test("interval works inside one long call, loses no peak, and lets the process e
 test("a file that was cut off opens up to its last whole snapshot, with a warning", async () => {
   const killed = `${newFolder()}/killed.emheap`;
   await assert.rejects(
-    execute(process.execPath, [(await app()).script, "killed", "4"], {
+    executeNode([(await cyclesApp()).script, "killed", "4"], {
       env: { EMHEAP_OUT: killed },
     }),
+    { signal: "SIGKILL" },
   );
   assert.match((await emheap(["top", killed])).stderr, /cut off.*up to snapshot 4/);
   const bytes = readFileSync(killed);
@@ -79,7 +80,7 @@ test("automatic snapshots are thinned, and marks and peaks are kept", async () =
     flags: ["-O2", "-sMODULARIZE"],
     options: "interval=1",
   });
-  await succeed(process.execPath, [`${PROGRAMS}/hours.cjs`, library.script], {
+  await succeedInNode([`${PROGRAMS}/hours.cjs`, library.script], {
     cwd: library.folder,
   });
   const file = `${library.folder}/hours.emheap`;
@@ -99,7 +100,7 @@ test("automatic snapshots are thinned, and marks and peaks are kept", async () =
 
 test("threads' marks reach the recording", async () => {
   const flags = ["-O2", "-pthread", "-sPROXY_TO_PTHREAD", "-sEXIT_RUNTIME"];
-  const file = await record(await build("cycles.c", { flags, options: "" }), ["steady", 10]);
+  const file = await record(await build("cycles.c", { flags }), ["steady", 10]);
   const { checks } = await ask(["check", file], 1);
   assert.deepEqual([checks[0].cycles, checks[0].value], [9, 16]);
 });

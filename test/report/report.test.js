@@ -5,36 +5,30 @@ import { once as eventFrom } from "node:events";
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { createInterface } from "node:readline";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
-import { downloadFrom, launchChromium } from "../../scripts/browser.js";
+import { downloadFrom } from "../../scripts/browser.js";
+import { buildGraphApp, cyclesApp, libraryApp, steady, threadsApp } from "../helpers/apps.js";
+import { chromium } from "../helpers/browsers.js";
 import { build, newFolder, PROGRAMS, ROOT } from "../helpers/build.js";
-import { assertBadInput, CLI, emheap, once, record } from "../helpers/cli.js";
+import { assertBadInput, CLI, once, record, succeedWith } from "../helpers/cli.js";
 import { pprofTop } from "../helpers/pprof.js";
 import { Profile, parseJson, placeOf } from "../helpers/profile.js";
 
-let browser;
-before(async () => {
-  browser = await launchChromium();
-});
-after(() => browser.close());
-
 const see = expect.configure({ timeout: 30_000 });
-const cycles = once(() => build("cycles.c", { flags: ["-O1", "-g"], options: "" }));
 
 async function reportOn(file, flags = ["--source-root", PROGRAMS]) {
   const out = `${newFolder()}/report.html`;
-  const { status, stderr } = await emheap(["report", file, "--out", out, ...flags]);
-  assert.equal(status, 0, stderr);
+  await succeedWith(["report", file, "--out", out, ...flags]);
   return pathToFileURL(out).href;
 }
 
-const steady = once(async () => reportOn(await record(await cycles(), ["steady", 10])));
+const steadyReport = once(async () => reportOn(await steady()));
 
 /** Fails the test on an error in the page, or on a request for anything but the page. */
 async function open(t, url, fragment = "") {
-  const page = await browser.newPage({ viewport: { width: 1024, height: 900 } });
+  const page = await (await chromium()).newPage({ viewport: { width: 1024, height: 900 } });
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.stack));
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
@@ -52,8 +46,14 @@ const button = (page, name) => page.getByRole("button", { name, exact: true });
 const scopeOf = (page) => page.getByLabel("Selection");
 const rowsOf = (page, table) => page.getByRole("table", { name: table }).locator("tbody tr");
 
+/** Presses a view's key, from 1 to 6, and waits until that view has replaced the one before. */
+async function showView(page, key) {
+  await page.keyboard.press(key);
+  await see(page.locator(".tabs button").nth(key - 1)).toHaveAttribute("aria-current", "true");
+}
+
 test("from the verdict to the line of code", async (t) => {
-  const page = await open(t, await steady());
+  const page = await open(t, await steadyReport());
   const summary = page.getByLabel("Summary");
   await see(summary).toContainText(/This is a leak.*Live at the end49.0 KB.*16 bytes a cycle/);
   await summary
@@ -67,7 +67,7 @@ test("from the verdict to the line of code", async (t) => {
 });
 
 test("a drag diffs a range, and every view follows", async (t) => {
-  const page = await open(t, await steady());
+  const page = await open(t, await steadyReport());
   await page.getByRole("slider").waitFor();
   const box = await page.locator(".u-over").boundingBox();
   await page.mouse.move(box.x + 1, box.y + 50);
@@ -95,7 +95,7 @@ test("a drag diffs a range, and every view follows", async (t) => {
 });
 
 test("zoom, direction, metrics and folding", async (t) => {
-  const page = await open(t, await steady(), "view=treemap");
+  const page = await open(t, await steadyReport(), "view=treemap");
   await button(page, "fill_cache, 48.8 KB").click();
   await see(page.getByLabel("Zoom")).toHaveText("allmainone_cyclefill_cache");
   await page.getByLabel("Zoom").getByRole("button", { name: "main" }).click();
@@ -116,7 +116,7 @@ test("zoom, direction, metrics and folding", async (t) => {
 });
 
 test("one filter narrows every view, and the export", async (t) => {
-  const page = await open(t, await steady(), "view=functions&at=5");
+  const page = await open(t, await steadyReport(), "view=functions&at=5");
   await page.getByRole("table", { name: "Functions" }).waitFor();
   await page.keyboard.press("/");
   await page.keyboard.type("^LOSE");
@@ -137,18 +137,18 @@ test("one filter narrows every view, and the export", async (t) => {
 });
 
 test("the memory map and the retainers", async (t) => {
-  const app = await build("graph.cpp", { flags: ["-O2", "-lembind", "-sMODULARIZE"], options: "" });
+  const app = await buildGraphApp("-O2");
   writeFileSync(
     `${app.folder}/a.mjs`,
     "export default (app, { cycle }) => { if (cycle === 1) app.build(10); new app.Tile(); };",
   );
-  await emheap("run app.js --scenario a.mjs --cycles 3 --out a.emheap".split(" "), {
+  await succeedWith("run app.js --scenario a.mjs --cycles 3 --out a.emheap".split(" "), {
     cwd: app.folder,
   });
   const page = await open(t, await reportOn(`${app.folder}/a.emheap`), "view=memory");
   await see(rowsOf(page, "Accounts").filter({ hasText: /C stack|unexplained/ })).toHaveText([
-    /64.0 KB/,
-    /0 B/,
+    /\D64\.0 KB/,
+    /[^\d,.]0 B/,
   ]);
   await see(rowsOf(page, "Outside malloc")).toHaveText(["undeleted embind Tile3"]);
   await see(
@@ -176,18 +176,13 @@ test("heaps and threads", async (t) => {
   const pools = await open(t, await reportOn(await record(await build("pools.c"))));
   await pools.getByLabel("Heap").selectOption("glyphs");
   await see(button(pools, "take, 75 B")).toBeVisible();
-  const flags = ["-O2", "-pthread", "-sPTHREAD_POOL_SIZE=5", "-sEXIT_RUNTIME"];
-  const threads = await open(
-    t,
-    await reportOn(await record(await build("threads.c", { flags }))),
-    "filter=^make$",
-  );
+  const threads = await open(t, await reportOn(await record(await threadsApp())), "filter=^make$");
   await threads.getByLabel("Thread", { exact: true }).selectOption("main thread");
   await see(scopeOf(threads)).toContainText("777 B live");
 });
 
 test("dropped files: two from the hotkey, and one that is no profile", async (t) => {
-  const page = await open(t, await steady());
+  const page = await open(t, await steadyReport());
   await scopeOf(page).waitFor();
   const drop = (files) =>
     page.evaluate((list) => {
@@ -203,19 +198,19 @@ test("dropped files: two from the hotkey, and one that is no profile", async (t)
   await see(scopeOf(page)).toContainText("49.0 KB");
 
   const text = async (count) =>
-    readFileSync(await record(await cycles(), ["steady", count], "a.speedscope.json"), "utf8");
+    readFileSync(await record(await cyclesApp(), ["steady", count], "a.speedscope.json"), "utf8");
   await drop([
     ["new.json", await text(7), 2],
     ["old.json", await text(2), 1],
   ]);
   await see(scopeOf(page)).toContainText("From old.json to new.json:+80 B");
   await see(page.getByLabel("Summary")).toContainText("+80 Blose");
-  for (const key of "23456") await page.keyboard.press(key);
+  for (const key of "23456") await showView(page, key);
   await see(page.getByRole("alert")).toHaveCount(0);
 });
 
 test("markup stays text, and bare profiles give a sensible page", async (t) => {
-  const app = await build("markup.c", { flags: ["-O0", "-g"], options: "" });
+  const app = await build("markup.c", { flags: ["-O0", "-g"] });
   const file = await record(app, [], "<i>a.emheap");
   const page = await open(t, await reportOn(file), "view=source");
   await see(page.locator(".listing")).toContainText(
@@ -248,7 +243,7 @@ test("markup stays text, and bare profiles give a sensible page", async (t) => {
     6: "no heap graph",
   })) {
     await scopeOf(empty).waitFor();
-    await empty.keyboard.press(key);
+    await showView(empty, key);
     await see(empty.locator(".explorer")).toContainText(words);
   }
 });
@@ -265,7 +260,7 @@ test("caveats stand in the summary", async (t) => {
 test("a report carries no file from outside its source roots", async (t) => {
   const root = newFolder();
   symlinkSync(`${PROGRAMS}/cycles.c`, `${root}/cycles.c`);
-  const file = await record(await cycles(), ["steady", 1]);
+  const file = await record(await cyclesApp(), ["steady", 1]);
   const page = await open(t, await reportOn(file, ["--source-root", root]), "view=source");
   await see(page.locator(".explorer")).toContainText("cycles.c is missing");
   await assertBadInput(
@@ -279,7 +274,7 @@ test("a report carries no file from outside its source roots", async (t) => {
 });
 
 test("run --live serves the page, and it follows the app", async (t) => {
-  const app = await build("library.c", { flags: ["-O1", "-sMODULARIZE"], options: "" });
+  const app = await libraryApp();
   const scenario = `import { once } from "node:events";
     export default async (app) => { await once(process.stdin, "data"); app._leak(100); };`;
   writeFileSync(`${app.folder}/a.mjs`, scenario);

@@ -1,15 +1,14 @@
+// `emheap run`, which drives a process or a page and records it.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once as eventFrom } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { test } from "node:test";
 import { serve } from "../../js/session/serve.js";
-import { spritesApp } from "../helpers/apps.js";
-import { build, newFolder } from "../helpers/build.js";
-import { ask, assertBadInput, CLI, emheap, once, sql } from "../helpers/cli.js";
+import { cyclesApp, spritesApp } from "../helpers/apps.js";
+import { build, newFolder, ROOT } from "../helpers/build.js";
+import { ask, assertBadInput, CLI, emheap, sql } from "../helpers/cli.js";
 import { writePage } from "../helpers/pages.js";
-
-const cycles = once(() => build("cycles.c", { options: "" }));
+import { BROWSERS, test, testVariants } from "../helpers/variants.js";
 
 function scenario(text) {
   const path = `${newFolder()}/scenario.mjs`;
@@ -30,11 +29,19 @@ async function assertOnlyTilesLeak({ file, stderr }, caller) {
   const [{ value, stacks }] = (await ask(["check", file], 1)).checks;
   assert.deepEqual([value, stacks.length], [300, 1]);
   assert.ok(stacks[0].frames.some(({ name }) => name.endsWith(caller)));
-  assert.ok(stacks[0].frames.every(({ file }) => !file?.includes("/js/session/")));
+  const files = stacks[0].frames.map(({ file }) => file ?? "");
+  assert.ok(
+    files.some((file) => /\/(scenario\.mjs|index\.html)$/.test(file)),
+    `${files}`,
+  );
+  assert.deepEqual(
+    files.filter((file) => file.includes(`${ROOT}js/`)),
+    [],
+  );
 }
 
 test("a Node program: its arguments, its marks and its own failure", async () => {
-  const { file } = await capture((await cycles()).script, ["--", "failing", 3], 7);
+  const { file } = await capture((await cyclesApp()).script, ["--", "failing", 3], 7);
   assert.deepEqual(
     (await sql(file, "SELECT label FROM snapshots WHERE label NOT NULL")).map((row) => row.label),
     ["cycle", "cycle", "cycle", "exit"],
@@ -53,25 +60,23 @@ test("a scenario drives an instance, with finalizers run before each mark", asyn
   assert.ok(JSON.parse(readFileSync(cpu)).samples.length > 0);
 });
 
-for (const browser of ["chromium", "firefox"]) {
-  test(`a scenario drives a page in ${browser}`, async () => {
-    const steps = scenario(
-      'export default async (page) => { await page.waitForSelector("#leaky"); await page.click("#leaky"); };',
-    );
-    const cpu = browser === "chromium" ? ["--cpu", `${newFolder()}/a.cpuprofile`] : [];
-    const flags = [...steps, "--cycles", 4, "--browser", browser, ...cpu];
-    await assertOnlyTilesLeak(
-      await capture(`${(await spritesApp()).folder}/index.html`, flags),
-      "forgetful",
-    );
-    if (cpu[1]) assert.ok(JSON.parse(readFileSync(cpu[1])).samples.length > 0);
-  });
-}
+testVariants("a scenario drives a page", { name: BROWSERS }, async ({ name }) => {
+  const browser = name.toLowerCase();
+  const steps = scenario(
+    'export default async (page) => { await page.waitForSelector("#leaky"); await page.click("#leaky"); };',
+  );
+  const cpu = browser === "chromium" ? ["--cpu", `${newFolder()}/a.cpuprofile`] : [];
+  const flags = [...steps, "--cycles", 4, "--browser", browser, ...cpu];
+  await assertOnlyTilesLeak(
+    await capture(`${(await spritesApp()).folder}/index.html`, flags),
+    "forgetful",
+  );
+  if (cpu[1]) assert.ok(JSON.parse(readFileSync(cpu[1])).samples.length > 0);
+});
 
 test("a local page with threads, and the same by its URL", async (t) => {
   const app = await build("cycles.c", {
     flags: ["-O2", "-pthread", "-sPROXY_TO_PTHREAD"],
-    options: "",
   });
   writePage(
     app,
@@ -103,7 +108,7 @@ test("a page that crashes fails, and what it recorded is saved", async () => {
 });
 
 test("at the time-out and at Ctrl+C, it saves what it has", async () => {
-  const app = await cycles();
+  const app = await cyclesApp();
   writePage(
     app,
     '<script>var Module = { arguments: ["endless", "3"] };</script><script src="app.js"></script>',

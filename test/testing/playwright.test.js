@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { findBrowser } from "../../js/session/browsers.js";
 import { serve } from "../../js/session/serve.js";
 import { spritesApp } from "../helpers/apps.js";
-import { execute, newFolder, ROOT } from "../helpers/build.js";
+import { executeNode, newFolder, ROOT } from "../helpers/build.js";
 import { ask, namesOf } from "../helpers/cli.js";
 
 test("emheap/playwright, in Playwright's own runner", async (t) => {
@@ -29,7 +29,7 @@ test("emheap/playwright, in Playwright's own runner", async (t) => {
     });`,
   );
   const runner = `${ROOT}node_modules/@playwright/test/cli.js`;
-  const { stdout } = await execute(process.execPath, [runner, "test", "--reporter=json"], {
+  const { stdout } = await executeNode([runner, "test", "--reporter=json"], {
     cwd: folder,
   });
   const [clean, leaky] = JSON.parse(stdout).suites[0].specs.map((spec) => spec.tests[0].results[0]);

@@ -1,6 +1,7 @@
+// The report and the event for an allocation that fails.
 import assert from "node:assert/strict";
-import { test } from "node:test";
-import { build, execute, PROGRAMS, run } from "../../helpers/build.js";
+import { build, executeNode, PROGRAMS, run } from "../../helpers/build.js";
+import { DEFAULT_AND_VERIFY, testVariants } from "../../helpers/variants.js";
 
 const MB = 2 ** 20;
 const WITH_EVENTS = ["-O1", `--post-js=${PROGRAMS}/print_events.js`];
@@ -16,11 +17,17 @@ const BUILDS = {
   PROXY_TO_PTHREAD: ["-pthread", "-sPROXY_TO_PTHREAD"],
 };
 
-for (const [name, flags] of Object.entries(BUILDS)) {
-  test(`a full heap aborts as it would have, with a report and a profile: ${name}`, async () => {
+testVariants(
+  "a full heap aborts as it would have, with a report and a profile",
+  {
+    name: { test: ["dlmalloc"], matrix: Object.keys(BUILDS).slice(1) },
+    options: DEFAULT_AND_VERIFY,
+  },
+  async ({ name, options }) => {
+    const flags = BUILDS[name];
     const plain = await build("out_of_memory.cpp", { flags: ["-O1", ...flags], options: null });
-    const expected = await execute(process.execPath, [plain.script, "fill"]);
-    const app = await build("out_of_memory.cpp", { flags: [...WITH_EVENTS, ...flags] });
+    const expected = await executeNode([plain.script, "fill"]);
+    const app = await build("out_of_memory.cpp", { flags: [...WITH_EVENTS, ...flags], options });
     const { stderr, profile } = await run(app, ["fill"], { status: expected.status });
     assert.ok(stderr.includes(/Aborted\(\w*/.exec(expected.stderr)[0]));
 
@@ -44,14 +51,16 @@ for (const [name, flags] of Object.entries(BUILDS)) {
       event.topHolders.slice(0, 2).map((holder) => holder.bytes),
       [held, 3_000_000],
     );
-  });
-}
+  },
+);
 
 // With 8 MB live above 7 MB of freed steps, neither side of it can hold 16 MB.
-for (const allocator of ["dlmalloc", "emmalloc"]) {
-  test(`a vector's next step does not fit, with most of the heap free: ${allocator}`, async () => {
+testVariants(
+  "a vector's next step does not fit, with most of the heap free",
+  { allocator: { test: ["dlmalloc"], matrix: ["emmalloc"] }, options: DEFAULT_AND_VERIFY },
+  async ({ allocator, options }) => {
     const flags = [...WITH_EVENTS, `-sMALLOC=${allocator}`, "-sINITIAL_MEMORY=28MB"];
-    const { stderr } = await run(await build("out_of_memory.cpp", { flags }), ["double"], {
+    const { stderr } = await run(await build("out_of_memory.cpp", { flags, options }), ["double"], {
       status: 1,
     });
     const [event] = eventsIn(stderr);
@@ -61,24 +70,36 @@ for (const allocator of ["dlmalloc", "emmalloc"]) {
     assert.ok(stderr.includes(`Free: ${event.freeBytes} bytes`));
     assert.ok(stderr.includes(`Largest free block: ${event.largestFreeBlock} bytes`));
     assert.match(stderr, /the heap is fragmented/);
-  });
-}
+  },
+);
 
-test("a failure that the app survives is reported once for each stack", async () => {
-  const app = await build("out_of_memory.cpp", { flags: [...WITH_EVENTS, "-sABORTING_MALLOC=0"] });
-  const { stdout, stderr } = await run(app, ["retry"]);
-  assert.equal(stdout, "1111111111 1 1\n");
-  assert.deepEqual(
-    eventsIn(stderr).map((event) => [event.stack.join(" "), event.aborting]),
-    [
-      ["malloc retry main", false],
-      ["calloc elsewhere main", false],
-    ],
-  );
-  assert.equal(stderr.match(/Out of memory/g).length, 2);
-});
+testVariants(
+  "a failure that the app survives is reported once for each stack",
+  { options: DEFAULT_AND_VERIFY },
+  async ({ options }) => {
+    const app = await build("out_of_memory.cpp", {
+      flags: [...WITH_EVENTS, "-sABORTING_MALLOC=0"],
+      options,
+    });
+    const { stdout, stderr } = await run(app, ["retry"]);
+    assert.equal(stdout, "1111111111 1 1\n");
+    assert.deepEqual(
+      eventsIn(stderr).map((event) => [event.stack.join(" "), event.aborting]),
+      [
+        ["malloc retry main", false],
+        ["calloc elsewhere main", false],
+      ],
+    );
+    assert.equal(stderr.match(/Out of memory/g).length, 2);
+  },
+);
 
-test("an abort for another reason gives no report", async () => {
-  const { stderr } = await run(await build("endings.c"), ["abort"], { status: 1 });
-  assert.doesNotMatch(stderr, /Out of memory/);
-});
+testVariants(
+  "an abort for another reason gives no report",
+  { options: DEFAULT_AND_VERIFY },
+  async ({ options }) => {
+    const { stderr } = await run(await build("endings.c", { options }), ["abort"], { status: 1 });
+    assert.match(stderr, /Aborted\(/);
+    assert.doesNotMatch(stderr, /Out of memory/);
+  },
+);

@@ -1,11 +1,16 @@
+// Threads and Wasm Workers share one profile. docs/builds.md lists these builds.
 import assert from "node:assert/strict";
-import { test } from "node:test";
-import { build, buildAndRun, run } from "../../helpers/build.js";
-import { AS_MODULE, inEveryEngine, useBrowsers } from "../../helpers/engines.js";
+import { PTHREADS } from "../../helpers/apps.js";
+import { AS_MODULE, build, buildAndRun, run, runUnchecked } from "../../helpers/build.js";
+import { runIn } from "../../helpers/engines.js";
 import { Profile } from "../../helpers/profile.js";
-
-const browsers = useBrowsers();
-const PTHREADS = ["-O2", "-pthread", "-sPTHREAD_POOL_SIZE=5"];
+import {
+  ALLOCATORS,
+  DEFAULT_AND_VERIFY,
+  JS_ENGINES,
+  test,
+  testVariants,
+} from "../../helpers/variants.js";
 
 function checkThreads(profile, blocks, mainRoot) {
   const roots = [1000, 1001, 1002].map(
@@ -20,7 +25,7 @@ function checkThreads(profile, blocks, mainRoot) {
 
 const BUILDS = {
   pthreads: { flags: PTHREADS },
-  "pthreads, on the oldest Emscripten": { flags: PTHREADS, toolchain: "-oldest" },
+  "pthreads, on the oldest Emscripten": { flags: PTHREADS, oldest: true },
   "pthreads with assertions and growth": { flags: [...PTHREADS, "-O0", "-sALLOW_MEMORY_GROWTH"] },
   PROXY_TO_PTHREAD: {
     flags: [...PTHREADS, "-sPROXY_TO_PTHREAD"],
@@ -28,28 +33,38 @@ const BUILDS = {
   },
 };
 
-for (const [name, { flags, toolchain, root }] of Object.entries(BUILDS)) {
-  test(`one thread allocates and another frees: ${name}`, async (t) => {
-    const app = await build("threads.c", { flags: [...flags, ...AS_MODULE], toolchain });
-    await inEveryEngine(t, browsers, app, {}, ({ profile, counters }) => {
-      assert.equal(counters.stacks, "verify");
-      checkThreads(profile, 2000, root ?? /^main thread;main;make;malloc$/);
-    });
-  });
-}
+testVariants(
+  "one thread allocates and another frees",
+  {
+    name: { test: ["pthreads"], matrix: Object.keys(BUILDS).slice(1) },
+    options: DEFAULT_AND_VERIFY,
+    engine: JS_ENGINES,
+  },
+  async ({ name, options, engine }, t) => {
+    const { flags, oldest, root = /^main thread;main;make;malloc$/ } = BUILDS[name];
+    const app = await build("threads.c", { flags: [...flags, ...AS_MODULE], oldest, options });
+    checkThreads((await runIn(t, engine, app)).profile, 2000, root);
+  },
+);
 
-test("Wasm Workers share the profile", async (t) => {
-  const app = await build("wasm_workers.c", { flags: ["-O2", "-sWASM_WORKERS", ...AS_MODULE] });
-  await inEveryEngine(t, browsers, app, {}, ({ profile }) => {
+testVariants(
+  "Wasm Workers share the profile",
+  { options: DEFAULT_AND_VERIFY, engine: JS_ENGINES },
+  async ({ options, engine }, t) => {
+    const flags = ["-O2", "-sWASM_WORKERS", ...AS_MODULE];
+    const { profile } = await runIn(t, engine, await build("wasm_workers.c", { flags, options }));
     assert.notEqual(profile.stackOf(1000), profile.stackOf(1001));
     assert.match(profile.stackOf(1001), /^thread \d;work;malloc$/);
     assert.equal(profile.under(/calloc$/), 0);
+    assert.equal(profile.under(/;main;calloc$/, "total-bytes"), 2 * 555);
     assert.equal(profile.under(/work;malloc$/, "total-blocks"), 2 * 2001);
-  });
-});
+  },
+);
 
-for (const allocator of ["dlmalloc", "emmalloc", "mimalloc"]) {
-  test(`snapshots taken while threads allocate add up: ${allocator}`, async () => {
+testVariants(
+  "snapshots taken while threads allocate add up",
+  { allocator: ALLOCATORS },
+  async ({ allocator }) => {
     const flags = [
       ...PTHREADS,
       `-sMALLOC=${allocator}`,
@@ -57,9 +72,7 @@ for (const allocator of ["dlmalloc", "emmalloc", "mimalloc"]) {
       "-sINITIAL_MEMORY=128MB",
       "-sEXIT_RUNTIME",
     ];
-    const { stdout, profile, counters } = await buildAndRun("threads.c", { flags, options: "" }, [
-      "snapshots",
-    ]);
+    const { stdout, profile, counters } = await buildAndRun("threads.c", { flags }, ["snapshots"]);
     checkThreads(profile, 200_000, /^main thread;main;make;malloc$/);
     assert.equal(counters.misuses, 0);
     const snapshots = stdout
@@ -67,23 +80,28 @@ for (const allocator of ["dlmalloc", "emmalloc", "mimalloc"]) {
       .slice(0, -1)
       .map((text) => new Profile(Buffer.from(text)));
     assert.ok(snapshots.length > 1);
+    assert.ok(snapshots[0].under(/produce;realloc$/, "total-blocks") < 3 * 200_000);
     for (const snapshot of snapshots) {
       const ofRealloc = (metric) => snapshot.under(/produce;realloc$/, metric);
       assert.equal(ofRealloc("live-bytes"), 48 * ofRealloc("live-blocks"));
       assert.equal(ofRealloc("total-bytes"), 48 * ofRealloc("total-blocks"));
+      assert.ok(ofRealloc("total-blocks") > 200_000 / 2);
       assert.ok(ofRealloc("live-blocks") <= 64 + 4);
       assert.ok(snapshot.total("peak-bytes") >= snapshot.total());
     }
-  });
-}
+  },
+);
 
-test("threads go on when the budget has no room for them", async () => {
-  for (const budget of ["0", "80KB", "200KB"]) {
+testVariants(
+  "threads go on when the budget has no room for them",
+  { options: { test: ["budget=200KB"], matrix: ["budget=0", "budget=80KB"] } },
+  async ({ options }) => {
     const flags = [...PTHREADS, "-sEXIT_RUNTIME"];
-    const { counters } = await buildAndRun("threads.c", { flags, options: `budget=${budget}` });
+    const { counters, stderr } = await runUnchecked(await build("threads.c", { flags, options }));
     assert.ok(counters.totalTimesMallocCalled + counters.untrackedBlocks >= 2 * 3 * 2000 + 4);
-  }
-});
+    assert.match(stderr, /table budget has (run out|no room)/);
+  },
+);
 
 test("a worker that is terminated inside the profiler does not hang the others", async () => {
   const app = await build("terminated.c", {

@@ -1,12 +1,20 @@
+// The JavaScript frames of a stack.
 import assert from "node:assert/strict";
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
-import { test } from "node:test";
-import { build, newFolder, PROGRAMS, run, succeed } from "../../helpers/build.js";
-import { AS_MODULE, useBrowsers } from "../../helpers/engines.js";
+import { libraryApp } from "../../helpers/apps.js";
+import { browserNamed } from "../../helpers/browsers.js";
+import {
+  AS_MODULE,
+  assertStackMode,
+  build,
+  newFolder,
+  PROGRAMS,
+  run,
+  succeed,
+} from "../../helpers/build.js";
 import { exportFrom, openPage, writePage } from "../../helpers/pages.js";
 import { Profile, placeOf } from "../../helpers/profile.js";
-
-const browsers = useBrowsers();
+import { DEFAULT_AND_VERIFY, test, testVariants } from "../../helpers/variants.js";
 
 const BINDINGS = [
   ...AS_MODULE,
@@ -16,12 +24,12 @@ const BINDINGS = [
   "-sEXPORTED_RUNTIME_METHODS=ccall",
 ];
 
-// The JS frames of the stack that holds `bytes`, from the driver's own function down.
+// The JS frames of the stack that holds `bytes`, from the driver's own function inwards.
 function scriptsOf(profile, bytes) {
   const [stack] = [...profile.wholeStacks()].find((entry) => entry[1] === bytes);
   const names = stack.split(";");
-  const below = names.slice(names.findLastIndex((name) => /drive \(/.test(name)) + 1);
-  return below
+  const inner = names.slice(names.findLastIndex((name) => /drive \(/.test(name)) + 1);
+  return inner
     .filter((name) => /:\d+\)$/.test(name))
     .map((name) => name.replace(/^.*\/(?=\w+ \()/, ""));
 }
@@ -47,70 +55,81 @@ function checkBindings(profile, at = (marker) => placeOf("bindings_driver.js", m
   assert.deepEqual(names(7003), ["EM_ASM"]);
 }
 
-for (const [flags, stacks] of [
-  [["-O0"], "verify"],
-  [["-O2"], "engine"],
-  [["-O3", "-fexceptions"], "verify"],
-]) {
-  test(`JS callers, without the runtime's frames: ${flags.join(" ")} stacks=${stacks}`, async (t) => {
-    const app = await build("bindings.cpp", {
-      flags: [...flags, ...BINDINGS],
-      options: `stacks=${stacks}`,
-    });
+// Each takes the linked app and Node's test context, runs bindings_driver.js, and checks the profile.
+const HOSTS = {
+  async Node(app) {
+    const script = `${app.folder}/main.js`;
+    writeFileSync(script, 'require("./bindings_driver.js"); drive(require("./app.js"));');
+    checkBindings((await run({ ...app, script })).profile);
+  },
+  async "Node, bundled into one file"(app) {
+    const script = `${app.folder}/bundle.js`;
     const driver = readFileSync(`${PROGRAMS}/bindings_driver.js`, "utf8");
-    copyFileSync(`${PROGRAMS}/bindings_driver.js`, `${app.folder}/bindings_driver.js`);
+    writeFileSync(script, `${driver}\n${readFileSync(app.script, "utf8")}\ndrive(create);`);
+    const at = (marker) =>
+      placeOf("bindings_driver.js", marker).replace("bindings_driver", "bundle");
+    checkBindings((await run({ ...app, script })).profile, at);
+  },
+  Chromium: (app, t) => checkInPage("Chromium", app, t),
+  Firefox: (app, t) => checkInPage("Firefox", app, t),
+};
 
-    await t.test("Node", async () => {
-      const script = `${app.folder}/main.js`;
-      writeFileSync(script, 'require("./bindings_driver.js"); drive(require("./app.js"));');
-      checkBindings((await run({ ...app, script })).profile);
-    });
-    await t.test("Node, bundled into one file", async () => {
-      const script = `${app.folder}/bundle.js`;
-      writeFileSync(script, `${driver}\n${readFileSync(app.script, "utf8")}\ndrive(create);`);
-      const at = (marker) =>
-        placeOf("bindings_driver.js", marker).replace("bindings_driver", "bundle");
-      checkBindings((await run({ ...app, script })).profile, at);
-    });
-    writePage(app, '<script src="bindings_driver.js"></script><script src="app.js"></script>');
-    for (const [name, browser] of Object.entries(browsers)) {
-      await t.test(name, async (t) => {
-        const { page } = await openPage(t, browser, app.folder);
-        await page.evaluate("drive(create).then((app) => { globalThis.kept = app; })");
-        checkBindings(new Profile(await exportFrom(page)));
-      });
-    }
-  });
+async function checkInPage(browser, app, t) {
+  writePage(app, '<script src="bindings_driver.js"></script><script src="app.js"></script>');
+  const { page } = await openPage(t, await browserNamed(browser), app.folder);
+  await page.evaluate("drive(create).then((app) => { globalThis.kept = app; })");
+  checkBindings(new Profile(await exportFrom(page)));
+  assertStackMode(JSON.parse(await page.evaluate("getSnapshotJson()")), app.stacks);
 }
 
-test("a WebIDL object that is never destroyed names its JS line", async () => {
-  const folder = newFolder();
-  const root = (await succeed("em-config", ["EMSCRIPTEN_ROOT"])).stdout.trim();
-  await succeed("python3", [
-    `${root}/tools/webidl_binder.py`,
-    `${PROGRAMS}/particle.idl`,
-    `${folder}/glue`,
-  ]);
-  const flags = ["-O2", ...AS_MODULE, `-I${folder}`, `--post-js=${folder}/glue.js`];
-  const app = await build("particle.cpp", { flags, folder });
-  const { profile } = await run({ folder, script: `${PROGRAMS}/particle_driver.cjs` }, [
-    app.script,
-  ]);
-  const [[stack, bytes]] = profile.wholeStacks();
-  assert.equal(bytes, 60 * 48);
-  assert.ok(
-    stack.includes(`drawFrame (${placeOf("particle_driver.cjs", "never destroyed")})`),
-    stack,
+for (const axes of [
+  { flags: { test: ["-O2"], matrix: ["-O0", "-O3 -fexceptions"] }, options: DEFAULT_AND_VERIFY },
+  { flags: { test: ["-O2"] }, options: { matrix: ["stacks=engine"] } },
+]) {
+  const host = { test: ["Node", "Node, bundled into one file", "Chromium"], matrix: ["Firefox"] };
+  testVariants(
+    "JS callers, without the runtime's frames",
+    { ...axes, host },
+    async ({ flags, options, host }, t) => {
+      const app = await build("bindings.cpp", {
+        flags: [...flags.split(" "), ...BINDINGS],
+        options,
+      });
+      copyFileSync(`${PROGRAMS}/bindings_driver.js`, `${app.folder}/bindings_driver.js`);
+      await HOSTS[host](app, t);
+    },
   );
-});
+}
+
+testVariants(
+  "a WebIDL object that is never destroyed names its JS line",
+  { options: DEFAULT_AND_VERIFY },
+  async ({ options }) => {
+    const folder = newFolder();
+    const root = (await succeed("em-config", ["EMSCRIPTEN_ROOT"])).stdout.trim();
+    await succeed("python3", [
+      `${root}/tools/webidl_binder.py`,
+      `${PROGRAMS}/particle.idl`,
+      `${folder}/glue`,
+    ]);
+    const flags = ["-O2", ...AS_MODULE, `-I${folder}`, `--post-js=${folder}/glue.js`];
+    const app = await build("particle.cpp", { flags, folder, options });
+    const { profile } = await run({ ...app, script: `${PROGRAMS}/particle_driver.cjs` }, [
+      app.script,
+    ]);
+    const [[stack, bytes]] = profile.wholeStacks();
+    assert.equal(bytes, 60 * 48);
+    assert.ok(
+      stack.includes(`drawFrame (${placeOf("particle_driver.cjs", "never destroyed")})`),
+      stack,
+    );
+  },
+);
 
 test("an entry costs one capture at most, and fewer or none on request", async () => {
   const runWith = async (callers) => {
-    const app = await build("library.c", {
-      flags: ["-O2", ...AS_MODULE],
-      options: `callers=${callers}`,
-    });
-    const driver = { folder: app.folder, script: `${PROGRAMS}/entries.cjs` };
+    const app = await libraryApp(`callers=${callers}`);
+    const driver = { ...app, script: `${PROGRAMS}/entries.cjs` };
     const { stdout, profile } = await run(driver, [app.script]);
     assert.deepEqual([...profile.stacks()], [["leak_many;make;malloc", 5000 * 3 * 30]]);
     const lines = ["// even", "// odd"].map((marker) => `main (${placeOf("entries.cjs", marker)})`);
@@ -132,10 +151,12 @@ test("an entry costs one capture at most, and fewer or none on request", async (
   assert.deepEqual([...none.profile.wholeStacks().keys()], ["leak_many;make;malloc"]);
 });
 
-for (const options of ["callers=all", "callers=none", "callers=none:stacks=verify"]) {
-  test(`malloc can be a whole stack: ${options}`, async () => {
+testVariants(
+  "malloc can be a whole stack",
+  { options: { test: ["callers=all", "callers=none"], matrix: ["callers=none:stacks=verify"] } },
+  async ({ options }) => {
     const flags = ["-O1", "-sEXPORTED_FUNCTIONS=_malloc", `--pre-js=${PROGRAMS}/bare_mallocs.js`];
     const { profile } = await run(await build("library.c", { flags, options }));
     assert.deepEqual(profile.wholeStacks(), new Map([["malloc", 10 * 100]]));
-  });
-}
+  },
+);

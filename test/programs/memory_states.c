@@ -1,4 +1,4 @@
-// space STORY: leaves the memory in some state, for the accounts to explain.
+// memory_states STATE: leaves the memory in some state, for the accounts to explain.
 #include <emscripten/heap.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,14 +44,14 @@ FRAME static void two_allocators(void) {
 }
 
 int main(int argc, char **argv) {
-  const char *story = argv[argc - 1];
+  const char *state = argv[argc - 1];
   keep(table);
   keep((void *)blocks);
-  if (strcmp(story, "high-water") == 0) {
+  if (strcmp(state, "high-water") == 0) {
     high_water();
-  } else if (strcmp(story, "fragment") == 0) {
+  } else if (strcmp(state, "fragment") == 0) {
     fragment();
-  } else if (strcmp(story, "sbrk") == 0) {
+  } else if (strcmp(state, "sbrk") == 0) {
     two_allocators();
   } else {
     *emscripten_get_sbrk_ptr() += 4096;

@@ -1,3 +1,4 @@
+// Linked with same_bodies.c, which has a static `helper` too.
 #include <stdlib.h>
 
 #include "keep.h"

@@ -1,0 +1,41 @@
+// Other tests rely on stacks=verify to find a wrong stamp. These show that it does.
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { test } from "node:test";
+import { build, run, runUnchecked } from "../../helpers/build.js";
+
+// `i32.const 4660`, the size that both functions of two_stamps.c ask for.
+const SIZE = Buffer.from([0x41, 0xb4, 0x24]);
+
+/** Gives `first` the stamp of `second`. Their code differs in nothing else. */
+function spoilStamp(app) {
+  const wasm = readFileSync(app.wasm);
+  const first = wasm.indexOf(SIZE);
+  const second = wasm.indexOf(SIZE, first + 1);
+  assert.ok(first > 0 && second > 0 && second - first < 100, "the two functions were not found");
+  // The stamp is stored between that argument and the call of malloc.
+  const offset = wasm.subarray(first, second).findIndex((byte, i) => byte !== wasm[second + i]);
+  wasm[first + offset] = wasm[second + offset];
+  writeFileSync(app.wasm, wasm);
+}
+
+test("stacks=verify counts each allocation under a wrong stamp, and warns once", async () => {
+  const app = await build("two_stamps.c", { options: "stacks=verify" });
+  const right = await run(app);
+  assert.equal(right.profile.stackOf(3 * 4660), "main;first;malloc");
+  assert.doesNotMatch(right.stderr, /A stamped stack differs/);
+
+  spoilStamp(app);
+  const { counters, stderr } = await runUnchecked(app);
+  assert.equal(counters.stackMismatches, 3);
+  assert.equal(stderr.match(/A stamped stack differs/g).length, 1);
+  await assert.rejects(run(app), /stamps and the JS engine disagree/);
+});
+
+test("the default build takes a wrong stamp on trust, and counts no mismatch", async () => {
+  const app = await build("two_stamps.c");
+  spoilStamp(app);
+  const { profile, counters } = await run(app);
+  assert.deepEqual([...profile.stacks()], [["main;second;malloc", 4 * 4660]]);
+  assert.equal(counters.stackMismatches, 0);
+});
