@@ -11,14 +11,15 @@ PORT ?= 8080
 all: tool sample
 
 # dist/ is the part of the package that is not source. scripts/build makes each of its parts.
-DIST := dist/definitions.js dist/bridge.js dist/report.js dist/rewriter.cjs dist/analyzer.wasm
+DIST := dist/definitions.js dist/bridge.js dist/report.js dist/rewriter.cjs dist/analyzer.wasm \
+	dist/sql-wasm.cjs
 BUILD_SCRIPTS := $(wildcard scripts/build/*) src/sources.json
 # A folder changes when a file is added to it or removed from it, so the folders are listed too.
 files_in = $(shell find $(1) -name __pycache__ -prune -o -print)
 C_FILES := $(call files_in,include $(filter-out src/port,$(wildcard src/*)))
 build_part = @scripts/setup.sh emcc packages && node scripts/build/main.js $(basename $(notdir $@))
 
-tool: $(DIST)
+tool: $(DIST) dist/licenses.txt
 
 dist/definitions.js: $(filter %.h,$(C_FILES)) $(BUILD_SCRIPTS)
 	$(build_part)
@@ -33,6 +34,13 @@ dist/rewriter.cjs: $(filter-out $(foreach f,runtime recording export import anal
 	$(build_part)
 
 dist/analyzer.wasm: $(filter-out $(foreach f,runtime instrument symbolize,src/$(f)%),$(C_FILES)) $(BUILD_SCRIPTS)
+	$(build_part)
+
+dist/sql-wasm.cjs: package-lock.json
+	$(build_part)
+
+# It comes last, because js/install/check.js takes it as the sign of a finished build.
+dist/licenses.txt: package-lock.json $(BUILD_SCRIPTS) | $(DIST)
 	$(build_part)
 
 sample: build/sample/darkroom.js

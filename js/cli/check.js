@@ -44,10 +44,9 @@ function run(path, options) {
   }
 }
 
-/** @param {import("commander").Command} program */
-export function addCheckCommand(program) {
-  const command = program
-    .command("check")
+/** @param {import("commander").Command} command */
+export function define(command) {
+  command
     .summary("fail when a recording leaks or is over a limit")
     .description(
       "Fails, with status 1, when a recording leaks or is over a limit. With no limit and no baseline, it is --max-growth 0.",

@@ -163,10 +163,9 @@ function diff(first, second, options) {
   else showSurvivors(after, from, to, options);
 }
 
-/** @param {import("commander").Command} program */
-export function addDiffCommand(program) {
-  const command = program
-    .command("diff")
+/** @param {import("commander").Command} command */
+export function define(command) {
+  command
     .description("show what changed between two files, or between two marks of one")
     .argument("<before>", "a recording, or a file from the hotkey")
     .argument("[after]", "another, perhaps from another build")

@@ -26,10 +26,9 @@ function exportFile(file, { out, metric = METRICS[0], at, ...filter }) {
   );
 }
 
-/** @param {import("commander").Command} program */
-export function addExportCommand(program) {
-  const command = program
-    .command("export")
+/** @param {import("commander").Command} command */
+export function define(command) {
+  command
     .description("write a snapshot, or all of them, for another viewer")
     .argument("<file>", "a recording, or a file from the hotkey")
     .requiredOption(

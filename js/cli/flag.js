@@ -53,10 +53,9 @@ function describeOptions() {
   return `\nLink options, with their defaults:\n${rows.join("\n")}\n`;
 }
 
-/** @param {import("commander").Command} program */
-export function addFlagCommand(program) {
-  program
-    .command("flag")
+/** @param {import("commander").Command} command */
+export function define(command) {
+  command
     .description("print the emcc link flag")
     .argument("[option=value...]", "link options")
     .addHelpText("after", describeOptions())

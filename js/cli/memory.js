@@ -132,10 +132,9 @@ function memory(path, options) {
   }
 }
 
-/** @param {import("commander").Command} program */
-export function addMemoryCommand(program) {
-  const command = program
-    .command("memory")
+/** @param {import("commander").Command} command */
+export function define(command) {
+  command
     .summary("account for every byte of the linear memory")
     .description(
       "Accounts for the linear memory, and says whether its size is a leak, a high-water mark or fragmentation.",

@@ -40,10 +40,9 @@ export function addSourceOptions(command) {
     .option("--no-sources", "put no source code into the report");
 }
 
-/** @param {import("commander").Command} program */
-export function addReportCommand(program) {
-  const command = program
-    .command("report")
+/** @param {import("commander").Command} command */
+export function define(command) {
+  command
     .description("write a report: one page that opens offline")
     .argument("<file>", "a recording, or a file from the hotkey")
     .requiredOption("--out <file>", "ends in .html")

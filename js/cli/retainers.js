@@ -70,10 +70,9 @@ function retainers(path, options) {
   printGroups("Unreachable", lost, lostCount, options.depth);
 }
 
-/** @param {import("commander").Command} program */
-export function addRetainersCommand(program) {
-  const command = program
-    .command("retainers")
+/** @param {import("commander").Command} command */
+export function define(command) {
+  command
     .description("show what keeps the most alive, and the path from a root to it")
     .argument("<file>", "a recording with a heap graph, as from `emheap run`")
     .addOption(atOption())

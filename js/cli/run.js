@@ -108,10 +108,9 @@ async function run(target, parameters, options) {
   return status;
 }
 
-/** @param {import("commander").Command} program */
-export function addRunCommand(program) {
-  const command = program
-    .command("run")
+/** @param {import("commander").Command} command */
+export function define(command) {
+  command
     .summary("record an app, headless")
     .description(
       "Records an app, headless. Without a scenario, a Node program runs to its end, and a page until its heap has been still for a second.",

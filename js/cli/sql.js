@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { printable } from "../analysis/describe.js";
 import { InputError } from "../analysis/errors.js";
 import { openFiles } from "../analysis/open.js";
@@ -68,7 +69,8 @@ async function sql(path, query, options) {
   const [file] = openFiles(path);
   ProfileFile.checkFilter(options, [file]);
   const snapshot = file.find(options.at);
-  const { default: initSqlJs } = await import("sql.js");
+  /** @type {import("sql.js").InitSqlJsStatic} */
+  const initSqlJs = createRequire(import.meta.url)("../../dist/sql-wasm.cjs");
   const database = new (await initSqlJs()).Database();
   fill(database, query, {
     file,
@@ -91,14 +93,13 @@ async function sql(path, query, options) {
   );
 }
 
-/** @param {import("commander").Command} program */
-export function addSqlCommand(program) {
+/** @param {import("commander").Command} command */
+export function define(command) {
   const tables = Object.entries(TABLES).map(
     ([name, { columns }]) =>
       `  ${name} (${columns.map((column) => column.split(" ")[0]).join(", ")})`,
   );
-  const command = program
-    .command("sql")
+  command
     .description("query a recording with SQLite")
     .argument("<file>", "a recording, or a file from the hotkey")
     .argument("<query>", "SQL")

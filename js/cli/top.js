@@ -54,10 +54,9 @@ function top(path, options) {
   print.printStacks([options.metric, ...others, "share"], stacks, gains.count, options.depth);
 }
 
-/** @param {import("commander").Command} program */
-export function addTopCommand(program) {
-  const command = program
-    .command("top")
+/** @param {import("commander").Command} command */
+export function define(command) {
+  command
     .description("show the stacks that hold the most")
     .argument("<file>", "a recording, or a file from the hotkey")
     .addOption(metricOption())

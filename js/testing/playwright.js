@@ -1,104 +1,12 @@
-// import { expectNoLeak } from "emheap/playwright". index.d.ts has the options.
-import { mkdirSync, writeFileSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
-import { check, FEWEST_CYCLES } from "../analysis/check.js";
-import { DEFAULT_DEPTH, describeGuilty } from "../analysis/describe.js";
-import { newAnalyzer, readSuppressions } from "../analysis/open.js";
-import { ProfileFile } from "../analysis/profile-file.js";
-import { parseSize } from "../analysis/sizes.js";
-import { parseSuppressions } from "../analysis/suppressions.js";
-import { collectAndMark, findAgents, NOT_COLLECTED, NOT_LINKED } from "../session/driver.js";
+// The entry point "emheap/playwright". playwright.d.ts describes it for users.
+import { exitUnlessInstalled } from "../install/check.js";
 
-const STACKS_SHOWN = 5;
-const LOADING_PATIENCE_MS = 5000;
-
-/** @param {import("@playwright/test").Page} page */
-async function findLines(page) {
-  for (const since = Date.now(); ; await sleep(100)) {
-    const { lines, isLinked } = await findAgents(page, {});
-    if (lines.length > 0) return lines;
-    if (page.isClosed() || (!isLinked && Date.now() - since > LOADING_PATIENCE_MS))
-      throw new Error(`${page.url()} ${NOT_LINKED}`);
-  }
-}
-
-/** Outside Playwright's own runner there is no test. */
-async function runningTest() {
-  try {
-    return (await import("@playwright/test")).test.info();
-  } catch {
-    return undefined;
-  }
-}
+exitUnlessInstalled();
 
 /**
- * @param {import("@playwright/test").TestInfo} testInfo
- * @param {Buffer} recording
+ * The import is not at the top level, because a module that awaits there cannot be `require`d.
+ * @type {typeof import("./playwright.d.ts").expectNoLeak}
  */
-async function attach(testInfo, recording) {
-  const count = testInfo.attachments.filter(({ name }) => name.endsWith(".emheap")).length;
-  const name = count > 0 ? `heap-${count + 1}.emheap` : "heap.emheap";
-  mkdirSync(testInfo.outputDir, { recursive: true });
-  writeFileSync(testInfo.outputPath(name), recording);
-  await testInfo.attach(name, { path: testInfo.outputPath(name) });
-}
-
-/** @type {typeof import("./playwright.d.ts").expectNoLeak} */
-export async function expectNoLeak(page, action, options = {}) {
-  const { cycles = 10, warmup = 1, suppressions = [] } = options;
-  if (
-    !(
-      Number.isInteger(cycles) &&
-      cycles >= FEWEST_CYCLES &&
-      Number.isInteger(warmup) &&
-      warmup >= 0
-    )
-  ) {
-    throw new RangeError(
-      `cycles must be a whole number of ${FEWEST_CYCLES} or more, and warmup one of 0 or more.`,
-    );
-  }
-  const maxGrowth = parseSize(options.maxGrowth ?? 0, "maxGrowth");
-  const filter = {
-    suppressions:
-      typeof suppressions === "string"
-        ? readSuppressions(suppressions)
-        : parseSuppressions(suppressions.join("\n"), "suppressions"),
-  };
-  const testInfo = options.testInfo ?? (await runningTest());
-
-  const lines = await findLines(page);
-  let collected = true;
-  for (let cycle = 0; cycle <= warmup + cycles; cycle++) {
-    if (cycle > 0) await action(cycle);
-    collected =
-      (await collectAndMark(lines, cycle > 0 ? "cycle" : "cycles-start", () => page.requestGC())) &&
-      collected;
-  }
-
-  const verdicts = [];
-  for (const text of (await Promise.all(lines.map((line) => line("recordings")))).flat()) {
-    const recording = Buffer.from(text, "base64");
-    if (testInfo) await attach(testInfo, recording);
-    const file = new ProfileFile(newAnalyzer(), "the page's recording", recording);
-    verdicts.push(check(file, filter, { maxGrowth, warmup, limit: STACKS_SHOWN }));
-  }
-  if (verdicts.length === 0)
-    throw new Error("The action left the page, and its heap with it. It must stay on the page.");
-  const warnings = [
-    ...(collected ? [] : [NOT_COLLECTED]),
-    ...verdicts.flatMap((verdict) => verdict.warnings),
-  ];
-  for (const warning of warnings) console.warn(`emheap: warning: ${warning}`);
-  const checks = verdicts.flatMap((verdict) => verdict.checks);
-  const failures = checks
-    .filter(({ passed }) => !passed)
-    .flatMap((failed) => [failed.message, ...describeGuilty(failed, DEFAULT_DEPTH)]);
-  if (failures.length > 0) throw new Error([...failures, ...warnings].join("\n"));
-  return {
-    bytesPerCycle: checks
-      .filter(({ name }) => name === "growth")
-      .reduce((sum, { value }) => sum + value, 0),
-    warnings,
-  };
+export async function expectNoLeak(page, action, options) {
+  return (await import("./expect-no-leak.js")).expectNoLeak(page, action, options);
 }

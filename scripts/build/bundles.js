@@ -1,28 +1,55 @@
-// Bundles the JavaScript that ships as single files, so that users need no bundler.
+// Puts into dist/ the JavaScript that ships ready-made, so that users install neither a bundler nor
+// the packages that it comes from.
+import { copyFile } from "node:fs/promises";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { DIST, ROOT } from "./sources.js";
 
 /** @type {import("esbuild").BuildOptions} */
-const COMMON = { bundle: true, minify: true, format: "esm", target: "es2022" };
+const COMMON = { absWorkingDir: ROOT, bundle: true, minify: true, format: "esm", target: "es2022" };
 
-/** The bridge goes into the app's own script, so it keeps its names and its strict mode to itself. */
-export function bundleBridge() {
-  return build({
-    ...COMMON,
-    entryPoints: [join(ROOT, "js/bridge/main.js")],
-    outfile: join(DIST, "bridge.js"),
-    banner: { js: ';(()=>{"use strict";' },
-    footer: { js: "})();" },
-  });
-}
+// The bridge goes into the app's own script, so it keeps its names and its strict mode to itself.
+/** @type {import("esbuild").BuildOptions} */
+const BRIDGE = {
+  ...COMMON,
+  entryPoints: ["js/bridge/main.js"],
+  outfile: join(DIST, "bridge.js"),
+  banner: { js: ';(()=>{"use strict";' },
+  footer: { js: "})();" },
+};
+
+/** @type {import("esbuild").BuildOptions} */
+const REPORT = {
+  ...COMMON,
+  entryPoints: ["js/report/main.tsx"],
+  outfile: join(DIST, "report.js"),
+  tsconfigRaw: { compilerOptions: { jsx: "react-jsx", jsxImportSource: "preact" } },
+};
+
+// The sql.js package holds a dozen builds of SQLite, and `emheap sql` uses one. Its loader is
+// CommonJS, which in this package takes the extension .cjs.
+const SQL_JS_FILES = {
+  "sql-wasm.wasm": "node_modules/sql.js/dist/sql-wasm.wasm",
+  "sql-wasm.cjs": "node_modules/sql.js/dist/sql-wasm.js",
+};
+
+export const bundleBridge = () => build(BRIDGE);
 
 /** Writes report.js and report.css. */
-export function bundleReport() {
-  return build({
-    ...COMMON,
-    entryPoints: [join(ROOT, "js/report/main.tsx")],
-    outfile: join(DIST, "report.js"),
-    tsconfigRaw: { compilerOptions: { jsx: "react-jsx", jsxImportSource: "preact" } },
-  });
+export const bundleReport = () => build(REPORT);
+
+export async function copySqlJs() {
+  for (const [name, source] of Object.entries(SQL_JS_FILES))
+    await copyFile(join(ROOT, source), join(DIST, name));
+}
+
+/** Every file that is bundled or copied, as a path from the checkout's root. */
+export async function listInputs() {
+  const bundles = await Promise.all(
+    [BRIDGE, REPORT].map((options) => build({ ...options, write: false, metafile: true })),
+  );
+  return [
+    ...bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+    ...Object.values(SQL_JS_FILES),
+  ];
 }

@@ -3,13 +3,15 @@
 //
 //     node scripts/build/main.js [PART...]
 import { mkdirSync } from "node:fs";
-import { bundleBridge, bundleReport } from "./bundles.js";
+import { bundleBridge, bundleReport, copySqlJs } from "./bundles.js";
 import { buildDefinitions } from "./definitions.js";
+import { collectLicenses } from "./licenses.js";
 import { DIST } from "./sources.js";
 import { buildAnalyzer, buildRewriter } from "./wasm.js";
 
 /**
- * The definitions come first, because the bundles import them.
+ * The definitions come first, because the bundles import them. The licences come last, because
+ * js/install/check.js takes them as the sign of a finished build.
  * @type {Record<string, () => Promise<unknown>>}
  */
 const PARTS = {
@@ -18,6 +20,8 @@ const PARTS = {
   report: bundleReport,
   rewriter: buildRewriter,
   analyzer: buildAnalyzer,
+  "sql-wasm": copySqlJs,
+  licenses: collectLicenses,
 };
 
 mkdirSync(DIST, { recursive: true });
