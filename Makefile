@@ -11,7 +11,7 @@ PORT ?= 8080
 all: tool sample
 
 # dist/ is the part of the package that is not source. scripts/build makes each of its parts.
-DIST := dist/definitions.js dist/bridge.js dist/report.js dist/rewriter.cjs dist/analyzer.wasm \
+DIST := dist/definitions.js dist/formats.js dist/bridge.js dist/report.js dist/rewriter.cjs dist/analyzer.wasm \
 	dist/sql-wasm.cjs
 BUILD_SCRIPTS := $(wildcard scripts/build/*) src/sources.json
 # A folder changes when a file is added to it or removed from it, so the folders are listed too.
@@ -24,10 +24,13 @@ tool: $(DIST) dist/licenses.txt
 dist/definitions.js: $(filter %.h,$(C_FILES)) $(BUILD_SCRIPTS)
 	$(build_part)
 
+dist/formats.js: src/export/format_table.h $(BUILD_SCRIPTS)
+	$(build_part)
+
 dist/bridge.js: dist/definitions.js $(call files_in,js/bridge)
 	$(build_part)
 
-dist/report.js: dist/definitions.js $(call files_in,js/report js/analysis js/bridge) package-lock.json
+dist/report.js: dist/definitions.js dist/formats.js $(call files_in,js/report js/analysis js/bridge) package-lock.json
 	$(build_part)
 
 dist/rewriter.cjs: $(filter-out $(foreach f,runtime recording export import analyze query,src/$(f)%),$(C_FILES)) $(BUILD_SCRIPTS)
@@ -98,7 +101,7 @@ export C_AND_CPP_FILES := $(sort $(shell find include src examples sample-app te
 compile_commands.json:
 	@scripts/setup.sh emcc && node scripts/compile-commands.js $(filter-out %.h,$(C_AND_CPP_FILES))
 
-lint: dist/definitions.js compile_commands.json
+lint: dist/definitions.js dist/formats.js compile_commands.json
 	@scripts/setup.sh emcc packages linters && scripts/lint.sh
 
 format:

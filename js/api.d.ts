@@ -1,7 +1,7 @@
 // The types of the API at `Module.emheap`: import type { Emheap } from "emheap";
 
-export type Format =
-  "speedscope" | "perfview" | "pprof" | "collapsed" | "perfetto" | "heapsnapshot" | "recording";
+/** The name of an export format, such as "speedscope". */
+export type Format = import("../dist/formats.js").Format;
 
 export interface Emheap {
   /** A download in a page, or a file in Node's working folder. Returns its name. */

@@ -1,7 +1,16 @@
+import { FORMATS } from "../../dist/formats.js";
 import { openFiles, refuseToReplace, writeOutput } from "../analysis/open.js";
 import { METRICS, ProfileFile } from "../analysis/profile-file.js";
 import { addExamples, addFilterOptions, atOption, metricOption } from "./options.js";
 import { printWarnings } from "./print.js";
+
+const EXTENSIONS = FORMATS.map(({ extensions }) => extensions[0]);
+
+/** @param {string} path */
+const needsGraph = (path) =>
+  FORMATS.filter(({ needs }) => needs === "GRAPH")
+    .flatMap(({ extensions }) => extensions)
+    .some((extension) => path.toLowerCase().endsWith(extension.toLowerCase()));
 
 /**
  * @param {ProfileFile} file
@@ -12,10 +21,10 @@ function exportFile(file, { out, metric = METRICS[0], at, ...filter }) {
   const request = {
     ask: "export",
     path: out,
-    view: file.view(
-      (/\.heap(snapshot|timeline)$/i.test(out) ? file.findGraph(at) : file.find(at)).number,
-      { ...filter, allHeaps: true },
-    ),
+    view: file.view((needsGraph(out) ? file.findGraph(at) : file.find(at)).number, {
+      ...filter,
+      allHeaps: true,
+    }),
     metric: file.metricNumber(metric),
     narrowed:
       metric !== METRICS[0] ||
@@ -33,7 +42,7 @@ export function define(command) {
     .argument("<file>", "a recording, or a file from the hotkey")
     .requiredOption(
       "--out <file>",
-      "ends in .speedscope.json, .PerfView.json, .pb, .folded, .pftrace, .heapsnapshot or .emheap",
+      `ends in ${EXTENSIONS.slice(0, -1).join(", ")} or ${EXTENSIONS.at(-1)}`,
     )
     .addOption(metricOption())
     .addOption(atOption())

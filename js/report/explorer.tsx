@@ -1,5 +1,7 @@
 // The tabs, the controls that they share, and the view itself.
+
 import { useMemo } from "preact/hooks";
+import { FORMATS } from "../../dist/formats.js";
 import { joinBytes } from "../bridge/bytes.js";
 import { download, snapshotName } from "../bridge/save.js";
 import { Functions } from "./functions.tsx";
@@ -19,11 +21,10 @@ export const VIEWS = [
   { id: "retainers", title: "Retainers", View: Retainers },
 ];
 
-const FORMATS: Record<string, string> = {
-  speedscope: ".speedscope.json",
-  PerfView: ".PerfView.json",
-  pprof: ".pb",
-};
+// Each title in the export menu, and its format's extension.
+const EXPORTS: Record<string, string> = Object.fromEntries(
+  FORMATS.filter(({ menuTitle }) => menuTitle).map((row) => [row.menuTitle, row.extensions[0]]),
+);
 
 function describeMoment({ file }: Selection, { number, label, timeMs }: Selection["at"]): string {
   const same = label === undefined ? [] : file.marksLabelled(label);
@@ -67,8 +68,8 @@ export function Explorer(props: ViewProps) {
     VIEWS.find((view) => view.id === state.view) ?? VIEWS[0];
   const exportAs = (format: string) =>
     download({
-      name: snapshotName(FORMATS[format]),
-      bytes: joinBytes(selection.export(FORMATS[format])),
+      name: snapshotName(EXPORTS[format]),
+      bytes: joinBytes(selection.export(EXPORTS[format])),
     });
   return (
     <section class="card explorer">
@@ -109,7 +110,7 @@ export function Explorer(props: ViewProps) {
           }}
         >
           <option hidden>Export</option>
-          {Object.keys(FORMATS).map((format) => (
+          {Object.keys(EXPORTS).map((format) => (
             <option key={format}>{format}</option>
           ))}
         </select>

@@ -5,17 +5,19 @@
 import { mkdirSync } from "node:fs";
 import { bundleBridge, bundleReport, copySqlJs } from "./bundles.js";
 import { buildDefinitions } from "./definitions.js";
+import { buildFormats } from "./formats.js";
 import { collectLicenses } from "./licenses.js";
 import { DIST } from "./sources.js";
 import { buildAnalyzer, buildRewriter } from "./wasm.js";
 
 /**
- * The definitions come first, because the bundles import them. The licences come last, because
+ * The definitions and the formats come first, because the bundles import them. The licences come last, because
  * js/install/check.js takes them as the sign of a finished build.
  * @type {Record<string, () => Promise<unknown>>}
  */
 const PARTS = {
   definitions: buildDefinitions,
+  formats: buildFormats,
   bridge: bundleBridge,
   report: bundleReport,
   rewriter: buildRewriter,

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "export/text.h"
+#include "export/labels.h"
 #include "model/stack_callers.h"
 
 enum { ADDED_VERTICES = 3 };

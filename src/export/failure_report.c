@@ -1,6 +1,6 @@
 #include "export/failure_report.h"
 
-#include "export/text.h"
+#include "export/labels.h"
 #include "model/stack_walk.h"
 
 enum { TOP_HOLDERS = 5, MOST_FRAMES = 200 };

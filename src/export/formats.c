@@ -4,20 +4,17 @@
 #include <string.h>
 
 static const emheap_format FORMATS[] = {
-    {"speedscope", ".speedscope.json", emheap_export_speedscope, EMHEAP_NEEDS_NOTHING, NULL},
-    {"perfview", ".PerfView.json", emheap_export_perfview, EMHEAP_NEEDS_NOTHING, NULL},
-    {"pprof", ".pb", emheap_export_pprof, EMHEAP_NEEDS_NOTHING, NULL},
-    {"collapsed", ".folded", emheap_export_collapsed, EMHEAP_NEEDS_NOTHING, NULL},
-    {"perfetto", ".pftrace", emheap_export_perfetto, EMHEAP_NEEDS_HISTORY, NULL},
-    {"heapsnapshot", ".heapsnapshot", emheap_export_heapsnapshot, EMHEAP_NEEDS_GRAPH,
-     ".heaptimeline"},
-    {"recording", ".emheap", emheap_export_recording, EMHEAP_NEEDS_HISTORY, NULL},
+#define FORMAT(name, extension, other_extension, needs, menu_title)                                \
+  {#name, extension, other_extension, EMHEAP_NEEDS_##needs, emheap_export_##name},
+#include "export/format_table.h"
+#undef FORMAT
 };
 
 const emheap_format *emheap_format_at(size_t index) {
   return index < sizeof FORMATS / sizeof *FORMATS ? &FORMATS[index] : NULL;
 }
 
+// Letter case does not matter.
 static bool ends_with(const char *text, const char *ending) {
   size_t size = strlen(text);
   size_t ending_size = strlen(ending);
@@ -46,7 +43,7 @@ const emheap_format *emheap_format_of_path(const char *path) {
   const emheap_format *format = NULL;
   for (size_t i = 0; (format = emheap_format_at(i)); i++) {
     if (ends_with(path, format->extension) ||
-        (format->other_extension && ends_with(path, format->other_extension))) {
+        (*format->other_extension && ends_with(path, format->other_extension))) {
       break;
     }
   }

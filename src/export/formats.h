@@ -1,40 +1,60 @@
-// The export formats. Adding one takes a file with its exporter and a stack in formats.c.
+// The export formats: how to write an exporter, and how to find one by name or by file extension.
+//
+// To add a format, add a row to format_table.h, and a file to this folder that includes this header
+// and defines emheap_export_<name>. Start from a copy of collapsed.c, which is the smallest. These
+// are the parts that exporters are made of:
+//
+//     model/snapshot.h     the stacks and their metrics: merge them, rank them, and add them up
+//     export/labels.h      a whole stack, or one frame, as text
+//     export/text.h        users' names and paths, escaped as the format needs
+//     model/stack_walk.h   the frames of a stack one at a time, from the leaf or from the root
+//     base/writer.h        emheap_put and emheap_put_number write the file
+//
+// Exporters also run inside apps, perhaps when the heap is full. So an exporter calls neither
+// malloc nor printf, and keeps little on the C stack.
 #ifndef EMHEAP_EXPORT_FORMATS_H
 #define EMHEAP_EXPORT_FORMATS_H
 
 #include "base/writer.h"
+#include "export/labels.h"
+#include "export/text.h"
 #include "model/snapshot.h"
+#include "model/stack_walk.h"
 
-// An exporter streams, allocates nothing, and may merge and reorder the snapshot.
+// Writes the whole file, and may merge and reorder the snapshot's stacks. Writes need no checks:
+// after one has failed, `writer->failed` is set and the rest are dropped.
 typedef void emheap_exporter(emheap_writer *writer, emheap_snapshot *snapshot);
 
-emheap_exporter emheap_export_speedscope;
-emheap_exporter emheap_export_perfview;
-emheap_exporter emheap_export_pprof;
-emheap_exporter emheap_export_collapsed;
-emheap_exporter emheap_export_perfetto;
-emheap_exporter emheap_export_heapsnapshot;
-emheap_exporter emheap_export_recording;
+#define FORMAT(name, ...) emheap_exporter emheap_export_##name;
+#include "export/format_table.h"
+#undef FORMAT
 
-// What the snapshot must come with.
-typedef enum { EMHEAP_NEEDS_NOTHING, EMHEAP_NEEDS_HISTORY, EMHEAP_NEEDS_GRAPH } emheap_need;
+// What the caller of an exporter must add to the snapshot.
+typedef enum {
+  EMHEAP_NEEDS_NOTHING,
+  EMHEAP_NEEDS_HISTORY, // its `history`
+  EMHEAP_NEEDS_GRAPH,   // its `graph`
+} emheap_need;
 
+// A row of format_table.h.
 typedef struct {
   const char *name;
   const char *extension;
-  emheap_exporter *export;
-  emheap_need need;
   const char *other_extension;
+  emheap_need need;
+  emheap_exporter *export;
 } emheap_format;
 
-// The first is the default. NULL past the last.
+// The formats in the table's order, and NULL past the last. Format 0 is the default.
 const emheap_format *emheap_format_at(size_t index);
 
-// NULL when there is no such format. Letter case does not matter.
+// The format with this name, in any letter case, or NULL.
 const emheap_format *emheap_format_named(const char *name);
+
+// The format whose extension the path ends in, in any letter case, or NULL.
 const emheap_format *emheap_format_of_path(const char *path);
 
-// "speedscope (.speedscope.json), …", for error messages.
+// Writes "speedscope (.speedscope.json), …", for error messages.
 void emheap_put_format_list(emheap_writer *writer);
 
 #endif

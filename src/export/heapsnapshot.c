@@ -2,11 +2,8 @@
 //
 // The nodes are the top, the holder of what JS may hold, the blocks, and the roots. The strings are
 // two fixed ones, the small offsets, each function's name and file, and the graph's own names.
-#include "export/caveat.h"
 #include "export/formats.h"
-#include "export/text.h"
 #include "model/stack_callers.h"
-#include "model/stack_walk.h"
 #include "recording/graph.h"
 
 enum { NODE_FIELDS = 6, FIRST_BLOCK = 2 };

@@ -1,11 +1,8 @@
 // Perfetto's trace.proto: one heap dump for each snapshot of the recording, as heapprofd writes
 // them. Its counters are cumulative, and each dump carries its own tables, with ids that never
 // change.
-#include "export/caveat.h"
 #include "export/formats.h"
 #include "export/protobuf.h"
-#include "export/text.h"
-#include "model/stack_walk.h"
 #include "recording/format.h"
 
 enum { TRACE_PACKET = 1 };

@@ -1,10 +1,7 @@
 // PerfView's JSON: one metric, stacks leaf first. The samples stand twice. PerfView reads only the
 // list under "StackSource", and sums it in 32-bit floats, so that one is smallest first. Scripts
 // written for Uno's export read the list at the top, and expect the largest first.
-#include "export/caveat.h"
 #include "export/formats.h"
-#include "export/text.h"
-#include "model/stack_walk.h"
 
 // PerfView refuses a file that has a name of more than 8,192 characters.
 static const emheap_text_style NAME = {.escape = emheap_escape_json, .limit = 8160};

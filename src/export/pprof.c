@@ -4,11 +4,8 @@
 // merge the instantiations of a template.
 //
 // Threads are labels. A custom heap has sample types of its own, so it adds nothing to malloc's.
-#include "export/caveat.h"
 #include "export/formats.h"
 #include "export/protobuf.h"
-#include "export/text.h"
-#include "model/stack_walk.h"
 
 enum {
   PROFILE_SAMPLE_TYPE = 1,

@@ -1,10 +1,7 @@
 // speedscope's JSON: one "sampled" profile for each heap and metric, stacks root first and largest
 // first. Two frames with one name would make two stacks in its tables, so each function is written
 // once.
-#include "export/caveat.h"
 #include "export/formats.h"
-#include "export/text.h"
-#include "model/stack_walk.h"
 
 static const emheap_text_style JSON = {.escape = emheap_escape_json};
 
@@ -102,7 +99,7 @@ static void put_profile(emheap_writer *writer, emheap_snapshot *snapshot, uint32
   emheap_put(writer, "{\"type\":\"sampled\",\"name\":\"");
   if (heap > 0) {
     emheap_put_heap_name(writer, snapshot->profile, heap, JSON);
-    emheap_put(writer, ": ");
+    emheap_put(writer, EMHEAP_HEAP_METRIC_SEPARATOR);
   }
   emheap_put(writer, first ? "Native Memory Allocations" : emheap_metric_name(metric));
   emheap_put(writer, "\",\"unit\":\"");

@@ -1,7 +1,6 @@
 #include "export/text.h"
 
-#include <string.h>
-
+// Text may be in the site table, so it is copied out a window at a time.
 enum { WINDOW = 128, LONGEST_CHARACTER = 4 };
 
 const char *emheap_escape_json(char character) {
@@ -78,56 +77,4 @@ void emheap_put_text(emheap_writer *writer, const emheap_frames *frames, emheap_
   if (cut) {
     emheap_put(writer, "\xe2\x80\xa6");
   }
-}
-
-static emheap_text last_part_of(const emheap_frames *frames, emheap_text path) {
-  emheap_text last = path;
-  for (char byte = 0; emheap_frames_read_text(frames, &path, &byte, 1);) {
-    if ((byte == '/' || byte == '\\') && path.size > 0) {
-      last = path;
-    }
-  }
-  return last;
-}
-
-static void put_place(emheap_writer *writer, const emheap_frames *frames, emheap_text file,
-                      uint32_t line, uint32_t column, emheap_text_style style) {
-  emheap_put(writer, " (");
-  emheap_put_text(writer, frames, last_part_of(frames, file), style);
-  emheap_put(writer, ":");
-  emheap_put_number(writer, line);
-  if (column > 0) {
-    emheap_put(writer, ":");
-    emheap_put_number(writer, column);
-  }
-  emheap_put(writer, ")");
-}
-
-void emheap_put_label(emheap_writer *writer, const emheap_frames *frames, uint32_t function,
-                      emheap_text_style style) {
-  emheap_function record = emheap_frames_function(frames, function);
-  bool placed = record.role == EMHEAP_ROLE_SCRIPT && record.file.size > 0;
-  if (placed) {
-    style.limit /= 2;
-  }
-  emheap_put(writer, record.role == EMHEAP_ROLE_HEAP ? "heap " : "");
-  emheap_put_text(writer, frames, record.name, style);
-  if (placed) {
-    put_place(writer, frames, record.file, record.line, record.column, style);
-  }
-}
-
-void emheap_put_line(emheap_writer *writer, const emheap_frames *frames, uint32_t frame,
-                     emheap_text_style style) {
-  emheap_frame record = emheap_frames_frame(frames, frame);
-  if (record.line > 0 && emheap_frames_function(frames, record.function).line == 0) {
-    put_place(writer, frames, record.file, record.line, 0, style);
-  }
-}
-
-void emheap_put_heap_name(emheap_writer *writer, const emheap_profile *profile, uint32_t heap,
-                          emheap_text_style style) {
-  const emheap_frames *frames = &profile->frames;
-  uint32_t function = emheap_frames_frame(frames, profile->heaps[heap].frame).function;
-  emheap_put_text(writer, frames, emheap_frames_function(frames, function).name, style);
 }
