@@ -3,8 +3,9 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { ALIGNMENT = 8, CHUNK_ALIGNMENT = 16, SMALLEST_CHUNK = 64 * 1024 };
+enum { SMALLEST_CHUNK = 64 * 1024 };
 
+// A chunk that starts where the current one ends extends it. Any other replaces it.
 static bool add_chunk(emheap_arena *arena, size_t size) {
   char *chunk = arena->source(size);
   if (!chunk) {
@@ -22,11 +23,11 @@ static bool add_chunk(emheap_arena *arena, size_t size) {
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 static size_t larger(size_t a, size_t b) { return a > b ? a : b; }
 
-// Wasm Workers need the program break to stay a multiple of 16.
-static size_t round_down(size_t size) { return size & ~(size_t)(CHUNK_ALIGNMENT - 1); }
+static size_t round_down(size_t size) { return size & ~(size_t)(EMHEAP_CHUNK_GRANULE - 1); }
 
+// Adds a chunk of at least `needed` bytes, asking for half as much each time the source refuses.
 static bool grow(emheap_arena *arena, size_t needed) {
-  needed = round_down(needed + CHUNK_ALIGNMENT - 1);
+  needed = round_down(needed + EMHEAP_CHUNK_GRANULE - 1);
   size_t room = arena->budget - arena->taken;
   size_t size = smaller(room, larger(needed, larger(arena->taken, SMALLEST_CHUNK)));
   for (; size >= needed; size = round_down(size / 2)) {
@@ -35,7 +36,8 @@ static bool grow(emheap_arena *arena, size_t needed) {
     }
   }
   if (needed <= room) {
-    arena->budget = arena->taken; // The source is dry. Asking at every allocation would be slow.
+    // The source has run out. Asking it again at every allocation would be slow.
+    arena->budget = arena->taken;
   }
   return false;
 }
@@ -50,7 +52,8 @@ void emheap_arena_init(emheap_arena *arena, emheap_chunk_source source, size_t b
 }
 
 void *emheap_arena_take(emheap_arena *arena, size_t size) {
-  size = larger((size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1), ALIGNMENT);
+  size = larger((size + EMHEAP_ARENA_ALIGNMENT - 1) & ~(size_t)(EMHEAP_ARENA_ALIGNMENT - 1),
+                EMHEAP_ARENA_ALIGNMENT);
   if (size > arena->left && !grow(arena, size)) {
     return NULL;
   }

@@ -1,19 +1,12 @@
 #include "base/id_set.h"
 
-enum { WORD_BITS = 32 };
-
-typedef struct {
-  uint32_t bits;
-  uint32_t members_before;
-} word;
-
-static word *word_at(const emheap_id_set *set, uint32_t index) {
-  return emheap_vector_item(&set->words, index, sizeof(word));
+static emheap_id_word *word_at(const emheap_id_set *set, uint32_t index) {
+  return emheap_vector_item(&set->words, index, sizeof(emheap_id_word));
 }
 
 bool emheap_id_set_reserve(emheap_id_set *set, emheap_arena *arena, uint32_t largest) {
-  uint32_t count = largest / WORD_BITS + 1;
-  if (!emheap_vector_reserve(&set->words, arena, count, sizeof(word))) {
+  uint32_t count = largest / EMHEAP_IDS_IN_WORD + 1;
+  if (!emheap_vector_reserve(&set->words, arena, count, sizeof(emheap_id_word))) {
     return false;
   }
   if (count > set->word_count) {
@@ -29,16 +22,17 @@ void emheap_id_set_clear(emheap_id_set *set) {
 }
 
 void emheap_id_set_add(emheap_id_set *set, uint32_t id) {
-  word_at(set, id / WORD_BITS)->bits |= 1U << (id % WORD_BITS);
+  word_at(set, id / EMHEAP_IDS_IN_WORD)->bits |= 1U << (id % EMHEAP_IDS_IN_WORD);
 }
 
 bool emheap_id_set_has(const emheap_id_set *set, uint32_t id) {
-  return word_at(set, id / WORD_BITS)->bits >> (id % WORD_BITS) & 1;
+  return word_at(set, id / EMHEAP_IDS_IN_WORD)->bits >> (id % EMHEAP_IDS_IN_WORD) & 1;
 }
 
 uint32_t emheap_id_set_next(const emheap_id_set *set, uint32_t id) {
-  for (id++; id / WORD_BITS < set->word_count; id += WORD_BITS - id % WORD_BITS) {
-    uint32_t rest = word_at(set, id / WORD_BITS)->bits >> (id % WORD_BITS);
+  for (id++; id / EMHEAP_IDS_IN_WORD < set->word_count;
+       id += EMHEAP_IDS_IN_WORD - id % EMHEAP_IDS_IN_WORD) {
+    uint32_t rest = word_at(set, id / EMHEAP_IDS_IN_WORD)->bits >> (id % EMHEAP_IDS_IN_WORD);
     if (rest) {
       return id + (uint32_t)__builtin_ctz(rest);
     }
@@ -49,14 +43,14 @@ uint32_t emheap_id_set_next(const emheap_id_set *set, uint32_t id) {
 void emheap_id_set_compute_ranks(emheap_id_set *set) {
   uint32_t members = 0;
   for (uint32_t i = 0; i < set->word_count; i++) {
-    word *current = word_at(set, i);
-    current->members_before = members;
-    members += (uint32_t)__builtin_popcount(current->bits);
+    emheap_id_word *word = word_at(set, i);
+    word->members_before = members;
+    members += (uint32_t)__builtin_popcount(word->bits);
   }
 }
 
 uint32_t emheap_id_set_rank(const emheap_id_set *set, uint32_t id) {
-  const word *current = word_at(set, id / WORD_BITS);
-  uint32_t below = current->bits & ((1U << (id % WORD_BITS)) - 1);
-  return current->members_before + (uint32_t)__builtin_popcount(below);
+  const emheap_id_word *word = word_at(set, id / EMHEAP_IDS_IN_WORD);
+  uint32_t below = word->bits & ((1U << (id % EMHEAP_IDS_IN_WORD)) - 1);
+  return word->members_before + (uint32_t)__builtin_popcount(below);
 }

@@ -30,8 +30,9 @@ void emheap_loaded_init(emheap_loaded_profile *model) {
   *model = (emheap_loaded_profile){0};
   emheap_arena_init(&model->arena, take_chunk, SIZE_MAX / 2, 0);
   emheap_profile_init(&model->profile, &model->arena, NULL);
-  model->profile.stacks.stack_count =
-      0; // A file has its own stack for stacks that were not recorded.
+  // Stack ids must be the file's, which has a "not recorded" stack of its own.
+  model->profile.stacks.stack_count = 0;
+  model->profile.heaps[0].unrecorded_stack = 0;
   model->error = model->profile.ready ? NULL : NO_MEMORY;
 }
 

@@ -31,10 +31,6 @@ uint32_t emheap_loaded_child(emheap_loaded_profile *model, uint32_t parent, uint
 uint32_t emheap_loaded_add_stack(emheap_loaded_profile *model, uint32_t node, uint32_t heap);
 uint32_t emheap_loaded_add_heap(emheap_loaded_profile *model, emheap_string name);
 
-static inline emheap_string emheap_text_string(emheap_text text) {
-  return (emheap_string){text.bytes, text.size};
-}
-
 // Models share their memory's source, so they are freed all at once.
 void emheap_free_loaded_profiles(void);
 
