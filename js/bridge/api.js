@@ -2,7 +2,7 @@
 
 import { EMHEAP_COMMAND_SET_LIMIT } from "../../dist/definitions.js";
 import { collectCounters, collectCpu } from "./collect.js";
-import { inform } from "./console.js";
+import { hint, inform } from "./console.js";
 import { readCounters } from "./counters.js";
 import { snapshotName } from "./save.js";
 import { post } from "./upload.js";
@@ -25,7 +25,7 @@ export function apiOf(bridge) {
       const done = inWorker
         ? `Sent ${name} to the page, which must import "emheap/page".`
         : `Saved ${name}`;
-      if (host.settings.banner) inform(done);
+      if (host.settings.banner) (inWorker ? inform : hint)(done);
       return name;
     },
     exportSnapshot: (format) => commands.exportBytes(format ?? DEFAULT_FORMAT),

@@ -1,5 +1,5 @@
 // The console lines at start-up, which say how to get a profile.
-import { inform, inMegabytes } from "./console.js";
+import { hint, inform, inMegabytes } from "./console.js";
 
 /** @param {import("./bridge.js").Bridge} bridge */
 export function showBanner(bridge) {
@@ -17,13 +17,13 @@ export function showBanner(bridge) {
   }
   const prefix = inWorker ? "" : `${settings.namespace}.`;
   lines.push(`For PerfView, run: ${prefix}downloadSnapshot("perfview")`);
+  for (const line of lines) hint(line);
   if (settings.sample > 0) {
-    lines.push(`It samples about every ${settings.sample} bytes, so its figures are estimates.`);
+    inform(`It samples about every ${settings.sample} bytes, so its figures are estimates.`);
   }
   if (borrowed > 0) {
-    lines.push(
+    inform(
       `Its tables take up to ${inMegabytes(borrowed)} of the app's memory; budget= changes that.`,
     );
   }
-  for (const line of lines) inform(line);
 }

@@ -1,5 +1,5 @@
 // The profiler's messages on the app's console.
-const PREFIX = "[MemoryProfiler] ";
+export const PREFIX = "[MemoryProfiler] ";
 
 /**
  * Node's modules, if this is Node. Weak, because the object's functions close over an instance.
@@ -28,6 +28,15 @@ export function warn(message) {
 
 /** @param {string} message */
 export function inform(message) {
+  if (consoleNode) warn(message);
+  else console.info(PREFIX + message);
+}
+
+/**
+ * For what only a person at the browser needs. `emheap run` hides these lines, by their console level.
+ * @param {string} message
+ */
+export function hint(message) {
   if (consoleNode) warn(message);
   else console.log(PREFIX + message);
 }

@@ -1,9 +1,13 @@
+// `emheap flag`: prints the emcc flag that links the profiler in, and checks its options.
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { InputError } from "../analysis/errors.js";
 
-/** @param {string} name */
+/**
+ * The port's own data, so that this command and the link agree.
+ * @param {string} name
+ */
 function readPortFile(name) {
   return JSON.parse(readFileSync(new URL(`../../src/port/${name}`, import.meta.url), "utf8"));
 }
@@ -33,11 +37,11 @@ function findProblem(options) {
   return undefined;
 }
 
-// An emcc from before ports could be files would only say that it does not know the flag. This is a
-// warning, because the build may use another emcc than the one on PATH.
+// An emcc that is too old to load a port from a file never runs emheap's own check of the version.
+// This is only a warning, because the build may use another emcc than the one on PATH.
 function warnOfOldEmcc() {
-  const { stdout } = spawnSync("emcc --version", { encoding: "utf8", shell: true });
-  const found = /^emcc .*?(\d+\.\d+\.\d+)/m.exec(stdout ?? "")?.[1];
+  const { stdout } = spawnSync("emcc -dumpversion", { encoding: "utf8", shell: true });
+  const found = /\d+\.\d+\.\d+/.exec(stdout ?? "")?.[0];
   if (found && found.localeCompare(OLDEST_EMSCRIPTEN, "en", { numeric: true }) < 0) {
     console.error(
       `emheap: the emcc on PATH is ${found}, which is too old. Use ${OLDEST_EMSCRIPTEN} or later.`,

@@ -65,6 +65,17 @@ export function addStackOptions(command) {
     .option("--json", "print JSON");
 }
 
+/** @param {import("commander").Command} command */
+export function addSourceOptions(command) {
+  return command
+    .option(
+      "--source-root <folder>",
+      "where the report's sources are; may be repeated (default: this folder)",
+      (folder, /** @type {string[]} */ others = []) => [...others, folder],
+    )
+    .option("--no-sources", "put no source code into the report");
+}
+
 /** @param {{limit?: number, json?: boolean}} options */
 export function stackLimit({ limit, json }, shown = STACKS_SHOWN) {
   return (limit ?? (json ? 0 : shown)) || undefined;

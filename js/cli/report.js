@@ -1,9 +1,10 @@
+// `emheap report`: writes a recording and the viewer for it as one HTML file.
 import { basename } from "node:path";
 import { InputError } from "../analysis/errors.js";
 import { newAnalyzer, readInput, refuseToReplace, writeOutput } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
 import { formatSize } from "../analysis/sizes.js";
-import { addExamples } from "./options.js";
+import { addExamples, addSourceOptions } from "./options.js";
 import { printWarnings } from "./print.js";
 import { reportPage } from "./report-page.js";
 import { collectSources } from "./report-sources.js";
@@ -21,23 +22,12 @@ async function report(path, { out, sourceRoot = ["."], sources: withSources }) {
   const page = Buffer.from(reportPage({ name: basename(path), sources }, bytes));
   writeOutput(out, (sink) => sink(page));
   printWarnings(file.warnings());
-  const hasNone = sources?.length === 0 && file.frames.some(({ line }) => line);
-  if (hasNone)
+  const foundNoSources = sources?.length === 0 && file.frames.some(({ line }) => line);
+  if (foundNoSources)
     printWarnings([
       `none of the sources is beneath ${sourceRoot.join(" or ")}. Name their folder with --source-root.`,
     ]);
   console.error(`emheap: wrote ${out}, ${formatSize(page.length)}`);
-}
-
-/** @param {import("commander").Command} command */
-export function addSourceOptions(command) {
-  return command
-    .option(
-      "--source-root <folder>",
-      "where the report's sources are; may be repeated (default: this folder)",
-      (folder, /** @type {string[]} */ others = []) => [...others, folder],
-    )
-    .option("--no-sources", "put no source code into the report");
 }
 
 /** @param {import("commander").Command} command */

@@ -1,20 +1,20 @@
+// `emheap run`: records an app, under Node or in a headless browser. js/session does the driving.
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { constants } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { basename, relative, resolve } from "node:path";
 import { Option } from "commander";
-import { InputError } from "../analysis/errors.js";
+import { explainFileError, InputError } from "../analysis/errors.js";
+import { refuseToReplace } from "../analysis/open.js";
+import { countOf } from "../analysis/sizes.js";
 import { snapshotName } from "../bridge/save.js";
 import { NOT_LINKED } from "../session/driver.js";
 import { runNode } from "../session/run-node.js";
 import { runPage } from "../session/run-page.js";
-import { LiveReport } from "./live.js";
-import { addExamples, countFor } from "./options.js";
+import { LiveReport } from "./live-report.js";
+import { addExamples, addSourceOptions, countFor } from "./options.js";
 import { printWarnings } from "./print.js";
-import { addSourceOptions } from "./report.js";
-import { EXTENSION, folderBeside, keepRecordings, recordingsIn } from "./run-files.js";
-import { Progress } from "./run-progress.js";
-import { checkUsage } from "./run-usage.js";
+import { EXTENSION, RunOutput } from "./run-output.js";
 
 /**
  * @typedef {{out?: string, browser?: "chromium" | "firefox", browserPath?: string, root?: string, scenario?: string,
@@ -22,11 +22,87 @@ import { checkUsage } from "./run-usage.js";
  *   sourceRoot?: string[], sources: boolean}} Options
  */
 
+// The exit status of timeout(1).
 const TIMED_OUT = 124;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const PROGRESS_MS = 2000;
+const URL_START = /^https?:\/\//;
 
 /**
- * The signal's reason is the exit status.
+ * Refuses bad usage before anything starts. Returns whether the target is a page.
+ * @param {string} target
+ * @param {string[]} parameters
+ * @param {Options} options
+ */
+function checkUsage(
+  target,
+  parameters,
+  { out, browser, browserPath, root, scenario, cycles, cpu, duration },
+) {
+  const isUrl = URL_START.test(target);
+  const isPage = isUrl || /\.html?$/i.test(target);
+  for (const path of [isUrl ? undefined : target, scenario, root]) {
+    if (path !== undefined) explainFileError(`open ${path}`, () => fs.accessSync(path));
+  }
+  /** @type {[unknown, string][]} */
+  const problems = [
+    [
+      !isPage && !/\.[cm]?js$/i.test(target),
+      `${target} is not a .js, .mjs, .cjs or .html file, or an http(s) URL.`,
+    ],
+    [
+      out !== undefined && !out.toLowerCase().endsWith(EXTENSION),
+      `--out must end in ${EXTENSION}. \`emheap export\` makes the other formats from it.`,
+    ],
+    [cycles !== undefined && !scenario, "--cycles needs a --scenario to repeat."],
+    [duration !== undefined && scenario, "--duration is for a run without a --scenario."],
+    [
+      !isPage && (browser || browserPath || root),
+      `${target} runs under Node. For a browser, name an .html file or a URL.`,
+    ],
+    [
+      isPage && parameters.length > 0,
+      "a page takes no arguments. Name a URL with a query instead.",
+    ],
+    [
+      root && (isUrl || relative(root, target).startsWith("..")),
+      "--root must be a folder that holds the local page.",
+    ],
+    [cpu && browser === "firefox", "Firefox offers --cpu no profiler. Use --browser chromium."],
+  ];
+  const problem = problems.find(([applies]) => applies);
+  if (problem) throw new InputError(problem[1]);
+  if (cpu) refuseToReplace(cpu, [target, scenario]);
+  return isPage;
+}
+
+/** Prints each warning once, and the live bytes at every tenth of the cycles or every few seconds. */
+class ProgressPrinter {
+  cyclesDone = 0;
+  printedAt = Date.now();
+  warnings = new Set();
+
+  /** @param {number} cycles */
+  constructor(cycles) {
+    this.cycles = cycles;
+  }
+
+  /** @param {import("../session/types.js").Progress} progress */
+  update({ cycle, liveBytes, warning }) {
+    if (warning && !this.warnings.has(warning)) printWarnings([warning]);
+    this.warnings.add(warning);
+    this.cyclesDone = cycle ?? this.cyclesDone;
+    const isStep = cycle && cycle % Math.ceil(this.cycles / 10) === 0;
+    if (liveBytes === undefined || (!isStep && Date.now() - this.printedAt < PROGRESS_MS)) return;
+    this.printedAt = Date.now();
+    console.error(
+      `emheap: ${cycle ? `cycle ${cycle} of ${this.cycles}` : "running"}, ${countOf(liveBytes, "byte")} live`,
+    );
+  }
+}
+
+/**
+ * Aborts at Ctrl+C, SIGTERM, --duration or --timeout. The abort's reason is the exit status.
  * @param {Options} options
  */
 function stopSignal({ timeout, duration }) {
@@ -45,6 +121,7 @@ function stopSignal({ timeout, duration }) {
 }
 
 /**
+ * Returns the exit status.
  * @param {string} target
  * @param {string[]} parameters
  * @param {Options} options
@@ -52,38 +129,33 @@ function stopSignal({ timeout, duration }) {
 async function run(target, parameters, options) {
   const isPage = checkUsage(target, parameters, options);
   const { out = snapshotName(EXTENSION), scenario, cycles = 1, cpu } = options;
-  /** @type {string[]} */
-  const folders = [];
+  const output = new RunOutput(out, cpu);
   const live = options.live ? new LiveReport(options) : undefined;
   const stop = stopSignal(options);
-  const progress = new Progress(cycles);
+  const progress = new ProgressPrinter(cycles);
   let status = 0;
-  let count = 0;
+  let recordingCount = 0;
   try {
-    folders.push(folderBeside(out));
-    if (cpu) folders.push(folderBeside(cpu));
     /** @type {import("../session/types.js").Job} */
     const job = {
       ...options,
-      target: /^https?:\/\//.test(target) ? target : resolve(target),
+      ...output.open(),
+      target: URL_START.test(target) ? target : resolve(target),
       parameters,
-      folder: folders[0],
       cycles,
       browser: options.browser ?? "chromium",
-      cpu: cpu && join(folders[1], "main.cpuprofile"),
       untilStopped: options.duration !== undefined,
     };
     if (live) {
-      live.findRecording = () => recordingsIn(job.folder).map((name) => join(job.folder, name))[0];
+      live.findRecording = () => output.recordings()[0];
       console.error(`emheap: the live report is at ${await live.start(basename(target))}`);
     }
     console.error(`emheap: running ${target} ${isPage ? `in ${job.browser}` : "under Node"}`);
-    status = await (isPage ? runPage : runNode)(job, stop, (news) => progress.tell(news));
-    if (cpu && job.cpu && fs.existsSync(job.cpu)) fs.renameSync(job.cpu, cpu);
-    else if (cpu) printWarnings([`the app ended before ${cpu} could be written.`]);
+    status = await (isPage ? runPage : runNode)(job, stop, (update) => progress.update(update));
+    output.keepCpuProfile();
   } finally {
-    if (folders[0]) count = keepRecordings(folders[0], out);
-    for (const folder of folders) fs.rmSync(folder, { recursive: true });
+    recordingCount = output.keepRecordings();
+    output.close();
   }
 
   if (stop.reason === TIMED_OUT) {
@@ -92,15 +164,15 @@ async function run(target, parameters, options) {
     );
   }
   status = stop.aborted ? stop.reason : status;
-  if (count === 0 && status === 0) throw new InputError(`${target} ${NOT_LINKED}`);
-  if (count === 0)
+  if (recordingCount === 0 && status === 0) throw new InputError(`${target} ${NOT_LINKED}`);
+  if (recordingCount === 0)
     console.error(`emheap: nothing was recorded: the app ended too soon, or ${NOT_LINKED}`);
-  if (status === 0 && scenario && progress.cycle < cycles) {
+  if (status === 0 && scenario && progress.cyclesDone < cycles) {
     throw new InputError(
-      `the app ended after ${progress.cycle} of ${cycles} cycles. A scenario needs it to stay; link without -sEXIT_RUNTIME.`,
+      `the app ended after ${progress.cyclesDone} of ${cycles} cycles. A scenario needs it to stay; link without -sEXIT_RUNTIME.`,
     );
   }
-  if (live && count > 0 && !stop.aborted) {
+  if (live && recordingCount > 0 && !stop.aborted) {
     Object.assign(live, { isOver: true, findRecording: () => out });
     console.error("emheap: the app has ended. The live report stays until Ctrl+C.");
     await Promise.race(["SIGINT", "SIGTERM"].map((signal) => once(process, signal)));
@@ -153,7 +225,7 @@ export function define(command) {
     )
     .action(async (target, parameters, options) => {
       const status = await run(target, parameters, options);
-      // A scenario may have left timers behind.
+      // A scenario may have left timers behind, so this exits once the output is flushed.
       process.stdout.write("", () => process.exit(status));
     });
   addExamples(addSourceOptions(command), [

@@ -1,9 +1,14 @@
 // For a page whose profiled module lives in a Worker: `import "emheap/page"` gives it the hotkey,
-// downloadSnapshot, and the downloads that the worker starts itself.
+// downloadSnapshot, and the downloads that the worker starts itself. js/bridge/page-channel.js is the
+// worker's side.
+//
+// A page with no bundler loads this file by its path, so every import here, and in what it imports,
+// must be a relative one.
 import { listenForHotkey } from "../bridge/hotkey.js";
 import { PAGE_CHANNEL, PAGE_TAG } from "../bridge/page-channel.js";
 import { download } from "../bridge/save.js";
 
+// Every tab of the origin hears the channel, so messages carry this id.
 const page = crypto.getRandomValues(new Uint32Array(2)).join("-");
 const channel = new BroadcastChannel(PAGE_CHANNEL);
 
@@ -13,6 +18,7 @@ channel.onmessage = (
   if (data.file && (data.page ?? page) === page) download(data.file);
 };
 
+// Gives each new worker the page's id, in the fragment of its URL.
 globalThis.Worker = new Proxy(Worker, {
   construct(target, [url, ...rest], newTarget) {
     const canTag = (typeof url === "string" || url instanceof URL) && !/#|^data:/.test(`${url}`);

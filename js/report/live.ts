@@ -1,4 +1,4 @@
-// Follows a recording as it grows. js/cli/live.js is the other side.
+// Follows a recording as it grows. js/cli/live-report.js is the other side.
 import type { ProfileFile } from "../analysis/profile-file.js";
 import { joinBytes } from "../bridge/bytes.js";
 import type { Sources } from "./payload.ts";

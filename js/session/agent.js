@@ -1,19 +1,30 @@
-// The driver's end inside a page, a worker or a Node process. It finds the profiled instances there.
+// The agent: the part of `emheap run` and of the Playwright helper that runs beside the app, in a
+// page, a worker or a Node process. It finds the profiled instances there, and acts on all of them.
+// driver.js calls it from outside.
 
 /** @typedef {ReturnType<typeof makeAgent>} Agent */
 
 /**
- * Its text is sent to the page, so it may use nothing from outside itself.
- * @param {{interval?: number, prefix?: string}} settings With a prefix, recordings go to the console.
+ * @typedef {object} AgentSettings
+ * @property {number} [interval] milliseconds between automatic snapshots
+ * @property {string} [prefix] Makes the agent log each recording as it grows, in console lines of
+ *   "PREFIX INSTANCE BASE64". After the last of them, `finish` can log "PREFIX" alone.
+ */
+
+/**
+ * This function's source text is sent to the page, so it may use nothing from outside itself.
+ * @param {AgentSettings} settings
  */
 export function makeAgent({ interval, prefix }) {
   /** @typedef {import("../api.js").Emheap} Api */
+  // The app may replace these globals later.
   const log = console.debug.bind(console);
-  const later = setTimeout.bind(globalThis);
+  const setTimer = setTimeout.bind(globalThis);
   /** @type {(milliseconds: number) => Promise<void>} */
-  const sleep = (milliseconds) => new Promise((wake) => later(wake, milliseconds));
+  const sleep = (milliseconds) => new Promise((wake) => setTimer(wake, milliseconds));
   /** @type {(api: Api) => import("../bridge/types.js").Control} */
   const controlOf = (api) => Reflect.get(api, Symbol.for("emheap.control"));
+  // The bridge makes the registry when a profiled script loads, before its wasm has started.
   const registry = () => Reflect.get(globalThis, Symbol.for("emheap.instances"));
   /** @type {() => Api[]} */
   const instances = () =>
@@ -29,7 +40,10 @@ export function makeAgent({ interval, prefix }) {
     finalized = true;
   });
   const agent = {
-    /** @param {Api} api */
+    /**
+     * The bridge calls this as each instance starts.
+     * @param {Api} api
+     */
     attach(api) {
       if (attached.has(api)) return;
       attached.add(api);
@@ -42,6 +56,7 @@ export function makeAgent({ interval, prefix }) {
       }
       if (interval !== undefined) controlOf(api).setInterval(interval);
     },
+    /** Sums over the instances that have started. */
     status() {
       const counters = instances().map((api) => JSON.parse(api.getSnapshotJson()));
       /** @param {string} key */
@@ -58,12 +73,15 @@ export function makeAgent({ interval, prefix }) {
             .find(Boolean) ?? 0,
       };
     },
-    /** Makes garbage whose finalizer tells that a collection has come. */
+    /** Makes an unreachable object, whose finalizer shows that a collection has happened. */
     dropGarbage() {
       finalized = false;
       finalizers.register({}, 0);
     },
-    /** @param {boolean} collected already, from outside */
+    /**
+     * Collects garbage, and returns whether the finalizer of `dropGarbage` has run.
+     * @param {boolean} collected whether the driver has already forced a collection
+     */
     async awaitFinalizers(collected) {
       const { gc, TestUtils } = /** @type {any} */ (globalThis);
       if (!collected && !gc && !TestUtils) return false;
@@ -77,12 +95,17 @@ export function makeAgent({ interval, prefix }) {
     mark(label) {
       for (const api of instances()) api.mark(label);
     },
+    /** Each instance's recording so far, in base64. */
     recordings: () => instances().map((api) => toBase64(api.exportSnapshot("recording"))),
-    /** @param {string} [receipt] is logged after the last of the recordings */
-    finish(receipt) {
+    /**
+     * Ends each recording, with a heap graph.
+     * @param {boolean} [acknowledge] whether to log that nothing more will come
+     */
+    finish(acknowledge) {
       for (const api of instances()) controlOf(api).finish(true);
-      if (receipt) log(receipt);
+      if (acknowledge) log(prefix);
     },
+    /** Emscripten's Module object, of the instance that was made last. */
     newestModule: () =>
       instances()
         .map((api) => controlOf(api).module)
@@ -93,7 +116,10 @@ export function makeAgent({ interval, prefix }) {
   return agent;
 }
 
-/** @param {Parameters<typeof makeAgent>[0]} settings */
+/**
+ * A script that makes the agent of the page or worker that runs it, unless there is one.
+ * @param {AgentSettings} settings
+ */
 export function agentScript(settings) {
   return `void (globalThis[Symbol.for("emheap.agent")] ??= (${makeAgent})(${JSON.stringify(settings)}));`;
 }

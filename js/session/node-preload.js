@@ -1,5 +1,6 @@
-// Runs first in the app's own process under `emheap run`. The recording goes through EMHEAP_OUT, and
-// news through a pipe, as lines of JSON.
+// Runs in the app's own Node process, before the app: starts the agent and drives the scenario.
+// run-node.js is the parent's side. The bridge writes the recording to EMHEAP_OUT, and this file
+// sends progress to the parent through a pipe, as lines of JSON.
 import { writeSync } from "node:fs";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -9,14 +10,14 @@ import { InputError } from "../analysis/errors.js";
 import { makeAgent } from "./agent.js";
 import { loadScenario, runCycles } from "./scenario.js";
 
-const NEWS_PIPE = 3;
+const PARENT_PIPE = 3;
 
-/** @param {import("./scenario.js").News & {badInput?: string}} news */
-const tell = (news) => void writeSync(NEWS_PIPE, `${JSON.stringify(news)}\n`);
+/** @param {import("./types.js").Progress & {badInput?: string}} message */
+const sendToParent = (message) => void writeSync(PARENT_PIPE, `${JSON.stringify(message)}\n`);
 
 /** @param {unknown} error */
 function fail(error) {
-  if (error instanceof InputError) tell({ badInput: error.message });
+  if (error instanceof InputError) sendToParent({ badInput: error.message });
   else console.error("emheap: the scenario failed:", error);
   process.exit(1);
 }
@@ -25,38 +26,40 @@ function fail(error) {
 async function prepare({ target, interval, cycles, scenario: path }) {
   const scenario = path === undefined ? undefined : await loadScenario(path);
   const agent = makeAgent({ interval });
-  /** @type {import("./driver.js").Line} */
-  const line = async (name, parameter) => Reflect.apply(agent[name], agent, [parameter]);
+  /** @type {import("./driver.js").RemoteAgent} */
+  const callAgent = async (name, parameter) => Reflect.apply(agent[name], agent, [parameter]);
   /** @param {import("./scenario.js").Scenario} steps */
   const drive = async (steps) => {
-    // The instance is only starting. This lets main run.
+    // The bridge attaches an instance before its main() has run.
     await sleep(1);
     const instance = agent.newestModule();
     await steps.setup?.(instance);
-    await runCycles(steps, instance, cycles, async () => [line], tell);
+    await runCycles(steps, instance, cycles, async () => [callAgent], sendToParent);
     process.exit();
   };
-  // It comes before the listener that EMHEAP_OUT adds, which would end the recording with no graph.
+  // This listener must come before the bridge's own, which would end the recording with no heap graph.
   process.on("exit", () => agent.finish());
-  let seen = false;
+  let hasInstance = false;
   /** @param {import("../api.js").Emheap} api */
   const attach = (api) => {
     agent.attach(api);
-    if (scenario && !seen) drive(scenario).catch(fail);
-    seen = true;
+    if (scenario && !hasInstance) drive(scenario).catch(fail);
+    hasInstance = true;
   };
   Reflect.set(globalThis, Symbol.for("emheap.agent"), { attach });
 
-  // A MODULARIZE build only exports a function.
+  // A MODULARIZE build starts nothing: it exports a factory, which is called here. The test of its
+  // source text keeps an ordinary module's exported function from being called.
   process.once("beforeExit", async () => {
-    if (seen) return;
-    // By now the compiling of a wasm no longer keeps the process alive by itself.
+    if (hasInstance) return;
+    // After "beforeExit", waiting for a wasm to compile does not keep the process alive.
     const alive = setInterval(() => {}, 1000);
     const { default: create } = await import(pathToFileURL(target).href);
     if (typeof create === "function" && /\bmoduleArg\b|\bwasm/i.test(String(create)))
       await create();
     clearInterval(alive);
   });
+  // A signal would end the process with no "exit" event. An app with its own handler decides for itself.
   for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM"])) {
     process.on(signal, () => {
       if (process.listenerCount(signal) === 1) process.exit(128 + constants.signals[signal]);
@@ -64,7 +67,7 @@ async function prepare({ target, interval, cycles, scenario: path }) {
   }
 }
 
-// The app's workers and child processes inherit the flag that loads this file.
+// The app's workers and child processes inherit the flag that loads this file, and must not run the job.
 const job = process.env.EMHEAP_RUN;
 delete process.env.EMHEAP_RUN;
 if (job && isMainThread) await prepare(JSON.parse(job)).catch(fail);

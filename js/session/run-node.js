@@ -1,3 +1,4 @@
+// Records a Node program, in a child process that loads node-preload.js first.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, renameSync } from "node:fs";
@@ -6,11 +7,12 @@ import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { InputError } from "../analysis/errors.js";
 
-// An app that is busy in wasm handles no signal. What it has recorded is already in the file.
-const PATIENCE_MS = 2000;
+// An app that is busy in wasm handles no signal, and is killed after this long. What it has recorded
+// is already in the file.
+const KILL_AFTER_MS = 2000;
 
 /** @type {import("./types.js").Runner} */
-export async function runNode(job, stop, tell) {
+export async function runNode(job, stop, onProgress) {
   const flags = ["--expose-gc", "--import", new URL("node-preload.js", import.meta.url).href];
   if (job.cpu) flags.push("--cpu-prof", `--cpu-prof-dir=${dirname(job.cpu)}`);
   const child = spawn(process.execPath, [...flags, job.target, ...job.parameters], {
@@ -25,18 +27,18 @@ export async function runNode(job, stop, tell) {
   createInterface(/** @type {import("node:stream").Readable} */ (child.stdio[3])).on(
     "line",
     (line) => {
-      const news = JSON.parse(line);
-      badInput = news.badInput;
-      tell(news);
+      const message = JSON.parse(line);
+      badInput = message.badInput;
+      onProgress(message);
     },
   );
   stop.addEventListener("abort", () => {
     child.kill("SIGTERM");
-    setTimeout(() => child.kill("SIGKILL"), PATIENCE_MS).unref();
+    setTimeout(() => child.kill("SIGKILL"), KILL_AFTER_MS).unref();
   });
   const [status, signal] = await once(child, "close");
   if (badInput) throw new InputError(badInput);
-  // Each of its threads writes a CPU profile, with the thread's number in the name.
+  // Node writes a CPU profile for each thread, with the thread's number in the name. The main one is 0.
   const main =
     job.cpu && readdirSync(dirname(job.cpu)).find((name) => name.includes(`.${child.pid}.0.`));
   if (job.cpu && main) renameSync(join(dirname(job.cpu), main), job.cpu);

@@ -1,4 +1,5 @@
-// Records a page. Its recordings come through the console, which works even while the page is busy.
+// Records a page in a headless browser. The page's agent (agent.js) sends the recordings through the
+// console, which works even while the page is busy.
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { appendFileSync, writeFileSync } from "node:fs";
@@ -6,44 +7,68 @@ import { dirname, join, relative, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { printable } from "../analysis/describe.js";
 import { InputError } from "../analysis/errors.js";
+import { PREFIX as BRIDGE_PREFIX } from "../bridge/console.js";
 import { agentScript } from "./agent.js";
 import { launchBrowser } from "./browsers.js";
-import { atMost, collectAndMark, findAgents, NOT_COLLECTED, NOT_LINKED } from "./driver.js";
+import {
+  collectAndMark,
+  findAgents,
+  NOT_COLLECTED,
+  NOT_LINKED,
+  readTotals,
+  withTimeout,
+} from "./driver.js";
 import { loadScenario, runCycles } from "./scenario.js";
 import { serve } from "./serve.js";
 
 const POLL_MS = 100;
-const LOADING_PATIENCE_MS = 5000;
+// A page with no profiled script this long after its last request was linked without the flag.
+const LOADING_TIMEOUT_MS = 5000;
+// With no scenario, the run ends once the heap has not changed for this long.
 const QUIET_MS = 1000;
-const ENDING_PATIENCE_MS = 3000;
+// How long a page that may be stuck gets for each step of ending.
+const ENDING_TIMEOUT_MS = 3000;
 
+/**
+ * Whether Emscripten threw this only to leave the wasm: for a main loop, or for exit().
+ * @param {unknown} thrown
+ */
+const isControlFlow = (thrown) =>
+  thrown === "unwind" || (thrown instanceof Error && thrown.name === "ExitStatus");
+
+/** Follows one page: takes its console lines and errors, and drives it to the end. */
 class PageRun {
+  /** The exit status. */
   status = 0;
-  /** @type {import("./driver.js").Line[]} */
-  lines = [];
-  /** @type {Map<string, string>} */
+  /** @type {import("./driver.js").RemoteAgent[]} */
+  agents = [];
+  /**
+   * The path of each instance's recording, by the instance's id.
+   * @type {Map<string, string>}
+   */
   files = new Map();
-  receipts = 0;
-  lastTraffic = Date.now();
+  /** How many agents have said that their recordings are complete. */
+  finishedAgents = 0;
+  lastRequestAt = Date.now();
 
   /**
    * @param {import("puppeteer-core").Page} page
    * @param {import("./types.js").Job} job
-   * @param {Parameters<import("./types.js").Runner>[2]} tell
+   * @param {import("./types.js").OnProgress} onProgress
    */
-  constructor(page, job, tell) {
+  constructor(page, job, onProgress) {
     this.page = page;
     this.job = job;
-    this.tell = tell;
+    this.onProgress = onProgress;
     this.settings = { interval: job.interval, prefix: `emheap-${randomUUID()}` };
-    page.on("console", (message) => this.takeMessage(message.text()));
+    page.on("console", (message) => this.takeConsoleLine(message.text(), message.type()));
     page.on("dialog", (dialog) => dialog.dismiss().catch(() => {}));
     page.on("pageerror", (error) => {
-      const text = error instanceof Error ? error.message : String(error);
-      if (!/^(Uncaught )?(unwind$|ExitStatus)/.test(text)) this.fail(`the page threw ${text}`);
+      if (!isControlFlow(error))
+        this.fail(`the page threw ${error instanceof Error ? error.message : error}`);
     });
     page.on("requestfinished", () => {
-      this.lastTraffic = Date.now();
+      this.lastRequestAt = Date.now();
     });
   }
 
@@ -53,83 +78,94 @@ class PageRun {
     this.status = 1;
   }
 
-  /** @param {string} text */
-  takeMessage(text) {
-    const [prefix, id, bytes] = text.split(" ");
-    if (prefix !== this.settings.prefix) {
-      if (!text.startsWith("[MemoryProfiler]"))
-        console.log(text.split("\n").map(printable).join("\n"));
-      else if (!/activated\.$|Ctrl\+Shift\+H|For PerfView|\] Saved /.test(text))
-        console.error(text);
-    } else if (bytes) {
-      const path =
-        this.files.get(id) ??
-        join(
-          this.job.folder,
-          this.files.size > 0 ? `run-${this.files.size + 1}.emheap` : "run.emheap",
-        );
-      this.files.set(id, path);
-      appendFileSync(path, Buffer.from(bytes, "base64"));
+  /**
+   * @param {string} text
+   * @param {import("puppeteer-core").ConsoleMessageType} type
+   */
+  takeConsoleLine(text, type) {
+    const [prefix, id, base64] = text.split(" ");
+    if (prefix === this.settings.prefix) {
+      if (base64) this.appendToRecording(id, Buffer.from(base64, "base64"));
+      else this.finishedAgents++;
+    } else if (text.startsWith(BRIDGE_PREFIX)) {
+      // The bridge uses console.log only for hints to a person at the browser, such as the hotkey.
+      if (type !== "log") console.error(text);
     } else {
-      this.receipts++;
+      console.log(text.split("\n").map(printable).join("\n"));
     }
   }
 
-  async findLines() {
+  /**
+   * @param {string} id of the instance
+   * @param {Buffer} bytes
+   */
+  appendToRecording(id, bytes) {
+    const suffix = this.files.size > 0 ? `-${this.files.size + 1}` : "";
+    const path = this.files.get(id) ?? join(this.job.folder, `run${suffix}.emheap`);
+    this.files.set(id, path);
+    appendFileSync(path, bytes);
+  }
+
+  async waitForAgents() {
     for (const since = Date.now(); ; await sleep(POLL_MS)) {
-      const { lines, isLinked } = await findAgents(this.page, this.settings);
-      this.lines = lines;
-      if (lines.length > 0) return lines;
+      const { agents, isLinked } = await findAgents(this.page, this.settings);
+      this.agents = agents;
+      if (agents.length > 0) return agents;
       if (this.status !== 0) throw new Error("the page failed before its module started");
-      if (!isLinked && Date.now() - Math.max(since, this.lastTraffic) > LOADING_PATIENCE_MS) {
+      if (!isLinked && Date.now() - Math.max(since, this.lastRequestAt) > LOADING_TIMEOUT_MS) {
         throw new InputError(`${this.job.target} ${NOT_LINKED}`);
       }
     }
   }
 
-  async awaitQuiet() {
+  async waitForQuietHeap() {
     for (let before = -1; ; await sleep(QUIET_MS)) {
-      const statuses = await Promise.all((await this.findLines()).map((line) => line("status")));
-      const events = statuses.reduce((sum, { allocated, freed }) => sum + allocated + freed, 0);
-      this.tell({ liveBytes: statuses.reduce((sum, { liveBytes }) => sum + liveBytes, 0) });
-      if (events === before && !this.job.untilStopped) break;
-      before = events;
+      const { liveBytes, calls } = await readTotals(await this.waitForAgents());
+      this.onProgress({ liveBytes });
+      if (calls === before && !this.job.untilStopped) break;
+      before = calls;
     }
-    if (!(await collectAndMark(this.lines, undefined))) this.tell({ warning: NOT_COLLECTED });
+    if (!(await collectAndMark(this.agents, undefined)))
+      this.onProgress({ warning: NOT_COLLECTED });
   }
 
   /**
+   * Opens the page, and runs the scenario or else waits for the heap to be still.
    * @param {string} url
    * @param {import("./scenario.js").Scenario | undefined} scenario
    */
-  async work(url, scenario) {
+  async drive(url, scenario) {
     const response = await this.page.goto(url, { timeout: 0 }).catch((error) => {
       throw new InputError(`cannot open ${url}: ${error.message}`);
     });
     if (response && response.status() >= 400)
       throw new InputError(`cannot open ${url}: the server answers ${response.status()}.`);
-    if (!scenario) return this.awaitQuiet();
+    if (!scenario) return this.waitForQuietHeap();
     await scenario.setup?.(this.page);
-    return runCycles(scenario, this.page, this.job.cycles, () => this.findLines(), this.tell);
+    return runCycles(
+      scenario,
+      this.page,
+      this.job.cycles,
+      () => this.waitForAgents(),
+      this.onProgress,
+    );
   }
 
+  /** Ends the recordings, and waits for their last lines. */
   async finish() {
-    const lines =
-      this.lines.length > 0 ? this.lines : (await findAgents(this.page, this.settings)).lines;
-    for (const line of lines) {
-      this.status = (await line("status")).exitStatus || this.status;
-      await line("finish", `${this.settings.prefix} done`);
+    const agents =
+      this.agents.length > 0 ? this.agents : (await findAgents(this.page, this.settings)).agents;
+    for (const agent of agents) {
+      this.status = (await agent("status")).exitStatus || this.status;
+      await agent("finish", true);
     }
-    for (
-      const end = Date.now() + ENDING_PATIENCE_MS;
-      this.receipts < lines.length && Date.now() < end;
-    )
-      await sleep(10);
+    const deadline = Date.now() + ENDING_TIMEOUT_MS;
+    while (this.finishedAgents < agents.length && Date.now() < deadline) await sleep(10);
   }
 }
 
 /**
- * Returns what ends the CPU profile and saves it.
+ * Returns a function that stops the CPU profile and saves it.
  * @param {import("puppeteer-core").Page} page
  * @param {string} path
  */
@@ -142,7 +178,7 @@ async function startCpuProfile(page, path) {
 }
 
 /** @type {import("./types.js").Runner} */
-export async function runPage(job, stop, tell) {
+export async function runPage(job, stop, onProgress) {
   const stopped = once(stop, "abort").then(() => false);
   const scenario = job.scenario === undefined ? undefined : await loadScenario(job.scenario);
   const browser = await launchBrowser(job.browser, job.browserPath);
@@ -150,7 +186,7 @@ export async function runPage(job, stop, tell) {
   const server = /^https?:/.test(job.target) ? undefined : await serve(root);
   try {
     const page = await browser.newPage();
-    const run = new PageRun(page, job, tell);
+    const run = new PageRun(page, job, onProgress);
     await page.evaluateOnNewDocument(agentScript(run.settings));
     const saveCpuProfile = job.cpu ? await startCpuProfile(page, job.cpu) : undefined;
     const crashed = new Promise((_, fail) =>
@@ -159,17 +195,18 @@ export async function runPage(job, stop, tell) {
     const url = server
       ? server.url + relative(root, job.target).split(sep).map(encodeURIComponent).join("/")
       : job.target;
-    const worked = run.work(url, scenario).then(() => true);
-    const isIdle = await Promise.race([worked, stopped, crashed]).catch((error) => {
+    const driven = run.drive(url, scenario).then(() => true);
+    const endedWell = await Promise.race([driven, stopped, crashed]).catch((error) => {
       if (error instanceof InputError) throw error;
       run.fail(scenario ? `the scenario failed: ${error?.stack ?? error}` : error.message);
     });
+    // After a failure or a stop the page may be stuck, so the wait for it is bounded.
     const ending = run.finish().then(saveCpuProfile);
-    await (isIdle ? Promise.race([ending, stopped]) : atMost(ending, ENDING_PATIENCE_MS));
+    await (endedWell ? Promise.race([ending, stopped]) : withTimeout(ending, ENDING_TIMEOUT_MS));
     return run.status;
   } finally {
     server?.close();
-    await atMost(browser.close(), ENDING_PATIENCE_MS);
+    await withTimeout(browser.close(), ENDING_TIMEOUT_MS);
     browser.process()?.kill("SIGKILL");
   }
 }

@@ -1,15 +1,15 @@
-// A user's scenario: a module whose default export does one cycle, and which may export `setup`.
+// Loads and repeats a user's scenario: a module whose default export does one cycle, and which may
+// export `setup`.
 import { pathToFileURL } from "node:url";
 import { InputError } from "../analysis/errors.js";
-import { collectAndMark, NOT_COLLECTED } from "./driver.js";
+import { collectAndMark, NOT_COLLECTED, readTotals } from "./driver.js";
 
 /**
  * @typedef {{cycle: (target: unknown, about: {cycle: number}) => unknown, setup?: (target: unknown) => unknown}} Scenario
- * @typedef {{cycle?: number, liveBytes?: number, warning?: string}} News
  */
 
 /**
- * A promise calls the step, so that no frame of emheap's is above it in a stack.
+ * Has a promise call the step, so that emheap's own functions are not among its callers in a profile.
  * @param {(...parameters: unknown[]) => unknown} step
  * @returns {(...parameters: unknown[]) => Promise<unknown>}
  */
@@ -35,19 +35,19 @@ export async function loadScenario(path) {
 }
 
 /**
+ * Takes a mark before the first cycle and after each.
  * @param {Scenario} scenario
- * @param {unknown} target
+ * @param {unknown} target the page, or under Node the instance's Module
  * @param {number} cycles
- * @param {() => Promise<import("./driver.js").Line[]>} findLines
- * @param {(news: News) => void} tell
+ * @param {() => Promise<import("./driver.js").RemoteAgent[]>} waitForAgents asked anew for each mark, because a cycle may load another page
+ * @param {import("./types.js").OnProgress} onProgress
  */
-export async function runCycles(scenario, target, cycles, findLines, tell) {
+export async function runCycles(scenario, target, cycles, waitForAgents, onProgress) {
   for (let cycle = 0; cycle <= cycles; cycle++) {
     if (cycle > 0) await scenario.cycle(target, { cycle });
-    const lines = await findLines();
-    if (!(await collectAndMark(lines, cycle > 0 ? "cycle" : "cycles-start")))
-      tell({ warning: NOT_COLLECTED });
-    const statuses = await Promise.all(lines.map((line) => line("status")));
-    tell({ cycle, liveBytes: statuses.reduce((sum, status) => sum + status.liveBytes, 0) });
+    const agents = await waitForAgents();
+    if (!(await collectAndMark(agents, cycle > 0 ? "cycle" : "cycles-start")))
+      onProgress({ warning: NOT_COLLECTED });
+    onProgress({ cycle, liveBytes: (await readTotals(agents)).liveBytes });
   }
 }

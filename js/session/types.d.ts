@@ -1,22 +1,36 @@
-import type { News } from "./scenario.js";
+// What `emheap run` gives to a runner (run-node.js or run-page.js), and what it gets back.
 
 export interface Job {
   /** A file's absolute path, or a URL. */
   target: string;
+  /** A Node program's own arguments. */
   parameters: string[];
   /** Where recordings go: "run.emheap", and "run-….emheap" for further instances. */
   folder: string;
+  /** Milliseconds between automatic snapshots, or 0 for none. */
   interval?: number;
+  /** The path of the user's scenario. */
   scenario?: string;
+  /** How many times to repeat the scenario. */
   cycles: number;
   browser: "chromium" | "firefox";
   browserPath?: string;
   /** For a local page: the folder to serve. */
   root?: string;
+  /** Where to write a CPU profile. The file has its folder to itself. */
   cpu?: string;
   /** Whether only `stop` ends a page that has no scenario. */
   untilStopped: boolean;
 }
 
+export interface Progress {
+  /** How many cycles of the scenario are done. */
+  cycle?: number;
+  liveBytes?: number;
+  warning?: string;
+}
+
+export type OnProgress = (progress: Progress) => void;
+
 /** Resolves with the app's exit status, once its recordings are in the folder. */
-export type Runner = (job: Job, stop: AbortSignal, tell: (news: News) => void) => Promise<number>;
+export type Runner = (job: Job, stop: AbortSignal, onProgress: OnProgress) => Promise<number>;

@@ -10,14 +10,14 @@ import { parseSuppressions } from "../analysis/suppressions.js";
 import { collectAndMark, findAgents, NOT_COLLECTED, NOT_LINKED } from "../session/driver.js";
 
 const STACKS_SHOWN = 5;
-const LOADING_PATIENCE_MS = 5000;
+const LOADING_TIMEOUT_MS = 5000;
 
 /** @param {import("@playwright/test").Page} page */
-async function findLines(page) {
+async function waitForAgents(page) {
   for (const since = Date.now(); ; await sleep(100)) {
-    const { lines, isLinked } = await findAgents(page, {});
-    if (lines.length > 0) return lines;
-    if (page.isClosed() || (!isLinked && Date.now() - since > LOADING_PATIENCE_MS))
+    const { agents, isLinked } = await findAgents(page, {});
+    if (agents.length > 0) return agents;
+    if (page.isClosed() || (!isLinked && Date.now() - since > LOADING_TIMEOUT_MS))
       throw new Error(`${page.url()} ${NOT_LINKED}`);
   }
 }
@@ -67,17 +67,18 @@ export async function expectNoLeak(page, action, options = {}) {
   };
   const testInfo = options.testInfo ?? (await runningTest());
 
-  const lines = await findLines(page);
+  const agents = await waitForAgents(page);
   let collected = true;
   for (let cycle = 0; cycle <= warmup + cycles; cycle++) {
     if (cycle > 0) await action(cycle);
     collected =
-      (await collectAndMark(lines, cycle > 0 ? "cycle" : "cycles-start", () => page.requestGC())) &&
-      collected;
+      (await collectAndMark(agents, cycle > 0 ? "cycle" : "cycles-start", () =>
+        page.requestGC(),
+      )) && collected;
   }
 
   const verdicts = [];
-  for (const text of (await Promise.all(lines.map((line) => line("recordings")))).flat()) {
+  for (const text of (await Promise.all(agents.map((agent) => agent("recordings")))).flat()) {
     const recording = Buffer.from(text, "base64");
     if (testInfo) await attach(testInfo, recording);
     const file = new ProfileFile(newAnalyzer(), "the page's recording", recording);

@@ -28,7 +28,8 @@ test("`emheap flag` checks its options, and warns of an old emcc", async () => {
   assert.equal((await cli(["frobnicate"])).status, 2);
 
   const folder = newFolder();
-  const banner = "emcc (Emscripten gcc/clang-like replacement + linker emulating GNU ld) 3.1.6 ()";
-  writeFileSync(`${folder}/emcc`, `#!/bin/sh\necho '${banner}'\n`, { mode: 0o755 });
+  writeFileSync(`${folder}/emcc`, '#!/bin/sh\n[ "$1" = -dumpversion ] && echo 3.1.6\n', {
+    mode: 0o755,
+  });
   assert.match((await cli(["flag"], { PATH: folder })).stderr, /3\.1\.6, which is too old/);
 });

@@ -94,6 +94,27 @@ test("a local page with threads, and the same by its URL", async (t) => {
   );
 });
 
+test("a page's console: Emscripten's own throws are no errors, and only hints are hidden", async () => {
+  const app = await build("cycles.c", { options: "sample=4KB" });
+  const runPage = (script, status) => {
+    writePage(
+      app,
+      `<script>var Module = { arguments: ["steady", "1"] };</script><script src="app.js"></script>
+      <script>console.log("Press Ctrl+Shift+H in my app"); ${script}</script>`,
+    );
+    return capture(`${app.folder}/index.html`, [], status);
+  };
+  const { stdout, stderr } = await runPage(
+    'setTimeout(() => { throw "unwind"; }); setTimeout(() => { throw new ExitStatus(0); });',
+    0,
+  );
+  assert.match(stdout, /^Press Ctrl\+Shift\+H in my app$/m);
+  assert.match(stderr, /^\[MemoryProfiler\] It samples/m);
+  assert.doesNotMatch(stdout + stderr, /activated|PerfView/);
+  const failed = await runPage('throw new Error("ExitStatus is unknown");', 1);
+  assert.match(failed.stderr, /the page threw ExitStatus is unknown/);
+});
+
 test("a page that crashes fails, and what it recorded is saved", async () => {
   const steps = scenario(
     "export default (page, { cycle }) => page.evaluate(cycle < 3 ? 'void new app.Tile()' : 'app.crash()');",

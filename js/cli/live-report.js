@@ -1,4 +1,5 @@
 // `emheap run --live`: serves the report on loopback, with the recording as it grows.
+// js/report/live.ts is the page's side.
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { createServer } from "node:http";
@@ -8,8 +9,12 @@ import { reportPage } from "./report-page.js";
 import { collectSources } from "./report-sources.js";
 
 export class LiveReport {
+  /** Whether the app has ended, so that the page can stop asking for more. */
   isOver = false;
-  /** @type {() => string | undefined} */
+  /**
+   * The recording's path, once there is one.
+   * @type {() => string | undefined}
+   */
   findRecording = () => undefined;
 
   /** @param {{sourceRoot?: string[], sources: boolean}} options */
@@ -49,8 +54,8 @@ export class LiveReport {
   }
 
   /**
-   * Returns its address.
-   * @param {string} name
+   * Starts the server, and returns its URL.
+   * @param {string} name the report's title
    */
   async start(name) {
     const page = reportPage(
@@ -58,12 +63,13 @@ export class LiveReport {
       Buffer.alloc(0),
     );
     const server = createServer((request, response) => {
-      // Another site's name can be made to resolve to loopback.
+      // Guards against DNS rebinding, by which another site's name resolves to loopback.
       if (!/^(127\.0\.0\.1|localhost):\d+$/.test(request.headers.host ?? ""))
         return void response.writeHead(403).end();
       try {
         this.answer(new URL(request.url ?? "/", "http://localhost"), page, response);
       } catch {
+        // The recording is not readable yet, or is being moved. The page asks again.
         response.writeHead(503).end();
       }
     });
