@@ -26,16 +26,17 @@ enum {
   EMHEAP_BUSY = -4 // Another thread is exporting, or this export's sink started another.
 };
 
-// Takes the next piece of an export. Returns 0 to go on, or anything else to stop the export. It
-// may allocate; the export shows the heap as it was when the export began. It may not sleep
-// through Asyncify.
+// Takes the next piece of an export. Returns 0 to go on, or anything else to stop the export. A
+// sink may allocate; the export shows the heap as it was when the export began. A sink may not
+// sleep through Asyncify.
 typedef int (*emheap_sink)(void *context, const void *bytes, size_t size);
 
-// Later releases add fields at the end only. Bytes are the sizes that the app asked for.
+// The counters that emheap_read_stats fills. Later releases add fields at the end only. A block's
+// bytes are the size that the app asked for.
 typedef struct emheap_stats {
   uint64_t live_bytes;
   uint64_t live_blocks;
-  uint64_t peak_bytes;
+  uint64_t peak_bytes; // the most that live_bytes has been
   uint64_t total_bytes;
   uint64_t total_blocks;     // ever allocated
   uint64_t freed_blocks;     // total_blocks - live_blocks
@@ -44,17 +45,17 @@ typedef struct emheap_stats {
   uint64_t allocation_sites; // distinct stacks that have allocated
 
   uint64_t memory_bytes; // the linear memory's size
-  uint64_t heap_bytes;   // what the allocator has taken from it
-  uint64_t free_bytes;   // still to be had without growing it
+  uint64_t heap_bytes;   // what the allocator has taken from that memory
+  uint64_t free_bytes;   // what can still be allocated without growing that memory
   uint64_t static_bytes;
-  uint64_t sbrk_value;
+  uint64_t sbrk_value; // the program break
 
   uint64_t stack_base;      // The C stack's start,
   uint64_t stack_max;       // its limit,
   uint64_t stack_top;       // its pointer,
   uint64_t stack_watermark; // and the deepest point seen at an allocation. It grows downward.
 
-  uint64_t stack_mismatches; // under stacks=verify
+  uint64_t stack_mismatches; // stacks that differed from the JS engine's, under stacks=verify
   uint64_t untracked_blocks; // missed because the table budget ran out; they are in no other field
   uint64_t untracked_bytes;
   uint64_t profiler_bytes; // in the profiler's own tables
@@ -79,7 +80,8 @@ static inline int emheap_export(const char *format, emheap_sink sink, void *cont
 static inline int emheap_read_stats(emheap_stats *stats, size_t size);
 
 // A pool or an arena is reported as a heap of its own, and is never added to malloc's totals. This
-// returns its handle. The name is copied, and one name is always one heap. There can be 31.
+// returns its handle. The name is copied, and one name is always one heap. There can be 31 such
+// heaps.
 static inline int emheap_heap_register(const char *name);
 
 // Call these as the pool hands a block out, and before it takes one back. NULL is ignored.

@@ -1,23 +1,27 @@
-// Bytes and variable-length numbers, for the code that runs outside apps.
+// Reads untrusted bytes that are in memory, such as a wasm module, with every read checked against
+// the end. Apps do not link this; they read through base/cursor.h.
 #ifndef EMHEAP_BASE_BYTES_H
 #define EMHEAP_BASE_BYTES_H
 
-#include <stdint.h>
-
+#include "base/buffer.h"
 #include "base/string.h"
 
-// A reader that meets bad input records why in `*error`, where the first reason stays, and from
-// then on is at its end and returns zeros. So a parser checks once, when it is done.
+// A reader that meets bad input stores the reason in `*error`, moves to its end, and returns zeros
+// from then on. So a parser checks once, when it is done. The readers for the parts of one input
+// share their `error`, which keeps the first reason.
 typedef struct {
   const uint8_t *at;
   const uint8_t *end;
   const char **error;
 } emheap_reader;
 
+// The reason given for a read past the end.
 #define EMHEAP_ENDS_TOO_SOON "it ends too soon"
 
+// Reports bad input. `reason` must outlive the reader.
 void emheap_reject(emheap_reader *reader, const char *reason);
 
+// False at the end, and after an error in any reader of the same input.
 static inline bool emheap_has_more(const emheap_reader *reader) {
   return reader->at < reader->end && !*reader->error;
 }
@@ -30,45 +34,26 @@ static inline uint8_t emheap_read_byte(emheap_reader *reader) {
   return *reader->at++;
 }
 
-uint64_t emheap_read_u64(emheap_reader *reader); // also skips a signed number
+// Reads a varint. Also serves to skip a signed one.
+uint64_t emheap_read_u64(emheap_reader *reader);
+
+// Reads a varint that must be below UINT32_MAX.
 uint32_t emheap_read_u32(emheap_reader *reader);
 
-// A number that must be below `limit`.
+// Reads a varint that must be below `limit`.
 uint32_t emheap_read_index(emheap_reader *reader, uint32_t limit);
 
-// The length of a list, which cannot be more than the bytes that are left.
+// Reads the length of a list, which cannot be more than the number of bytes that are left.
 uint32_t emheap_read_count(emheap_reader *reader);
 
+// Moves past `size` bytes, and returns a reader for them.
 emheap_reader emheap_read_part(emheap_reader *reader, size_t size);
+
+// These two move past a varint and that many bytes, and return the bytes without copying them.
 emheap_reader emheap_read_sized(emheap_reader *reader);
 emheap_string emheap_read_string(emheap_reader *reader);
 
-// Reads the digits at `*at`, and moves it past them.
-uint32_t emheap_parse_decimal(emheap_string text, size_t *at);
-
-// This code never runs in an app, so running out of memory just ends it.
-void *emheap_new_array(size_t count, size_t item_size);
-
-// Bytes that grow, also used as a list of structs.
-typedef struct {
-  uint8_t *bytes;
-  size_t size;
-  size_t capacity;
-} emheap_buffer;
-
-void emheap_make_room(emheap_buffer *buffer, size_t more);
-void emheap_append(emheap_buffer *buffer, const void *bytes, size_t size);
-void emheap_append_byte(emheap_buffer *buffer, uint8_t byte);
-void emheap_append_unsigned(emheap_buffer *buffer, uint64_t number);
-void emheap_append_signed(emheap_buffer *buffer, int64_t number);
-void emheap_append_sized(emheap_buffer *buffer, const void *bytes, size_t size);
+// Appends the bytes that `reader` has not read yet.
 void emheap_append_rest(emheap_buffer *buffer, emheap_reader reader);
-void emheap_buffer_free(emheap_buffer *buffer);
-
-// In a list sorted by each item's first field, a uint32_t: how many items have at most `key` there.
-uint32_t emheap_count_up_to(const emheap_buffer *list, size_t item_size, uint32_t key);
-
-#define EMHEAP_ITEMS(type, buffer) ((type *)(void *)(buffer).bytes)
-#define EMHEAP_COUNT(type, buffer) ((uint32_t)((buffer).size / sizeof(type)))
 
 #endif

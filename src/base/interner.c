@@ -14,6 +14,7 @@ emheap_string emheap_interned(const emheap_interner *interner, uint32_t id) {
   return (emheap_string){size > 0 ? (const char *)interner->bytes.bytes + start : "", size};
 }
 
+// The slot that holds the string's id, or the empty slot where the id belongs.
 static uint32_t *slot_for(const emheap_interner *interner, emheap_string string) {
   for (uint64_t probe = emheap_hash_bytes(0, string.bytes, string.size);; probe++) {
     uint32_t *slot = &interner->slots[probe & (interner->slot_count - 1)];

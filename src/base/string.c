@@ -28,3 +28,11 @@ bool emheap_name_matches(emheap_string name, const char *const *patterns) {
   }
   return false;
 }
+
+uint32_t emheap_parse_decimal(emheap_string text, size_t *at) {
+  uint32_t number = 0;
+  for (; *at < text.size && text.bytes[*at] >= '0' && text.bytes[*at] <= '9'; ++*at) {
+    number = number * 10 + (uint32_t)(text.bytes[*at] - '0');
+  }
+  return number;
+}

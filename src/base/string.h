@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 // Does not own its bytes.
 typedef struct {
@@ -23,5 +24,9 @@ bool emheap_string_starts_with(emheap_string text, const char *prefix);
 // Whether `name` equals one of `patterns`, a list that ends in NULL. A pattern that ends in '*'
 // matches any ending.
 bool emheap_name_matches(emheap_string name, const char *const *patterns);
+
+// Reads the decimal digits at index `*at`, and moves `*at` past them. 0 if there are none. The
+// result wraps at 2^32.
+uint32_t emheap_parse_decimal(emheap_string text, size_t *at);
 
 #endif

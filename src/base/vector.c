@@ -14,6 +14,7 @@ static bool grow_directory(emheap_vector *vector, emheap_arena *arena) {
   if (vector->page_count > 0) {
     memcpy((void *)pages, (const void *)vector->pages, vector->page_count * sizeof *pages);
   }
+  // A reader without the lock must see either the old directory, which stays valid, or a full copy.
   atomic_thread_fence(memory_order_release);
   vector->pages = pages;
   vector->page_capacity = capacity;

@@ -1,37 +1,50 @@
-// A profile outside an app, in memory from malloc. Its stacks are as users see them: inlined frames
-// are nodes of their own, and hidden frames are gone.
+// Builds a profile from a file, in memory from malloc. Apps do not link this. Its stacks are as
+// users see them: inlined frames are nodes of their own, and hidden frames are gone. Where an app's
+// profile would shorten stacks to stay within its budget, a loaded one refuses the file.
 #ifndef EMHEAP_MODEL_LOADED_PROFILE_H
 #define EMHEAP_MODEL_LOADED_PROFILE_H
 
 #include "base/bytes.h"
 #include "model/profile.h"
 
-// Files past these are refused.
+// A file that exceeds one of these is refused.
 enum {
   EMHEAP_MAX_NODES = 10 * 1000 * 1000,
   EMHEAP_MAX_SNAPSHOTS = 2 * 1000 * 1000,
   EMHEAP_MAX_STACK_DEPTH = 500 * 1000,
-  EMHEAP_MAX_FRAMES_IN_STACKS = 500 * 1000 * 1000,
+  EMHEAP_MAX_FRAMES_IN_STACKS = 500 * 1000 * 1000, // the depths of all stacks, added up
 };
 
-// It points into itself, so it may not move.
+// `profile` points at `arena`, so the struct must not be moved or copied.
 typedef struct {
   emheap_arena arena;
   emheap_profile profile;
-  uint64_t frames_in_stacks;
-  const char *error; // the first
+  uint64_t frames_in_stacks; // counts toward EMHEAP_MAX_FRAMES_IN_STACKS
+  const char *error;         // the first reason to refuse the file, or NULL
 } emheap_loaded_profile;
 
-void emheap_loaded_init(emheap_loaded_profile *model);
-void emheap_loaded_reject(emheap_loaded_profile *model, const char *reason);
+// Makes a profile that has malloc's heap and no stacks.
+void emheap_loaded_init(emheap_loaded_profile *loaded);
 
-// These give 0 after an error.
-uint32_t emheap_loaded_frame(emheap_loaded_profile *model, emheap_frame_description description);
-uint32_t emheap_loaded_child(emheap_loaded_profile *model, uint32_t parent, uint32_t frame);
-uint32_t emheap_loaded_add_stack(emheap_loaded_profile *model, uint32_t node, uint32_t heap);
-uint32_t emheap_loaded_add_heap(emheap_loaded_profile *model, emheap_string name);
+// Refuses the file, unless it has been refused already. `reason` must outlive the profile.
+void emheap_loaded_reject(emheap_loaded_profile *loaded, const char *reason);
 
-// Models share their memory's source, so they are freed all at once.
+// The next four return an id, or 0 once the file has been refused.
+
+// The frame with this description, which is added if it is new.
+uint32_t emheap_loaded_frame(emheap_loaded_profile *loaded, emheap_frame_description description);
+
+// The child of the node `parent` for `frame`, which is added if it is new.
+uint32_t emheap_loaded_child(emheap_loaded_profile *loaded, uint32_t parent, uint32_t frame);
+
+// Always adds a stack, so that ids follow the file's order even where two stacks share a node. The
+// stack ends at the allocation function that the app called.
+uint32_t emheap_loaded_add_stack(emheap_loaded_profile *loaded, uint32_t node, uint32_t heap);
+
+// Always adds a custom heap.
+uint32_t emheap_loaded_add_heap(emheap_loaded_profile *loaded, emheap_string name);
+
+// Frees every loaded profile. They share one source of chunks, so they cannot be freed one by one.
 void emheap_free_loaded_profiles(void);
 
 #endif

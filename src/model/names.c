@@ -43,6 +43,7 @@ static const char *const ALLOCATORS[] = {
     NULL,
 };
 
+// The toolchain's name for a function, and the source code's.
 static const char *const SOURCE_NAMES[][2] = {
     {EMHEAP_WRAPPED_MAIN, "main"}, {"__main_argc_argv", "main"}, {"__mmap", "mmap"},
     {"__libc_malloc", "malloc"},   {"__libc_calloc", "calloc"},  {"__libc_realloc", "realloc"},
@@ -70,7 +71,8 @@ emheap_string emheap_source_name(emheap_string name) {
   return name;
 }
 
-// A template's name begins with its return type, which says nothing about whose it is.
+// A function template's name begins with its return type, which says nothing about whose code the
+// function is: `std::string app::make<int>()` is the app's.
 static emheap_string without_return_type(emheap_string name) {
   emheap_string own = name;
   int depth = 0;

@@ -1,17 +1,18 @@
-// What a wasm function's name says about its place in a stack.
+// What a wasm function's name says about it: whether stacks show it, and whose code it is.
 #ifndef EMHEAP_MODEL_NAMES_H
 #define EMHEAP_MODEL_NAMES_H
 
 #include "base/string.h"
 
+// The values are part of the recording format.
 typedef enum {
-  EMHEAP_ROLE_PLAIN,
-  EMHEAP_ROLE_ALLOCATOR,   // A run of these at the leaf shows as the one that the app called.
+  EMHEAP_ROLE_PLAIN,       // An ordinary wasm function.
+  EMHEAP_ROLE_ALLOCATOR,   // malloc or the like. Of several at the leaf, the outermost is shown.
   EMHEAP_ROLE_WRAPPER,     // Made by the toolchain around one other function. Never shown.
   EMHEAP_ROLE_TRAMPOLINE,  // Carries a call between wasm and JS. Never stamped or shown.
   EMHEAP_ROLE_PROFILER,    // emheap's own. Never stamped or shown.
   EMHEAP_ROLE_SCRIPT,      // A JavaScript function, at one line.
-  EMHEAP_ROLE_PLACEHOLDER, // Not a function, but a word about missing frames.
+  EMHEAP_ROLE_PLACEHOLDER, // Not a function, but a note that frames are missing.
   EMHEAP_ROLE_THREAD,      // The root of each stack, in a build with threads.
   EMHEAP_ROLE_HEAP,        // The leaf of each stack of a custom heap.
 } emheap_role;
@@ -19,18 +20,20 @@ typedef enum {
 // What a main without parameters is renamed to. The compiler then adds a "main" that calls it.
 #define EMHEAP_WRAPPED_MAIN "__original_main"
 
+// A wasm function's role, which is one of the first five.
 emheap_role emheap_role_of(emheap_string name);
 
 // Whether a C++ name, or the start of one, is the standard library's or embind's.
 bool emheap_is_library_name(emheap_string name);
 
-// Whether it is private to libc++, or has the ABI tag that libc++ puts on what it means to be
-// inlined. Any compiler may have removed such a frame, so nobody relies on it.
+// Whether the function is private to libc++, or has the ABI tag that libc++ puts on functions that
+// are meant to be inlined. Any compiler may remove such a frame, so no user relies on seeing it.
 bool emheap_is_library_detail(emheap_string name);
 
 // The name that the source code uses, where the toolchain gave the function another.
 emheap_string emheap_source_name(emheap_string name);
 
+// Whether functions of this role appear in the stacks that users see.
 static inline bool emheap_role_is_shown(emheap_role role) {
   return role != EMHEAP_ROLE_WRAPPER && role != EMHEAP_ROLE_TRAMPOLINE &&
          role != EMHEAP_ROLE_PROFILER;

@@ -5,7 +5,8 @@
 #include "model/snapshot.h"
 
 // Most formats spell each stack out, so a recursion that allocates at every level makes a file
-// that grows with the square of its depth. Past a total, deep stacks keep their inner frames only.
+// that grows with the square of its depth. Once the stacks together have DEEP_FRAMES_ALLOWED frames
+// past DEPTH_ALWAYS_KEPT, a new deep stack keeps only its INNER_FRAMES_KEPT innermost.
 enum { DEPTH_ALWAYS_KEPT = 256, DEEP_FRAMES_ALLOWED = 2 * 1000 * 1000, INNER_FRAMES_KEPT = 64 };
 
 static const char *const PLACEHOLDER_NAMES[EMHEAP_PLACEHOLDER_COUNT] = {
@@ -31,16 +32,17 @@ static bool stacks_are_full(const emheap_profile *profile) {
   return stack_memory(profile) > profile->arena->budget / 2;
 }
 
-static bool stacks_are_crowded(const emheap_profile *profile) {
+static bool should_fold_recursion(const emheap_profile *profile) {
   return stack_memory(profile) > profile->arena->budget / 4;
 }
 
+// Returns the placeholder's frame, and notes the use so that the user can be warned.
 static uint32_t use_placeholder(emheap_profile *profile, emheap_placeholder placeholder) {
   profile->placeholders_used |= 1U << placeholder;
   return profile->placeholders[placeholder];
 }
 
-static uint32_t unrecorded(emheap_profile *profile) {
+static uint32_t use_unrecorded_node(emheap_profile *profile) {
   use_placeholder(profile, EMHEAP_PLACEHOLDER_NOT_RECORDED);
   return profile->unrecorded_node;
 }
@@ -113,6 +115,7 @@ uint32_t emheap_profile_heap_named(emheap_profile *profile, emheap_string name) 
   return profile->heap_count++;
 }
 
+// The outermost node in the stack `node` that has this frame, or 0.
 static uint32_t outermost_with_frame(const emheap_profile *profile, uint32_t node, uint32_t frame) {
   uint32_t found = 0;
   for (; node; node = node_at(profile, node)->parent) {
@@ -125,20 +128,22 @@ static uint32_t outermost_with_frame(const emheap_profile *profile, uint32_t nod
 
 uint32_t emheap_profile_child(emheap_profile *profile, uint32_t parent, uint32_t frame) {
   if (parent == profile->unrecorded_node || frame == 0) {
-    return unrecorded(profile);
+    return use_unrecorded_node(profile);
   }
   uint32_t child = emheap_call_tree_find(&profile->tree, parent, frame);
   if (child) {
     return child;
   }
-  uint32_t first = stacks_are_crowded(profile) ? outermost_with_frame(profile, parent, frame) : 0;
+  // A recursive call goes back to the first call of that frame, so the tree stops getting deeper.
+  uint32_t first =
+      should_fold_recursion(profile) ? outermost_with_frame(profile, parent, frame) : 0;
   if (first) {
     parent = first;
     frame = use_placeholder(profile, EMHEAP_PLACEHOLDER_FOLDED);
   }
   child = stacks_are_full(profile) ? emheap_call_tree_find(&profile->tree, parent, frame)
                                    : emheap_call_tree_intern(&profile->tree, parent, frame);
-  return child ? child : unrecorded(profile);
+  return child ? child : use_unrecorded_node(profile);
 }
 
 uint32_t emheap_profile_placeholder(emheap_profile *profile, uint32_t parent,
@@ -146,20 +151,22 @@ uint32_t emheap_profile_placeholder(emheap_profile *profile, uint32_t parent,
   return emheap_profile_child(profile, parent, use_placeholder(profile, placeholder));
 }
 
-static uint32_t thread_of(const emheap_profile *profile, uint32_t node) {
+// The node of the thread that a stack belongs to. 0 in a build without threads.
+static uint32_t thread_root_of(const emheap_profile *profile, uint32_t node) {
   const emheap_frames *frames = &profile->frames;
   uint32_t first = node_at(profile, node)->outermost;
   uint32_t function = emheap_frames_frame(frames, node_at(profile, first)->frame).function;
   return emheap_frames_function(frames, function).role == EMHEAP_ROLE_THREAD ? first : 0;
 }
 
-static uint32_t inner_frames_of(emheap_profile *profile, uint32_t node) {
+static uint32_t without_outer_frames(emheap_profile *profile, uint32_t node) {
   uint32_t frames[INNER_FRAMES_KEPT];
   for (int i = 0; i < INNER_FRAMES_KEPT; i++) {
     frames[i] = node_at(profile, node)->frame;
     node = node_at(profile, node)->parent;
   }
-  node = emheap_profile_placeholder(profile, thread_of(profile, node), EMHEAP_PLACEHOLDER_OMITTED);
+  node = emheap_profile_placeholder(profile, thread_root_of(profile, node),
+                                    EMHEAP_PLACEHOLDER_OMITTED);
   for (int i = INNER_FRAMES_KEPT; i-- > 0;) {
     node = emheap_profile_child(profile, node, frames[i]);
   }
@@ -174,7 +181,7 @@ uint32_t emheap_profile_stack(emheap_profile *profile, uint32_t node, uint32_t h
   if (asked->depth > DEPTH_ALWAYS_KEPT) {
     profile->deep_frames += asked->depth - DEPTH_ALWAYS_KEPT;
     if (profile->deep_frames > DEEP_FRAMES_ALLOWED) {
-      node = inner_frames_of(profile, node);
+      node = without_outer_frames(profile, node);
     }
   }
   emheap_node *counted = node_at(profile, node);

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/hash.h"
-#include "model/profile.h"
 
 uint64_t emheap_random_next(uint64_t *state) {
   *state += UINT64_C(0x9e3779b97f4a7c15);
@@ -11,6 +10,7 @@ uint64_t emheap_random_next(uint64_t *state) {
 }
 
 void emheap_sampler_draw(emheap_sampler *sampler, uint64_t interval) {
+  // Above 0 and at most 1, so that its logarithm is finite.
   double uniform = (double)((emheap_random_next(&sampler->random) >> 11) + 1) * 0x1p-53;
   sampler->gap = (uint64_t)(-log(uniform) * (double)interval);
 }

@@ -1,5 +1,7 @@
 #include "model/site_table.h"
 
+// Each array starts where the one before it ends. These give an item's offset in the table.
+
 static uint32_t function_offset(uint32_t index) {
   return (uint32_t)(sizeof(emheap_site_header) + index * sizeof(emheap_site_function));
 }
@@ -22,15 +24,15 @@ void emheap_site_table_open(emheap_site_table *table, emheap_table_reader read) 
 }
 
 emheap_site_function emheap_site_table_function(const emheap_site_table *table, uint32_t function) {
-  emheap_site_function record;
-  table->read(&record, function_offset(function - 1), sizeof record);
-  return record;
+  emheap_site_function entry;
+  table->read(&entry, function_offset(function - 1), sizeof entry);
+  return entry;
 }
 
 emheap_site_frame emheap_site_table_frame(const emheap_site_table *table, uint32_t frame) {
-  emheap_site_frame record;
-  table->read(&record, frame_offset(table, frame - 1), sizeof record);
-  return record;
+  emheap_site_frame entry;
+  table->read(&entry, frame_offset(table, frame - 1), sizeof entry);
+  return entry;
 }
 
 uint32_t emheap_site_table_frame_at(const emheap_site_table *table, emheap_range_key key,
@@ -58,9 +60,9 @@ static uint32_t symbol_offset(const emheap_site_table *table, uint32_t index) {
 }
 
 emheap_site_symbol emheap_site_table_symbol(const emheap_site_table *table, uint32_t index) {
-  emheap_site_symbol record;
-  table->read(&record, symbol_offset(table, index), sizeof record);
-  return record;
+  emheap_site_symbol entry;
+  table->read(&entry, symbol_offset(table, index), sizeof entry);
+  return entry;
 }
 
 void emheap_site_table_text(const emheap_site_table *table, char *to, uint32_t at, uint32_t size) {

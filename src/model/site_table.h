@@ -1,4 +1,6 @@
-// The site table: what the rewriter knows about the wasm's frames, carried inside the wasm.
+// The site table: the names and source lines of the wasm's call sites. The rewriter builds it at
+// link time and stores it in a passive data segment of the wasm, and the app reads it through this
+// file.
 //
 // It is a header, five arrays and a pool of strings, little-endian and unpadded. For
 //
@@ -9,9 +11,9 @@
 //     frames      1 main, line 2     2 make, line 1, inlined into frame 1
 //     ranges      0x100: frame 1     0x10c: frame 2     0x10e: frame 1
 //
-// A stamp is a frame's number. A range gives the frame of every call from its file offset up to
-// the next range's, and is how the JS engine's stacks are read. Safari gives no offsets, so a
-// second list of ranges goes by function index. Numbers start at 1; 0 is "none".
+// A stamp on the shadow stack is a frame's id. A range gives the frame of every call from its file
+// offset up to the next range's, and is how the JS engine's stacks are read. Safari gives no
+// offsets, so a second list of ranges goes by function index. Ids start at 1; 0 is "none".
 //
 // The last array has the data symbols that the heap graph needs, by address.
 //
@@ -22,6 +24,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// The two lists of ranges.
 typedef enum { EMHEAP_BY_OFFSET, EMHEAP_BY_FUNCTION_INDEX } emheap_range_key;
 
 typedef struct {
@@ -29,10 +32,13 @@ typedef struct {
   uint32_t frame_count;
   uint32_t range_counts[2]; // by an emheap_range_key
   uint32_t symbol_count;
-  uint32_t
-      anchor; // where the linker put EMHEAP_ANCHOR. With dynamic linking, all symbols move alike.
-  uint32_t has_lines;
-  uint32_t capture_offset; // of the call that asks the engine. Elsewhere, the code has been moved.
+  // The address that the linker gave EMHEAP_ANCHOR. With dynamic linking every symbol is as far
+  // from its listed address as that one is.
+  uint32_t anchor;
+  uint32_t has_lines; // Some frame has a source line.
+  // The file offset of the call that asks the JS engine for a stack. If the engine reports another,
+  // a later tool has moved the code, and the ranges are wrong.
+  uint32_t capture_offset;
 } emheap_site_header;
 
 typedef struct {
@@ -45,14 +51,15 @@ typedef struct {
   uint32_t function;
   uint32_t line;            // of the call that this frame is making; 0 when unknown
   uint32_t file, file_size; // that the line is in, which need not be where the function begins
-  uint32_t inlined_into;    // a frame
+  uint32_t inlined_into; // the caller's frame, if the compiler inlined this function; otherwise 0
 } emheap_site_frame;
 
 typedef struct {
-  uint32_t start;
+  uint32_t start; // a file offset, or a function index
   uint32_t frame; // 0: code that the rewriter found could not allocate
 } emheap_site_range;
 
+// The variable whose address tells how far the data has been relocated.
 #define EMHEAP_ANCHOR "emheap_state"
 
 // One of the app's variables, or a vtable, which is named after its class.
@@ -65,7 +72,7 @@ typedef struct {
 // The frame of code that no stack shows: emheap's own, and trampolines.
 #define EMHEAP_FRAME_HIDDEN UINT32_MAX
 
-// Copies a window of the table. The table takes no linear memory, so there is no pointer to it.
+// Copies a range of the table. The table takes no linear memory, so there is no pointer to it.
 // False when the wasm has no table.
 typedef bool (*emheap_table_reader)(void *to, uint32_t offset, uint32_t size);
 
@@ -74,12 +81,22 @@ typedef struct {
   emheap_site_header header;
 } emheap_site_table;
 
+// Reads the header. If `read` is NULL or the wasm has no table, every count is 0.
 void emheap_site_table_open(emheap_site_table *table, emheap_table_reader read);
+
+// These two take an id from 1 up to the count in the header.
 emheap_site_function emheap_site_table_function(const emheap_site_table *table, uint32_t function);
 emheap_site_frame emheap_site_table_frame(const emheap_site_table *table, uint32_t frame);
+
+// The frame of the range that holds `place`, which is a file offset or a function index according
+// to `key`. May be 0 or EMHEAP_FRAME_HIDDEN.
 uint32_t emheap_site_table_frame_at(const emheap_site_table *table, emheap_range_key key,
                                     uint32_t place);
+
+// `index` is below the count in the header.
 emheap_site_symbol emheap_site_table_symbol(const emheap_site_table *table, uint32_t index);
+
+// Copies `size` bytes from offset `at` in the strings.
 void emheap_site_table_text(const emheap_site_table *table, char *to, uint32_t at, uint32_t size);
 
 #endif

@@ -13,6 +13,7 @@ static emheap_snapshot_stack *stack_at(const emheap_snapshot *snapshot, uint32_t
                             sizeof(emheap_snapshot_stack));
 }
 
+// 0 only if every metric is.
 static uint64_t any_of(const uint64_t *metrics) {
   uint64_t bits = 0;
   for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
@@ -21,12 +22,13 @@ static uint64_t any_of(const uint64_t *metrics) {
   return bits;
 }
 
-// Each stack's remainder is carried into the next.
-static void round_fractions(uint64_t *metrics, uint64_t *carried) {
+// Rounds the running sum and not each stack, so that the rounded stacks add up to the rounded
+// total.
+static void round_fractions(uint64_t *metrics, uint64_t *running_sums) {
   for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
-    uint64_t before = emheap_round_fraction(carried[metric]);
-    carried[metric] += metrics[metric];
-    metrics[metric] = emheap_round_fraction(carried[metric]) - before;
+    uint64_t before = emheap_round_fraction(running_sums[metric]);
+    running_sums[metric] += metrics[metric];
+    metrics[metric] = emheap_round_fraction(running_sums[metric]) - before;
   }
 }
 
@@ -37,7 +39,7 @@ emheap_snapshot emheap_snapshot_take(emheap_profile *profile) {
                               .untracked_blocks = profile->untracked_blocks,
                               .untracked_bytes = profile->untracked_bytes,
                               .interrupted = profile->interrupted};
-  uint64_t carried[EMHEAP_METRIC_COUNT] = {0};
+  uint64_t running_sums[EMHEAP_METRIC_COUNT] = {0};
   for (uint32_t stack = 1; stack <= profile->stacks.stack_count; stack++) {
     emheap_metrics counts = emheap_stack_metrics(&profile->stacks, stack);
     if (any_of(counts.metrics)) {
@@ -46,7 +48,7 @@ emheap_snapshot emheap_snapshot_take(emheap_profile *profile) {
       copy->node = emheap_stack_stats_at(&profile->stacks, stack)->node;
       copy->heap = emheap_stack_stats_at(&profile->stacks, stack)->heap;
       if (profile->sample_interval && copy->heap == 0) {
-        round_fractions(copy->metrics, carried);
+        round_fractions(copy->metrics, running_sums);
       }
     }
   }
@@ -105,7 +107,8 @@ static void sift_down(const emheap_snapshot *snapshot, uint32_t place, uint32_t 
   stack_at(snapshot, place)->order = moving;
 }
 
-// A heapsort, because qsort needs one unbroken array and may allocate.
+// Fills `order` with a heap's stacks whose key is not 0, largest first, and returns how many there
+// are. This is a heapsort, because qsort needs one unbroken array and may allocate.
 static uint32_t sort(const emheap_snapshot *snapshot, uint32_t heap, int key) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < snapshot->stack_count; i++) {
@@ -128,8 +131,8 @@ static uint32_t sort(const emheap_snapshot *snapshot, uint32_t heap, int key) {
 static uint64_t hash_functions(const emheap_profile *profile, uint32_t node) {
   uint64_t hash = 0;
   emheap_stack_walk walk = emheap_stack_walk_from(profile, node);
-  for (emheap_shown_frame step; emheap_stack_walk_next(&walk, &step);) {
-    hash = emheap_hash_add(hash, step.function);
+  for (emheap_shown_frame shown; emheap_stack_walk_next(&walk, &shown);) {
+    hash = emheap_hash_add(hash, shown.function);
   }
   return hash;
 }
@@ -137,16 +140,17 @@ static uint64_t hash_functions(const emheap_profile *profile, uint32_t node) {
 static bool same_functions(const emheap_profile *profile, uint32_t a, uint32_t b) {
   emheap_stack_walk walk_a = emheap_stack_walk_from(profile, a);
   emheap_stack_walk walk_b = emheap_stack_walk_from(profile, b);
-  emheap_shown_frame step_a;
-  emheap_shown_frame step_b;
-  while (emheap_stack_walk_next(&walk_a, &step_a)) {
-    if (!emheap_stack_walk_next(&walk_b, &step_b) || step_a.function != step_b.function) {
+  emheap_shown_frame shown_a;
+  emheap_shown_frame shown_b;
+  while (emheap_stack_walk_next(&walk_a, &shown_a)) {
+    if (!emheap_stack_walk_next(&walk_b, &shown_b) || shown_a.function != shown_b.function) {
       return false;
     }
   }
-  return !emheap_stack_walk_next(&walk_b, &step_b);
+  return !emheap_stack_walk_next(&walk_b, &shown_b);
 }
 
+// Sorting by hash puts the stacks with the same functions next to each other.
 static void merge_heap(emheap_snapshot *snapshot, uint32_t heap) {
   uint32_t count = sort(snapshot, heap, BY_HASH);
   emheap_snapshot_stack *kept = NULL;
@@ -188,9 +192,9 @@ void emheap_snapshot_find_used(const emheap_snapshot *snapshot) {
   emheap_id_set_clear(&frames->used_functions);
   for (uint32_t i = 0; i < snapshot->stack_count; i++) {
     emheap_stack_walk walk = emheap_stack_walk_from(snapshot->profile, stack_at(snapshot, i)->node);
-    for (emheap_shown_frame step; emheap_stack_walk_next(&walk, &step);) {
-      emheap_id_set_add(&frames->used_frames, step.frame);
-      emheap_id_set_add(&frames->used_functions, step.function);
+    for (emheap_shown_frame shown; emheap_stack_walk_next(&walk, &shown);) {
+      emheap_id_set_add(&frames->used_frames, shown.frame);
+      emheap_id_set_add(&frames->used_functions, shown.function);
     }
   }
   emheap_id_set_compute_ranks(&frames->used_functions);

@@ -1,6 +1,6 @@
-// The ledger at one moment, ready to be exported. It lives in space that the profile has set aside,
-// so taking one allocates nothing, and a profile has one at a time. The app may go on allocating
-// while it is read.
+// A copy of the stack statistics at one moment, and the ways in which exporters arrange it. The
+// copy lives in space that the profile has set aside, so taking one allocates nothing, and a
+// profile has only one at a time. The app may go on allocating while it is read.
 #ifndef EMHEAP_MODEL_SNAPSHOT_H
 #define EMHEAP_MODEL_SNAPSHOT_H
 
@@ -9,47 +9,60 @@
 
 typedef struct {
   uint64_t metrics[EMHEAP_METRIC_COUNT];
-  uint64_t hash;
+  uint64_t hash; // scratch space, which emheap_snapshot_merge_by_function sorts by
   uint32_t node;
   uint32_t heap;
-  uint32_t order; // Not about this stack: the stack that sorting put in this place.
+  uint32_t order; // Not about this stack: in item i, the index of the stack that has rank i.
 } emheap_snapshot_stack;
 
 typedef struct {
   emheap_profile *profile;
-  uint32_t stack_count;
-  uint32_t profile_stack_count; // with those that were empty
+  uint32_t stack_count; // in the snapshot, which leaves out stacks that have counted nothing
+  uint32_t profile_stack_count; // the profile's highest stack id at the time
+
+  // Copies of the profile's fields.
   uint32_t heap_count;
   uint64_t untracked_blocks;
   uint64_t untracked_bytes;
   bool interrupted;
-  // What formats that hold one figure for a stack are to hold, and the others to show first.
+
+  // The caller of an exporter sets the rest. A format with one figure for each stack exports this
+  // heap and metric, and other formats show them first.
   uint32_t heap;
   emheap_metric metric;
   const emheap_source *history; // the recording so far, for formats that hold every snapshot
-  const emheap_source *graph;   // see graph.h
+  const emheap_source *graph;   // the heap graph, as recording/graph.h describes it
 } emheap_snapshot;
 
-// Sampled figures become whole numbers here, in a way that keeps their sums.
+// In an app, the caller holds all locks. Sampled metrics become whole numbers here, in a way that
+// keeps their sums.
 emheap_snapshot emheap_snapshot_take(emheap_profile *profile);
 
-// Gives the snapshot an empty stack for each of the ledger's, to be filled from a recording.
+// Gives the snapshot a stack of zeros for each stack id, to be filled from a recording.
 void emheap_snapshot_clear(emheap_snapshot *snapshot);
+
+// The stack with this id. Only after emheap_snapshot_clear, which puts the stacks in order of id.
 emheap_snapshot_stack *emheap_snapshot_stack_of(const emheap_snapshot *snapshot, uint32_t stack);
 
-// Adds together the stacks that hold the same functions, for formats that cannot tell them apart.
+// Adds together the stacks that show the same functions and differ only in lines or hidden frames,
+// for formats that cannot tell them apart. One gets the sum, and the others become zeros.
 void emheap_snapshot_merge_by_function(emheap_snapshot *snapshot);
 
+// The sum of a metric over a heap's stacks.
 uint64_t emheap_snapshot_total(const emheap_snapshot *snapshot, uint32_t heap,
                                emheap_metric metric);
 
+// For emheap_snapshot_rank: every stack that has counted anything, in no meaningful order.
 #define EMHEAP_ANY_METRIC EMHEAP_METRIC_COUNT
 
 // Ranks a heap's stacks that have any of `metric`, largest first, and returns how many there are.
 uint32_t emheap_snapshot_rank(emheap_snapshot *snapshot, uint32_t heap, emheap_metric metric);
+
+// The stack that the latest emheap_snapshot_rank gave this rank. The first is 0.
 const emheap_snapshot_stack *emheap_snapshot_ranked(const emheap_snapshot *snapshot, uint32_t rank);
 
-// Fills the profile's sets of used frames and functions.
+// Fills the profile's `used_frames` and `used_functions` with what the snapshot's stacks show, and
+// computes the functions' ranks.
 void emheap_snapshot_find_used(const emheap_snapshot *snapshot);
 
 #endif

@@ -15,13 +15,13 @@ uint32_t emheap_owner_of(const emheap_profile *profile, uint32_t node) {
   char window[NAME_WINDOW];
   uint32_t owner = 0;
   emheap_stack_walk walk = emheap_stack_walk_from(profile, node);
-  for (emheap_shown_frame step; emheap_stack_walk_next(&walk, &step);) {
-    if (step.role == EMHEAP_ROLE_SCRIPT ||
-        (step.role == EMHEAP_ROLE_PLAIN &&
-         !emheap_is_library_name(start_of_name(profile, step.function, window)))) {
-      return step.function;
+  for (emheap_shown_frame shown; emheap_stack_walk_next(&walk, &shown);) {
+    if (shown.role == EMHEAP_ROLE_SCRIPT ||
+        (shown.role == EMHEAP_ROLE_PLAIN &&
+         !emheap_is_library_name(start_of_name(profile, shown.function, window)))) {
+      return shown.function;
     }
-    owner = !owner || step.role == EMHEAP_ROLE_PLAIN ? step.function : owner;
+    owner = !owner || shown.role == EMHEAP_ROLE_PLAIN ? shown.function : owner;
   }
   return owner;
 }
@@ -30,23 +30,23 @@ bool emheap_caller_matches(const emheap_profile *profile, uint32_t node,
                            const char *const *patterns, bool or_script) {
   char window[NAME_WINDOW];
   emheap_stack_walk walk = emheap_stack_walk_from(profile, node);
-  emheap_shown_frame step;
-  if (!emheap_stack_walk_next(&walk, &step) || step.role != EMHEAP_ROLE_ALLOCATOR) {
+  emheap_shown_frame shown;
+  if (!emheap_stack_walk_next(&walk, &shown) || shown.role != EMHEAP_ROLE_ALLOCATOR) {
     return false;
   }
-  if (!emheap_stack_walk_next(&walk, &step) || step.role != EMHEAP_ROLE_PLAIN) {
+  if (!emheap_stack_walk_next(&walk, &shown) || shown.role != EMHEAP_ROLE_PLAIN) {
     return or_script;
   }
-  return emheap_name_matches(start_of_name(profile, step.function, window), patterns);
+  return emheap_name_matches(start_of_name(profile, shown.function, window), patterns);
 }
 
 bool emheap_any_caller_matches(const emheap_profile *profile, uint32_t node,
                                const char *const *patterns) {
   char window[NAME_WINDOW];
   emheap_stack_walk walk = emheap_stack_walk_from(profile, node);
-  for (emheap_shown_frame step; emheap_stack_walk_next(&walk, &step);) {
-    if (step.role == EMHEAP_ROLE_PLAIN &&
-        emheap_name_matches(start_of_name(profile, step.function, window), patterns)) {
+  for (emheap_shown_frame shown; emheap_stack_walk_next(&walk, &shown);) {
+    if (shown.role == EMHEAP_ROLE_PLAIN &&
+        emheap_name_matches(start_of_name(profile, shown.function, window), patterns)) {
       return true;
     }
   }
