@@ -1,7 +1,5 @@
 #include "recording/records.h"
 
-#include "export/formats.h"
-
 enum { PIECE_SIZE = 256 };
 
 typedef struct {
@@ -43,8 +41,8 @@ bool emheap_put_record(emheap_writer *writer, emheap_record_kind kind, emheap_co
   return true;
 }
 
-static void emheap_put_from(emheap_writer *writer, const emheap_source *source, uint64_t at,
-                            uint64_t size) {
+void emheap_put_range(emheap_writer *writer, const emheap_source *source, uint64_t at,
+                      uint64_t size) {
   for (uint64_t end = at + size; at < end && !writer->failed; at += PIECE_SIZE) {
     char piece[PIECE_SIZE];
     size_t part = end - at < PIECE_SIZE ? (size_t)(end - at) : PIECE_SIZE;
@@ -106,7 +104,7 @@ static void emheap_put_merged(emheap_writer *writer, const void *context) {
   moment.highest = highest;
   emheap_put_varint(writer, moment.microseconds);
   emheap_put_varint(writer, label.size);
-  emheap_put_from(writer, both->source, label.at, label.size);
+  emheap_put_range(writer, both->source, label.at, label.size);
   emheap_put_moment_figures(writer, &moment);
   while (cursors[0].at < cursors[0].end || cursors[1].at < cursors[1].end) {
     put_sum_of_lists(writer, cursors);
@@ -129,9 +127,4 @@ static void emheap_put_nothing(emheap_writer *writer, const void *context) {
 
 void emheap_put_end(emheap_writer *writer) {
   emheap_put_record(writer, EMHEAP_RECORD_END, emheap_put_nothing, NULL, NULL);
-}
-
-void emheap_export_recording(emheap_writer *writer, emheap_snapshot *snapshot) {
-  emheap_put_from(writer, snapshot->history, 0, snapshot->history->size);
-  emheap_put_end(writer);
 }

@@ -15,6 +15,10 @@ bool emheap_put_record(emheap_writer *writer, emheap_record_kind kind, emheap_co
 void emheap_put_end(emheap_writer *writer);
 void emheap_put_word(emheap_writer *writer, uint32_t word);
 
+// Copies `size` bytes of `source`, starting at `at`.
+void emheap_put_range(emheap_writer *writer, const emheap_source *source, uint64_t at,
+                      uint64_t size);
+
 // A moment is its time, then its label as a string, and then this.
 void emheap_put_moment_figures(emheap_writer *writer, const emheap_moment *moment);
 
