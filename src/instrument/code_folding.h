@@ -1,12 +1,13 @@
-// Of two functions with one body, wasm-opt keeps one, which would then carry its twin's name. So it
-// is told to merge none, and this stands in for it among the functions that can be in no stack.
+// Identical code folding, for the functions that can be in no call stack. wasm-opt would fold any
+// two identical functions, and stacks would then show the wrong name for one of them. So the port
+// turns wasm-opt's folding off, and this wins back most of the size.
 #ifndef EMHEAP_INSTRUMENT_CODE_FOLDING_H
 #define EMHEAP_INSTRUMENT_CODE_FOLDING_H
 
-#include "instrument/plan.h"
+#include "instrument/stamp_plan.h"
 
-// Points the calls and table entries of each at its first twin, so that wasm-opt drops the rest.
-// `bytes` are the module's own, and are changed in place.
-void emheap_merge_twins(const emheap_plan *plan, uint8_t *bytes);
+// Points the calls and table entries of each duplicate at the first identical function, which
+// leaves the duplicate for wasm-opt to drop. `bytes` are the module's own, and change in place.
+void emheap_fold_identical_code(const emheap_stamp_plan *plan, uint8_t *bytes);
 
 #endif

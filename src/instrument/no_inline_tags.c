@@ -2,68 +2,62 @@
 
 #include <stdio.h>
 
-#include "instrument/code_folding.h"
-#include "instrument/name_section.h"
 #include "model/names.h"
+#include "wasm/name_section.h"
 
-static void marked(const void *context, uint32_t index, emheap_buffer *name) {
-  const emheap_plan *plan = context;
+#define TAG_PREFIX "emheap.frame$"
+
+static void append_tagged_name(const void *context, uint32_t index, emheap_buffer *name) {
+  const emheap_stamp_plan *plan = context;
   emheap_string old = emheap_module_function(plan->module, index)->name;
-  if (plan->reaches[index] && index >= plan->module->import_count &&
+  if (plan->can_allocate[index] && index >= plan->module->import_count &&
       emheap_role_of(old) != EMHEAP_ROLE_PROFILER && !emheap_is_library_detail(old)) {
-    char text[sizeof EMHEAP_MARK + 10];
-    emheap_append(name, text, (size_t)snprintf(text, sizeof text, EMHEAP_MARK "%u", index));
+    char tag[sizeof TAG_PREFIX "4294967295"];
+    emheap_append(name, tag, (size_t)snprintf(tag, sizeof tag, TAG_PREFIX "%u", index));
   } else {
     emheap_append(name, old.bytes, old.size);
   }
 }
 
-// The context is two modules: the marked one, and the one from before.
-static void restored(const void *context, uint32_t index, emheap_buffer *name) {
-  const emheap_module *modules = context;
-  emheap_string text = emheap_module_function(&modules[0], index)->name;
-  if (emheap_string_starts_with(text, EMHEAP_MARK)) {
-    size_t at = sizeof EMHEAP_MARK - 1;
-    uint32_t number = emheap_parse_decimal(text, &at);
-    if (number < modules[1].function_count) {
-      text = emheap_module_function(&modules[1], number)->name;
+typedef struct {
+  const emheap_module *tagged;
+  const emheap_module *untagged;
+} module_pair;
+
+static void append_untagged_name(const void *context, uint32_t index, emheap_buffer *name) {
+  const module_pair *modules = context;
+  emheap_string text = emheap_module_function(modules->tagged, index)->name;
+  if (emheap_string_starts_with(text, TAG_PREFIX)) {
+    size_t at = sizeof TAG_PREFIX - 1;
+    uint32_t old_index = emheap_parse_decimal(text, &at);
+    if (old_index < modules->untagged->function_count) {
+      text = emheap_module_function(modules->untagged, old_index)->name;
     }
   }
   emheap_append(name, text.bytes, text.size);
 }
 
-static void copy_renamed(const emheap_module *module, const emheap_naming *naming,
+static void copy_renamed(const emheap_module *module, const emheap_name_source *names,
                          emheap_buffer *out) {
   emheap_append(out, module->bytes, WASM_HEADER_SIZE);
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_section, module->sections); i++) {
     const emheap_section *section = &EMHEAP_ITEMS(emheap_section, module->sections)[i];
     if (emheap_is_name_section(section)) {
-      emheap_write_name_section(section, naming, out);
+      emheap_write_name_section(section, names, out);
     } else {
       emheap_copy_section(section, out);
     }
   }
 }
 
-static void add_marks(const emheap_plan *plan, emheap_buffer *out) {
-  emheap_merge_twins(plan, (uint8_t *)plan->module->bytes);
-  copy_renamed(plan->module, &(emheap_naming){plan->module->function_count, marked, plan}, out);
+void emheap_add_no_inline_tags(const emheap_stamp_plan *plan, emheap_buffer *out) {
+  emheap_name_source names = {plan->module->function_count, append_tagged_name, plan};
+  copy_renamed(plan->module, &names, out);
 }
 
-const char *emheap_add_marks(emheap_buffer *wasm, emheap_buffer *out) {
-  return emheap_with_plan(wasm, add_marks, out);
-}
-
-const char *emheap_remove_marks(const emheap_buffer *wasm, const emheap_buffer *unmarked,
-                                emheap_buffer *out) {
-  emheap_module modules[2];
-  emheap_module_parse(&modules[0], wasm->bytes, wasm->size);
-  emheap_module_parse(&modules[1], unmarked->bytes, unmarked->size);
-  const char *error = modules[0].error ? modules[0].error : modules[1].error;
-  if (!error) {
-    copy_renamed(modules, &(emheap_naming){modules[0].function_count, restored, modules}, out);
-  }
-  emheap_module_free(&modules[0]);
-  emheap_module_free(&modules[1]);
-  return error;
+void emheap_remove_no_inline_tags(const emheap_module *tagged, const emheap_module *untagged,
+                                  emheap_buffer *out) {
+  module_pair modules = {tagged, untagged};
+  emheap_name_source names = {tagged->function_count, append_untagged_name, &modules};
+  copy_renamed(tagged, &names, out);
 }

@@ -1,19 +1,25 @@
-// From -O2, wasm-opt inlines even `noinline` functions, so their frames would vanish. Forbidding it
-// altogether makes C++ much slower, because libc++ relies on it. So for the length of that one run,
-// the functions that can be in a stack are named with a mark and their number, and wasm-opt is told
-// to leave the marked ones alone. (It crashes if it must match a pattern against a long name.)
-// libc++'s private helpers get no mark.
+// Tells wasm-opt which functions it must not inline.
+//
+// From -O2, wasm-opt inlines even `noinline` functions, so their frames would vanish from stacks.
+// Forbidding all inlining makes C++ much slower, because libc++ relies on it. So for that one run,
+// each function that can be in a stack is renamed to a tag, "emheap.frame$" and its index, and
+// wasm-opt gets a --no-inline pattern that matches the tags. libc++'s private helpers get no tag.
+//
+// The tag replaces the whole name because wasm-opt crashes when it matches a pattern against a
+// long one.
 #ifndef EMHEAP_INSTRUMENT_NO_INLINE_TAGS_H
 #define EMHEAP_INSTRUMENT_NO_INLINE_TAGS_H
 
-#include "base/bytes.h"
+#include "instrument/stamp_plan.h"
 
-// It begins as the profiler's own names do, so that one pattern spares both.
-#define EMHEAP_MARK "emheap.frame$"
+// For wasm-opt's --no-inline; src/port reads this. It matches the profiler's own functions too.
+#define EMHEAP_NO_INLINE_PATTERN "emheap*"
 
-// Both return NULL, or why they could not. The first also merges twins, in `wasm` too.
-const char *emheap_add_marks(emheap_buffer *wasm, emheap_buffer *out);
-const char *emheap_remove_marks(const emheap_buffer *wasm, const emheap_buffer *unmarked,
-                                emheap_buffer *out);
+// Appends a copy of the module in which tags replace those functions' names.
+void emheap_add_no_inline_tags(const emheap_stamp_plan *plan, emheap_buffer *out);
+
+// Appends a copy of `tagged` with the names back. `untagged` is the module that was given its tags.
+void emheap_remove_no_inline_tags(const emheap_module *tagged, const emheap_module *untagged,
+                                  emheap_buffer *out);
 
 #endif

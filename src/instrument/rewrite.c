@@ -1,27 +1,25 @@
 #include "instrument/rewrite.h"
 
-#include "instrument/code.h"
-#include "instrument/moves.h"
-#include "instrument/name_section.h"
-#include "instrument/snippets.h"
-#include "symbolize/link_map.h"
+#include "instrument/code_section.h"
+#include "instrument/emitter.h"
+#include "wasm/name_section.h"
 
-// Custom sections that hold offsets into the code.
-static const char *const STALE_SECTIONS[] = {".debug_*", "external_debug_info", "metadata.code.*",
-                                             NULL};
+// Stamps would make these custom sections wrong, so they are dropped.
+static const char *const SECTIONS_WITH_CODE_OFFSETS[] = {".debug_*", "external_debug_info",
+                                                         "metadata.code.*", NULL};
 
 typedef struct {
   const emheap_module *module;
-  const emheap_plan *plan;
-  emheap_sites *sites;
-  bool stamps;
-  emheap_rewrite_output *output;
+  const emheap_stamp_plan *plan;
+  const emheap_rewrite_options *options;
+  emheap_buffer *wasm;
+  emheap_offset_map *offsets;
   emheap_buffer content; // of the section being written
-} assembly;
+} module_writer;
 
-static void finish_section(assembly *state, uint8_t id) {
-  emheap_append_byte(&state->output->wasm, id);
-  emheap_append_sized(&state->output->wasm, state->content.bytes, state->content.size);
+static void finish_section(module_writer *state, uint8_t id) {
+  emheap_append_byte(state->wasm, id);
+  emheap_append_sized(state->wasm, state->content.bytes, state->content.size);
   state->content.size = 0;
 }
 
@@ -32,7 +30,7 @@ static void extend_list(emheap_buffer *out, emheap_reader list, uint32_t added) 
   emheap_append_rest(out, list);
 }
 
-static void write_functions(assembly *state, emheap_reader old) {
+static void write_functions(module_writer *state, emheap_reader old) {
   extend_list(&state->content, old, state->plan->thunk_count);
   for (uint32_t i = 0; i < state->module->function_count; i++) {
     if (state->plan->functions[i].thunk) {
@@ -42,16 +40,18 @@ static void write_functions(assembly *state, emheap_reader old) {
   finish_section(state, SECTION_FUNCTION);
 }
 
-static void write_globals(assembly *state, emheap_reader old) {
+static void write_globals(module_writer *state, emheap_reader old) {
   extend_list(&state->content, old, EMHEAP_ADDED_GLOBALS);
   emheap_emit_globals(&(emheap_emitter){.plan = state->plan, .out = &state->content});
   finish_section(state, SECTION_GLOBAL);
 }
 
-static void write_exports(assembly *state, emheap_reader old) {
+// Points the export of each function that has a thunk at the thunk.
+static void write_exports(module_writer *state, emheap_reader old) {
   const emheap_module *module = state->module;
-  for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_reference, module->references); i++) {
-    const emheap_reference *reference = &EMHEAP_ITEMS(emheap_reference, module->references)[i];
+  for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_function_reference, module->references); i++) {
+    const emheap_function_reference *reference =
+        &EMHEAP_ITEMS(emheap_function_reference, module->references)[i];
     uint32_t thunk = state->plan->functions[reference->function].thunk;
     if (thunk && reference->section == SECTION_EXPORT &&
         reference->function >= module->import_count) {
@@ -64,22 +64,26 @@ static void write_exports(assembly *state, emheap_reader old) {
   finish_section(state, SECTION_EXPORT);
 }
 
-static void write_code(assembly *state, emheap_reader old) {
+static void write_code(module_writer *state) {
+  // memory.init is valid only after a data count section.
   emheap_append_unsigned(&state->content, state->module->data_count + 1);
   finish_section(state, SECTION_DATA_COUNT);
 
-  emheap_rewrite_output *output = state->output;
-  emheap_write_code(state->plan, state->sites, state->stamps, old, &state->content, &output->moves);
+  if (state->options->call_frames) {
+    emheap_write_stamped_code(state->plan, state->options->call_frames, &state->content,
+                              state->offsets);
+  } else {
+    emheap_write_unstamped_code(state->plan, &state->content, state->offsets);
+  }
   size_t size = state->content.size;
   finish_section(state, SECTION_CODE);
-  emheap_moves_shift(&output->moves, 0, output->wasm.size - size);
-  emheap_sites_add_ranges(state->sites, state->plan, &output->moves);
+  emheap_offset_map_shift(state->offsets, 0, state->wasm->size - size);
 }
 
-static void write_data(assembly *state, emheap_reader old) {
+static void write_data(module_writer *state, emheap_reader old) {
   enum { PASSIVE = 1 };
   emheap_buffer table = {0};
-  emheap_table_write(&state->sites->table, &table);
+  state->options->write_site_table(state->options->context, state->offsets, &table);
   extend_list(&state->content, old, 1);
   emheap_append_byte(&state->content, PASSIVE);
   emheap_append_sized(&state->content, table.bytes, table.size);
@@ -94,11 +98,11 @@ static void append_name(const void *context, uint32_t index, emheap_buffer *out)
   emheap_append(out, name.bytes, name.size);
 }
 
-// Whether stamps change this section, in which case it has been dealt with.
-static bool write_for_stamps(assembly *state, const emheap_section *section) {
+// Writes or drops a section that stamps change. Returns false for one that they leave alone.
+static bool write_for_stamps(module_writer *state, const emheap_section *section) {
   emheap_reader nothing = {.error = section->content.error};
   if (section->id == SECTION_EXPORT && !emheap_module_section(state->module, SECTION_GLOBAL)) {
-    write_globals(state, nothing);
+    write_globals(state, nothing); // The global section comes just before the exports.
   }
   if (section->id == SECTION_FUNCTION) {
     write_functions(state, section->content);
@@ -108,72 +112,45 @@ static bool write_for_stamps(assembly *state, const emheap_section *section) {
     write_exports(state, section->content);
   } else if (emheap_is_name_section(section)) {
     uint32_t count = state->module->function_count + state->plan->thunk_count;
-    emheap_write_name_section(section, &(emheap_naming){count, append_name, state->module},
-                              &state->output->wasm);
+    emheap_write_name_section(section, &(emheap_name_source){count, append_name, state->module},
+                              state->wasm);
   } else {
-    return emheap_name_matches(section->name, STALE_SECTIONS);
+    return emheap_name_matches(section->name, SECTIONS_WITH_CODE_OFFSETS);
   }
   return true;
 }
 
-static void write_section(assembly *state, const emheap_section *section) {
+static void write_section(module_writer *state, const emheap_section *section) {
   if (section->id == SECTION_CODE) {
-    write_code(state, section->content);
+    write_code(state);
     if (!emheap_module_section(state->module, SECTION_DATA)) {
       write_data(state, (emheap_reader){.error = section->content.error});
     }
   } else if (section->id == SECTION_DATA) {
     write_data(state, section->content);
   } else if (section->id != SECTION_DATA_COUNT &&
-             !(state->stamps && write_for_stamps(state, section))) {
-    emheap_copy_section(section, &state->output->wasm);
+             !(state->options->call_frames && write_for_stamps(state, section))) {
+    emheap_copy_section(section, state->wasm);
   }
 }
 
-static void assemble(const emheap_plan *plan, const emheap_rewrite_input *input,
-                     emheap_rewrite_output *output) {
-  const emheap_module *module = plan->module;
-  emheap_module linked;
-  emheap_module_parse(&linked, input->linked.bytes, input->linked.size);
-  emheap_sites sites;
-  emheap_sites_build(&sites, plan, linked.error ? NULL : &linked, &input->debug);
-  emheap_module_free(&linked);
-  emheap_read_link_map(&input->map, &sites.table);
-
-  assembly state = {
-      .module = module, .plan = plan, .sites = &sites, .stamps = input->stamps, .output = output};
-  emheap_make_room(&output->wasm, input->wasm.size + input->wasm.size / 2);
-  emheap_make_room(&state.content, input->wasm.size + input->wasm.size / 2);
-  emheap_append(&output->wasm, module->bytes, WASM_HEADER_SIZE);
-  for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_section, module->sections) && !module->error; i++) {
-    write_section(&state, &EMHEAP_ITEMS(emheap_section, module->sections)[i]);
+void emheap_rewrite(const emheap_stamp_plan *plan, const emheap_rewrite_options *options,
+                    emheap_buffer *wasm, emheap_offset_map *offsets) {
+  emheap_module *module = plan->module;
+  if (!emheap_module_section(module, SECTION_EXPORT)) {
+    module->error = "it has no exports";
+    return;
+  }
+  const emheap_section *sections = EMHEAP_ITEMS(emheap_section, module->sections);
+  uint32_t count = EMHEAP_COUNT(emheap_section, module->sections);
+  module_writer state = {
+      .module = module, .plan = plan, .options = options, .wasm = wasm, .offsets = offsets};
+  size_t old_size = emheap_module_offset(module, sections[count - 1].content.end);
+  emheap_make_room(wasm, old_size + old_size / 2);
+  emheap_make_room(&state.content, old_size + old_size / 2);
+  emheap_append(wasm, module->bytes, WASM_HEADER_SIZE);
+  for (uint32_t i = 0; i < count && !module->error; i++) {
+    write_section(&state, &sections[i]);
   }
   emheap_buffer_free(&state.content);
-  emheap_sites_free(&sites);
-  if (emheap_plan_has_foreign_malloc(plan)) {
-    output->warning = "the app defines its own malloc. Its blocks are seen only if it passes them "
-                      "on to emscripten_builtin_malloc and emscripten_builtin_free.";
-  }
-}
-
-const char *emheap_rewrite(const emheap_rewrite_input *input, emheap_rewrite_output *output) {
-  *output = (emheap_rewrite_output){0};
-  emheap_module module;
-  emheap_module_parse(&module, input->wasm.bytes, input->wasm.size);
-  if (!module.error && !emheap_module_section(&module, SECTION_EXPORT)) {
-    module.error = "it has no exports";
-  }
-  emheap_plan plan;
-  emheap_plan_build(&plan, &module);
-  if (!module.error) {
-    assemble(&plan, input, output);
-  }
-  emheap_plan_free(&plan);
-  emheap_module_free(&module);
-  return module.error;
-}
-
-void emheap_rewrite_output_free(emheap_rewrite_output *output) {
-  emheap_buffer_free(&output->wasm);
-  emheap_buffer_free(&output->moves);
 }

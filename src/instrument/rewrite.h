@@ -1,25 +1,26 @@
-// The wasm rewriter: adds the site table to a linked module, and stamps to its code.
+// Writes the instrumented copy of a module, section by section: the site table as one more data
+// segment, and optionally the stamps, with the globals and thunks that they need. No function,
+// global or segment of the module changes its index.
 #ifndef EMHEAP_INSTRUMENT_REWRITE_H
 #define EMHEAP_INSTRUMENT_REWRITE_H
 
-#include "symbolize/source_lines.h"
+#include "instrument/stamp_plan.h"
+#include "wasm/offset_map.h"
 
 typedef struct {
-  emheap_buffer wasm;
-  emheap_buffer linked; // optional: see source_names.h
-  emheap_buffer map;    // optional: see link_map.h
-  emheap_debug_input debug;
-  bool stamps; // With them, code moves, so DWARF is dropped.
-} emheap_rewrite_input;
+  // For each call of the call graph, the frame to stamp, or 0 for none. NULL to add no stamps at
+  // all. Stamps move code, so with them DWARF is dropped.
+  const uint32_t *call_frames;
 
-typedef struct {
-  emheap_buffer wasm;
-  emheap_buffer moves; // see moves.h
-  const char *warning;
-} emheap_rewrite_output;
+  // Appends the site table. The table holds offsets in the new code, so this is called once
+  // `offsets` is complete.
+  void (*write_site_table)(void *context, const emheap_offset_map *offsets, emheap_buffer *out);
+  void *context;
+} emheap_rewrite_options;
 
-// Returns NULL, or why the module cannot be rewritten. Free the output either way.
-const char *emheap_rewrite(const emheap_rewrite_input *input, emheap_rewrite_output *output);
-void emheap_rewrite_output_free(emheap_rewrite_output *output);
+// Writes the new module to `wasm`, and where its code went to `offsets`. Both start empty. A
+// failure is left in the module's `error`, and then neither is of any use.
+void emheap_rewrite(const emheap_stamp_plan *plan, const emheap_rewrite_options *options,
+                    emheap_buffer *wasm, emheap_offset_map *offsets);
 
 #endif

@@ -1,4 +1,4 @@
-"""Puts js/bridge into the forms that emcc takes."""
+"""Writes the bridge (js/bridge) as the files that emcc takes: scripts and JS libraries."""
 
 from __future__ import annotations
 
@@ -7,14 +7,14 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from .builder import Builder, digest
+from .build_cache import BuildCache, digest
 from .common import ROOT
 from .dist import built_file
 
 FOLDER = ROOT / "js" / "bridge"
 
-# "name: function", "name: (a) =>", "name(a) {" and "function name(".
-DEFINITION = re.compile(
+# Matches "name: function", "name: (a) =>", "name(a) {" and "function name(a) {".
+FUNCTION_DEFINITION = re.compile(
     r"(\w+)[\"']?\s*[:=]\s*(?:async\s*)?(?:function\b|(?:\([^()]*\)|\w+)\s*=>)"
     r"|(\w+)\s*\([^()]*\)\s*\{"
 )
@@ -22,9 +22,10 @@ DEFINITION = re.compile(
 
 @dataclass(frozen=True)
 class BridgeFiles:
-    script: Path  # goes before everything else
+    script: Path  # goes before all of emcc's output, outside its scope
     libraries: list[Path]
-    # These mark the edges of the runtime's code; see js/bridge/glue.js.
+    # Statements for the boundaries between Emscripten's JS runtime and the app's own JS, by which
+    # the bridge tells their stack frames apart. See js/bridge/glue.js.
     pre_js: Path
     post_js: Path
     before_em_js: str
@@ -32,13 +33,17 @@ class BridgeFiles:
 
 
 def function_names(libraries: list[Path]) -> list[str]:
+    """The functions in the app's JS libraries. emcc puts them inside its JS runtime, so only their
+    names show that their frames are the app's."""
     texts = (path.read_text(encoding="utf-8", errors="replace") for path in libraries)
-    names = {"".join(match) for text in texts for match in DEFINITION.findall(text)}
+    names = {"".join(match) for text in texts for match in FUNCTION_DEFINITION.findall(text)}
     return sorted(names - {"if", "for", "while", "switch", "catch", "function"})
 
 
-def write_bridge(folder: Path, builder: Builder, settings: dict[str, object]) -> BridgeFiles:
+def write_bridge(folder: Path, cache: BuildCache, settings: dict[str, object]) -> BridgeFiles:
+    """`settings` is what the bridge learns of this link; js/bridge/types.d.ts has its type."""
     bundle = built_file("bridge.js")
+    # Modules that share a page share a bridge only if it is the same code.
     key = json.dumps(f"emheap.bridge.{digest([bundle])}")
     script = bundle.read_text(encoding="utf-8").replace("EMHEAP_BRIDGE_KEY", key)
 
@@ -52,23 +57,23 @@ def write_bridge(folder: Path, builder: Builder, settings: dict[str, object]) ->
         path.write_text(text, encoding="utf-8")
         return path
 
-    def edge(runtime_follows: bool) -> str:
-        arguments = f"{json.dumps(runtime_follows)}, () => new Error()"
+    def boundary(js_runtime_follows: bool) -> str:
+        arguments = f"{json.dumps(js_runtime_follows)}, () => new Error()"
         return f';globalThis[Symbol.for({key})]?.["addRuntimeBoundary"]({arguments});\n'
 
-    # emcc caches its list of JS symbols by the libraries' paths, so this one must stay the same.
-    kept = builder.cached(
+    # emcc caches its list of JS symbols by the libraries' paths, so this path must be stable.
+    library_folder = cache.folder(
         f"library-{digest([library])}", lambda new: write("library", library, new)
     )
     return BridgeFiles(
         script=write("bridge", script),
         libraries=[
-            kept / "emheap-library.js",
+            library_folder / "emheap-library.js",
             built_file("imports-library.js"),
             FOLDER / "probes.js",
         ],
-        pre_js=write("pre", edge(runtime_follows=True)),
-        post_js=write("post", edge(runtime_follows=False)),
-        before_em_js=edge(runtime_follows=False),
-        after_em_js=edge(runtime_follows=True),
+        pre_js=write("pre", boundary(js_runtime_follows=True)),
+        post_js=write("post", boundary(js_runtime_follows=False)),
+        before_em_js=boundary(js_runtime_follows=False),
+        after_em_js=boundary(js_runtime_follows=True),
     )

@@ -1,10 +1,15 @@
-"""What every part of the link flag needs."""
+"""What every part of the port needs: paths, size units, its error, and the definitions that it
+shares with C and JavaScript."""
+
+from __future__ import annotations
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
+SRC = ROOT / "src"
 
 KB = 1024
 MB = 1024 * KB
@@ -15,6 +20,11 @@ class RefusedError(Exception):
     """The link cannot go on. The message names the cause and the fix."""
 
 
-def read_data(name: str) -> Any:
-    """Reads one of the JSON files here, which the command line reads too."""
-    return json.loads((ROOT / "src" / "port" / name).read_text(encoding="utf-8"))
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+def string_macros(header: str) -> dict[str, str]:
+    """Each `#define EMHEAP_NAME "text"` of a header in src/, by its C name."""
+    source = (SRC / header).read_text(encoding="utf-8")
+    return dict(re.findall(r'^#define (EMHEAP_\w+) "([^"]*)"', source, re.MULTILINE))

@@ -17,12 +17,14 @@ from tools import building, cache, config, diagnostics, shared, system_libs, uti
 from tools.settings import settings
 
 from .bridge import BridgeFiles
-from .builder import Builder
+from .build_cache import BuildCache
 from .common import RefusedError
-from .runtime import Allocator
-from .symbolizer import Symbolizer
+from .llvm_symbolizer import LlvmSymbolizer
+from .runtime_objects import Allocator
+from .supported_builds import allocator_name
 
-# With these, phase_binaryen itself goes on to copy the finished wasm elsewhere.
+# The functions with which phase_binaryen may copy the finished wasm elsewhere before it returns,
+# such as into the script under -sSINGLE_FILE. The wasm must be rewritten before any of them runs.
 WASM_CONSUMERS = ["base64_encode", "binary_encode", "get_subresource_location", "read_binary"]
 
 
@@ -57,28 +59,26 @@ def wasm_opt() -> str:
 
 
 def scratch_folder() -> Path:
-    """Removed when emcc ends."""
+    """A folder that emcc removes when it ends."""
     return Path(shared.get_emscripten_temp_dir())
 
 
-def builder() -> Builder:
-    """Caches in emcc's cache, or in the user's where that one is frozen or read-only."""
-    own = [] if config.FROZEN_CACHE else [cache.get_path("")]
-    users = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    for parent in [*own, users]:
+def build_cache() -> BuildCache:
+    """A folder in emcc's cache, or in the user's where emcc's is frozen or read-only."""
+    emcc_cache = [] if config.FROZEN_CACHE else [cache.get_path("")]
+    user_cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    for parent in [*emcc_cache, user_cache]:
         folder = Path(parent, "emheap")
         with contextlib.suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
         if os.access(folder, os.W_OK):
-            return Builder(str(shared.EMCC), folder)
-    return Builder(str(shared.EMCC), scratch_folder())
+            return BuildCache(str(shared.EMCC), folder)
+    return BuildCache(str(shared.EMCC), scratch_folder())
 
 
 def take_allocator() -> Allocator:
     """Describes the allocator that emcc would link, and tells emcc to link none."""
-    name = settings.MALLOC.split("-")[0]
-    if name not in ("dlmalloc", "emmalloc", "mimalloc"):
-        raise RefusedError(f"-sMALLOC={name} is not known. Use dlmalloc, emmalloc or mimalloc.")
+    name = allocator_name(settings)
     kind = system_libs.libmimalloc if name == "mimalloc" else system_libs.libmalloc
     library = kind.get_default_variation()
     library.build_dir = cache.get_path("build")
@@ -90,6 +90,7 @@ def take_allocator() -> Allocator:
 
 
 def target_flags() -> list[str]:
+    """The compiler flags that an object file needs to be linked into this app."""
     flags = []
     if settings.MEMORY64:
         flags += ["-Wno-experimental", f"-sMEMORY64={settings.MEMORY64}"]
@@ -102,14 +103,15 @@ def target_flags() -> list[str]:
     return flags
 
 
-def symbolizer() -> Symbolizer:
-    """Newer LLVMs take offsets in the file, not in the code section. emsymbolizer knows which."""
+def llvm_symbolizer() -> LlvmSymbolizer:
+    """Newer LLVMs take offsets in the file, and older ones offsets in the code section. emcc's own
+    emsymbolizer.py passes --adjust-vma to the older kind."""
     scripts = [Path(utils.path_from_root(folder, "emsymbolizer.py")) for folder in (".", "tools")]
     relative = any(path.exists() and b"--adjust-vma" in path.read_bytes() for path in scripts)
-    return Symbolizer(str(Path(config.LLVM_ROOT, "llvm-symbolizer")), relative)
+    return LlvmSymbolizer(str(Path(config.LLVM_ROOT, "llvm-symbolizer")), relative)
 
 
-def own_libraries() -> list[Path]:
+def app_js_libraries() -> list[Path]:
     """The app's --js-library files."""
     root = Path(utils.path_from_root()).resolve()
     paths = [Path(path) for path in settings.JS_LIBRARIES if os.path.isabs(path)]
@@ -117,6 +119,8 @@ def own_libraries() -> list[Path]:
 
 
 def add_to_link(options: Any, bridge: BridgeFiles, exports: list[str]) -> None:
+    """Adds the bridge to emcc's inputs, and keeps `exports` and the function names in the wasm."""
+
     def around_em_js(original: Callable[..., list[str]], *arguments: Any) -> list[str]:
         functions = original(*arguments)
         return [bridge.before_em_js, *functions, bridge.after_em_js] if functions else []
@@ -134,7 +138,7 @@ def add_to_link(options: Any, bridge: BridgeFiles, exports: list[str]) -> None:
 
 
 def wrap(owner: Any, name: str, around: Callable[..., Any]) -> bool:
-    """Replaces `owner.name` with `around(original, ...)`, if there is such a function."""
+    """Replaces `owner.name` with `around(original, ...)`, and says whether it existed."""
     original = getattr(owner, name, None)
     if original:
         setattr(owner, name, functools.partial(around, original))
@@ -160,8 +164,8 @@ def after_linker_setup(act: Callable[[Any], None]) -> None:
         raise RefusedError(f"Emscripten {version()} is not supported. Update emheap.")
 
 
-def link_with(changes: dict[str, object]) -> None:
-    """Changes settings for the linker alone."""
+def override_for_linker(changes: dict[str, object]) -> None:
+    """Changes these settings only while wasm-ld runs."""
 
     def around(original: Callable[..., Any], *arguments: Any, **more: Any) -> None:
         before = {name: getattr(settings, name) for name in changes}
@@ -175,14 +179,14 @@ def link_with(changes: dict[str, object]) -> None:
 
 
 def keep_link_map() -> Callable[[], bytes]:
-    """Has the linker write its map, if the user has not, and returns what reads it."""
+    """Has the linker write its map, if the user has not, and returns a function that reads it."""
     path = scratch_folder() / "emheap.map"
 
     def around(original: Callable[..., Any], arguments: list[str], *rest: Any, **more: Any) -> None:
         nonlocal path
-        own = re.search(r"^--?Map[=\n](.*)", "\n".join(arguments), re.MULTILINE)
-        if own:
-            path = Path(own[1])
+        users_map = re.search(r"^--?Map[=\n](.*)", "\n".join(arguments), re.MULTILINE)
+        if users_map:
+            path = Path(users_map[1])
         elif not {"-M", "--print-map"} & set(arguments):
             arguments = [*arguments, f"--Map={path}"]
         original(arguments, *rest, **more)
@@ -192,22 +196,22 @@ def keep_link_map() -> Callable[[], bytes]:
 
 
 def around_wasm_opt(act: Callable[[Path, list[str], Callable[[list[str]], Any]], Any]) -> None:
-    """Calls `act(wasm, passes, run)` in place of each run of wasm-opt that rewrites its input."""
+    """Calls `act(wasm, flags, run)` in place of each run of wasm-opt that rewrites its input."""
 
     def around(original: Callable[..., Any], *arguments: Any, **more: Any) -> Any:
         if len(arguments) != 2 or arguments[0] != arguments[1] or "args" not in more:
             return original(*arguments, **more)
-        passes = more.pop("args")
-        return act(Path(arguments[0]), passes, lambda new: original(*arguments, args=new, **more))
+        flags = more.pop("args")
+        return act(Path(arguments[0]), flags, lambda new: original(*arguments, args=new, **more))
 
     wrap(building, "run_wasm_opt", around)
 
 
 def after_wasm_is_finished(act: Callable[[Path, bytes], None]) -> bool:
-    """Calls `act(wasm, linked)` before emcc embeds or splits the wasm. `linked` is the
-    linker's own output. False if this emcc has no such moment."""
+    """Calls `act(wasm, linked)` before emcc embeds or splits the wasm. `linked` is the wasm as
+    the linker wrote it. Returns False if this emcc lacks the functions that must be wrapped."""
     link = link_module()
-    pending: dict[str, bytes] = {}
+    pending: dict[str, bytes] = {}  # the linker's output by its path, until `act` has had it
 
     def finish() -> None:
         if pending:

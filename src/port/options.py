@@ -5,24 +5,34 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from .common import GB, KB, MB, RefusedError, read_data
+from .common import GB, KB, MB, SRC, RefusedError, read_json
 
-DESCRIPTIONS: dict[str, dict[str, str]] = read_data("options.json")
+DESCRIPTIONS: dict[str, dict[str, str]] = read_json(SRC / "port" / "options.json")
+
+# The value of `stacks` that needs no stamps.
+ENGINE_STACKS = "engine"
 
 
 @dataclass(frozen=True)
 class Options:
+    """The bridge gets these under the same names."""
+
     stacks: str
     callers: str
-    sample: int
-    budget: int | None  # None is "auto"
-    interval: int
+    sample: int  # bytes
+    budget: int | None  # bytes; None is "auto"
+    interval: int  # milliseconds
     namespace: str
     hotkey: bool
     banner: bool
 
+    @property
+    def uses_stamps(self) -> bool:
+        return self.stacks != ENGINE_STACKS
+
 
 def parse_size(text: str) -> int:
+    """`text` has matched its option's pattern."""
     number = text.rstrip("KkMmGgIiBb ")
     unit = text[len(number) :].strip()[:1].upper()
     return int(float(number) * {"K": KB, "M": MB, "G": GB}.get(unit, 1))

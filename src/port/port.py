@@ -3,27 +3,27 @@
 from __future__ import annotations
 
 import functools
-import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Callable
 
 from . import emcc
 from .bridge import function_names, write_bridge
-from .common import ROOT, RefusedError
+from .build_cache import BuildCache
+from .common import ROOT, RefusedError, read_json
 from .dist import REMEDY, built_file, is_out_of_date
-from .memory import make_room
-from .optimizer import can_mark, keep_frames, optimize
-from .options import DESCRIPTIONS, parse_options
-from .rewrite import RewriteError, Rewriter
-from .runtime import EXPORTS, build_runtime
-from .support import check_build, check_version, reason_against_stamps
+from .options import DESCRIPTIONS, ENGINE_STACKS, parse_options
+from .rewriter import RewriteError, Rewriter
+from .runtime_objects import RUNTIME_EXPORTS, build_runtime_objects
+from .supported_builds import check_build, check_version, reason_against_stamps
+from .table_memory import make_room
+from .wasm_opt import can_use_no_inline_tags, keep_frames, run_with_no_inline_tags
 
-SLOWER = "Stacks will come from the JS engine, which is much slower."
+FALLBACK_NOTICE = "Stacks will come from the JS engine, which is much slower."
 
 
-def reporting(step: Callable[..., Any]) -> Callable[..., Any]:
-    """Turns a refusal into emcc's one-line error."""
+def reports_errors(step: Callable[..., Any]) -> Callable[..., Any]:
+    """Makes a step end emcc with a one-line error, and no traceback, when it refuses the link."""
 
     @functools.wraps(step)
     def run(*arguments: Any) -> Any:
@@ -36,10 +36,9 @@ def reporting(step: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def describe_build(settings: Any, output: str) -> dict[str, object]:
-    """For recordings."""
-    package = json.loads((ROOT / "package.json").read_text(encoding="utf-8"))
+    """The facts about the build that each recording carries."""
     return {
-        "emheap": package["version"],
+        "emheap": read_json(ROOT / "package.json")["version"],
         "emscripten": emcc.version(),
         "program": Path(output).stem[:100],
         "allocator": settings.MALLOC,
@@ -51,19 +50,22 @@ def describe_build(settings: Any, output: str) -> dict[str, object]:
 
 
 class AnyOption(dict):  # type: ignore[type-arg]
-    """emcc would reject an unknown option itself, by printing this whole dictionary."""
+    """Tells emcc that every option exists, so that parse_options can refuse an unknown one. emcc's
+    own message would print this whole dictionary."""
 
     def __contains__(self, name: object) -> bool:
         return True
 
 
 class Port:
+    """One link. emcc calls handle_options, check and linker_setup, in that order."""
+
     def __init__(self) -> None:
         self.options = parse_options({})
-        self.emcc_options: Any = None
+        self.emcc_options: Any = None  # emcc's parsed command line
         self.linker_arguments: list[str] = []
 
-    @reporting
+    @reports_errors
     def interface(self) -> dict[str, object]:
         """The names that emcc looks for in a port."""
         check_version(emcc.version())
@@ -80,68 +82,79 @@ class Port:
             "clear": lambda *_: None,
         }
 
-    @reporting
+    @reports_errors
     def handle_options(self, given: dict[str, str], _on_error: object) -> None:
         self.options = parse_options(given)
 
-    @reporting
+    @reports_errors
     def check(self, emcc_options: Any) -> None:
         self.emcc_options = emcc_options
         check_build(emcc.current_settings())
 
-    @reporting
+    @reports_errors
     def linker_setup(self, _ports: object, settings: Any) -> None:
-        stacks = self.options.stacks
         reason = reason_against_stamps(settings)
-        if reason and stacks != "engine":
-            emcc.note(f"{reason}. {SLOWER}")
-            stacks = "engine"
+        if reason and self.options.uses_stamps:
+            emcc.note(f"{reason}. {FALLBACK_NOTICE}")
+            self.options = replace(self.options, stacks=ENGINE_STACKS)
+        cache = emcc.build_cache()
+        self.add_bridge(cache, settings)
+        allocator = emcc.take_allocator()
+        objects = build_runtime_objects(cache, allocator, emcc.target_flags(), emcc.version())
+        self.linker_arguments = [*map(str, objects), "--wrap=__syscall_mmap2"]
+        self.schedule_rewriting(objects, settings)
+
+    def add_bridge(self, cache: BuildCache, settings: Any) -> None:
         bridge_settings = {
             **asdict(self.options),
-            **self.make_room(settings),
-            "stacks": stacks,
+            **self.make_room_for_tables(settings),
             "hasThreads": bool(settings.SHARED_MEMORY),
             "hasSideModules": bool(settings.MAIN_MODULE),
             "sbrkAborts": bool(settings.ABORTING_MALLOC),
             "build": describe_build(settings, self.emcc_options.output_file or "a.out.js"),
-            "libraryNames": function_names(emcc.own_libraries()),
+            "libraryNames": function_names(emcc.app_js_libraries()),
         }
-        builder = emcc.builder()
-        bridge = write_bridge(emcc.scratch_folder(), builder, bridge_settings)
+        bridge = write_bridge(emcc.scratch_folder(), cache, bridge_settings)
         if is_out_of_date():
             emcc.warn(f"its sources have changed since it was built. {REMEDY}")
-        emcc.add_to_link(self.emcc_options, bridge, EXPORTS)
+        emcc.add_to_link(self.emcc_options, bridge, RUNTIME_EXPORTS)
 
-        objects = build_runtime(builder, emcc.take_allocator(), emcc.target_flags(), emcc.version())
-        self.linker_arguments = [*map(str, objects), "--wrap=__syscall_mmap2"]
-
-        tool = [*emcc.node(), str(built_file("rewriter.cjs"))]
-        rewriter = Rewriter(tool, emcc.symbolizer(), emcc.warn, emcc.keep_link_map(), objects)
-        if can_mark(settings):
-            emcc.around_wasm_opt(reporting(functools.partial(optimize, rewriter)))
-        keep_frames(emcc.wasm_opt(), settings)
-        finish = functools.partial(self.rewrite, rewriter, stacks != "engine")
-        if not emcc.after_wasm_is_finished(finish):
-            emcc.warn(f"this Emscripten gives no chance to rewrite the wasm. {SLOWER}")
-
-    def make_room(self, settings: Any) -> dict[str, object]:
+    def make_room_for_tables(self, settings: Any) -> dict[str, object]:
+        """Enlarges the wasm memory, and returns the bridge's settings that describe the result."""
         initial = settings.INITIAL_MEMORY
         memory, otherwise = make_room(settings, self.options.budget)
         if not settings.IMPORTED_MEMORY:
             return {"memory": asdict(memory), "imported": None}
-        # The runtime will create a larger memory, but the wasm must still accept the page's own.
-        emcc.link_with({"INITIAL_MEMORY": initial, "ALLOW_MEMORY_GROWTH": 1})
+        # Emscripten's JS runtime will create the larger memory, unless the page supplies its own.
+        # The wasm must still accept that one.
+        emcc.override_for_linker({"INITIAL_MEMORY": initial, "ALLOW_MEMORY_GROWTH": 1})
         imported = {"initial": settings.INITIAL_MEMORY, "otherwise": asdict(otherwise)}
         return {"memory": asdict(memory), "imported": imported}
 
-    def rewrite(self, rewriter: Rewriter, stamps: bool, wasm: Path, linked: bytes) -> None:
+    def schedule_rewriting(self, runtime_objects: list[Path], settings: Any) -> None:
+        """Has the rewriter run around wasm-opt, and on the finished wasm."""
+        rewriter = Rewriter(
+            command=[*emcc.node(), str(built_file("rewriter.cjs"))],
+            symbolizer=emcc.llvm_symbolizer(),
+            warn=emcc.warn,
+            read_link_map=emcc.keep_link_map(),
+            runtime_objects=runtime_objects,
+        )
+        if can_use_no_inline_tags(settings):
+            optimize = functools.partial(run_with_no_inline_tags, rewriter)
+            emcc.around_wasm_opt(reports_errors(optimize))
+        keep_frames(emcc.wasm_opt(), settings)
+        if not emcc.after_wasm_is_finished(functools.partial(self.instrument, rewriter)):
+            emcc.warn(f"this Emscripten gives no chance to rewrite the wasm. {FALLBACK_NOTICE}")
+
+    def instrument(self, rewriter: Rewriter, wasm: Path, linked: bytes) -> None:
         settings = emcc.current_settings()
         try:
-            rewriter.finish(wasm, linked, stamps, settings)
+            rewriter.instrument(wasm, linked, self.options.uses_stamps, settings)
         except RewriteError as error:
-            emcc.warn(f"the wasm is left as it is, because {error}. {SLOWER}")
+            emcc.warn(f"the wasm is left as it is, because {error}. {FALLBACK_NOTICE}")
             return
-        if stamps and settings.GENERATE_DWARF:
+        if self.options.uses_stamps and settings.GENERATE_DWARF:
             emcc.note(
                 "stamps move code, so DWARF is dropped; the profile keeps its lines. "
                 "To debug, link with stacks=engine."

@@ -3,28 +3,30 @@
 #include <string.h>
 
 enum { INDENT = 8 };
+enum { OUTPUT_SECTION, INPUT_SECTION, SYMBOL };
+enum { ADDRESS, OFFSET, SIZE, COLUMNS };
 
 typedef struct {
-  uint64_t figures[3]; // address, offset, size
-  size_t level;        // 0 for an output section, 1 for an input section, 2 for a symbol
+  uint64_t numbers[COLUMNS];
+  size_t kind; // the number of indents: OUTPUT_SECTION, INPUT_SECTION or SYMBOL
   emheap_string text;
-} entry;
+} map_line;
 
-// False for a line that is not about memory.
-static bool parse(emheap_string line, entry *found) {
+// Returns false for a line that is not about linear memory, such as one of the code section.
+static bool parse_line(emheap_string line, map_line *parsed) {
   static const char DIGITS[16] = {'0', '1', '2', '3', '4', '5', '6', '7',
                                   '8', '9', 'a', 'b', 'c', 'd', 'e', 'f'};
   size_t at = 0;
-  *found = (entry){0};
-  for (int i = 0; i < 3; i++) {
+  *parsed = (map_line){0};
+  for (int i = 0; i < COLUMNS; i++) {
     while (at < line.size && line.bytes[at] == ' ') {
       at++;
     }
     for (const char *digit = NULL;
          at < line.size && (digit = memchr(DIGITS, line.bytes[at], sizeof DIGITS)); at++) {
-      found->figures[i] = 16 * found->figures[i] + (uint64_t)(digit - DIGITS);
+      parsed->numbers[i] = 16 * parsed->numbers[i] + (uint64_t)(digit - DIGITS);
     }
-    if (at == line.size || line.bytes[at] != ' ' || found->figures[i] > UINT32_MAX) {
+    if (at == line.size || line.bytes[at] != ' ' || parsed->numbers[i] > UINT32_MAX) {
       return false;
     }
   }
@@ -32,62 +34,65 @@ static bool parse(emheap_string line, entry *found) {
   while (at < line.size && line.bytes[at] == ' ') {
     at++;
   }
-  found->level = (at - start) / INDENT;
-  found->text = (emheap_string){line.bytes + at, line.size - at};
+  parsed->kind = (at - start) / INDENT;
+  parsed->text = (emheap_string){line.bytes + at, line.size - at};
   return true;
 }
 
 typedef struct {
-  emheap_table_builder *table;
-  bool is_constant;
-  bool is_ours;
-  uint64_t covered; // Symbols can overlap, or share an address.
-  uint64_t section_end;
-} reading;
+  emheap_site_table_builder *table;
+  bool is_constant;     // of the current output section
+  bool is_ignored;      // of the current input section
+  uint64_t covered;     // Each lower address has been dealt with. Symbols can overlap.
+  uint64_t section_end; // of the current input section
+} map_reader;
 
-static void add(reading *state, uint64_t end, emheap_string name) {
+// Gives `name` to the bytes from `covered` to `end`, unless they are too few to hold a pointer.
+static void add_symbol_up_to(map_reader *state, uint64_t end, emheap_string name) {
   static const char VTABLE[] = "vtable for ";
-  size_t skipped = emheap_string_starts_with(name, VTABLE) ? strlen(VTABLE) : 0;
-  if (end >= state->covered + sizeof(uint32_t) && !state->is_ours &&
-      (skipped || !state->is_constant)) {
+  size_t prefix_size = emheap_string_starts_with(name, VTABLE) ? strlen(VTABLE) : 0;
+  if (end >= state->covered + sizeof(uint32_t) && !state->is_ignored &&
+      (prefix_size || !state->is_constant)) {
     emheap_site_symbol symbol = {.address = (uint32_t)state->covered,
                                  .size = (uint32_t)(end - state->covered),
-                                 .is_vtable = skipped > 0};
-    emheap_table_add_symbol(state->table, symbol,
-                            (emheap_string){name.bytes + skipped, name.size - skipped});
+                                 .is_vtable = prefix_size > 0};
+    emheap_site_table_add_symbol(
+        state->table, symbol, (emheap_string){name.bytes + prefix_size, name.size - prefix_size});
   }
   state->covered = end > state->covered ? end : state->covered;
 }
 
-static void take(reading *state, entry found) {
-  uint64_t address = found.figures[0];
-  add(state, found.level == 2 ? address : state->section_end, emheap_string_of("data"));
-  if (found.level == 0) {
-    state->is_constant = emheap_string_starts_with(found.text, ".rodata") ||
-                         emheap_string_starts_with(found.text, "em_");
-  } else if (found.level == 1) {
-    state->is_ours = emheap_string_starts_with(found.text, "-:");
+static void read_line(map_reader *state, map_line parsed) {
+  uint64_t address = parsed.numbers[ADDRESS];
+  // Any gap before this line has no symbol.
+  add_symbol_up_to(state, parsed.kind == SYMBOL ? address : state->section_end,
+                   emheap_string_of("data"));
+  if (parsed.kind == OUTPUT_SECTION) {
+    state->is_constant = emheap_string_starts_with(parsed.text, ".rodata") ||
+                         emheap_string_starts_with(parsed.text, "em_");
+  } else if (parsed.kind == INPUT_SECTION) {
+    state->is_ignored = emheap_string_starts_with(parsed.text, EMHEAP_IGNORED_OBJECT);
     state->covered = address > state->covered ? address : state->covered;
-    state->section_end = address + found.figures[2];
+    state->section_end = address + parsed.numbers[SIZE];
   } else {
-    add(state, address + found.figures[2], found.text);
-    if (emheap_string_equals(found.text, emheap_string_of(EMHEAP_ANCHOR))) {
+    add_symbol_up_to(state, address + parsed.numbers[SIZE], parsed.text);
+    if (emheap_string_equals(parsed.text, emheap_string_of(EMHEAP_ANCHOR))) {
       state->table->anchor = (uint32_t)address;
     }
   }
 }
 
-void emheap_read_link_map(const emheap_buffer *map, emheap_table_builder *table) {
-  reading state = {.table = table};
+void emheap_read_link_map(const emheap_buffer *map, emheap_site_table_builder *table) {
+  map_reader state = {.table = table};
   for (size_t at = 0, end = 0; at < map->size; at = end + 1) {
     for (end = at; end < map->size && map->bytes[end] != '\n';) {
       end++;
     }
-    entry found;
+    map_line parsed;
     size_t size = end - at - (end > at && map->bytes[end - 1] == '\r');
-    if (parse((emheap_string){(const char *)map->bytes + at, size}, &found)) {
-      take(&state, found);
+    if (parse_line((emheap_string){(const char *)map->bytes + at, size}, &parsed)) {
+      read_line(&state, parsed);
     }
   }
-  take(&state, (entry){0});
+  read_line(&state, (map_line){0}); // Ends the last section.
 }

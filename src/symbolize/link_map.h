@@ -1,18 +1,22 @@
-// Reads the data symbols from wasm-ld's map, which needs no debug information.
+// Reads the data symbols from wasm-ld's map, which needs no debug information. The heap graph names
+// its roots and finds its C++ classes by them. A line's indent says whether it is an output
+// section, an input section or a symbol:
 //
 //         Addr      Off     Size Out     In      Symbol
 //         3140    12863     cb94 .bss
 //         3140        0        4         app.o:(.bss.cache)
 //         3140        0        4                 cache
-//
-// It keeps what can be written to, and vtables. The profiler's variables and the allocator's are
-// left out, because they point at blocks without holding them. The link flag gives those a file
-// named "-".
 #ifndef EMHEAP_SYMBOLIZE_LINK_MAP_H
 #define EMHEAP_SYMBOLIZE_LINK_MAP_H
 
-#include "symbolize/table_builder.h"
+#include "symbolize/site_table_builder.h"
 
-void emheap_read_link_map(const emheap_buffer *map, emheap_table_builder *table);
+// The profiler's variables and the allocator's point at blocks without keeping them alive, so they
+// must not be roots. src/port gives their object files this name in the map.
+#define EMHEAP_IGNORED_OBJECT "-:"
+
+// Adds to the table the writable variables and the vtables, and sets its anchor. Writable bytes
+// that have no symbol are added as "data". Lines that cannot be read are skipped.
+void emheap_read_link_map(const emheap_buffer *map, emheap_site_table_builder *table);
 
 #endif

@@ -1,34 +1,14 @@
 #include "symbolize/source_lines.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "symbolize/source_map.h"
-
-static void list_calls(const emheap_plan *plan, emheap_buffer *out) {
-  const emheap_module *module = plan->module;
-  uint32_t code =
-      (uint32_t)(emheap_module_section(module, SECTION_CODE)->content.at - module->bytes);
-  for (uint32_t i = 0; i < module->function_count; i++) {
-    for (uint32_t call = plan->graph.first_call[i]; call < plan->graph.first_call[i + 1]; call++) {
-      if (emheap_plan_needs_frame(plan, i, call)) {
-        char line[32];
-        uint32_t offset = emheap_call_at(&plan->graph, call)->offset;
-        emheap_append(out, line,
-                      (size_t)snprintf(line, sizeof line, "%u %u\n", offset, offset - code));
-      }
-    }
-  }
-}
-
-const char *emheap_list_calls(const emheap_buffer *wasm, emheap_buffer *out) {
-  return emheap_with_plan(wasm, list_calls, out);
-}
 
 static emheap_string text_of(const emheap_buffer *buffer) {
   return (emheap_string){(const char *)buffer->bytes, buffer->size};
 }
 
+// Removes the first line from `text`, and returns it. A line with no newline counts as none.
 static emheap_string take_line(emheap_string *text) {
   const char *end = text->size > 0 ? memchr(text->bytes, '\n', text->size) : NULL;
   if (!end) {
@@ -40,8 +20,8 @@ static emheap_string take_line(emheap_string *text) {
   return line;
 }
 
-void emheap_source_lines_init(emheap_source_lines *lines, const emheap_debug_input *input) {
-  *lines = (emheap_source_lines){.symbols = text_of(&input->symbols)};
+void emheap_source_lines_init(emheap_source_lines *lines, const emheap_debug_info *input) {
+  *lines = (emheap_source_lines){.dwarf_lines = text_of(&input->dwarf_lines)};
   emheap_read_mappings(&input->mappings, &lines->mappings);
   for (emheap_string rest = text_of(&input->sources);
        rest.size > 0 && memchr(rest.bytes, '\n', rest.size);) {
@@ -66,31 +46,34 @@ static bool is_file_name(emheap_string text) {
   return !emheap_string_equals(text, emheap_string_of("??"));
 }
 
-// Each answer has a function's name and indented facts for each frame, and then an empty line.
+// Reads one of llvm-symbolizer's answers. It has a function's name and indented fields for each
+// location, and then an empty line.
 //
-// Where wasm-opt has removed the start of an inlined call, it gives it address 0, and so it covers
-// code that is not its own. Then only the innermost line is right.
-static void read_symbols(emheap_source_lines *lines) {
-  bool misplaced = false;
+// Where wasm-opt has removed the start of an inlined call, the DWARF has that call start at address
+// 0, so the call seems to cover code that is not its own. Then only the innermost line is right.
+static void read_dwarf_answer(emheap_source_lines *lines) {
+  bool has_false_callers = false;
   bool starts_at_zero = false;
-  for (emheap_string line; (line = take_line(&lines->symbols)).size > 0;) {
-    uint32_t count = EMHEAP_COUNT(emheap_place, lines->places);
+  for (emheap_string line; (line = take_line(&lines->dwarf_lines)).size > 0;) {
+    uint32_t count = EMHEAP_COUNT(emheap_source_location, lines->locations);
     if (count == 0 || !take_prefix(&line, "  ")) {
-      misplaced |= starts_at_zero;
-      emheap_append(&lines->places, &(emheap_place){.function = line, .file = {"", 0}},
-                    sizeof(emheap_place));
+      has_false_callers |= starts_at_zero;
+      emheap_append(&lines->locations, &(emheap_source_location){.function = line, .file = {"", 0}},
+                    sizeof(emheap_source_location));
       continue;
     }
-    emheap_place *place = &EMHEAP_ITEMS(emheap_place, lines->places)[count - 1];
+    emheap_source_location *location =
+        &EMHEAP_ITEMS(emheap_source_location, lines->locations)[count - 1];
     if (take_prefix(&line, "Filename: ")) {
-      place->file = is_file_name(line) ? line : place->file;
+      location->file = is_file_name(line) ? line : location->file;
     } else if (take_prefix(&line, "Line: ")) {
-      place->line = emheap_parse_decimal(line, &(size_t){0});
+      location->line = emheap_parse_decimal(line, &(size_t){0});
     } else {
       starts_at_zero |= emheap_string_equals(line, emheap_string_of("Function start address: 0x0"));
     }
   }
-  lines->places.size = misplaced ? sizeof(emheap_place) : lines->places.size;
+  lines->locations.size =
+      has_false_callers ? sizeof(emheap_source_location) : lines->locations.size;
 }
 
 // How many mappings start at or before `offset`.
@@ -105,16 +88,16 @@ static emheap_string source_of(const emheap_source_lines *lines, const emheap_ma
 }
 
 void emheap_source_lines_next(emheap_source_lines *lines, uint32_t function, uint32_t call) {
-  lines->places.size = 0;
-  read_symbols(lines);
+  lines->locations.size = 0;
+  read_dwarf_answer(lines);
   uint32_t count = mappings_up_to(lines, call);
-  if (lines->places.size > 0 || count == 0) {
+  if (lines->locations.size > 0 || count == 0) {
     return;
   }
   const emheap_mapping *mapping = &EMHEAP_ITEMS(emheap_mapping, lines->mappings)[count - 1];
   if (mapping->offset >= function) {
-    emheap_place place = {.file = source_of(lines, mapping), .line = mapping->line};
-    emheap_append(&lines->places, &place, sizeof place);
+    emheap_source_location location = {.file = source_of(lines, mapping), .line = mapping->line};
+    emheap_append(&lines->locations, &location, sizeof location);
   }
 }
 
@@ -129,5 +112,5 @@ emheap_string emheap_source_lines_file_of(const emheap_source_lines *lines, uint
 void emheap_source_lines_free(emheap_source_lines *lines) {
   emheap_buffer_free(&lines->mappings);
   emheap_buffer_free(&lines->sources);
-  emheap_buffer_free(&lines->places);
+  emheap_buffer_free(&lines->locations);
 }

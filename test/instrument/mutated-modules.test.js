@@ -5,7 +5,7 @@ import { build, newFolder, succeed } from "../helpers/build.js";
 import { nativeTest } from "../unit/native.js";
 
 test("the rewriter survives mutated input, and keeps valid modules valid", async () => {
-  const program = await nativeTest("instrument/rewriter");
+  const program = await nativeTest("rewriter/mutations");
   const app = await build("throws.cpp", {
     flags: ["-O2", "-fwasm-exceptions", "-msimd128"],
     options: "stacks=engine",

@@ -1,5 +1,5 @@
 // What the allocation hooks report to the profiler. The caller holds no lock. The rewriter knows by
-// name which of these functions read the call stack; see instrument/plan.c.
+// name which of these functions read the call stack; see instrument/runtime_symbols.h.
 #ifndef EMHEAP_RUNTIME_HOOKS_TRACKER_H
 #define EMHEAP_RUNTIME_HOOKS_TRACKER_H
 

@@ -1,0 +1,271 @@
+#include "instrument/emitter.h"
+
+#include "model/shadow_stack.h"
+
+// The added globals, numbered from the end of the module's own.
+enum { GLOBAL_TOP, GLOBAL_LIMIT, GLOBAL_EXPECTED_CALLEE };
+
+// The expected callee between calls. It is no function's id.
+enum { NO_CALLEE = -1 };
+
+// The added locals: the function's slot, the top to restore when it returns, and a temporary for
+// the table index of an indirect call.
+enum { LOCAL_SLOT, LOCAL_ENTRY_TOP, LOCAL_TABLE_INDEX };
+
+enum { SLOT_SIZE = sizeof(emheap_slot), SLOT_ALIGNMENT_BITS = 3 };
+
+static bool is_memory64(const emheap_emitter *e) { return e->plan->module->memory64; }
+static bool is_table64(const emheap_emitter *e) { return e->plan->module->table64; }
+static uint8_t number_type(bool wide) { return wide ? TYPE_I64 : TYPE_I32; }
+
+static void op(const emheap_emitter *e, uint8_t opcode) { emheap_append_byte(e->out, opcode); }
+
+static void op_index(const emheap_emitter *e, uint8_t opcode, uint32_t index) {
+  op(e, opcode);
+  emheap_append_unsigned(e->out, index);
+}
+
+static void op_constant(const emheap_emitter *e, bool wide, int64_t value) {
+  op(e, wide ? OP_I64_CONST : OP_I32_CONST);
+  emheap_append_signed(e->out, value);
+}
+
+static void add(const emheap_emitter *e, bool wide, int64_t value) {
+  if (value != 0) {
+    op_constant(e, wide, value);
+    op(e, wide ? OP_I64_ADD : OP_I32_ADD);
+  }
+}
+
+static void local(const emheap_emitter *e, uint8_t opcode, uint32_t which) {
+  op_index(e, opcode, e->first_local + which);
+}
+
+static void global(const emheap_emitter *e, uint8_t opcode, uint32_t which) {
+  op_index(e, opcode, e->plan->module->global_count + which);
+}
+
+void emheap_emit_globals(const emheap_emitter *e) {
+  enum { MUTABLE = 1 };
+  for (int i = 0; i < EMHEAP_ADDED_GLOBALS; i++) {
+    bool wide = i == GLOBAL_EXPECTED_CALLEE ? is_table64(e) : is_memory64(e);
+    op(e, number_type(wide));
+    op(e, MUTABLE);
+    op_constant(e, wide, i == GLOBAL_EXPECTED_CALLEE ? NO_CALLEE : 0);
+    op(e, OP_END);
+  }
+}
+
+void emheap_emit_locals(const emheap_emitter *e, emheap_reader old) {
+  bool is_one_type = is_table64(e) == is_memory64(e);
+  uint32_t pointers = EMHEAP_ADDED_LOCALS - (is_one_type ? 0 : 1);
+  uint32_t groups = emheap_has_more(&old) ? emheap_read_count(&old) : 0;
+  // A lone group of the same type is extended, which is shorter than adding a group.
+  if (groups == 1 && old.end[-1] == number_type(is_memory64(e))) {
+    pointers += emheap_read_u32(&old);
+    groups = 0;
+    old.at = old.end;
+  }
+  emheap_append_unsigned(e->out, groups + (is_one_type ? 1 : 2));
+  emheap_append_rest(e->out, old);
+  emheap_append_unsigned(e->out, pointers);
+  op(e, number_type(is_memory64(e)));
+  if (!is_one_type) {
+    emheap_append_unsigned(e->out, 1);
+    op(e, number_type(is_table64(e)));
+  }
+}
+
+// Pushes what the expected callee is set to for this function: its table index. Where that is not
+// known, it is a negative number, which no indirect call can have.
+static void push_callee_id(const emheap_emitter *e, uint32_t function) {
+  emheap_table_offset offset = e->plan->module->table_offset;
+  int64_t position = emheap_module_function(e->plan->module, function)->element_position;
+  if (position == 0) {
+    op_constant(e, is_table64(e), NO_CALLEE - 1 - (int64_t)function);
+  } else if (offset.opcode == OP_GLOBAL_GET) {
+    op_index(e, OP_GLOBAL_GET, offset.value);
+    add(e, is_table64(e), position - 1);
+  } else {
+    op_constant(e, is_table64(e), offset.value + position - 1);
+  }
+}
+
+static void expect_callee(const emheap_emitter *e, uint32_t callee) {
+  if (e->plan->functions[callee].checks_entry) {
+    push_callee_id(e, callee);
+    global(e, OP_GLOBAL_SET, GLOBAL_EXPECTED_CALLEE);
+  }
+}
+
+// Pushes whether the expected callee is not this function, which means that JS has called it.
+static void is_unexpected(const emheap_emitter *e, uint32_t function) {
+  global(e, OP_GLOBAL_GET, GLOBAL_EXPECTED_CALLEE);
+  push_callee_id(e, function);
+  op(e, is_table64(e) ? OP_I64_NE : OP_I32_NE);
+}
+
+// Pops a slot's address, and pushes whether it is at or past the limit.
+static void is_at_limit(const emheap_emitter *e) {
+  global(e, OP_GLOBAL_GET, GLOBAL_LIMIT);
+  op(e, is_memory64(e) ? OP_I64_GE_U : OP_I32_GE_U);
+}
+
+// Pops an emheap_entry_kind.
+static void call_shadow_enter(const emheap_emitter *e) {
+  op_index(e, OP_CALL, e->plan->runtime.shadow_enter);
+  local(e, OP_LOCAL_SET, LOCAL_ENTRY_TOP);
+}
+
+static void set_top(const emheap_emitter *e, uint32_t from_local, int64_t plus) {
+  local(e, OP_LOCAL_GET, from_local);
+  add(e, is_memory64(e), plus);
+  global(e, OP_GLOBAL_SET, GLOBAL_TOP);
+}
+
+// entry_top = top;
+// if (top >= limit || is_unexpected) entry_top = emheap_shadow_enter(is_unexpected);
+// expected_callee = NO_CALLEE;
+static void check_entry(const emheap_emitter *e, uint32_t function) {
+  global(e, OP_GLOBAL_GET, GLOBAL_TOP);
+  local(e, OP_LOCAL_TEE, LOCAL_ENTRY_TOP);
+  is_at_limit(e);
+  is_unexpected(e, function);
+  op(e, OP_I32_OR);
+  op(e, OP_IF);
+  op(e, TYPE_EMPTY);
+  is_unexpected(e, function);
+  call_shadow_enter(e);
+  op(e, OP_END);
+  op_constant(e, is_table64(e), NO_CALLEE);
+  global(e, OP_GLOBAL_SET, GLOBAL_EXPECTED_CALLEE);
+}
+
+void emheap_emit_prologue(const emheap_emitter *e, uint32_t index, uint32_t only_frame) {
+  const emheap_function_plan *function = &e->plan->functions[index];
+  if (!function->is_stamped) {
+    return;
+  }
+  if (function->checks_entry) {
+    check_entry(e, index);
+  }
+  if (function->checks_limit && !function->checks_entry) {
+    // top >= limit ? limit : top
+    global(e, OP_GLOBAL_GET, GLOBAL_LIMIT);
+    global(e, OP_GLOBAL_GET, GLOBAL_TOP);
+    global(e, OP_GLOBAL_GET, GLOBAL_TOP);
+    is_at_limit(e);
+    op(e, OP_SELECT);
+  } else {
+    global(e, OP_GLOBAL_GET, GLOBAL_TOP);
+  }
+  add(e, is_memory64(e), SLOT_SIZE);
+  local(e, only_frame ? OP_LOCAL_TEE : OP_LOCAL_SET, LOCAL_SLOT);
+  if (only_frame) {
+    global(e, OP_GLOBAL_SET, GLOBAL_TOP);
+    emheap_emit_stamp(e, only_frame);
+  }
+}
+
+void emheap_emit_stamp(const emheap_emitter *e, uint32_t frame) {
+  local(e, OP_LOCAL_GET, LOCAL_SLOT);
+  op_constant(e, true, frame);
+  op_index(e, OP_I64_STORE, SLOT_ALIGNMENT_BITS);
+  emheap_append_unsigned(e->out, 0);
+}
+
+void emheap_emit_before_call(const emheap_emitter *e, const emheap_function_plan *caller,
+                             const emheap_call *call, bool top_is_slot) {
+  const emheap_module *module = e->plan->module;
+  // A tail call hands the caller's slot to the callee. An import takes no slot, and returns
+  // straight to the caller's caller.
+  if (call->is_tail && call->target < module->import_count &&
+      !e->plan->functions[call->target].thunk) {
+    emheap_emit_restore_top(e, caller);
+    return;
+  }
+  if (call->is_through_table_zero) {
+    local(e, OP_LOCAL_TEE, LOCAL_TABLE_INDEX);
+    global(e, OP_GLOBAL_SET, GLOBAL_EXPECTED_CALLEE);
+    local(e, OP_LOCAL_GET, LOCAL_TABLE_INDEX);
+  } else if (call->target < module->function_count) {
+    expect_callee(e, call->target);
+  }
+  if (call->is_tail || !top_is_slot) {
+    set_top(e, LOCAL_SLOT, call->is_tail ? -SLOT_SIZE : 0);
+  }
+}
+
+void emheap_emit_restore_top(const emheap_emitter *e, const emheap_function_plan *function) {
+  if (function->checks_entry) {
+    set_top(e, LOCAL_ENTRY_TOP, 0);
+  } else {
+    set_top(e, LOCAL_SLOT, -SLOT_SIZE);
+  }
+}
+
+bool emheap_emit_call_replacement(const emheap_emitter *e, uint32_t target) {
+  const emheap_runtime_symbols *runtime = &e->plan->runtime;
+  if (target == runtime->get_top) {
+    global(e, OP_GLOBAL_GET, GLOBAL_TOP);
+  } else if (target == runtime->set_top) {
+    global(e, OP_GLOBAL_SET, GLOBAL_TOP);
+  } else if (target == runtime->set_limit) {
+    global(e, OP_GLOBAL_SET, GLOBAL_LIMIT);
+  } else if (target < e->plan->module->import_count && e->plan->functions[target].thunk) {
+    op_index(e, OP_CALL, e->plan->functions[target].thunk);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+// The first parameter of an invoke_… import is the table index that it will call.
+static void expect_invoked_callee(const emheap_emitter *e, bool wide) {
+  op_index(e, OP_LOCAL_GET, 0);
+  if (wide != is_table64(e)) {
+    op(e, wide ? OP_I32_WRAP_I64 : OP_I64_EXTEND_I32_U);
+  }
+  global(e, OP_GLOBAL_SET, GLOBAL_EXPECTED_CALLEE);
+}
+
+void emheap_emit_thunk(const emheap_stamp_plan *plan, emheap_buffer *out, uint32_t function) {
+  const emheap_module *module = plan->module;
+  const emheap_type *type =
+      emheap_module_type(module, emheap_module_function(module, function)->type);
+  const emheap_emitter *e = &(emheap_emitter){plan, out, type->parameter_count};
+  bool is_invoker = function < module->import_count;
+  emheap_emit_locals(e, (emheap_reader){0});
+  if (is_invoker) {
+    expect_invoked_callee(e, type->first_parameter == TYPE_I64);
+  } else {
+    op_constant(e, false, EMHEAP_ENTRY_BY_THUNK);
+    call_shadow_enter(e);
+    expect_callee(e, function);
+  }
+  for (uint32_t i = 0; i < type->parameter_count; i++) {
+    op_index(e, OP_LOCAL_GET, i);
+  }
+  op_index(e, OP_CALL, function);
+  if (!is_invoker) {
+    set_top(e, LOCAL_ENTRY_TOP, 0);
+  }
+  op(e, OP_END);
+}
+
+void emheap_emit_site_table_reader(const emheap_stamp_plan *plan, emheap_buffer *out, size_t size) {
+  const emheap_emitter *e = &(emheap_emitter){plan, out, 0};
+  size_t end = out->size + size;
+  emheap_append_unsigned(out, 0); // no locals
+  for (uint32_t parameter = 0; parameter < 3; parameter++) {
+    op_index(e, OP_LOCAL_GET, parameter);
+  }
+  op_index(e, OP_PREFIX_MISC, MISC_MEMORY_INIT);
+  emheap_append_unsigned(out, plan->module->data_count); // The site table is the added segment.
+  emheap_append_unsigned(out, 0);                        // the memory
+  op_constant(e, false, 1);
+  while (out->size + 1 < end) {
+    op(e, OP_NOP);
+  }
+  op(e, OP_END);
+}

@@ -1,0 +1,73 @@
+#include "symbolize/site_table_builder.h"
+
+// Returns the string's offset in the pool.
+static uint32_t add_string(emheap_site_table_builder *table, emheap_string string) {
+  uint32_t id = emheap_intern(&table->strings, string.bytes, string.size);
+  return emheap_interner_offset(&table->strings, id);
+}
+
+uint32_t emheap_site_table_add_function(emheap_site_table_builder *table, emheap_string name,
+                                        emheap_string file, emheap_role role) {
+  emheap_site_function function = {
+      .name_size = (uint32_t)name.size, .file_size = (uint32_t)file.size, .role = role};
+  function.name = add_string(table, name);
+  function.file = add_string(table, file);
+  return emheap_intern(&table->functions, &function, sizeof function);
+}
+
+uint32_t emheap_site_table_add_frame(emheap_site_table_builder *table, uint32_t function,
+                                     emheap_string file, uint32_t line, uint32_t inlined_into) {
+  emheap_site_frame frame = {.function = function, .inlined_into = inlined_into};
+  if (line > 0 && file.size > 0) {
+    frame.line = line;
+    frame.file = add_string(table, file);
+    frame.file_size = (uint32_t)file.size;
+    table->has_lines = true;
+  }
+  return emheap_intern(&table->frames, &frame, sizeof frame);
+}
+
+void emheap_site_table_add_range(emheap_site_table_builder *table, emheap_range_key key,
+                                 uint32_t start, uint32_t frame) {
+  emheap_buffer *ranges = &table->ranges[key];
+  uint32_t count = EMHEAP_COUNT(emheap_site_range, *ranges);
+  if (count == 0 || EMHEAP_ITEMS(emheap_site_range, *ranges)[count - 1].frame != frame) {
+    emheap_append(ranges, &(emheap_site_range){start, frame}, sizeof(emheap_site_range));
+  }
+}
+
+void emheap_site_table_add_symbol(emheap_site_table_builder *table, emheap_site_symbol symbol,
+                                  emheap_string name) {
+  symbol.name = add_string(table, name);
+  symbol.name_size = (uint32_t)name.size;
+  emheap_append(&table->symbols, &symbol, sizeof symbol);
+}
+
+void emheap_site_table_write(const emheap_site_table_builder *table, emheap_buffer *out) {
+  emheap_site_header header = {
+      .function_count = table->functions.count,
+      .frame_count = table->frames.count,
+      .range_counts = {EMHEAP_COUNT(emheap_site_range, table->ranges[EMHEAP_BY_OFFSET]),
+                       EMHEAP_COUNT(emheap_site_range, table->ranges[EMHEAP_BY_FUNCTION_INDEX])},
+      .symbol_count = EMHEAP_COUNT(emheap_site_symbol, table->symbols),
+      .anchor = table->anchor,
+      .has_lines = table->has_lines,
+      .capture_offset = table->capture_offset};
+  emheap_append(out, &header, sizeof header);
+  emheap_append(out, table->functions.bytes.bytes, table->functions.bytes.size);
+  emheap_append(out, table->frames.bytes.bytes, table->frames.bytes.size);
+  emheap_append(out, table->ranges[EMHEAP_BY_OFFSET].bytes, table->ranges[EMHEAP_BY_OFFSET].size);
+  emheap_append(out, table->ranges[EMHEAP_BY_FUNCTION_INDEX].bytes,
+                table->ranges[EMHEAP_BY_FUNCTION_INDEX].size);
+  emheap_append(out, table->symbols.bytes, table->symbols.size);
+  emheap_append(out, table->strings.bytes.bytes, table->strings.bytes.size);
+}
+
+void emheap_site_table_builder_free(emheap_site_table_builder *table) {
+  emheap_interner_free(&table->strings);
+  emheap_interner_free(&table->functions);
+  emheap_interner_free(&table->frames);
+  emheap_buffer_free(&table->ranges[EMHEAP_BY_OFFSET]);
+  emheap_buffer_free(&table->ranges[EMHEAP_BY_FUNCTION_INDEX]);
+  emheap_buffer_free(&table->symbols);
+}

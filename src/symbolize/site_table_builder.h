@@ -1,0 +1,45 @@
+// Builds the site table that model/site_table.h describes. Equal strings, functions and frames are
+// stored once.
+#ifndef EMHEAP_SYMBOLIZE_SITE_TABLE_BUILDER_H
+#define EMHEAP_SYMBOLIZE_SITE_TABLE_BUILDER_H
+
+#include "base/interner.h"
+#include "model/names.h"
+#include "model/site_table.h"
+
+// A zeroed builder is empty. The last three fields go into the table's header.
+typedef struct {
+  emheap_interner strings;
+  emheap_interner functions; // emheap_site_function
+  emheap_interner frames;    // emheap_site_frame
+  emheap_buffer ranges[2];   // emheap_site_range, by an emheap_range_key
+  emheap_buffer symbols;     // emheap_site_symbol
+  uint32_t anchor;
+  bool has_lines;
+  uint32_t capture_offset;
+} emheap_site_table_builder;
+
+// Returns the function's number, from 1.
+uint32_t emheap_site_table_add_function(emheap_site_table_builder *table, emheap_string name,
+                                        emheap_string file, emheap_role role);
+
+// Returns the frame's number, from 1. The frame has a line only if both `file` and `line` are
+// given. `inlined_into` is a frame, or 0.
+uint32_t emheap_site_table_add_frame(emheap_site_table_builder *table, uint32_t function,
+                                     emheap_string file, uint32_t line, uint32_t inlined_into);
+
+// Says that the code from `start` on has this frame. Each key's starts must come in rising order.
+void emheap_site_table_add_range(emheap_site_table_builder *table, emheap_range_key key,
+                                 uint32_t start, uint32_t frame);
+
+// Adds a data symbol, and fills in its name. Addresses must come in rising order.
+void emheap_site_table_add_symbol(emheap_site_table_builder *table, emheap_site_symbol symbol,
+                                  emheap_string name);
+
+// Appends the table, in the form that the app reads.
+void emheap_site_table_write(const emheap_site_table_builder *table, emheap_buffer *out);
+
+// Frees the builder's lists.
+void emheap_site_table_builder_free(emheap_site_table_builder *table);
+
+#endif

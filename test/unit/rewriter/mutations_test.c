@@ -1,0 +1,180 @@
+// mutations_test WASM COUNT FOLDER: runs each step of the rewriter on seeded mutations of a module
+// that has not been stamped. The first accepted ones are saved in pairs, N.in and N.out, for a JS
+// engine to validate. test/instrument/mutated-modules.test.js links the module and runs this.
+#include <string.h>
+
+#include "rewriter/steps.h"
+#include "unit.h"
+#include "wasm/instruction.h"
+#include "wasm/module.h"
+
+enum { SAVED = 150 };
+
+static const char DWARF_LINES[] =
+    "f(int)\n  Filename: /a b.c\n  Function start address: 0x0\n  Line: 1\nmain\n"
+    "  Filename: C:\\a.c\n  Line: 7\n\n??\n  Filename: ??\n  Line: 0\n\n";
+static const char LINK_MAP[] = "     400       20       40 .data\n"
+                               "     400       20       10         a.o:(.data.x)\n"
+                               "     404       20        8                 vtable for X\n";
+
+static void save(const char *folder, int number, const char *ending, const emheap_buffer *wasm) {
+  char path[4096];
+  CHECK(snprintf(path, sizeof path, "%s/%d.%s", folder, number, ending) > 0);
+  FILE *file = fopen(path, "wb");
+  CHECK(file && fwrite(wasm->bytes, wasm->size, 1, file) == 1 && fclose(file) == 0);
+}
+
+// The copy has no spare bytes, so that the sanitizer sees any read past the end. Half of the
+// changes fall on the first sections, which are small and hold most of the structure.
+static emheap_buffer mutated(const emheap_buffer *original) {
+  size_t size = random_below(20) ? original->size : 1 + random_below(original->size);
+  uint8_t *bytes = malloc(size);
+  CHECK(bytes);
+  memcpy(bytes, original->bytes, size);
+  for (uint64_t left = 1 + random_below(3); left > 0; left--) {
+    uint8_t *byte = &bytes[random_below(random_below(2) && size > 2000 ? 2000 : size)];
+    *byte = (uint8_t)(random_below(2) ? random_below(256) : *byte ^ (1U << random_below(8)));
+  }
+  return (emheap_buffer){bytes, size, size};
+}
+
+static emheap_buffer mutated_text(const char *text) {
+  return mutated(&(emheap_buffer){.bytes = (uint8_t *)text, .size = strlen(text)});
+}
+
+// Returns whether the step succeeded.
+static bool run(const char *step, emheap_step_input *input, emheap_step_output *output) {
+  const char *error = emheap_run_step(step, input, output);
+  CHECK(!error || (output->wasm.size == 0 && output->text.size == 0 && !output->warning));
+  return !error;
+}
+
+static void parse(emheap_module *module, const emheap_buffer *wasm) {
+  emheap_module_parse(module, wasm->bytes, wasm->size);
+  CHECK(!module->error);
+}
+
+// A stamp is an i64.store.
+static int count_i64_stores(const emheap_module *module, uint32_t function) {
+  emheap_reader body = emheap_module_function(module, function)->body;
+  int count = 0;
+  for (emheap_read_locals(&body); emheap_has_more(&body);) {
+    count += emheap_read_instruction(&body).opcode == OP_I64_STORE;
+  }
+  CHECK(!module->error);
+  return count;
+}
+
+// The number of functions that the rewriter has stamped.
+static int count_stamped(const emheap_module *before, const emheap_module *after) {
+  int count = 0;
+  for (uint32_t i = before->import_count; i < before->function_count; i++) {
+    count += count_i64_stores(after, i) > count_i64_stores(before, i);
+  }
+  return count;
+}
+
+static size_t code_size(const emheap_module *module) {
+  emheap_reader code = emheap_module_section(module, SECTION_CODE)->content;
+  return (size_t)(code.end - code.at);
+}
+
+static void check_instrumented(const emheap_buffer *in, const emheap_buffer *out, bool has_stamps) {
+  emheap_module before;
+  emheap_module after;
+  parse(&before, in);
+  parse(&after, out);
+  CHECK(after.import_count == before.import_count && after.data_count == before.data_count + 1);
+  if (has_stamps) {
+    // main, malloc and the functions between them are too many for three changed bytes to hide.
+    CHECK(count_stamped(&before, &after) >= 3 && after.global_count > before.global_count);
+  } else {
+    CHECK(code_size(&after) == code_size(&before) && after.global_count == before.global_count);
+  }
+  emheap_module_free(&before);
+  emheap_module_free(&after);
+}
+
+static uint32_t count_renamed(const emheap_buffer *in, const emheap_buffer *out) {
+  emheap_module before;
+  emheap_module after;
+  parse(&before, in);
+  parse(&after, out);
+  CHECK(after.function_count == before.function_count);
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < before.function_count; i++) {
+    count += !emheap_string_equals(emheap_module_function(&before, i)->name,
+                                   emheap_module_function(&after, i)->name);
+  }
+  emheap_module_free(&before);
+  emheap_module_free(&after);
+  return count;
+}
+
+// Returns whether the module could be given tags.
+static bool check_no_inline_tags(emheap_step_input *input) {
+  emheap_step_output tagged;
+  emheap_step_output untagged;
+  if (!run(EMHEAP_STEP_ADD_NO_INLINE_TAGS, input, &tagged)) {
+    return false;
+  }
+  CHECK(count_renamed(&input->wasm, &tagged.wasm) >= 3);
+  emheap_step_input removal = {.wasm = tagged.wasm, .original_wasm = input->wasm};
+  CHECK(run(EMHEAP_STEP_REMOVE_NO_INLINE_TAGS, &removal, &untagged));
+  CHECK(count_renamed(&input->wasm, &untagged.wasm) == 0);
+  emheap_step_output_free(&untagged);
+
+  removal.original_wasm = input->original_wasm; // another mutation, which the tags may not fit
+  run(EMHEAP_STEP_REMOVE_NO_INLINE_TAGS, &removal, &untagged);
+  emheap_step_output_free(&untagged);
+  emheap_step_output_free(&tagged);
+  return true;
+}
+
+static void free_input(emheap_step_input *input) {
+  emheap_buffer_free(&input->wasm);
+  emheap_buffer_free(&input->original_wasm);
+  emheap_buffer_free(&input->link_map);
+  emheap_buffer_free(&input->debug.dwarf_lines);
+  emheap_buffer_free(&input->debug.mappings);
+  emheap_buffer_free(&input->debug.sources);
+}
+
+int main(int argc, char **argv) {
+  CHECK(argc == 4);
+  emheap_buffer original = read_file(argv[1]);
+  long count = strtol(argv[2], NULL, 10);
+  int accepted = 0;
+  for (long seed = 0; seed < count; seed++) {
+    random_state = (uint64_t)seed;
+    emheap_step_input input = {.wasm = mutated(&original)};
+    input.original_wasm = mutated(&original);
+    input.link_map = mutated_text(LINK_MAP);
+    input.debug.dwarf_lines = mutated_text(DWARF_LINES);
+    input.debug.mappings = mutated_text("+TAAA,GACA,E,6BAAgB,gxBCzBE,IAAA,w2CAEA");
+    input.debug.sources = mutated_text("a.c\nb.h\n");
+
+    bool has_stamps = seed % 4 != 0;
+    emheap_step_output output;
+    bool is_accepted =
+        run(has_stamps ? EMHEAP_STEP_ADD_STAMPS : EMHEAP_STEP_ADD_SITE_TABLE, &input, &output);
+    if (is_accepted) {
+      check_instrumented(&input.wasm, &output.wasm, has_stamps);
+    }
+    if (is_accepted && accepted++ < SAVED) {
+      save(argv[3], accepted, "in", &input.wasm);
+      save(argv[3], accepted, "out", &output.wasm);
+    }
+    emheap_step_output_free(&output);
+
+    // These steps ask less of a module than the last ones do.
+    run(EMHEAP_STEP_LIST_CALL_SITES, &input, &output);
+    CHECK(output.text.size > 0 || !is_accepted);
+    emheap_step_output_free(&output);
+    CHECK(check_no_inline_tags(&input) || !is_accepted);
+    free_input(&input);
+  }
+  CHECK(accepted >= SAVED && accepted < count);
+  emheap_buffer_free(&original);
+  return 0;
+}
