@@ -26,9 +26,15 @@ const flags = [
   ...INCLUDE_FLAGS,
 ];
 
+/** @param {string} file */
+function headersFor(file) {
+  if (file.startsWith("bench/")) return BENCH_HEADERS;
+  return file.startsWith("test/unit/") ? [`-I${join(ROOT, "test/unit")}`] : [];
+}
+
 const commands = process.argv.slice(2).map((file) => ({
   directory: ROOT,
   file,
-  arguments: ["clang", ...flags, ...(file.startsWith("bench/") ? BENCH_HEADERS : []), "-c", file],
+  arguments: ["clang", ...flags, ...headersFor(file), "-c", file],
 }));
 writeFileSync(join(ROOT, "compile_commands.json"), `${JSON.stringify(commands, null, 2)}\n`);

@@ -1,0 +1,240 @@
+// The readers of source maps, DWARF lines, link maps and function names, and the site table that
+// is built from them.
+#include "symbolize/call_sites.h"
+#include "symbolize/function_names.h"
+#include "symbolize/link_map.h"
+#include "symbolize/source_map.h"
+#include "wasm/test_module.h"
+
+static emheap_buffer buffer_of(const char *text) {
+  return (emheap_buffer){.bytes = (uint8_t *)text, .size = strlen(text)};
+}
+
+static bool holds(const emheap_buffer *buffer, const char *text) {
+  return is_text((emheap_string){(const char *)buffer->bytes, buffer->size}, text);
+}
+
+// In base64 VLQ, A is 0, C 1, D -1, E 2, I 4, U 10 and oG 100. So the offsets are 100, 110, 114 and
+// 124, and the third has no source.
+static const char MAPPINGS[] = "oGAAA,UCEA,I,UDDA";
+
+static void test_source_map(void) {
+  static const emheap_mapping EXPECTED[] = {
+      {100, 0, 1}, {110, 1, 3}, {114, UINT32_MAX, 0}, {124, 0, 2}};
+  emheap_buffer mappings = buffer_of(MAPPINGS);
+  emheap_buffer out = {0};
+  emheap_read_mappings(&mappings, &out);
+  CHECK(out.size == sizeof EXPECTED && memcmp(out.bytes, EXPECTED, sizeof EXPECTED) == 0);
+
+  // 6 bytes are inserted before offset 110, so the second difference becomes 16, which is gB.
+  emheap_offset_map offsets = {0};
+  emheap_offset_map_add(&offsets, 110, 116);
+  out.size = 0;
+  CHECK(!emheap_relocate_mappings(&mappings, &offsets, &out) && holds(&out, "oGAAA,gBCEA,I,UDDA"));
+  mappings = buffer_of("oGAAA,!");
+  CHECK(emheap_relocate_mappings(&mappings, &offsets, &out));
+  emheap_offset_map_free(&offsets);
+  emheap_buffer_free(&out);
+}
+
+static bool has_location(const emheap_source_lines *lines, uint32_t index, const char *file,
+                         uint32_t line) {
+  CHECK(index < EMHEAP_COUNT(emheap_source_location, lines->locations));
+  emheap_source_location location = EMHEAP_ITEMS(emheap_source_location, lines->locations)[index];
+  return is_text(location.file, file) && location.line == line;
+}
+
+static void test_lines_from_source_map(void) {
+  emheap_debug_info debug = {.mappings = buffer_of(MAPPINGS), .sources = buffer_of("a.c\nb.h\n")};
+  emheap_source_lines lines;
+  emheap_source_lines_init(&lines, &debug);
+  emheap_source_lines_next(&lines, 100, 113);
+  CHECK(has_location(&lines, 0, "b.h", 3));
+  emheap_source_lines_next(&lines, 100, 114);
+  CHECK(has_location(&lines, 0, "", 0));
+  emheap_source_lines_next(&lines, 130, 135); // The last mapping is another function's.
+  CHECK(lines.locations.size == 0);
+  CHECK(is_text(emheap_source_lines_file_of(&lines, 105, 130), "b.h"));
+  CHECK(is_text(emheap_source_lines_file_of(&lines, 101, 110), ""));
+  emheap_source_lines_free(&lines);
+}
+
+static void test_lines_from_dwarf(void) {
+  emheap_debug_info debug = {
+      .dwarf_lines =
+          buffer_of("??\r\n  Filename: ??\r\n  Line: 0\r\n\r\n"
+                    "f\n  Filename: C:\\a b.h\n  Function start address: 0x0\n  Line: 4\n"
+                    "g\n  Filename: a.c\n  Line: 9\n\n")};
+  emheap_source_lines lines;
+  emheap_source_lines_init(&lines, &debug);
+  emheap_source_lines_next(&lines, 0, 0);
+  CHECK(has_location(&lines, 0, "", 0));
+  // An inlined call that starts at address 0 has callers that cannot be trusted.
+  emheap_source_lines_next(&lines, 0, 0);
+  CHECK(has_location(&lines, 0, "C:\\a b.h", 4));
+  CHECK(EMHEAP_COUNT(emheap_source_location, lines.locations) == 1);
+  emheap_source_lines_free(&lines);
+}
+
+// Tables are read back as the app reads them.
+static emheap_buffer written;
+
+static bool read_written(void *to, uint32_t offset, uint32_t size) {
+  CHECK((size_t)offset + size <= written.size);
+  memcpy(to, written.bytes + offset, size);
+  return true;
+}
+
+// Frees the builder.
+static emheap_site_table read_back(emheap_site_table_builder *builder) {
+  written.size = 0;
+  emheap_site_table_write(builder, &written);
+  emheap_site_table_builder_free(builder);
+  emheap_site_table table;
+  emheap_site_table_open(&table, read_written);
+  return table;
+}
+
+static bool has_text(const emheap_site_table *table, uint32_t at, uint32_t size,
+                     const char *expected) {
+  char text[64];
+  CHECK(size <= sizeof text);
+  emheap_site_table_text(table, text, at, size);
+  return is_text((emheap_string){text, size}, expected);
+}
+
+static void test_link_map(void) {
+  emheap_buffer map =
+      buffer_of("    Addr      Off     Size Out     In      Symbol\n"
+                "       -       50      100 CODE\n"
+                "       -       52       20         app.o:(main)\n"
+                "     400      200       20 .rodata\n"
+                "     400      200       20         app.o:(.rodata)\n"
+                "     400      200       10                 constant\n"
+                "     410      210       10                 vtable for Shape\n"
+                "     500        0       50 .bss\n"
+                "     500        0       20         app.o:(.bss)\r\n"
+                "     500        0        1                 flag\r\n"
+                "     508        0        8                 cache\r\n"
+                "     508        0        8                 alias_of_cache\r\n"
+                "     520        0       30         " EMHEAP_IGNORED_OBJECT "(.bss)\n"
+                "     530        0       20                 " EMHEAP_ANCHOR "\n");
+  static const struct {
+    uint32_t address, size;
+    const char *name;
+  } EXPECTED[] = {
+      {0x410, 16, "Shape"}, {0x501, 7, "data"}, {0x508, 8, "cache"}, {0x510, 16, "data"}};
+  emheap_site_table_builder builder = {0};
+  emheap_read_link_map(&map, &builder);
+  emheap_site_table table = read_back(&builder);
+  CHECK(table.header.anchor == 0x530 && table.header.symbol_count == COUNT(EXPECTED));
+  for (uint32_t i = 0; i < COUNT(EXPECTED); i++) {
+    emheap_site_symbol symbol = emheap_site_table_symbol(&table, i);
+    CHECK(symbol.address == EXPECTED[i].address && symbol.size == EXPECTED[i].size);
+    CHECK(symbol.is_vtable == (i == 0) &&
+          has_text(&table, symbol.name, symbol.name_size, EXPECTED[i].name));
+  }
+}
+
+static void test_function_names(void) {
+  static const test_function LINKED[] = {
+      {.name = "helper", .code = BYTES("")},
+      {.name = "helper_2", .code = BYTES("")},
+      {.name = "caf\xc3\xa9", .code = BYTES("")},
+  };
+  static const char *const RESTORED[][2] = {
+      {"helper_7", "helper"},         {"helper_2", "helper_2"}, {"unlinked_7", "unlinked_7"},
+      {"caf\\,3\\*9", "caf\xc3\xa9"}, {"helper.12", "helper"},  {"f() (.llvm.12)", "f()"},
+      {"__original_main", "main"},    {"", "(unnamed)"},
+  };
+  emheap_buffer wasm = assemble(LINKED, COUNT(LINKED));
+  emheap_module module;
+  emheap_module_parse(&module, wasm.bytes, wasm.size);
+  emheap_function_names names;
+  emheap_function_names_init(&names, &module);
+  for (uint32_t i = 0; i < COUNT(RESTORED); i++) {
+    CHECK(is_text(emheap_function_names_restore(&names, emheap_string_of(RESTORED[i][0])),
+                  RESTORED[i][1]));
+  }
+  emheap_function_names_free(&names);
+  emheap_module_free(&module);
+  emheap_buffer_free(&wasm);
+}
+
+// Checks a frame's function and line, and returns the frame that it is inlined into.
+static uint32_t check_frame(const emheap_site_table *table, uint32_t number, const char *name,
+                            uint32_t line) {
+  CHECK(number > 0 && number <= table->header.frame_count);
+  emheap_site_frame frame = emheap_site_table_frame(table, number);
+  emheap_site_function function = emheap_site_table_function(table, frame.function);
+  CHECK(frame.line == line && has_text(table, function.name, function.name_size, name));
+  return frame.inlined_into;
+}
+
+// A module can be given a site table with no help from the rewriter.
+static void test_call_sites(void) {
+  enum { ALLOCATE, PRINT, MAIN, PURE, VERTICES = 16 };
+  static const test_function FUNCTIONS[] = {
+      [ALLOCATE] = {.name = "allocate"},
+      [PRINT] = {.name = "print"},
+      [MAIN] = {.name = "main", .code = BYTES("\x10\0\x10\1\x10\0")},
+      [PURE] = {.name = "pure", .code = BYTES("")},
+  };
+  emheap_buffer wasm = assemble(FUNCTIONS, COUNT(FUNCTIONS));
+  emheap_module module;
+  emheap_module_parse(&module, wasm.bytes, wasm.size);
+  emheap_call_graph graph;
+  emheap_call_graph_build(&graph, &module);
+  emheap_call_sites sites = {.module = &module,
+                             .graph = &graph,
+                             .roles = (emheap_role[VERTICES]){0},
+                             .has_frames = (bool[VERTICES]){[MAIN] = true},
+                             .can_allocate = (bool[VERTICES]){[ALLOCATE] = true},
+                             .capture_function = PRINT};
+  uint32_t first =
+      emheap_module_offset(&module, emheap_module_function(&module, MAIN)->body.at) + 1;
+
+  // The code section has a count, and main a size and a count of locals, before the first call.
+  char expected[64];
+  CHECK(snprintf(expected, sizeof expected, "%u 3\n%u 7\n", first, first + 4) > 0);
+  emheap_buffer list = {0};
+  emheap_list_call_sites(&sites, &list);
+  CHECK(holds(&list, expected));
+
+  emheap_debug_info debug = {
+      .dwarf_lines =
+          buffer_of("main\n  Filename: a.c\n  Line: 5\n\n"
+                    "make\n  Filename: a.h\n  Line: 1\nmain\n  Filename: a.c\n  Line: 7\n\n")};
+  emheap_site_table_builder builder = {0};
+  uint32_t *frames = emheap_add_call_site_frames(&sites, NULL, &debug, &builder);
+  emheap_offset_map offsets = {0};
+  emheap_offset_map_add(&offsets, 0, 1000);
+  emheap_add_call_site_ranges(&sites, frames, &offsets, &builder);
+  emheap_site_table table = read_back(&builder);
+  CHECK(check_frame(&table, frames[0], "main", 5) == 0 && frames[1] == 0);
+  CHECK(check_frame(&table, check_frame(&table, frames[2], "make", 1), "main", 7) == 0);
+  CHECK(emheap_site_table_frame_at(&table, EMHEAP_BY_OFFSET, 1000 + first + 3) == frames[0]);
+  CHECK(emheap_site_table_frame_at(&table, EMHEAP_BY_OFFSET, 1000 + first + 4) == frames[2]);
+  CHECK(table.header.capture_offset == 1000 + first + 2);
+  check_frame(&table, emheap_site_table_frame_at(&table, EMHEAP_BY_FUNCTION_INDEX, MAIN), "main",
+              0);
+  CHECK(emheap_site_table_frame_at(&table, EMHEAP_BY_FUNCTION_INDEX, PURE) == 0);
+
+  free(frames);
+  emheap_offset_map_free(&offsets);
+  emheap_buffer_free(&list);
+  emheap_call_graph_free(&graph);
+  emheap_module_free(&module);
+  emheap_buffer_free(&wasm);
+}
+
+int main(void) {
+  test_source_map();
+  test_lines_from_source_map();
+  test_lines_from_dwarf();
+  test_link_map();
+  test_function_names();
+  test_call_sites();
+  emheap_buffer_free(&written);
+  return 0;
+}
