@@ -24,6 +24,7 @@ const flags = [
   ...["-pthread", "-D__EMSCRIPTEN_SHARED_MEMORY__"],
   `-isystem${join(emConfig("EMSCRIPTEN_ROOT"), "system/lib")}`,
   ...INCLUDE_FLAGS,
+  `-I${join(ROOT, "test/unit")}`,
 ];
 
 /** @param {string} file */

@@ -4,7 +4,7 @@ import { encodeText } from "./bytes.js";
 import { warnOnError } from "./console.js";
 
 // Files come and go under new names, so each kind has a limit.
-const MOST_NAMES = 1000;
+const MAX_NAMES = 1000;
 
 class Gauges {
   /**
@@ -29,7 +29,7 @@ class Gauges {
   add(kind, wanted, amount) {
     if (amount === 0) return;
     const named = this.byKind.get(kind) ?? new Map();
-    const name = named.size < MOST_NAMES || named.has(wanted) ? wanted : "(others)";
+    const name = named.size < MAX_NAMES || named.has(wanted) ? wanted : "(others)";
     if (!named.has(name)) {
       this.all.push({ name: `${kind}:${name}`, value: 0, recorded: 0 });
       this.byKind.set(kind, named.set(name, this.all[this.all.length - 1]));

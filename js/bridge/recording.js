@@ -5,8 +5,8 @@ import { joinBytes } from "./bytes.js";
 import { warnOnError } from "./console.js";
 
 // Past either limit, automatic snapshots are merged into their successors.
-const MOST_AUTOMATIC = 1000;
-const MOST_AUTOMATIC_BYTES = 32 * 2 ** 20;
+const MAX_AUTOMATIC = 1000;
+const MAX_AUTOMATIC_BYTES = 32 * 2 ** 20;
 
 /**
  * A snapshot record, and the records since the one before, which add to the tables.
@@ -95,7 +95,7 @@ export class Recording {
       const gap = steps[i + 1]?.time - steps[i - 1]?.time;
       if (gap < shortest) [best, shortest] = [i, gap];
     });
-    if (best === 0 || (count <= MOST_AUTOMATIC && size <= MOST_AUTOMATIC_BYTES)) return false;
+    if (best === 0 || (count <= MAX_AUTOMATIC && size <= MAX_AUTOMATIC_BYTES)) return false;
     const [dropped, next] = steps.slice(best, best + 2);
     next.snapshot = this.merge(joinBytes([dropped.snapshot, next.snapshot]));
     next.tables = [...dropped.tables, ...next.tables];

@@ -260,3 +260,32 @@ const char *emheap_profile_validate(const emheap_profile *profile) {
   EMHEAP_REQUIRE_VALID(validate_node_references(profile));
   return validate_vectors(profile);
 }
+
+static const char *validate_snapshot_totals(const emheap_snapshot *snapshot, uint32_t heap) {
+  const emheap_profile *profile = snapshot->profile;
+  emheap_metrics totals = emheap_heap_metrics(&profile->stacks, heap);
+  for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
+    EMHEAP_REQUIRE(emheap_snapshot_total(snapshot, heap, (emheap_metric)metric) ==
+                       emheap_profile_round(profile, heap, totals.metrics[metric]),
+                   "a snapshot's stacks add up to their heap's metrics");
+  }
+  return NULL;
+}
+
+const char *emheap_snapshot_validate(const emheap_snapshot *snapshot) {
+  const emheap_profile *profile = snapshot->profile;
+  EMHEAP_REQUIRE(snapshot->stack_count <= profile->stacks.stack_count &&
+                     snapshot->heap_count == profile->heap_count,
+                 "a snapshot has its profile's heaps, and no more stacks");
+  for (uint32_t i = 0; i < snapshot->stack_count; i++) {
+    const emheap_snapshot_stack *stack =
+        emheap_vector_item(&profile->snapshot_stacks, i, sizeof *stack);
+    EMHEAP_REQUIRE(stack->node >= 1 && stack->node < profile->tree.count &&
+                       stack->heap < snapshot->heap_count,
+                   "a snapshot's stack has a node and a heap");
+  }
+  for (uint32_t heap = 0; heap < snapshot->heap_count; heap++) {
+    EMHEAP_REQUIRE_VALID(validate_snapshot_totals(snapshot, heap));
+  }
+  return NULL;
+}

@@ -4,7 +4,7 @@
 #ifndef EMHEAP_MODEL_VALIDATE_H
 #define EMHEAP_MODEL_VALIDATE_H
 
-#include "model/profile.h"
+#include "model/snapshot.h"
 
 // Covers the site table too.
 const char *emheap_frames_validate(const emheap_frames *frames);
@@ -22,5 +22,8 @@ const char *emheap_ages_validate(const emheap_ages *ages, uint32_t stack_count);
 // All of the above, the arena, and the references between them. The profile may be an app's, or a
 // loaded one that was read without an error.
 const char *emheap_profile_validate(const emheap_profile *profile);
+
+// The snapshot must be of the profile as it is now, merged and ranked or not.
+const char *emheap_snapshot_validate(const emheap_snapshot *snapshot);
 
 #endif

@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/bytes.h"
 #include "model/profile.h"
@@ -14,6 +15,15 @@
 static inline _Noreturn void check_failed(const char *file, int line, const char *condition) {
   (void)fprintf(stderr, "%s:%d: failed: %s\n", file, line, condition);
   abort();
+}
+
+// For a call of a validator. A failure names the invariant that is broken.
+#define CHECK_VALID(validation) check_valid(__FILE__, __LINE__, validation)
+
+static inline void check_valid(const char *file, int line, const char *broken_invariant) {
+  if (broken_invariant) {
+    check_failed(file, line, broken_invariant);
+  }
 }
 
 static uint64_t random_state;
@@ -42,6 +52,25 @@ static inline void *take_chunk(size_t size) { return chunks[chunk_count++] = mal
 static inline void free_chunks(void) {
   while (chunk_count > 0) {
     free(chunks[--chunk_count]);
+  }
+}
+
+typedef struct {
+  const char *name;
+  void (*run)(void);
+  uint64_t seeds;
+} seeded_test;
+
+// Runs the test with this name once for each of its seeds. `tests` ends in an item of zeros.
+static inline void run_seeded_test(const seeded_test *tests, const char *name) {
+  while (tests->name && strcmp(tests->name, name) != 0) {
+    tests++;
+  }
+  CHECK(tests->name && tests->seeds > 0);
+  for (uint64_t seed = 1; seed <= tests->seeds; seed++) {
+    random_state = seed;
+    tests->run();
+    free_chunks();
   }
 }
 

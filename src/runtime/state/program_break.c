@@ -8,7 +8,7 @@ emheap_break_owners emheap_break;
 void *emheap_take_table_chunk(size_t size) {
   // A sbrk that cannot succeed may abort the app, so it is never attempted.
   if (size > INTPTR_MAX || size >= emscripten_get_heap_max() - emheap_program_break() ||
-      emheap_break.chunk_count == EMHEAP_MOST_CHUNKS) {
+      emheap_break.chunk_count == EMHEAP_MAX_CHUNKS) {
     return NULL;
   }
   int saved = errno;

@@ -19,7 +19,7 @@ typedef struct {
 } emheap_extent;
 
 // Each chunk at least doubles the tables, until the memory runs short.
-enum { EMHEAP_MOST_CHUNKS = 64 };
+enum { EMHEAP_MAX_CHUNKS = 64 };
 
 // Guarded by the global lock.
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
   uint64_t app_bytes;
   int app_heap; // the custom heap that reports the app's own sbrk calls, once there has been one
   uint32_t chunk_count;
-  emheap_extent chunks[EMHEAP_MOST_CHUNKS]; // of the tables, by address
+  emheap_extent chunks[EMHEAP_MAX_CHUNKS]; // of the tables, by address
 } emheap_break_owners;
 
 extern emheap_break_owners emheap_break;

@@ -4,9 +4,9 @@
 #include "runtime/unwind/engine_stack.h"
 #include "runtime/unwind/thread_root.h"
 
-static uint32_t engine_node(emheap_thread *thread, uint32_t most_frames) {
+static uint32_t engine_node(emheap_thread *thread, uint32_t max_frames) {
   emheap_lock();
-  emheap_capture capture = emheap_engine_capture(most_frames);
+  emheap_capture capture = emheap_engine_capture(max_frames);
   uint32_t node =
       emheap_engine_intern_rest(&capture, emheap_thread_root(thread), EMHEAP_PLACEHOLDER_OMITTED);
   emheap_unlock_and_warn();

@@ -39,7 +39,7 @@ EMHEAP_ALWAYS_INLINE emheap_cache_probe emheap_cache_probe_for(const emheap_thre
   emheap_slot *slot = top + 1;
   do {
     __builtin_memcpy(&word, --slot, sizeof word);
-    key = (__builtin_rotateleft64(key, 32) ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+    key = ((key << 32 | key >> 32) ^ word) * UINT64_C(0x9e3779b97f4a7c15);
   } while (word <= UINT32_MAX); // The upper half is the slot's node.
   return (emheap_cache_probe){key, &thread->stack_cache[key >> thread->stack_cache_shift],
                               top - (size_t)(top - slot) * 3 / 4};

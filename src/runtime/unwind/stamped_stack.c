@@ -4,7 +4,7 @@
 #include "runtime/unwind/js_callers.h"
 
 // A shadow stack may take one part in BUDGET_SHARE of the table budget.
-enum { FEWEST_SLOTS = 256, BUDGET_SHARE = 8, SLOTS_PER_CACHE_ENTRY = 8 };
+enum { MIN_SLOTS = 256, BUDGET_SHARE = 8, SLOTS_PER_CACHE_ENTRY = 8 };
 
 static void install(emheap_thread *thread, emheap_slot *slots, size_t count) {
   thread->base = slots;
@@ -15,15 +15,15 @@ static void install(emheap_thread *thread, emheap_slot *slots, size_t count) {
   emheap_js_set_limit((uintptr_t)thread->limit);
 }
 
-bool emheap_shadow_start(emheap_thread *thread, size_t most_slots) {
+bool emheap_shadow_start(emheap_thread *thread, size_t max_slots) {
   // Stamped code needs somewhere to write, even if nothing will read it.
   static emheap_slot slack[EMHEAP_SLACK_SLOTS];
   install(thread, slack, 0);
   size_t count = emheap_state.arena.budget / BUDGET_SHARE / sizeof(emheap_slot);
   size_t room = (emheap_state.arena.budget - emheap_state.arena.used) / 2 / sizeof(emheap_slot);
-  count = count < most_slots ? count : most_slots;
+  count = count < max_slots ? count : max_slots;
   count = count < room ? count : room;
-  if (!emheap_js_get_top() || count < FEWEST_SLOTS || !emheap_state.profile.ready) {
+  if (!emheap_js_get_top() || count < MIN_SLOTS || !emheap_state.profile.ready) {
     return false;
   }
   uint32_t cache_bits = 31 - (uint32_t)__builtin_clz((uint32_t)count / SLOTS_PER_CACHE_ENTRY);

@@ -11,7 +11,7 @@
 
 // Gives the thread its shadow stack and its stack cache. False when the wasm has no stamps, or the
 // budget has no room for them. The caller holds the global lock.
-bool emheap_shadow_start(emheap_thread *thread, size_t most_slots);
+bool emheap_shadow_start(emheap_thread *thread, size_t max_slots);
 
 // The caller of these two holds no lock, and the top must not be past the limit.
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "model/snapshot.h"
-#include "runtime/blocks/live_heap.h"
+#include "runtime/blocks/validate.h"
 #include "unit.h"
 
 enum { STEPS = 30000, SLOTS = 3000, FRAMES = 3, DEPTH = 4, STACKS = 81 };
@@ -123,6 +123,15 @@ static void compare(const model *m, emheap_profile *profile, bool roomy) {
   }
 }
 
+static void validate(const emheap_live_heap *heap) {
+  emheap_weight scratch[STACKS + 2];
+  CHECK_VALID(emheap_live_heaps_validate(&(emheap_live_tables){.profile = heap->profile,
+                                                               .heaps = &heap,
+                                                               .heap_count = 1,
+                                                               .scratch = scratch,
+                                                               .scratch_count = STACKS + 2}));
+}
+
 static void run(uint64_t seed, size_t budget, bool roomy) {
   static model m;
   static emheap_live_heap heap;
@@ -137,6 +146,9 @@ static void run(uint64_t seed, size_t budget, bool roomy) {
   for (int step = 1; step <= STEPS; step++) {
     slot = random_below(5) ? random_below(SLOTS) : slot;
     (random_below(100) < (step / 5000 % 2 ? 25U : 60U) ? allocate : release)(&m, &heap, slot);
+    if (step % 2500 == 0 || (step & (step - 1)) == 0) { // Often at first, when it is cheap.
+      validate(&heap);
+    }
     if (step % 1000 == 0) {
       compare(&m, &profile, roomy);
     }
