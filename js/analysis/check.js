@@ -1,27 +1,48 @@
-// The leak check, for `emheap check` and the Playwright helper.
+// The checks of `emheap check` and of the Playwright helper. Each holds a figure from the analyzer
+// against a limit, and words the result.
+import {
+  EMHEAP_LIVE_BLOCKS,
+  EMHEAP_LIVE_BYTES,
+  EMHEAP_PEAK_BYTES,
+} from "../../dist/definitions.js";
+import { CYCLE, CYCLES_START, OUT_OF_MEMORY } from "../bridge/mark-labels.js";
 import { InputError } from "./errors.js";
 import { GAUGE_KINDS, isSelected, readGauges } from "./gauges.js";
-import { METRICS, OUT_OF_MEMORY } from "./profile-file.js";
+import { METRICS } from "./metrics.js";
 import { countOf, formatNumber } from "./sizes.js";
 
 /**
  * @typedef {import("./profile-file.js").ProfileFile} ProfileFile
  * @typedef {import("./types.js").Check} Check
  * @typedef {import("./types.js").Filter} Filter
- * @typedef {import("./types.js").Findings} Findings
- * @typedef {{maxLive?: number, maxPeak?: number, maxGrowth?: number, warmup: number, baseline?: ProfileFile,
- *   tolerance?: number, limit?: number}} Limits
+ * @typedef {import("./types.js").Ranking} Ranking
  */
 
+/**
+ * The sizes are in bytes.
+ * @typedef {object} Limits
+ * @property {number} [maxLive]
+ * @property {number} [maxPeak]
+ * @property {number} [maxGrowth] a cycle
+ * @property {number} warmup how many first cycles to leave out
+ * @property {ProfileFile} [baseline]
+ * @property {number} [tolerance] how much more than the baseline is allowed
+ * @property {number} [limit] how many stacks a failed check lists
+ */
+
+/** Judging growth takes this many cycles after the warm-up. */
 export const FEWEST_CYCLES = 2;
 
+export const DEFAULT_WARMUP = 1;
+
 /**
- * A sum of fractions can come out a hair too high.
+ * Drops the rounding error of a sum of fractions, which could take the sum over a limit that it meets.
  * @param {number} sum
  */
 const rounded = (sum) => Number(sum.toPrecision(12));
 
 /**
+ * Holds a value against a limit.
  * @param {string} subject
  * @param {number} value
  * @param {string} unit
@@ -36,30 +57,37 @@ function outcomeOf(subject, value, unit, limit, suppressed = 0) {
 }
 
 /**
- * @param {{name: string, subject: string, unit: string, limit: number, metric: number}} about
- * @param {Filter} filter
- * @param {(filter: Filter) => Findings} find
- * @param {(findings: Findings) => number} measure
- * @returns {Check & {findings: Findings}}
+ * A check of stacks. With suppressions it ranks the stacks twice, to find how much those hide.
+ * @param {object} rule
+ * @param {Check["name"]} rule.name
+ * @param {string} rule.subject begins the message
+ * @param {string} rule.unit
+ * @param {number} rule.limit
+ * @param {Filter} rule.filter
+ * @param {(filter: Filter) => Ranking} rule.rank
+ * @param {(ranking: Ranking) => number} [rule.measure] the value to hold against the limit
+ * @param {(stack: import("./types.js").RankedStack) => import("./types.js").CheckStack} rule.describe
+ * @returns {Check}
  */
-function judge(
-  { name, subject, unit, limit, metric },
+function checkStacks({
+  name,
+  subject,
+  unit,
+  limit,
   filter,
-  find,
+  rank,
   measure = ({ gains }) => gains.sum,
-) {
-  const findings = find(filter);
-  const value = measure(findings);
+  describe,
+}) {
+  const ranking = rank(filter);
+  const value = measure(ranking);
   const suppressed = filter.suppressions?.length
-    ? measure(find({ ...filter, suppressions: [] })) - value
+    ? measure(rank({ ...filter, suppressions: [] })) - value
     : 0;
   const outcome = outcomeOf(subject, value, unit, limit, suppressed);
-  if (outcome.passed) return { name, ...outcome, findings };
-  const stacks = findings.gains.stacks.map(({ metrics, frames }) => ({
-    bytes: metrics[metric],
-    frames,
-  }));
-  return { name, ...outcome, stackCount: findings.gains.count, stacks, findings };
+  if (outcome.passed) return { name, ...outcome };
+  const { count, stacks } = ranking.gains;
+  return { name, ...outcome, stackCount: count, stacks: stacks.map(describe) };
 }
 
 /**
@@ -71,18 +99,20 @@ export function hasEnoughCycles(file, warmup) {
 }
 
 /**
- * The snapshots that bound the last series of cycles. A mark "cycles-start" begins one.
+ * The numbers of the snapshots that begin and end the cycles of the last series. The first is 0, the
+ * start of the app, unless a CYCLES_START mark began the series.
  * @param {ProfileFile} file
  */
 function lastSeries(file) {
-  const all = file.marksLabelled("cycle").map((mark) => mark.number);
+  const all = file.marksLabelled(CYCLE).map((mark) => mark.number);
   const start =
-    file.marksLabelled("cycles-start").findLast((mark) => mark.number < all[all.length - 1])
+    file.marksLabelled(CYCLES_START).findLast((mark) => mark.number < all[all.length - 1])
       ?.number ?? 0;
   return [start, ...all.filter((number) => number > start)];
 }
 
 /**
+ * Like lastSeries(), without the warm-up. Throws if too few cycles are left.
  * @param {ProfileFile} file
  * @param {number} warmup
  */
@@ -100,31 +130,33 @@ function cycleMarks(file, warmup) {
  * @param {ProfileFile} file
  * @param {Filter} filter
  * @param {Limits} limits
+ * @returns {Check}
  */
 function checkGrowth(file, filter, { maxGrowth = 0, warmup, limit }) {
   const marks = cycleMarks(file, warmup);
   const cycles = marks.length - 1;
-  const check = judge(
-    {
-      name: "growth",
-      subject: `Growth over ${cycles} cycles`,
-      unit: "bytes a cycle",
-      limit: maxGrowth,
-      metric: 0,
-    },
-    { ...filter, allHeaps: true },
-    (narrowed) => file.rank({ ask: "growth", view: file.view(0, narrowed), marks, limit }),
-    ({ gains }) => rounded(gains.sum),
-  );
-  const stacks = check.stacks.map((stack, i) => {
-    const { metrics, rises } = check.findings.gains.stacks[i];
-    return { ...stack, bytesPerCycle: metrics[0], blocksPerCycle: metrics[1], grewIn: rises };
+  const check = checkStacks({
+    name: "growth",
+    subject: `Growth over ${cycles} cycles`,
+    unit: "bytes a cycle",
+    limit: maxGrowth,
+    filter: { ...filter, allHeaps: true },
+    rank: (narrowed) => file.rank({ ask: "growth", view: file.view(0, narrowed), marks, limit }),
+    measure: ({ gains }) => rounded(gains.sum),
+    describe: ({ metrics, frames, rises }) => ({
+      bytes: metrics[EMHEAP_LIVE_BYTES],
+      frames,
+      bytesPerCycle: metrics[EMHEAP_LIVE_BYTES],
+      blocksPerCycle: metrics[EMHEAP_LIVE_BLOCKS],
+      grewIn: rises,
+    }),
   });
-  return { ...check, cycles, stacks };
+  return { ...check, cycles };
 }
 
 /**
- * A check for each kind of gauge that has grown. Bytes have the limit, and counts may not grow.
+ * A check for each kind of gauge that has grown. A gauge of bytes may grow by `maxGrowth`, and a count
+ * not at all.
  * @param {ProfileFile} file
  * @param {Filter} filter
  * @param {Limits} limits
@@ -137,9 +169,9 @@ function checkGauges(file, filter, { maxGrowth = 0, warmup }) {
   );
   /** @param {{perCycle: number}[]} gauges */
   const total = (gauges) => rounded(gauges.reduce((sum, { perCycle }) => sum + perCycle, 0));
-  return Object.entries(GAUGE_KINDS).flatMap(([kind, { subject, unit, unjudged }]) => {
+  return Object.entries(GAUGE_KINDS).flatMap(([kind, { subject, unit }]) => {
     const ofKind = grown.filter((gauge) => gauge.kind === kind);
-    if (unjudged || ofKind.length === 0) return [];
+    if (!subject || ofKind.length === 0) return [];
     const growing = ofKind
       .filter((gauge) => isSelected(gauge, filter))
       .map(({ title, perCycle, grewIn }) => ({ name: title, perCycle, grewIn }));
@@ -157,79 +189,68 @@ function checkGauges(file, filter, { maxGrowth = 0, warmup }) {
 }
 
 /**
+ * The checks of the last snapshot's live bytes and peak, against a limit or against a baseline.
  * @param {ProfileFile} file
  * @param {Filter} filter
  * @param {Limits} limits
  */
-function checkLevels(file, filter, { maxLive, maxPeak, baseline, tolerance = 0, limit }) {
-  /** @type {(name: string, base?: ProfileFile) => (filter: Filter) => Findings} */
-  const finder = (name, base) => (narrowed) => {
-    const view = file.view(file.last.number, narrowed);
-    return file.rank(
-      {
-        ask: "diff",
-        view,
-        base: base?.view(base.last.number, narrowed),
-        metric: file.metricNumber(name),
-        limit,
-      },
-      base,
-    );
-  };
-  const live = { unit: "bytes", metric: METRICS.indexOf("live-bytes") };
-  const peak = { unit: "bytes", metric: METRICS.indexOf("peak-bytes") };
-  const checks = [];
-  if (maxLive !== undefined) {
-    checks.push(
-      judge(
-        { ...live, name: "live", subject: "Live at the end", limit: maxLive },
-        filter,
-        finder("live-bytes"),
+function checkUsage(file, filter, { maxLive, maxPeak, baseline, tolerance = 0, limit }) {
+  /**
+   * @param {number} metric an emheap_metric
+   * @param {ProfileFile} [base]
+   */
+  const by = (metric, base) => ({
+    unit: base ? "bytes more" : "bytes",
+    filter,
+    /** @param {Filter} narrowed */
+    rank: (narrowed) =>
+      file.rank(
+        {
+          ask: "diff",
+          view: file.view(file.last.number, narrowed),
+          base: base?.view(base.last.number, narrowed),
+          metric: file.metricNumber(METRICS[metric]),
+          limit,
+        },
+        base,
       ),
-    );
-  }
-  if (maxPeak !== undefined) {
-    checks.push(
-      judge(
-        { ...peak, name: "peak", subject: "The peak", limit: maxPeak },
-        filter,
-        finder("peak-bytes"),
-      ),
-    );
-  }
+    /** @param {import("./types.js").RankedStack} stack */
+    describe: ({ metrics, frames }) => ({ bytes: metrics[metric], frames }),
+  });
+  /** @type {Parameters<typeof checkStacks>[0][]} */
+  const rules = [];
+  if (maxLive !== undefined)
+    rules.push({
+      ...by(EMHEAP_LIVE_BYTES),
+      name: "live",
+      subject: "Live at the end",
+      limit: maxLive,
+    });
+  if (maxPeak !== undefined)
+    rules.push({ ...by(EMHEAP_PEAK_BYTES), name: "peak", subject: "The peak", limit: maxPeak });
   if (baseline) {
-    const about = {
-      ...live,
+    rules.push({
+      ...by(EMHEAP_LIVE_BYTES, baseline),
       name: "baseline-live",
       subject: "Live in stacks that hold more than in the baseline",
       limit: tolerance,
-    };
-    checks.push(
-      judge(
-        { ...about, unit: "bytes more" },
-        { ...filter, allHeaps: true },
-        finder("live-bytes", baseline),
-      ),
-    );
+      filter: { ...filter, allHeaps: true },
+    });
   }
   if (baseline && [file, baseline].every(({ metrics }) => metrics.includes("peak-bytes"))) {
-    const about = {
-      ...peak,
+    rules.push({
+      ...by(EMHEAP_PEAK_BYTES, baseline),
       name: "baseline-peak",
       subject: "The peak, against the baseline's",
-      unit: "bytes more",
       limit: tolerance,
-    };
-    checks.push(
-      judge(about, filter, finder("peak-bytes", baseline), ({ totals }) =>
-        Math.max(0, totals[peak.metric]),
-      ),
-    );
+      measure: ({ totals }) => Math.max(0, totals[EMHEAP_PEAK_BYTES]),
+    });
   }
-  return checks;
+  return rules.map(checkStacks);
 }
 
 /**
+ * Fails a file that lacks some blocks.
  * @param {ProfileFile} file
  * @returns {Check[]}
  */
@@ -240,12 +261,12 @@ function checkComplete(file) {
 }
 
 /**
- * A leak stops growing when the heap is full.
+ * Fails a run in which an allocation failed, because a leak stops growing when the heap is full.
  * @param {ProfileFile} file
  * @param {Filter} filter
  * @returns {Check[]}
  */
-function checkFailures(file, { suppressions = [] }) {
+function checkOutOfMemory(file, { suppressions = [] }) {
   const value = file.marksLabelled(OUT_OF_MEMORY).length;
   if (value === 0 || suppressions.some((pattern) => pattern.test(OUT_OF_MEMORY))) return [];
   const message = `The app ran out of memory, which hides growth. See \`emheap top --at ${OUT_OF_MEMORY}\`, or suppress leak:${OUT_OF_MEMORY}`;
@@ -253,7 +274,7 @@ function checkFailures(file, { suppressions = [] }) {
 }
 
 /**
- * With no limit and no baseline, any growth fails.
+ * Runs the checks that `limits` asks for. With no limit and no baseline, any growth fails.
  * @param {ProfileFile} file
  * @param {Filter} filter
  * @param {Limits} limits
@@ -261,23 +282,24 @@ function checkFailures(file, { suppressions = [] }) {
  */
 export function check(file, filter, limits) {
   const files = limits.baseline ? [file, limits.baseline] : [file];
-  const levels = checkLevels(file, filter, limits);
-  const judgesGrowth = limits.maxGrowth !== undefined || levels.length === 0;
+  const usage = checkUsage(file, filter, limits);
+  const judgesGrowth = limits.maxGrowth !== undefined || usage.length === 0;
   const checks = [
     ...files.flatMap(checkComplete),
-    ...[...(judgesGrowth ? [checkGrowth(file, filter, limits)] : []), ...levels].map(
-      ({ findings: _, ...rest }) => rest,
-    ),
-    ...(judgesGrowth ? [...checkGauges(file, filter, limits), ...checkFailures(file, filter)] : []),
+    ...(judgesGrowth ? [checkGrowth(file, filter, limits)] : []),
+    ...usage,
+    ...(judgesGrowth
+      ? [...checkGauges(file, filter, limits), ...checkOutOfMemory(file, filter)]
+      : []),
   ];
   const { focus } = file.view(0, filter);
-  const isUnfocused = focus?.length === 0 && checks.every(({ growing }) => !growing);
+  const focusMatchesNothing = focus?.length === 0 && checks.every(({ growing }) => !growing);
   return {
     passed: checks.every(({ passed }) => passed),
     checks,
     warnings: [
       ...files.flatMap((each) => each.warnings()),
-      ...(isUnfocused ? ["--focus matches no frame, so no stack was judged."] : []),
+      ...(focusMatchesNothing ? ["--focus matches no frame, so no stack was judged."] : []),
     ],
   };
 }

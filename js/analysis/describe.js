@@ -1,12 +1,13 @@
-// Stacks and verdicts as plain text.
+// Puts frames, stacks, failed checks and retaining paths into plain text.
 import { countOf, formatNumber } from "./sizes.js";
 
 const LONGEST_NAME = 140;
 
+/** How many frames of a stack to show. */
 export const DEFAULT_DEPTH = 12;
 
 /**
- * Users' text must not move the cursor or colour the terminal.
+ * Escapes control characters, because users' text must not move the cursor or colour the terminal.
  * @param {string} text
  */
 export function printable(text) {
@@ -14,7 +15,8 @@ export function printable(text) {
 }
 
 /**
- * A C++ name without its template arguments and the library's inline namespace, if it is long.
+ * Drops libc++'s inline namespace from a C++ name. A name that is still too long loses its template
+ * arguments, innermost first, and then its middle.
  * @param {string} name
  */
 export function shortName(name, longest = LONGEST_NAME) {
@@ -33,21 +35,22 @@ export function shortName(name, longest = LONGEST_NAME) {
   return short.length <= longest ? short : `${short.slice(0, half)}…${short.slice(-half)}`;
 }
 
+/** @param {string} path */
+export const baseName = (path) => path.replace(/^.*[\\/]/, "");
+
 /**
  * @param {import("./types.js").Frame} frame
- * @param {boolean} whole
+ * @param {boolean} whole whether to keep the whole name and the whole path
  */
 export function describeFrame({ name, kind, file, line, column }, whole) {
   const shown = whole ? name : shortName(name);
-  const place = [whole ? file : file?.replace(/^.*[\\/]/, ""), line, column]
-    .filter(Boolean)
-    .join(":");
+  const place = [whole ? file : baseName(file ?? ""), line, column].filter(Boolean).join(":");
   return printable(`${kind === "heap" ? "heap " : ""}${shown}${line ? ` (${place})` : ""}`);
 }
 
 /**
- * Leaf first. Short of the whole stack, runs of the C++ library's frames show as the one that the app
- * called, and the nearest JavaScript caller is always there.
+ * A line for each frame, leaf first. Unless the whole stack is asked for, a run of the C++ library's
+ * frames shows as the one that the app called, and the nearest JavaScript caller is always shown.
  * @param {import("./types.js").Frame[]} frames
  * @param {number} depth 0 for the whole stack
  */
@@ -63,11 +66,11 @@ export function describeStack(frames, depth) {
 }
 
 /**
- * The lines that go beneath a check's message.
+ * The lines that follow a check's message: the stacks or the gauges that made the check fail.
  * @param {import("./types.js").Check} check
  * @param {number} depth
  */
-export function describeGuilty({ stacks, stackCount, cycles, growing, passed }, depth) {
+export function describeCauses({ stacks, stackCount, cycles, growing, passed }, depth) {
   if (growing && !passed)
     return growing.map(({ name, perCycle, grewIn }) =>
       printable(
@@ -87,7 +90,7 @@ export function describeGuilty({ stacks, stackCount, cycles, growing, passed }, 
 
 /**
  * @param {import("./types.js").PathStep} step
- * @param {boolean} whole
+ * @param {boolean} whole whether to keep the whole name
  */
 export function describeStep({ name = "", address, size = 0, offset, skipped }, whole) {
   if (skipped) return `… ${formatNumber(skipped)} more`;

@@ -1,18 +1,30 @@
 // Says whether a large memory is a leak, a high-water mark or fragmentation. docs/memory.md has the rules.
-import { check, hasEnoughCycles } from "./check.js";
-import { OUT_OF_MEMORY } from "./profile-file.js";
+import { EMHEAP_LIVE_BYTES } from "../../dist/definitions.js";
+import { OUT_OF_MEMORY } from "../bridge/mark-labels.js";
+import { check, DEFAULT_WARMUP, hasEnoughCycles } from "./check.js";
 import { readRetainers } from "./retainers.js";
-import { countOf, formatNumber, formatSize } from "./sizes.js";
+import { countOf, formatNumber, formatSeconds, formatSize } from "./sizes.js";
 
 /**
  * @typedef {import("./profile-file.js").ProfileFile} ProfileFile
- * @typedef {import("./space.js").Space} Space
- * @typedef {{kind: string, headline: string, evidence: string[], stacks: {note: string, frames: import("./types.js").Frame[]}[]}} Finding
+ * @typedef {import("./memory-breakdown.js").Breakdown} Breakdown
  */
 
-const WARMUP = 1;
-const LEAST_FREE = 2 ** 20;
-const TELLING_SHARE = 1 / 8;
+/**
+ * One conclusion about the memory. `emheap memory --json` prints it as it stands.
+ * @typedef {object} Finding
+ * @property {"leak" | "fragmentation" | "high-water mark" | "out-of-memory" | "unreachable" | "level" | "undecided"} kind
+ *   Code goes by the kind, and never by the headline.
+ * @property {string} headline
+ * @property {string[]} evidence sentences
+ * @property {{note: string, frames: import("./types.js").Frame[]}[]} stacks
+ */
+
+// Free space is worth a finding when it is at least this many bytes, and this share of the heap.
+const LEAST_FREE_BYTES = 2 ** 20;
+const LEAST_FREE_SHARE = 1 / 8;
+
+// A hole is small when it is under this share of all free space.
 const SMALL_HOLE_SHARE = 1 / 16;
 
 /**
@@ -22,8 +34,8 @@ const SMALL_HOLE_SHARE = 1 / 16;
  * @returns {Finding[]}
  */
 function findGrowth(file, filter, limit) {
-  if (!hasEnoughCycles(file, WARMUP)) return [];
-  const failed = check(file, filter, { warmup: WARMUP, limit }).checks.filter(
+  if (!hasEnoughCycles(file, DEFAULT_WARMUP)) return [];
+  const failed = check(file, filter, { warmup: DEFAULT_WARMUP, limit }).checks.filter(
     ({ passed, cycles }) => !passed && cycles,
   );
   if (failed.length === 0) return [];
@@ -38,15 +50,15 @@ function findGrowth(file, filter, limit) {
       ) ??
       `Over ${cycles} cycles after the warm-up, ${countOf(stackCount, "stack")} grew by ${countOf(value, "byte")} a cycle.`,
   );
-  const guilty = failed.flatMap((each) => each.stacks);
-  const stacks = guilty.map(({ bytes, frames, grewIn = 0 }) => ({
+  const grown = failed.flatMap((each) => each.stacks);
+  const stacks = grown.map(({ bytes, frames, grewIn = 0 }) => ({
     note: `${countOf(bytes, "byte")} a cycle${howOften(grewIn)}`,
     frames,
   }));
   const isAllListed = failed.every((each) => each.stacks.length === each.stackCount);
   const isOneOff =
     isAllListed &&
-    [...guilty, ...failed.flatMap(({ growing = [] }) => growing)].every(
+    [...grown, ...failed.flatMap(({ growing = [] }) => growing)].every(
       ({ grewIn }) => grewIn === 1,
     );
   const headline = isOneOff
@@ -64,7 +76,7 @@ function findGrowth(file, filter, limit) {
 function largestHolders(file, snapshot, filter, limit) {
   const view = file.view(snapshot.number, { ...filter, allHeaps: true });
   return file.rank({ ask: "diff", view, limit }).gains.stacks.map(({ metrics, frames }) => ({
-    note: `holds ${formatSize(metrics[0])}`,
+    note: `holds ${formatSize(metrics[EMHEAP_LIVE_BYTES])}`,
     frames,
   }));
 }
@@ -75,7 +87,7 @@ function largestHolders(file, snapshot, filter, limit) {
  * @param {number | undefined} limit
  * @returns {Finding[]}
  */
-function findFailure(file, filter, limit) {
+function findOutOfMemory(file, filter, limit) {
   return file
     .marksLabelled(OUT_OF_MEMORY)
     .slice(0, 1)
@@ -83,7 +95,7 @@ function findFailure(file, filter, limit) {
       kind: OUT_OF_MEMORY,
       headline: "The app ran out of memory.",
       evidence: [
-        `An allocation failed at ${(mark.timeMs / 1000).toFixed(2)} s, with ${formatSize(mark.counters.liveBytes)} live.`,
+        `An allocation failed at ${formatSeconds(mark.timeMs)}, with ${formatSize(mark.counters.liveBytes)} live.`,
       ],
       stacks: largestHolders(file, mark, filter, limit),
     }));
@@ -98,7 +110,7 @@ function findFailure(file, filter, limit) {
  */
 function findUnreachable(file, snapshot, filter, limit) {
   if (!snapshot.hasGraph) return [];
-  const { totals, lost } = readRetainers(file, snapshot.number, filter, limit);
+  const { totals, unreachable } = readRetainers(file, snapshot.number, filter, limit);
   if (totals.unreachable.blocks === 0) return [];
   const { bytes, blocks } = totals.unreachable;
   return [
@@ -108,7 +120,7 @@ function findUnreachable(file, snapshot, filter, limit) {
       evidence: [
         `Nothing in the wasm points at ${countOf(bytes, "byte")} in ${countOf(blocks, "block")}.`,
       ],
-      stacks: lost.map(({ retainedBytes, frames }) => ({
+      stacks: unreachable.groups.map(({ retainedBytes, frames }) => ({
         note: countOf(retainedBytes, "byte"),
         frames,
       })),
@@ -117,21 +129,24 @@ function findUnreachable(file, snapshot, filter, limit) {
 }
 
 /**
- * @param {Space} space
+ * Tells scattered free space, which is fragmentation, from free space in large pieces, which is left
+ * over from the peak. The finding that explains more bytes comes first.
+ * @param {Breakdown} breakdown
  * @returns {Finding[]}
  */
-function findFreeSpace({ accounts, survey, peakBytes, heapGrowth, pins }) {
+function findFreeSpace({ accounts, fragmentation, peakBytes, heapGrowth, pins }) {
   const { freeInHeap, liveBlocks, allocatorOverhead } = accounts;
   const heap = freeInHeap + liveBlocks + allocatorOverhead;
   const small =
-    survey?.holes.filter(({ maxSize }) => maxSize < SMALL_HOLE_SHARE * freeInHeap) ?? [];
+    fragmentation?.holes.filter(({ maxSize }) => maxSize < SMALL_HOLE_SHARE * freeInHeap) ?? [];
   const [scattered, count] = [
     small.reduce((sum, { bytes }) => sum + bytes, 0),
     small.reduce((sum, holes) => sum + holes.count, 0),
   ];
   const free = `${formatSize(freeInHeap)} of the heap's ${formatSize(heap)} is free`;
-  const largest = `The largest free block is ${formatSize(survey?.largestFreeBlock ?? 0)}.`;
-  const fragmentation = {
+  const largest = `The largest free block is ${formatSize(fragmentation?.largestFreeBlock ?? 0)}.`;
+  /** @type {Finding} */
+  const fragmented = {
     kind: "fragmentation",
     headline: "This is fragmentation: free space is in pieces too small to use.",
     evidence: [
@@ -140,30 +155,32 @@ function findFreeSpace({ accounts, survey, peakBytes, heapGrowth, pins }) {
     ],
     stacks: pins.map(({ bytes, frames }) => ({ note: `pins ${formatSize(bytes)}`, frames })),
   };
+  /** @type {Finding} */
   const highWater = {
     kind: "high-water mark",
     headline: "This is a high-water mark: the blocks were freed, but wasm memory never shrinks.",
     evidence: [
       `${formatSize(peakBytes)} was live at the peak, and ${formatSize(liveBlocks)} is now. ${free}.`,
-      survey ? largest : "Its holes are not known, so it could also be fragmented.",
+      fragmentation ? largest : "Its holes are not known, so it could also be fragmented.",
     ],
     stacks: heapGrowth.map(({ bytes, frames }) => ({
       note: `made the heap grow by ${formatSize(bytes)}`,
       frames,
     })),
   };
-  // Free space that was never live, as mimalloc keeps, is neither.
+  // Free space that was never live, as mimalloc keeps, is neither fragmentation nor a high-water mark.
   const givenBack = Math.min(freeInHeap, peakBytes - liveBlocks) - scattered;
   return [
-    { bytes: scattered, finding: fragmentation },
+    { bytes: scattered, finding: fragmented },
     { bytes: givenBack, finding: highWater },
   ]
-    .filter(({ bytes }) => bytes >= Math.max(LEAST_FREE, TELLING_SHARE * heap))
+    .filter(({ bytes }) => bytes >= Math.max(LEAST_FREE_BYTES, LEAST_FREE_SHARE * heap))
     .sort((a, b) => b.bytes - a.bytes)
     .map(({ finding }) => finding);
 }
 
 /**
+ * The finding for a recording in which nothing is wrong.
  * @param {ProfileFile} file
  * @param {import("./types.js").Snapshot} snapshot
  * @param {import("./types.js").Filter} filter
@@ -171,17 +188,17 @@ function findFreeSpace({ accounts, survey, peakBytes, heapGrowth, pins }) {
  * @returns {Finding}
  */
 function describeLive(file, snapshot, filter, limit) {
-  const isLevel = hasEnoughCycles(file, WARMUP) && snapshot.counters.untrackedBlocks === 0;
+  const isSteady = hasEnoughCycles(file, DEFAULT_WARMUP) && snapshot.counters.untrackedBlocks === 0;
   const advice =
     'To tell a leak from data in use, repeat the work: use `emheap run --scenario FILE --cycles N`, or mark("cycle").';
   return {
-    kind: isLevel ? "level" : "undecided",
-    headline: isLevel
+    kind: isSteady ? "level" : "undecided",
+    headline: isSteady
       ? "No leak: nothing grows from cycle to cycle."
       : "This recording cannot say whether there is a leak.",
     evidence: [
       `${formatSize(snapshot.counters.liveBytes)} is live.`,
-      ...(isLevel
+      ...(isSteady
         ? []
         : [
             snapshot.counters.untrackedBlocks
@@ -197,15 +214,15 @@ function describeLive(file, snapshot, filter, limit) {
  * There is at least one finding, and the first is the verdict.
  * @param {ProfileFile} file
  * @param {import("./types.js").Snapshot} snapshot
- * @param {Space} space
+ * @param {Breakdown} breakdown
  * @param {import("./types.js").Filter} filter
- * @param {number} [limit]
+ * @param {number} [limit] of the stacks in each finding
  */
-export function diagnose(file, snapshot, space, filter, limit) {
+export function diagnose(file, snapshot, breakdown, filter, limit) {
   const found = [
     ...findGrowth(file, filter, limit),
-    ...findFreeSpace(space),
-    ...findFailure(file, filter, limit),
+    ...findFreeSpace(breakdown),
+    ...findOutOfMemory(file, filter, limit),
   ];
   return [
     ...(found.length > 0 ? found : [describeLive(file, snapshot, filter, limit)]),

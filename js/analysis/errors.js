@@ -1,7 +1,10 @@
+// The error for what is the user's to fix, as opposed to a fault in emheap.
+
 /** Bad usage or input. The message names the cause and the fix. */
 export class InputError extends Error {}
 
 /**
+ * Runs `act`, and turns an error of the file system into an InputError.
  * @template T
  * @param {string} doing such as "read x.emheap"
  * @param {() => T} act

@@ -1,13 +1,25 @@
-// What is counted outside malloc. js/bridge/gauges.js collects it.
+// Reads the gauges, which count what an app can leak outside malloc: files, WebGL objects, embind's
+// handles and the C stack. js/bridge/gauges.js measures them in the app.
+import {
+  EMHEAP_GAUGE_CHANGE_ROW_FIELDS,
+  EMHEAP_GAUGE_TREND_ROW_FIELDS,
+} from "../../dist/definitions.js";
+import { splitGaugeId } from "../bridge/gauges.js";
+import { rowsOf } from "./rows.js";
 
 /**
- * Files are judged by folder, because one that replaces another under a new name is no leak.
- * @type {Record<string, {subject: string, unit: "bytes" | "count", title: (name: string) => string, unjudged?: boolean}>}
+ * @typedef {object} GaugeWording
+ * @property {string} [subject] begins the message of the kind's check. A kind without one is not judged.
+ * @property {"bytes" | "count"} unit
+ * @property {(name: string) => string} title
  */
+
+/** @type {Record<import("../bridge/gauges.js").GaugeKind, GaugeWording>} */
 export const GAUGE_KINDS = {
   stack: { subject: "The C stack pointer's drift", unit: "bytes", title: () => "C stack in use" },
   folder: { subject: "Growth of MEMFS", unit: "bytes", title: (name) => `MEMFS folder ${name}` },
-  file: { subject: "", unit: "bytes", title: (name) => `MEMFS file ${name}`, unjudged: true },
+  // Files are judged by folder, because one that replaces another under a new name is no leak.
+  file: { unit: "bytes", title: (name) => `MEMFS file ${name}` },
   files: { subject: "Growth in MEMFS files", unit: "count", title: () => "MEMFS files" },
   webgl: { subject: "Growth in WebGL objects", unit: "count", title: (name) => `WebGL ${name}` },
   val: {
@@ -28,33 +40,32 @@ export const GAUGE_KINDS = {
 };
 
 /**
- * Their values at a snapshot, and their growth over the cycles that `marks` bound.
+ * Each gauge with its value at a snapshot and its growth over some cycles, and every change of any.
  * @param {import("./profile-file.js").ProfileFile} file
- * @param {number} snapshot
- * @param {number[]} [marks]
- * @returns {{gauges: import("./types.js").Gauge[], changes: number[][]}} A change is snapshot, gauge and amount.
+ * @param {number} [snapshot] 0 is the start, when every value is 0
+ * @param {number[]} [marks] the snapshots that begin and end the cycles
  */
-export function readGauges(file, snapshot, marks = []) {
-  const { changes, trends } = file.ask({ ask: "gauges", view: { file: file.index }, marks });
-  const gauges = file.gaugeNames.map((text, i) => {
-    const [kind, name = ""] = text.split(/:(.*)/s);
-    const about = Object.hasOwn(GAUGE_KINDS, kind) ? GAUGE_KINDS[kind] : undefined;
-    return {
-      kind,
-      name,
-      title: about?.title(name) ?? text,
-      unit: about?.unit ?? "count",
-      value: 0,
-      perCycle: trends[i][0],
-      grewIn: trends[i][1],
-    };
+export function readGauges(file, snapshot = 0, marks = []) {
+  const answer = file.ask({ ask: "gauges", view: { file: file.index }, marks });
+  const changes = rowsOf(EMHEAP_GAUGE_CHANGE_ROW_FIELDS, answer.changes);
+  const trends = rowsOf(EMHEAP_GAUGE_TREND_ROW_FIELDS, answer.trends);
+  /** @type {import("./types.js").Gauge[]} */
+  const gauges = file.gaugeIds.map((id, i) => {
+    const { kind, name } = splitGaugeId(id);
+    // A later release may record a kind that this one does not know.
+    const wording = Object.hasOwn(GAUGE_KINDS, kind) ? GAUGE_KINDS[kind] : undefined;
+    const title = wording?.title(name) ?? id;
+    return { kind, name, title, unit: wording?.unit ?? "count", value: 0, ...trends[i] };
   });
-  for (const [number, gauge, change] of changes)
-    gauges[gauge].value += number <= snapshot ? change : 0;
+  for (const row of changes) {
+    if (row.snapshot <= snapshot) gauges[row.gauge].value += row.change;
+  }
   return { gauges, changes };
 }
 
 /**
+ * Whether a filter keeps a gauge. A gauge belongs to no heap and no thread, and the user's patterns
+ * match its title or its name as they would a function's name.
  * @param {{title: string, name: string}} gauge
  * @param {import("./types.js").Filter} filter
  */

@@ -1,20 +1,20 @@
-// Opens users' files under Node.
+// Reads and writes users' files under Node, with errors that say what is wrong. The report's page
+// cannot import this file.
 import * as fs from "node:fs";
 import * as workers from "node:worker_threads";
 import { writeWholeFile } from "../bridge/save.js";
 import { Analyzer } from "./analyzer.js";
 import { readBuilt } from "./dist.js";
+import { asUtf8 } from "./encoding.js";
 import { explainFileError, InputError } from "./errors.js";
-import { ProfileFile } from "./profile-file.js";
+import { LARGEST_FILE, ProfileFile } from "./profile-file.js";
 import { parseSuppressions } from "./suppressions.js";
-import { asUtf8 } from "./text.js";
 
-const LARGEST_FILE = 2 ** 30;
 const LARGEST_SUPPRESSIONS = 2 ** 20;
 
 /**
  * @param {string} path
- * @param {number} [largest]
+ * @param {number} [largest] in bytes
  */
 export function readInput(path, largest = LARGEST_FILE) {
   return explainFileError(`read ${path}`, () => {
@@ -35,6 +35,7 @@ export function readSuppressions(path) {
 }
 
 /**
+ * Throws if writing `output` would overwrite one of the inputs.
  * @param {string} output
  * @param {(string | undefined)[]} inputs
  */
@@ -50,7 +51,10 @@ export function newAnalyzer() {
   return new Analyzer(new WebAssembly.Module(readBuilt("analyzer.wasm")));
 }
 
-/** @param {string[]} paths */
+/**
+ * Opens the files in one analyzer, so that they can be compared.
+ * @param {string[]} paths
+ */
 export function openFiles(...paths) {
   const contents = paths.map((path) => readInput(path));
   const analyzer = newAnalyzer();
@@ -58,6 +62,7 @@ export function openFiles(...paths) {
 }
 
 /**
+ * Writes what `produce` passes to its sink. If that fails, an earlier file of the name stays as it was.
  * @param {string} path
  * @param {(sink: (bytes: Uint8Array) => void) => void} produce
  */

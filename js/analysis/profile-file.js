@@ -1,31 +1,28 @@
-// One open recording or hotkey file: its marks and frames, and questions to the C analysis.
+// One open recording or hotkey file: its snapshots and frames, and the way to ask the analyzer about it.
 import { nameCounters } from "../bridge/counters.js";
+import { asUtf8 } from "./encoding.js";
 import { InputError } from "./errors.js";
-import { asUtf8 } from "./text.js";
+import { METRICS } from "./metrics.js";
 
 /**
  * @typedef {import("./types.js").Frame} Frame
  * @typedef {import("./types.js").Snapshot} Snapshot
  * @typedef {import("./types.js").Filter} Filter
+ * @typedef {import("./types.js").Request} Request
  */
 
-// In the order of emheap_metric and emheap_role.
-export const METRICS = [
-  "live-bytes",
-  "live-blocks",
-  "total-bytes",
-  "total-blocks",
-  "peak-bytes",
-  "temporary-blocks",
-];
-const KINDS = ["wasm", "allocator", "wasm", "wasm", "wasm", "script", "marker", "thread", "heap"];
+/** In bytes. Whoever reads a file refuses a larger one first. */
+export const LARGEST_FILE = 2 ** 30;
 
-/** The mark that the bridge makes when an allocation fails. */
-export const OUT_OF_MEMORY = "out-of-memory";
+/** The name of heap 0, which is the default of a filter. */
+export const MALLOC_HEAP = "malloc";
 
 const NAMES_LISTED = 30;
 
-/** @param {string[]} names */
+/**
+ * Lists the choices for an error message.
+ * @param {string[]} names
+ */
 function list(names) {
   const more = names.length > NAMES_LISTED ? `, and ${names.length - NAMES_LISTED} more` : "";
   return names.slice(0, NAMES_LISTED).join(", ") + more;
@@ -50,26 +47,34 @@ export class ProfileFile {
     const summary = analyzer.callForJson("open", asUtf8(bytes), `read ${name}`);
     this.analyzer = analyzer;
     this.name = name;
+    /** The file's number in the analyzer. */
     this.index = analyzer.fileCount++;
-    /** @type {Record<string, unknown>} */
+    /**
+     * How the app was linked.
+     * @type {Record<string, unknown>}
+     */
     this.settings = parseSettings(summary.settings);
     this.startTime = Number(summary.startTime);
+    /** The mean distance between samples; 0 if every block was recorded. */
     this.sampleBytes = Number(summary.sampleBytes);
+    /** Whether the file stops short of its end, as after a crash or while the app runs. */
     this.cutOff = Boolean(summary.cutOff);
+    /** The metrics that the file holds. A hotkey file has only some. */
     this.metrics = METRICS.filter((_, i) => summary.knownMetrics & (1 << i));
-    /** @type {Frame[]} */
-    this.frames = summary.frames.map(
-      (/** @type {any[]} */ [name, file, line, column, role, isLibrary]) => ({
-        name,
-        kind: isLibrary ? "library" : KINDS[role],
-        ...(file && { file }),
-        ...(line && { line }),
-        ...(column && { column }),
-      }),
-    );
+    /**
+     * By frame id. Id 0 stands for no frame.
+     * @type {Frame[]}
+     */
+    this.frames = summary.frames;
+    /**
+     * The ids of the placeholders which say that a stack was cut short.
+     * @type {number[]}
+     */
+    this.truncationFrames = summary.truncationFrames;
+    this.threads = this.frames.filter(({ kind }) => kind === "thread").map(({ name }) => name);
     /** @type {string[]} */
     this.heaps = summary.heaps.map((/** @type {number} */ frame) =>
-      frame ? this.frames[frame].name : "malloc",
+      frame ? this.frames[frame].name : MALLOC_HEAP,
     );
     /** @type {Snapshot[]} */
     this.snapshots = summary.snapshots.map(
@@ -92,7 +97,7 @@ export class ProfileFile {
       }),
     );
     /** @type {string[]} */
-    this.gaugeNames = summary.gauges;
+    this.gaugeIds = summary.gauges;
     this.last = this.snapshots[this.snapshots.length - 1];
   }
 
@@ -102,6 +107,7 @@ export class ProfileFile {
   }
 
   /**
+   * The snapshot that the user named.
    * @param {string | undefined} mark a label, "label:N" or a number; the last snapshot if undefined
    * @returns {Snapshot}
    */
@@ -127,7 +133,7 @@ export class ProfileFile {
   }
 
   /**
-   * The same, but for a snapshot with a heap graph.
+   * Like find(), but the snapshot must have a heap graph, and the default is the last that has one.
    * @param {string | undefined} mark
    */
   findGraph(mark) {
@@ -150,7 +156,10 @@ export class ProfileFile {
     return ids.map((id) => this.frames[id]);
   }
 
-  /** @param {string} metric */
+  /**
+   * The metric's emheap_metric, for a request. Throws if the file does not hold the metric.
+   * @param {import("./metrics.js").Metric} metric
+   */
   metricNumber(metric) {
     if (!this.metrics.includes(metric)) {
       throw new InputError(
@@ -160,7 +169,10 @@ export class ProfileFile {
     return METRICS.indexOf(metric);
   }
 
-  /** @param {(frame: Frame) => boolean} matches */
+  /**
+   * The ids of the matching frames.
+   * @param {(frame: Frame) => boolean} matches
+   */
   framesWhere(matches) {
     return this.frames.flatMap((frame, id) => (id > 0 && matches(frame) ? id : []));
   }
@@ -172,9 +184,7 @@ export class ProfileFile {
    */
   static checkFilter({ heap, thread }, files) {
     const heaps = files.flatMap((file) => file.heaps);
-    const threads = files.flatMap((file) =>
-      file.frames.filter(({ kind }) => kind === "thread").map(({ name }) => name),
-    );
+    const threads = files.flatMap((file) => file.threads);
     if (heap !== undefined && !heaps.includes(heap)) {
       throw new InputError(
         `there is no heap "${heap}". The heaps are: ${list([...new Set(heaps)])}.`,
@@ -188,7 +198,7 @@ export class ProfileFile {
   }
 
   /**
-   * A part of a request: one snapshot's stacks, narrowed by a filter.
+   * A request's `view` or `base`: one snapshot's stacks, narrowed by a filter.
    * @param {number} snapshot
    * @param {Filter} filter
    */
@@ -200,7 +210,7 @@ export class ProfileFile {
     return {
       file: this.index,
       snapshot,
-      heap: allHeaps && heap === undefined ? undefined : this.heaps.indexOf(heap ?? "malloc"),
+      heap: allHeaps && heap === undefined ? undefined : this.heaps.indexOf(heap ?? MALLOC_HEAP),
       focus: focus && this.framesWhere((frame) => matches(focus, frame)),
       ignore: this.framesWhere((frame) => ignored.some((pattern) => matches(pattern, frame))),
       thread:
@@ -210,7 +220,10 @@ export class ProfileFile {
     };
   }
 
-  /** @param {object} request */
+  /**
+   * Returns the answer's parsed JSON.
+   * @param {Request} request
+   */
   ask(request) {
     return this.analyzer.callForJson(
       "ask",
@@ -220,24 +233,28 @@ export class ProfileFile {
   }
 
   /**
-   * For the questions whose answer is a ranked list of stacks.
-   * @param {object} request
-   * @param {ProfileFile} [base]
-   * @returns {import("./types.js").Findings}
+   * Asks a question whose answer is a ranking of stacks, and looks up each stack's frames.
+   * @param {Request} request
+   * @param {ProfileFile} [base] the file of the request's `base`
+   * @returns {import("./types.js").Ranking}
    */
   rank(request, base = this) {
     const answer = this.ask(request);
-    for (const finding of [...answer.gains.stacks, ...answer.losses.stacks]) {
-      finding.frames = (finding.fromBase ? base : this).framesOf(finding.stack);
+    for (const ranked of [...answer.gains.stacks, ...answer.losses.stacks]) {
+      ranked.frames = (ranked.fromBase ? base : this).framesOf(ranked.stack);
     }
     return answer;
   }
 
-  /** What a reader of its figures must know. */
-  warnings() {
+  /**
+   * Why the file's figures may be incomplete or inexact.
+   * @param {{isRunning?: boolean}} [app] The recording of a running app has no end yet, which is no fault.
+   */
+  warnings({ isRunning = false } = {}) {
     const { untrackedBlocks, untrackedBytes } = this.last.counters;
     return [
       this.cutOff &&
+        !isRunning &&
         `${this.name} was cut off, as by a crash. It is read up to snapshot ${this.last.number}, its last whole one.`,
       this.sampleBytes > 0 &&
         `${this.name} was sampled about every ${this.sampleBytes} bytes, so its figures are estimates.`,

@@ -1,19 +1,30 @@
-// What keeps a snapshot's blocks alive. src/analyze/retainers.h says how blocks are grouped.
-
-export const REACHES = ["reachable", "possiblyHeldByJavaScript", "unreachable"];
+// Reads what keeps a snapshot's blocks alive. src/analyze/retainers.h says how blocks are grouped.
+import {
+  EMHEAP_REACH_NAMES,
+  EMHEAP_REACH_ROW_FIELDS,
+  EMHEAP_RETAINER_ROW_FIELDS,
+} from "../../dist/definitions.js";
+import { rowsOf } from "./rows.js";
 
 /**
  * @typedef {import("./profile-file.js").ProfileFile} ProfileFile
- * @typedef {{parent: number, name: string, blocks: number, bytes: number, retainedBytes: number, example: number, reach: string}} Group
+ * @typedef {(typeof EMHEAP_REACH_NAMES)[number]} Reach
+ * @typedef {ReturnType<typeof readGroups>["groups"][number]} Group
  */
 
+/** @type {Record<Reach, string>} */
+export const REACH_TITLES = {
+  reachable: "reachable",
+  possiblyHeldByJavaScript: "possibly held by JavaScript",
+  unreachable: "unreachable",
+};
+
 /**
- * The first group is the top.
+ * The tree of groups, whose first is its top, and the totals of each reach.
  * @param {ProfileFile} file
- * @param {number} snapshot
+ * @param {number} snapshot one with a heap graph
  * @param {import("./types.js").Filter} filter
- * @param {boolean} byDominator
- * @returns {{totals: Record<string, {blocks: number, bytes: number}>, groups: Group[]}}
+ * @param {boolean} byDominator or else by shortest path
  */
 export function readGroups(file, snapshot, filter, byDominator) {
   /** @type {{names: string[], totals: number[][], groups: number[][]}} */
@@ -22,25 +33,24 @@ export function readGroups(file, snapshot, filter, byDominator) {
     view: file.view(snapshot, filter),
     byDominator,
   });
+  const byReach = rowsOf(EMHEAP_REACH_ROW_FIELDS, totals);
   return {
-    totals: Object.fromEntries(totals.map(([blocks, bytes], i) => [REACHES[i], { blocks, bytes }])),
-    groups: groups.map(([parent, name, blocks, bytes, retainedBytes, example, reach]) => ({
-      parent,
-      name: names[name],
-      blocks,
-      bytes,
-      retainedBytes,
-      example,
-      reach: REACHES[reach],
+    totals: /** @type {Record<Reach, (typeof byReach)[number]>} */ (
+      Object.fromEntries(EMHEAP_REACH_NAMES.map((reach, i) => [reach, byReach[i]]))
+    ),
+    groups: rowsOf(EMHEAP_RETAINER_ROW_FIELDS, groups).map((row) => ({
+      ...row,
+      name: names[row.name],
+      reach: EMHEAP_REACH_NAMES[row.reach],
     })),
   };
 }
 
 /**
- * A shortest path from a root, and the block's stack.
+ * A shortest path from a root to a block, and the stack that allocated the block.
  * @param {ProfileFile} file
  * @param {number} snapshot
- * @param {number} vertex
+ * @param {number} vertex a group's `example`
  * @returns {{path: import("./types.js").PathStep[], frames: import("./types.js").Frame[]}}
  */
 export function readPath(file, snapshot, vertex) {
@@ -49,32 +59,29 @@ export function readPath(file, snapshot, vertex) {
 }
 
 /**
- * The groups of blocks that retain the most, and apart from them the unreachable ones, each with the
- * path to its largest block.
+ * The groups of blocks that retain the most, each with the path to its largest block. The unreachable
+ * groups are ranked apart from those that something holds.
  * @param {ProfileFile} file
  * @param {number} snapshot
  * @param {import("./types.js").Filter} filter
- * @param {number} [limit]
+ * @param {number} [limit] of the groups in each list
  */
 export function readRetainers(file, snapshot, filter, limit) {
   const { totals, groups } = readGroups(file, snapshot, filter, true);
-  /** @param {boolean} lost */
-  const ranked = (lost) =>
-    groups
-      .filter(({ blocks, reach }) => blocks > 0 && (reach === "unreachable") === lost)
+  /** @param {(group: Group) => boolean} isWanted */
+  const rank = (isWanted) => {
+    const all = groups
+      .filter((group) => group.blocks > 0 && isWanted(group))
       .sort((a, b) => b.retainedBytes - a.retainedBytes);
-  /** @param {Group[]} list */
-  const described = (list) =>
-    list.slice(0, limit).map(({ parent: _, example, ...group }) => ({
+    const largest = all.slice(0, limit).map(({ parent: _, example, ...group }) => ({
       ...group,
       ...readPath(file, snapshot, example),
     }));
-  const [held, lost] = [ranked(false), ranked(true)];
+    return { count: all.length, groups: largest };
+  };
   return {
     totals,
-    heldCount: held.length,
-    lostCount: lost.length,
-    held: described(held),
-    lost: described(lost),
+    held: rank(({ reach }) => reach !== "unreachable"),
+    unreachable: rank(({ reach }) => reach === "unreachable"),
   };
 }

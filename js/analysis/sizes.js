@@ -1,8 +1,9 @@
+// Parses and formats sizes and other numbers for users.
 import { InputError } from "./errors.js";
 
 /**
  * @param {string | number} size bytes, or a number with KB, MB or GB
- * @param {string} what for the error
+ * @param {string} what the option that was given the size, for the error
  */
 export function parseSize(size, what) {
   const [, number, unit = ""] = /^(\d+(?:\.\d+)?) ?(?:b|([kmg])i?b)?$/i.exec(String(size)) ?? [];
@@ -12,7 +13,7 @@ export function parseSize(size, what) {
 }
 
 /**
- * A fraction keeps enough digits not to look like 0.
+ * With thousands separators. A fraction keeps enough digits not to look like 0.
  * @param {number} number
  */
 export function formatNumber(number) {
@@ -22,6 +23,7 @@ export function formatNumber(number) {
 }
 
 /**
+ * "1 block", or "1,200 blocks".
  * @param {number} number
  * @param {string} noun
  */
@@ -30,7 +32,7 @@ export function countOf(number, noun) {
 }
 
 /**
- * Three digits or so, in powers of 1024.
+ * "1.50 MB": about three digits, in powers of 1024.
  * @param {number} bytes
  */
 export function formatSize(bytes) {
@@ -41,3 +43,16 @@ export function formatSize(bytes) {
     : formatNumber(bytes);
   return `${number} ${["B", "KB", "MB", "GB"][power]}`;
 }
+
+/** @param {number} timeMs */
+export const formatSeconds = (timeMs) => `${(timeMs / 1000).toFixed(2)} s`;
+
+/**
+ * The smallest and the largest size in a class of the size histograms, which has the sizes that take
+ * `sizeClass` bits.
+ * @param {number} sizeClass
+ */
+export const sizesInClass = (sizeClass) => ({
+  minSize: Math.floor(2 ** (sizeClass - 1)),
+  maxSize: 2 ** sizeClass - 1,
+});

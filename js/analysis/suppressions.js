@@ -1,5 +1,5 @@
-// LeakSanitizer's suppressions: a line "leak:PATTERN" for each. A pattern matches any part of a
-// function's name or file; `*` is any text, and `^` and `$` are the start and the end.
+// Parses suppressions in LeakSanitizer's format: a line "leak:PATTERN" for each. A pattern matches any
+// part of a function's name or file. `*` is any text, and `^` and `$` are the start and the end.
 import { InputError } from "./errors.js";
 
 /** @param {string} pattern */
@@ -9,7 +9,8 @@ function toRegExp(pattern) {
     .split("*")
     .map((part) => part.replace(/[^\w]/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`));
   const last = rest.pop();
-  // Each part in the middle takes its earliest place for good, so many stars cost no backtracking.
+  // A lookahead and a backreference make an atomic group. So each part in the middle matches at its
+  // earliest place only, and a pattern with many stars causes no backtracking.
   const middle = [...(start || last === undefined ? [] : [first]), ...rest].map(
     (part, i) => `(?=(.*?${part}))\\${i + 1}(?:)`,
   );
@@ -19,7 +20,7 @@ function toRegExp(pattern) {
 
 /**
  * @param {string} text
- * @param {string} source for errors
+ * @param {string} source where the text came from, for errors
  */
 export function parseSuppressions(text, source) {
   return text.split(/\r\n?|\n/).flatMap((raw, index) => {

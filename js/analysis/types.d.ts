@@ -1,24 +1,44 @@
+// The types that the analysis's modules share. `check --json` prints a Verdict as it stands, and the
+// commands print Frames and PathSteps, so the keys of those are public.
+import type { EMHEAP_DISPLAY_KIND_NAMES, EMHEAP_QUESTION_NAMES } from "../../dist/definitions.js";
+import type { GaugeKind } from "../bridge/gauges.js";
+
+export type Question = (typeof EMHEAP_QUESTION_NAMES)[number];
+
+/** A question for the analyzer. src/query/protocol.h describes the members. */
+export interface Request {
+  ask: Question;
+  [member: string]: unknown;
+}
+
 export interface Frame {
   name: string;
-  kind: "wasm" | "library" | "allocator" | "script" | "marker" | "thread" | "heap";
+  kind: (typeof EMHEAP_DISPLAY_KIND_NAMES)[number];
   file?: string;
   line?: number;
   column?: number;
 }
 
 export interface Snapshot {
+  /** Counts from 1. */
   number: number;
-  /** Undefined for an automatic one. */
+  /** A mark's label. An automatic snapshot has none. */
   label?: string;
   timeMs: number;
+  /** The most bytes that were live since the snapshot before. */
   highestBytes: number;
   hasGraph: boolean;
+  /** Under the keys of getSnapshotJson(). */
   counters: Record<string, number>;
 }
 
+/** Which stacks to look at. A pattern matches a frame's function or file. */
 export interface Filter {
+  /** Keeps only the stacks that have a matching frame. */
   focus?: RegExp;
+  /** Drops the stacks that have a matching frame. */
   ignore?: RegExp;
+  /** Like `ignore`, but a check reports how much these hid. */
   suppressions?: RegExp[];
   heap?: string;
   /** Whether no `heap` means every heap, and not malloc's. */
@@ -26,48 +46,64 @@ export interface Filter {
   thread?: string;
 }
 
-export interface Finding {
-  /** In the order of METRICS. */
+export interface RankedStack {
+  /** Indexed by emheap_metric, or for the question "effect" by emheap_heap_effect. */
   metrics: number[];
+  /** For the question "growth": how many cycles ended higher than they began. */
   rises: number;
   /** Leaf first. */
   frames: Frame[];
 }
 
-export interface Side {
+/** The stacks that moved in one direction. */
+export interface RankingSide {
+  /** `count` and `sum` cover them all, even where the request's limit shortens `stacks`. */
   count: number;
   sum: number;
-  stacks: Finding[];
+  stacks: RankedStack[];
 }
 
-export interface Findings {
+export interface Ranking {
+  /** Of every selected stack, indexed like a RankedStack's metrics. */
   totals: number[];
-  gains: Side;
-  losses: Side;
+  gains: RankingSide;
+  losses: RankingSide;
 }
 
-export interface GuiltyStack {
-  /** For growth, a cycle's. */
+/** A stack that counts against a failed check. */
+export interface CheckStack {
+  /** In the growth check, the bytes of one cycle. */
   bytes: number;
   bytesPerCycle?: number;
   blocksPerCycle?: number;
-  /** In how many cycles it grew. */
+  /** In how many cycles the stack grew. */
   grewIn?: number;
   frames: Frame[];
 }
 
 export interface Check {
-  name: string;
+  /** Says which check this is. Code goes by the name, and never by the message. */
+  name:
+    | "complete"
+    | "growth"
+    | `growth-${string}`
+    | "live"
+    | "peak"
+    | "baseline-live"
+    | "baseline-peak"
+    | "out-of-memory";
   passed: boolean;
   message: string;
   value: number;
   limit: number;
-  /** How many cycles were judged. */
+  /** Only the checks of growth have this: how many cycles were judged. */
   cycles?: number;
+  /** How much more `value` would be without the suppressions. */
   suppressed: number;
+  /** How many stacks count against the check. `stacks` may list only the first few. */
   stackCount: number;
-  stacks: GuiltyStack[];
-  /** For a check on what is outside malloc: all that grew. */
+  stacks: CheckStack[];
+  /** Only the checks of gauges have this: each gauge that grew. */
   growing?: { name: string; perCycle: number; grewIn: number }[];
 }
 
@@ -79,24 +115,26 @@ export interface Verdict {
 
 /** Something that is counted outside malloc. */
 export interface Gauge {
-  kind: string;
+  kind: GaugeKind;
+  /** Tells the gauges of one kind apart: a path, or a class's name. May be empty. */
   name: string;
-  /** Its name in words. */
+  /** The kind and the name in words. */
   title: string;
   unit: "bytes" | "count";
   value: number;
-  /** Over the cycles that were asked about. */
+  /** The growth a cycle, and in how many cycles the gauge grew, over those that were asked about. */
   perCycle: number;
   grewIn: number;
 }
 
-/** One step on the path from a root to a block, or how many were left out. */
+/** One step on the path from a root to a block. A step with `skipped` stands for that many. */
 export interface PathStep {
   name?: string;
   retainedBytes?: number;
+  /** A block has an address and a size, and a root has neither. */
   address?: number;
   size?: number;
-  /** Of the pointer to it, in the step before. */
+  /** Where the pointer to this step lies in the step before. */
   offset?: number;
   skipped?: number;
 }

@@ -1,7 +1,18 @@
-// Measures what an app can leak outside malloc. Each figure is a gauge, named "kind:name".
-// js/analysis/gauges.js says what each kind means.
+// Measures what an app can leak outside malloc. Each figure is a gauge, whose id is "kind:name".
+// src/query/protocol.h lists the kinds.
 import { encodeText } from "./bytes.js";
 import { warnOnError } from "./console.js";
+
+/** @typedef {(typeof import("../../dist/definitions.js").EMHEAP_GAUGE_KIND_NAMES)[number]} GaugeKind */
+
+/** @type {(kind: GaugeKind, name: string) => string} */
+const gaugeId = (kind, name) => `${kind}:${name}`;
+
+/** @param {string} id */
+export function splitGaugeId(id) {
+  const [kind, name = ""] = id.split(/:(.*)/s);
+  return { kind: /** @type {GaugeKind} */ (kind), name };
+}
 
 // Files come and go under new names, so each kind has a limit.
 const MAX_NAMES = 1000;
@@ -9,10 +20,10 @@ const MAX_NAMES = 1000;
 class Gauges {
   /**
    * In the order of their first appearance. `recorded` is the value at the reading before.
-   * @type {{name: string, value: number, recorded: number}[]}
+   * @type {{id: string, value: number, recorded: number}[]}
    */
   all = [];
-  /** @type {Map<string, Map<string, Gauges["all"][0]>>} */
+  /** @type {Map<GaugeKind, Map<string, Gauges["all"][0]>>} */
   byKind = new Map();
   stackBytes = 0;
 
@@ -22,7 +33,7 @@ class Gauges {
   }
 
   /**
-   * @param {string} kind
+   * @param {GaugeKind} kind
    * @param {string} wanted
    * @param {number} amount
    */
@@ -31,7 +42,7 @@ class Gauges {
     const named = this.byKind.get(kind) ?? new Map();
     const name = named.size < MAX_NAMES || named.has(wanted) ? wanted : "(others)";
     if (!named.has(name)) {
-      this.all.push({ name: `${kind}:${name}`, value: 0, recorded: 0 });
+      this.all.push({ id: gaugeId(kind, name), value: 0, recorded: 0 });
       this.byKind.set(kind, named.set(name, this.all[this.all.length - 1]));
     }
     named.get(name).value += amount;
@@ -67,7 +78,7 @@ export function gaugeImports(host) {
       warnOnError(() => gauges.read(stackBytes));
       return gauges.all.length;
     },
-    gauge_name: (gauge, to, size) => encodeText(host.view(to, size), gauges.all[gauge - 1].name),
+    gauge_name: (gauge, to, size) => encodeText(host.view(to, size), gauges.all[gauge - 1].id),
     gauge_change: (gauge) => gauges.all[gauge - 1].value - gauges.all[gauge - 1].recorded,
   };
   return imports;

@@ -1,5 +1,6 @@
 // Reports a failed allocation on the console and to listeners.
 import { inMegabytes, warn, warnOnError } from "./console.js";
+import { OUT_OF_MEMORY } from "./mark-labels.js";
 
 const FRAMES_SHOWN = 12;
 const HOLDER_FRAMES_SHOWN = 6;
@@ -81,7 +82,7 @@ export class OutOfMemory {
     const preventDefault = () => {
       declined = true;
     };
-    warnOnError(() => this.bridge.commands.mark("out-of-memory"));
+    warnOnError(() => this.bridge.commands.mark(OUT_OF_MEMORY));
     const results = this.bridge.events.fire({ ...report, type: "out-of-memory", preventDefault });
     declined ||= results.includes(false);
     if (report.aborting && !declined && !this.bridge.host.node) {

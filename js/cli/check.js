@@ -1,5 +1,5 @@
-import { check } from "../analysis/check.js";
-import { describeGuilty, printable } from "../analysis/describe.js";
+import { check, DEFAULT_WARMUP } from "../analysis/check.js";
+import { describeCauses, printable } from "../analysis/describe.js";
 import { InputError } from "../analysis/errors.js";
 import { openFiles, readSuppressions, refuseToReplace, writeOutput } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
@@ -35,9 +35,9 @@ function run(path, options) {
   }
   for (const result of verdict.checks) {
     const word = result.passed ? colors.green("ok  ") : colors.red("FAIL");
-    const guilty = describeGuilty(result, options.depth);
+    const causes = describeCauses(result, options.depth);
     console.log(
-      [`${word} ${printable(result.message)}`, ...guilty, ...(guilty.length > 0 ? [""] : [])].join(
+      [`${word} ${printable(result.message)}`, ...causes, ...(causes.length > 0 ? [""] : [])].join(
         "\n",
       ),
     );
@@ -57,7 +57,12 @@ export function define(command) {
       "most bytes a cycle, summed over the stacks that grow",
       sizeFor("--max-growth"),
     )
-    .option("--warmup <n>", "how many first cycles to leave out", countFor("--warmup"), 1)
+    .option(
+      "--warmup <n>",
+      "how many first cycles to leave out",
+      countFor("--warmup"),
+      DEFAULT_WARMUP,
+    )
     .option("--max-live <size>", "most live bytes at the end", sizeFor("--max-live"))
     .option("--max-peak <size>", "most live bytes at any time", sizeFor("--max-peak"))
     .option(

@@ -1,12 +1,15 @@
+import { EMHEAP_LIVE_BLOCKS, EMHEAP_LIVE_BYTES } from "../../dist/definitions.js";
 import { InputError } from "../analysis/errors.js";
+import { METRICS, partsOf } from "../analysis/metrics.js";
 import { openFiles } from "../analysis/open.js";
-import { METRICS, ProfileFile } from "../analysis/profile-file.js";
+import { ProfileFile } from "../analysis/profile-file.js";
 import { countOf, formatNumber } from "../analysis/sizes.js";
 import { addExamples, addStackOptions, metricOption, stackLimit } from "./options.js";
 import * as print from "./print.js";
 
 /**
- * @typedef {import("./types.js").StackOptions & {metric: string, from?: string, to?: string, aliveAt?: string}} Options
+ * @typedef {import("./types.js").StackOptions & {metric: Metric, from?: string, to?: string, aliveAt?: string}} Options
+ * @typedef {import("../analysis/metrics.js").Metric} Metric
  * @typedef {import("../analysis/types.js").Snapshot} Snapshot
  */
 
@@ -27,7 +30,8 @@ function showSurvivors(file, from, to, options) {
       `snapshot ${automatic.number} is an automatic one, and --alive-at works between marks only.`,
     );
   if (aliveAt.number < to.number) throw new InputError("--alive-at must not come before --to.");
-  const known = METRICS.slice(0, 2);
+  /** @type {Metric[]} */
+  const known = ["live-bytes", "live-blocks"];
   if (!known.includes(options.metric))
     throw new InputError(`--alive-at measures ${known.join(" or ")}.`);
   const metric = file.metricNumber(options.metric);
@@ -60,10 +64,10 @@ function showSurvivors(file, from, to, options) {
   const [first, second, third] = [from, to, aliveAt].map(print.describeSnapshot);
   console.log(`Born between ${first} and ${second}, and alive at ${third}:`);
   console.log(
-    `${countOf(Math.round(totals[0]), "byte")} in ${countOf(Math.round(totals[1]), "block")}, from ${countOf(gains.count, "stack")}`,
+    `${countOf(Math.round(totals[EMHEAP_LIVE_BYTES]), "byte")} in ${countOf(Math.round(totals[EMHEAP_LIVE_BLOCKS]), "block")}, from ${countOf(gains.count, "stack")}`,
   );
   const stacks = gains.stacks.map(({ metrics, frames }) => ({
-    cells: known.map((_, i) => formatNumber(Math.round(metrics[i]))),
+    cells: known.map((name) => formatNumber(Math.round(metrics[METRICS.indexOf(name)]))),
     frames,
   }));
   print.printStacks(known, stacks, gains.count, options.depth);
@@ -76,8 +80,8 @@ function showSurvivors(file, from, to, options) {
  */
 function showChange([before, after], [from, to], options) {
   const [metric] = [before, after].map((file) => file.metricNumber(options.metric));
-  const unit = options.metric.endsWith("bytes") ? "bytes" : "blocks";
-  const [live, total] = [`live-${unit}`, `total-${unit}`].map((name) => METRICS.indexOf(name));
+  const { unit } = partsOf(options.metric);
+  const [live, total] = [METRICS.indexOf(`live-${unit}`), METRICS.indexOf(`total-${unit}`)];
   const hasTotals = [before, after].every((file) => file.metrics.includes(METRICS[total]));
   /** @param {number[]} metrics */
   const figuresOf = (metrics) => ({
@@ -87,6 +91,7 @@ function showChange([before, after], [from, to], options) {
       freed: Math.round(metrics[total] - metrics[live]),
     }),
   });
+  /** @type {import("../analysis/types.js").Request} */
   const request = {
     ask: "diff",
     base: before.view(from.number, options),

@@ -1,6 +1,7 @@
 import { FORMATS } from "../../dist/formats.js";
+import { DEFAULT_METRIC } from "../analysis/metrics.js";
 import { openFiles, refuseToReplace, writeOutput } from "../analysis/open.js";
-import { METRICS, ProfileFile } from "../analysis/profile-file.js";
+import { ProfileFile } from "../analysis/profile-file.js";
 import { addExamples, addFilterOptions, atOption, metricOption } from "./options.js";
 import { printWarnings } from "./print.js";
 
@@ -14,10 +15,11 @@ const needsGraph = (path) =>
 
 /**
  * @param {ProfileFile} file
- * @param {import("../analysis/types.js").Filter & {out: string, metric?: string, at?: string}} options
+ * @param {import("../analysis/types.js").Filter & {out: string, metric?: import("../analysis/metrics.js").Metric, at?: string}} options
  */
-function exportFile(file, { out, metric = METRICS[0], at, ...filter }) {
+function exportFile(file, { out, metric = DEFAULT_METRIC, at, ...filter }) {
   const { focus, ignore, heap, thread } = filter;
+  /** @type {import("../analysis/types.js").Request} */
   const request = {
     ask: "export",
     path: out,
@@ -27,7 +29,7 @@ function exportFile(file, { out, metric = METRICS[0], at, ...filter }) {
     }),
     metric: file.metricNumber(metric),
     narrowed:
-      metric !== METRICS[0] ||
+      metric !== DEFAULT_METRIC ||
       [at, focus, ignore, heap, thread].some((value) => value !== undefined),
   };
   writeOutput(out, (sink) =>

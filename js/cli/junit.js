@@ -1,5 +1,5 @@
 // A verdict as JUnit XML: a test case for each check.
-import { describeGuilty, printable } from "../analysis/describe.js";
+import { describeCauses, printable } from "../analysis/describe.js";
 
 /** @param {string} text */
 function asXml(text) {
@@ -15,7 +15,7 @@ function asXml(text) {
 export function toJunit(name, { checks, warnings }) {
   const counts = `tests="${checks.length}" failures="${checks.filter((check) => !check.passed).length}" errors="0"`;
   const cases = checks.map((check) => {
-    const details = [check.message, ...describeGuilty(check, 0)].map(asXml).join("\n");
+    const details = [check.message, ...describeCauses(check, 0)].map(asXml).join("\n");
     const body = check.passed
       ? `<system-out>${details}</system-out>`
       : `<failure message="${asXml(check.message)}">${details}</failure>`;

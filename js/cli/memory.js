@@ -1,20 +1,21 @@
 import { describeStack, printable } from "../analysis/describe.js";
 import { diagnose } from "../analysis/diagnosis.js";
 import { InputError } from "../analysis/errors.js";
+import { GROWTH_WITHOUT_STACK, listAccounts, readBreakdown } from "../analysis/memory-breakdown.js";
 import { openFiles } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
-import { formatNumber, formatSize } from "../analysis/sizes.js";
-import { ACCOUNTS, readSpace } from "../analysis/space.js";
+import { formatNumber, formatSeconds, formatSize } from "../analysis/sizes.js";
 import { addExamples, addStackOptions, atOption, stackLimit } from "./options.js";
 import * as print from "./print.js";
 
 const STACKS_SHOWN = 3;
 const ROWS_SHOWN = 10;
 
-/** @typedef {import("../analysis/space.js").Space} Space */
+/** @typedef {import("../analysis/memory-breakdown.js").Breakdown} Breakdown */
 
-/** @param {Space} space */
-function printAccounts({ accounts, memoryBytes }) {
+/** @param {Breakdown} breakdown */
+function printAccounts(breakdown) {
+  const { memoryBytes } = breakdown;
   /** @type {(bytes: number, title: string) => string[]} */
   const row = (bytes, title) => [
     formatNumber(bytes),
@@ -22,9 +23,7 @@ function printAccounts({ accounts, memoryBytes }) {
     `${((100 * bytes) / memoryBytes).toFixed(1)}%`,
     title,
   ];
-  const rows = Object.entries(ACCOUNTS).map(([key, title]) =>
-    row(Reflect.get(accounts, key), title),
-  );
+  const rows = listAccounts(breakdown).map(({ bytes, title }) => row(bytes, title));
   print.printTable(
     ["bytes", "", "share", ""],
     [...rows, row(memoryBytes, "the linear memory")],
@@ -46,13 +45,13 @@ function printList(title, heading, rows, limit) {
 }
 
 /**
- * @param {Space} space
+ * @param {Breakdown} breakdown
  * @param {number} limit
  */
-function printDetails({ survey, memoryGrowths, outside }, limit) {
-  const holes = survey?.holes.toSorted((a, b) => b.bytes - a.bytes) ?? [];
+function printDetails({ fragmentation, memoryGrowths, outside }, limit) {
+  const holes = fragmentation?.holes.toSorted((a, b) => b.bytes - a.bytes) ?? [];
   printList(
-    `The largest free block inside the heap is ${formatSize(survey?.largestFreeBlock ?? 0)}. The holes:`,
+    `The largest free block inside the heap is ${formatSize(fragmentation?.largestFreeBlock ?? 0)}. The holes:`,
     ["free", "holes", "of bytes each"],
     holes.map(({ bytes, count, minSize, maxSize }) => [
       formatSize(bytes),
@@ -65,13 +64,13 @@ function printDetails({ survey, memoryGrowths, outside }, limit) {
     "The memory grew, latest first:",
     ["at", "to", "request", "by"],
     memoryGrowths.toReversed().map(({ timeMs, memoryBytes, requestedBytes, frames }) => [
-      `${(timeMs / 1000).toFixed(2)} s`,
+      formatSeconds(timeMs),
       formatSize(memoryBytes),
       frames.length > 0 ? formatNumber(requestedBytes) : "",
       describeStack(
         frames.filter(({ kind }) => kind !== "library"),
         3,
-      ).join(" ← ") || "emheap's tables, or JavaScript",
+      ).join(" ← ") || GROWTH_WITHOUT_STACK,
     ]),
     limit,
   );
@@ -102,23 +101,28 @@ function memory(path, options) {
       `${path} holds stacks alone. Use a recording: downloadSnapshot("recording").`,
     );
   const limit = stackLimit(options, STACKS_SHOWN);
-  const space = readSpace(file, snapshot, options, limit);
-  const findings = diagnose(file, snapshot, space, options, limit);
+  const breakdown = readBreakdown(file, snapshot, options, limit);
+  const findings = diagnose(file, snapshot, breakdown, options, limit);
   const warnings = file.warnings();
   print.printWarnings(warnings);
   if (options.json) {
+    const { memoryBytes, peakBytes, accounts, fragmentation, ...lists } = breakdown;
     print.printJson({
       snapshot: print.snapshotAsJson(snapshot),
       verdict: findings[0].kind,
       findings,
-      ...space,
+      memoryBytes,
+      peakBytes,
+      accounts,
+      survey: fragmentation,
+      ...lists,
       warnings,
     });
     return;
   }
   console.log(`The memory at ${print.describeSnapshot(snapshot)}\n`);
-  printAccounts(space);
-  printDetails(space, stackLimit(options, ROWS_SHOWN) ?? Number.POSITIVE_INFINITY);
+  printAccounts(breakdown);
+  printDetails(breakdown, stackLimit(options, ROWS_SHOWN) ?? Number.POSITIVE_INFINITY);
   for (const { headline, evidence, stacks } of findings) {
     console.log(["", print.colors.bold(headline), ...evidence.map(printable)].join("\n"));
     for (const { note, frames } of stacks) {

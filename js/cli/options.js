@@ -2,7 +2,7 @@
 import { Option } from "commander";
 import { DEFAULT_DEPTH } from "../analysis/describe.js";
 import { InputError } from "../analysis/errors.js";
-import { METRICS } from "../analysis/profile-file.js";
+import { DEFAULT_METRIC, METRICS } from "../analysis/metrics.js";
 import { parseSize } from "../analysis/sizes.js";
 
 const STACKS_SHOWN = 10;
@@ -35,7 +35,7 @@ const regExpFor = (flag) => (/** @type {string} */ text) => {
 };
 
 export const metricOption = () =>
-  new Option("--metric <name>", "what to measure").choices(METRICS).default(METRICS[0]);
+  new Option("--metric <name>", "what to measure").choices(METRICS).default(DEFAULT_METRIC);
 export const atOption = () =>
   new Option("--at <mark>", "a label, label:N or a snapshot's number (default: the last snapshot)");
 

@@ -1,8 +1,8 @@
 // Tables and warnings on the terminal.
 import picocolors from "picocolors";
 import { describeStack, printable } from "../analysis/describe.js";
-import { METRICS } from "../analysis/profile-file.js";
-import { formatNumber } from "../analysis/sizes.js";
+import { METRICS } from "../analysis/metrics.js";
+import { formatNumber, formatSeconds } from "../analysis/sizes.js";
 
 export const colors = picocolors.createColors(
   !process.env.NO_COLOR && (Boolean(process.stdout.isTTY) || Number(process.env.FORCE_COLOR) > 0),
@@ -69,7 +69,7 @@ export function printRest(count) {
 export function describeSnapshot(snapshot) {
   if (!snapshot) return "the start";
   const label = snapshot.label === undefined ? "" : `"${printable(snapshot.label)}", `;
-  return `snapshot ${snapshot.number} (${label}${(snapshot.timeMs / 1000).toFixed(2)} s)`;
+  return `snapshot ${snapshot.number} (${label}${formatSeconds(snapshot.timeMs)})`;
 }
 
 /** @param {import("../analysis/types.js").Snapshot | undefined} snapshot */
@@ -84,7 +84,7 @@ export function snapshotAsJson(snapshot) {
 /**
  * {liveBytes, …}, in whole numbers.
  * @param {number[]} figures
- * @param {string[]} known
+ * @param {import("../analysis/metrics.js").Metric[]} known
  * @returns {Record<string, number>}
  */
 export function metricsAsJson(figures, known) {

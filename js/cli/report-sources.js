@@ -1,11 +1,11 @@
 // The source lines that a report carries.
 //
 // A recording may come from anyone, and the report may go to anyone. So a frame can name only a source
-// file beneath one of the roots.
+// file inside one of the roots.
 import * as fs from "node:fs";
 import { isAbsolute, join, relative } from "node:path";
+import { asUtf8 } from "../analysis/encoding.js";
 import { explainFileError } from "../analysis/errors.js";
-import { asUtf8 } from "../analysis/text.js";
 
 const SOURCE =
   /\.(c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inc|inl|ipp|tcc|m|mm|rs|zig|[cm]?[jt]sx?|html?)$/i;

@@ -1,18 +1,18 @@
+import { EMHEAP_REACH_NAMES } from "../../dist/definitions.js";
 import { describeStack, describeStep, printable, shortName } from "../analysis/describe.js";
 import { openFiles } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
-import { readRetainers } from "../analysis/retainers.js";
+import { REACH_TITLES, readRetainers } from "../analysis/retainers.js";
 import { countOf, formatNumber } from "../analysis/sizes.js";
 import { addExamples, addStackOptions, atOption, stackLimit } from "./options.js";
 import * as print from "./print.js";
 
 /**
  * @param {string} title
- * @param {ReturnType<typeof readRetainers>["held"]} groups
- * @param {number} count
+ * @param {ReturnType<typeof readRetainers>["held"]} ranked
  * @param {number} depth
  */
-function printGroups(title, groups, count, depth) {
+function printGroups(title, { groups, count }, depth) {
   if (count > 0) console.log(`\n${print.colors.bold(title)}`);
   for (const { name, blocks, retainedBytes, path, frames } of groups) {
     console.log(
@@ -37,7 +37,7 @@ function retainers(path, options) {
   const [file] = openFiles(path);
   ProfileFile.checkFilter(options, [file]);
   const snapshot = file.findGraph(options.at);
-  const { totals, held, lost, heldCount, lostCount } = readRetainers(
+  const { totals, held, unreachable } = readRetainers(
     file,
     snapshot.number,
     options,
@@ -49,25 +49,24 @@ function retainers(path, options) {
     print.printJson({
       snapshot: print.snapshotAsJson(snapshot),
       totals,
-      retainers: held,
-      unreachable: lost,
+      retainers: held.groups,
+      unreachable: unreachable.groups,
       warnings,
     });
     return;
   }
   console.log(`The heap graph at ${print.describeSnapshot(snapshot)}\n`);
-  const titles = ["reachable", "possibly held by JavaScript", "unreachable"];
   print.printTable(
     ["bytes", "blocks", ""],
-    Object.values(totals).map(({ bytes, blocks }, i) => [
-      formatNumber(bytes),
-      formatNumber(blocks),
-      titles[i],
+    EMHEAP_REACH_NAMES.map((reach) => [
+      formatNumber(totals[reach].bytes),
+      formatNumber(totals[reach].blocks),
+      REACH_TITLES[reach],
     ]),
     (column) => column < 2,
   );
-  printGroups("What retains the most", held, heldCount, options.depth);
-  printGroups("Unreachable", lost, lostCount, options.depth);
+  printGroups("What retains the most", held, options.depth);
+  printGroups("Unreachable", unreachable, options.depth);
 }
 
 /** @param {import("commander").Command} command */

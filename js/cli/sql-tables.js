@@ -1,19 +1,31 @@
 // The tables of `emheap sql`. docs/sql.md describes them.
+
+import {
+  EMHEAP_CHANGE_ROW_FIELDS,
+  EMHEAP_COHORT_ROW_FIELDS,
+  EMHEAP_LINK_ROW_FIELDS,
+  EMHEAP_NODE_ROW_FIELDS,
+  EMHEAP_REACH_NAMES,
+  EMHEAP_SIZE_ROW_FIELDS,
+  EMHEAP_VERTEX_ROW_FIELDS,
+} from "../../dist/definitions.js";
 import { InputError } from "../analysis/errors.js";
 import { readGauges } from "../analysis/gauges.js";
-import { METRICS } from "../analysis/profile-file.js";
-import { REACHES } from "../analysis/retainers.js";
-import { readHistory, sizesInClass } from "../analysis/space.js";
+import { readMemoryHistory } from "../analysis/memory-breakdown.js";
+import { METRICS } from "../analysis/metrics.js";
+import { rowsOf } from "../analysis/rows.js";
+import { sizesInClass } from "../analysis/sizes.js";
 
 /**
  * @typedef {import("../analysis/profile-file.js").ProfileFile} ProfileFile
- * @typedef {{file: ProfileFile, snapshot: import("../analysis/types.js").Snapshot, ask: (what: string) => number[][], askGraph: (what: string) => any}} Source
+ * @typedef {(question: import("../analysis/types.js").Question) => any} Ask
+ * @typedef {{file: ProfileFile, snapshot: import("../analysis/types.js").Snapshot, ask: Ask, askGraph: Ask}} Source
  * @typedef {(string | number | null)[]} Row
  */
 
 const METRIC_COLUMNS = METRICS.map((metric) => metric.replace("-", "_"));
 
-/** @type {Record<string, string>} */
+/** @type {Partial<Record<import("../analysis/types.js").Frame["kind"], string>>} */
 const MAPPINGS = { wasm: "wasm", library: "wasm", allocator: "wasm", script: "js" };
 
 /** @param {Source} source */
@@ -23,33 +35,25 @@ function survivors({ file, snapshot, ask }) {
       `snapshot ${snapshot.number} is an automatic one, and only marks have survivors. Name one with --at.`,
     );
   const marks = file.snapshots.filter(({ label }) => label !== undefined);
-  return ask("cohorts").map(([node, interval, bytes, blocks]) => [
-    node,
-    marks[interval - 1]?.number ?? 0,
-    marks[interval].number,
-    bytes,
-    blocks,
-  ]);
+  return rowsOf(EMHEAP_COHORT_ROW_FIELDS, ask("cohorts")).map(
+    ({ node, interval, bytes, blocks }) => [
+      node,
+      marks[interval - 1]?.number ?? 0,
+      marks[interval].number,
+      bytes,
+      blocks,
+    ],
+  );
 }
 
 /**
+ * The heap graph's blocks, which have a node, and its roots, which have none.
  * @param {Source} source
- * @returns {Row[]}
  */
 function vertices({ askGraph }) {
   /** @type {{names: string[], rows: number[][]}} */
   const { names, rows } = askGraph("blocks");
-  return rows.map(([id, name, address, size, retained, node, reach, parent, dominator]) => [
-    id,
-    names[name],
-    REACHES[reach],
-    address,
-    size,
-    retained,
-    node,
-    parent,
-    dominator || null,
-  ]);
+  return { names, all: rowsOf(EMHEAP_VERTEX_ROW_FIELDS, rows) };
 }
 
 /** @type {Record<string, {columns: string[], rows: (source: Source) => Row[]}>} */
@@ -92,15 +96,19 @@ export const TABLES = {
         ...METRIC_COLUMNS.map((name) => `cumulative_${name}`),
       ].map((name) => `${name} INTEGER`),
     ],
-    rows: ({ file, ask }) =>
-      ask("tree").map(([id, parent, frame, ...figures]) => [
-        id,
+    rows: ({ file, ask }) => {
+      const { nodes, own, cumulative } = ask("tree");
+      /** @param {number[]} metrics */
+      const known = (metrics) =>
+        METRICS.map((name, i) => (file.metrics.includes(name) ? metrics[i] : null));
+      return rowsOf(EMHEAP_NODE_ROW_FIELDS, nodes).map(({ node, parent, frame }, i) => [
+        node,
         parent || null,
         frame,
-        ...figures.map((figure, i) =>
-          file.metrics.includes(METRICS[i % METRICS.length]) ? figure : null,
-        ),
-      ]),
+        ...known(own[i]),
+        ...known(cumulative[i]),
+      ]);
+    },
   },
   snapshots: {
     columns: [
@@ -129,7 +137,7 @@ export const TABLES = {
   changes: {
     columns: ["snapshot_id INTEGER", "stack_id INTEGER", "metric TEXT", "change INTEGER"],
     rows: ({ ask }) =>
-      ask("changes").map(([snapshot, node, metric, change]) => [
+      rowsOf(EMHEAP_CHANGE_ROW_FIELDS, ask("changes")).map(({ snapshot, node, metric, change }) => [
         snapshot,
         node,
         METRICS[metric],
@@ -137,17 +145,23 @@ export const TABLES = {
       ]),
   },
   sizes: {
-    columns: ["snapshot_id", "min_size", "max_size", ...METRIC_COLUMNS.slice(0, 4)].map(
-      (name) => `${name} INTEGER`,
-    ),
+    columns: [
+      "snapshot_id",
+      "min_size",
+      "max_size",
+      "live_bytes",
+      "live_blocks",
+      "total_bytes",
+      "total_blocks",
+    ].map((name) => `${name} INTEGER`),
     rows: ({ ask }) =>
-      ask("sizes").map(([snapshot, bits, bytes, blocks, freedBytes, freedBlocks]) => [
-        snapshot,
-        ...Object.values(sizesInClass(bits)),
-        bytes - freedBytes,
-        blocks - freedBlocks,
-        bytes,
-        blocks,
+      rowsOf(EMHEAP_SIZE_ROW_FIELDS, ask("sizes")).map((row) => [
+        row.snapshot,
+        ...Object.values(sizesInClass(row.sizeClass)),
+        row.allocatedBytes - row.freedBytes,
+        row.allocatedBlocks - row.freedBlocks,
+        row.allocatedBytes,
+        row.allocatedBlocks,
       ]),
   },
   survivors: {
@@ -159,15 +173,15 @@ export const TABLES = {
   accounts: {
     columns: ["snapshot_id INTEGER", "name TEXT", "bytes INTEGER"],
     rows: ({ file }) =>
-      readHistory(file, 0).accounts.flatMap((accounts, i) =>
+      readMemoryHistory(file).accounts.flatMap((accounts, i) =>
         Object.entries(accounts).map((entry) => [i + 1, ...entry]),
       ),
   },
   outside: {
     columns: ["snapshot_id INTEGER", "kind TEXT", "name TEXT", "value INTEGER"],
     rows: ({ file }) => {
-      const { gauges, changes } = readGauges(file, 0);
-      return changes.map(([snapshot, i, change]) => {
+      const { gauges, changes } = readGauges(file);
+      return changes.map(({ snapshot, gauge: i, change }) => {
         gauges[i].value += change;
         return [snapshot, gauges[i].kind, gauges[i].name, gauges[i].value];
       });
@@ -182,15 +196,40 @@ export const TABLES = {
         (name) => `${name} INTEGER`,
       ),
     ],
-    rows: (source) => vertices(source).filter((row) => row[6]),
+    rows: (source) => {
+      const { names, all } = vertices(source);
+      return all
+        .filter(({ node }) => node)
+        .map((block) => [
+          block.id,
+          names[block.name],
+          EMHEAP_REACH_NAMES[block.reach],
+          block.address,
+          block.size,
+          block.retainedBytes,
+          block.node,
+          block.parent,
+          block.dominator || null,
+        ]);
+    },
   },
   roots: {
     columns: ["id INTEGER PRIMARY KEY", "name TEXT", "retained_size INTEGER"],
-    rows: (source) => vertices(source).flatMap((row) => (row[6] ? [] : [[row[0], row[1], row[5]]])),
+    rows: (source) => {
+      const { names, all } = vertices(source);
+      return all
+        .filter(({ node }) => !node)
+        .map((root) => [root.id, names[root.name], root.retainedBytes]);
+    },
   },
   refs: {
     columns: ["from_id INTEGER", "to_id INTEGER", "offset INTEGER"],
-    rows: ({ askGraph }) => askGraph("links"),
+    rows: ({ askGraph }) =>
+      rowsOf(EMHEAP_LINK_ROW_FIELDS, askGraph("links")).map(({ from, to, offset }) => [
+        from,
+        to,
+        offset,
+      ]),
   },
 };
 

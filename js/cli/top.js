@@ -1,12 +1,13 @@
+import { inOtherUnit, METRICS } from "../analysis/metrics.js";
 import { openFiles } from "../analysis/open.js";
-import { METRICS, ProfileFile } from "../analysis/profile-file.js";
+import { ProfileFile } from "../analysis/profile-file.js";
 import { countOf, formatNumber } from "../analysis/sizes.js";
 import { addExamples, addStackOptions, atOption, metricOption, stackLimit } from "./options.js";
 import * as print from "./print.js";
 
 /**
  * @param {string} path
- * @param {import("./types.js").StackOptions & {metric: string, at?: string}} options
+ * @param {import("./types.js").StackOptions & {metric: import("../analysis/metrics.js").Metric, at?: string}} options
  */
 function top(path, options) {
   const [file] = openFiles(path);
@@ -34,11 +35,7 @@ function top(path, options) {
     });
     return;
   }
-  const twin = options.metric.replace(
-    /^(live|total)-.*/,
-    (_, kind) => `${kind}-${metric % 2 ? "bytes" : "blocks"}`,
-  );
-  const others = twin !== options.metric && file.metrics.includes(twin) ? [twin] : [];
+  const others = file.metrics.filter((name) => name === inOtherUnit(options.metric));
   console.log(
     `${formatNumber(total)} ${options.metric} in ${countOf(gains.count, "stack")}, at ${print.describeSnapshot(snapshot)}`,
   );

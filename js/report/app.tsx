@@ -1,44 +1,51 @@
+// The top of the page: the header, the open files, the theme and the keyboard shortcuts.
 import { useEffect, useErrorBoundary, useMemo, useState } from "preact/hooks";
 import { Analyzer } from "../analysis/analyzer.js";
-import { ProfileFile } from "../analysis/profile-file.js";
+import { LARGEST_FILE, ProfileFile } from "../analysis/profile-file.js";
 import { messageOf } from "../bridge/console.js";
+import { Empty, type ViewProps } from "./components.tsx";
 import { Explorer, VIEWS } from "./explorer.tsx";
 import { follow } from "./live.ts";
-import { Empty, type ViewProps } from "./parts.tsx";
 import type { About } from "./payload.ts";
 import { Selection } from "./selection.ts";
 import { type Change, useFragment } from "./state.ts";
 import { Summary } from "./summary.tsx";
 import { Timeline } from "./timeline.tsx";
 
-const LARGEST_FILE = 2 ** 30;
-
 interface AppProps {
   about: About;
-  analysis: WebAssembly.Module;
+  analyzerModule: WebAssembly.Module;
   recording: Uint8Array;
 }
 
-/** They share an analysis of their own, whose memory goes with them. */
-function openAll(analysis: WebAssembly.Module, inputs: [string, Uint8Array][]): ProfileFile[] {
-  const analyzer = new Analyzer(analysis);
+/** Opens the files in a new analyzer, so that its memory is freed once other files replace them. */
+function openAll(
+  analyzerModule: WebAssembly.Module,
+  inputs: [string, Uint8Array][],
+): ProfileFile[] {
+  const analyzer = new Analyzer(analyzerModule);
   return inputs.map(([name, bytes]) => new ProfileFile(analyzer, name, bytes));
 }
 
-/** The older of two comes first. */
+/** Reads the files that the user picked or dropped. The older of two comes first. */
 async function readChosen(list: FileList): Promise<[string, Uint8Array][]> {
   const chosen = [...list].sort(
     (a, b) => a.lastModified - b.lastModified || a.name.localeCompare(b.name),
   );
   if (chosen.length > 2) throw new Error("Open one file, or two to compare them.");
   const large = chosen.find(({ size }) => size > LARGEST_FILE);
-  if (large) throw new Error(`cannot read ${large.name}: it is over the limit of 1024 MB.`);
+  if (large)
+    throw new Error(
+      `cannot read ${large.name}: it is over the limit of ${LARGEST_FILE / 2 ** 20} MB.`,
+    );
   return Promise.all(
     chosen.map(async (file) => [file.name, new Uint8Array(await file.arrayBuffer())]),
   );
 }
 
-function useWindow<Type extends keyof WindowEventMap>(
+const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+function useWindowEvent<Type extends keyof WindowEventMap>(
   type: Type,
   listener: (event: WindowEventMap[Type]) => void,
 ) {
@@ -48,8 +55,9 @@ function useWindow<Type extends keyof WindowEventMap>(
   });
 }
 
+/** The digits pick a view, and "/" goes to the filter. */
 function useShortcuts(change: Change) {
-  useWindow("keydown", (event) => {
+  useWindowEvent("keydown", (event) => {
     if (
       event.ctrlKey ||
       event.metaKey ||
@@ -65,6 +73,7 @@ function useShortcuts(change: Change) {
   });
 }
 
+/** Applies the theme that the user chose, or else the system's, and returns it. */
 function useTheme(chosen: string): string {
   const query = useMemo(() => matchMedia("(prefers-color-scheme: dark)"), []);
   const [isDark, setDark] = useState(query.matches);
@@ -99,12 +108,13 @@ function Report({
   );
 }
 
-export function App({ about, analysis, recording }: AppProps) {
+export function App({ about, analyzerModule, recording }: AppProps) {
   const [state, change] = useFragment();
   const [opened, setOpened] = useState(() => ({
-    files: about.isLive ? [] : openAll(analysis, [[about.name, recording]]),
+    files: about.isLive ? [] : openAll(analyzerModule, [[about.name, recording]]),
     sources: about.sources,
-    isOwn: true,
+    // False once the user has opened other files, which a live update must not replace.
+    isOriginal: true,
   }));
   const [isRunning, setRunning] = useState(Boolean(about.isLive));
   const [problem, setProblem] = useState("");
@@ -114,24 +124,28 @@ export function App({ about, analysis, recording }: AppProps) {
   useEffect(() => {
     if (!about.isLive) return;
     follow({
-      open: (bytes) => openAll(analysis, [[about.name, bytes]])[0],
+      open: (bytes) => openAll(analyzerModule, [[about.name, bytes]])[0],
       onUpdate: (file, sources) =>
-        setOpened((now) => (now.isOwn ? { files: [file], sources, isOwn: true } : now)),
+        setOpened((now) => (now.isOriginal ? { files: [file], sources, isOriginal: true } : now)),
     }).finally(() => setRunning(false));
   }, []);
 
   const openChosen = async (list: FileList | null | undefined) => {
     try {
       if (!list?.length) return;
-      setOpened({ ...opened, files: openAll(analysis, await readChosen(list)), isOwn: false });
+      setOpened({
+        ...opened,
+        files: openAll(analyzerModule, await readChosen(list)),
+        isOriginal: false,
+      });
       change({ at: "", from: "", zoom: "", place: "", function: "" });
       setProblem("");
     } catch (error) {
-      setProblem(messageOf(error).replace(/^c/, "C"));
+      setProblem(capitalized(messageOf(error)));
     }
   };
-  useWindow("dragover", (event) => event.preventDefault());
-  useWindow("drop", (event) => {
+  useWindowEvent("dragover", (event) => event.preventDefault());
+  useWindowEvent("drop", (event) => {
     event.preventDefault();
     openChosen(event.dataTransfer?.files);
   });
@@ -172,7 +186,7 @@ export function App({ about, analysis, recording }: AppProps) {
       {files.length > 0 ? (
         <Report
           {...{ files, sources, state, change, theme }}
-          isRunning={isRunning && opened.isOwn}
+          isRunning={isRunning && opened.isOriginal}
         />
       ) : (
         <Empty>Waiting for the app's first snapshot.</Empty>

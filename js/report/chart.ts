@@ -1,13 +1,16 @@
-// The timeline's chart.
+// Draws the timeline's chart with uPlot: stacked layers, two lines, the events and the selected range.
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
+import { EMHEAP_SIZE_CLASSES } from "../../dist/definitions.js";
 import { formatNumber, formatSize } from "../analysis/sizes.js";
 
 export interface ChartData {
+  /** The time of each snapshot. Every other list of numbers has one value for each. */
   seconds: number[];
   /** Stacked from the bottom. A colour is the name of a CSS variable. */
   layers: { color: string; values: number[] }[];
   inBytes: boolean;
+  /** The size of the linear memory, for the right axis. */
   memory?: number[];
   /** The most that was live since the snapshot before. */
   peaks?: number[];
@@ -15,20 +18,23 @@ export interface ChartData {
 }
 
 export interface ChartHandlers {
-  /** The indexes that are selected now. */
+  /** The indexes into `seconds` of the selected range. A single moment has no start. */
   selected(): [number | undefined, number];
   onPick(from: number | undefined, at: number): void;
   onHover(index: number | undefined): void;
 }
 
 const HEIGHT = 190;
+// In pixels. A shorter drag is a click.
 const LEAST_DRAG = 4;
-const SIZE_STEPS = Array.from({ length: 41 }, (_, bits) => 2 ** bits);
+// The ticks of a size axis are a power of two apart.
+const SIZE_STEPS = Array.from({ length: EMHEAP_SIZE_CLASSES }, (_, bits) => 2 ** bits);
 
 function drawEvents(chart: uPlot, { events }: ChartData, color: (name: string) => string) {
   const { ctx, bbox } = chart;
   const unit = devicePixelRatio;
-  let free = 0;
+  // A mark's label is left out where it would overlap the label before.
+  let labelsEnd = 0;
   ctx.font = `${11 * unit}px system-ui, sans-serif`;
   ctx.textBaseline = "bottom";
   for (const { seconds, kind, label } of events) {
@@ -42,9 +48,9 @@ function drawEvents(chart: uPlot, { events }: ChartData, color: (name: string) =
     ctx.fillRect(x, bbox.top - 4 * unit, unit, kind === "mark" ? 5 * unit : bbox.height + 4 * unit);
     const text = label.slice(0, 24);
     const half = ctx.measureText(text).width / 2;
-    if (x - half > free || kind !== "mark") {
+    if (x - half > labelsEnd || kind !== "mark") {
       ctx.fillText(text, x, bbox.top - (kind === "mark" ? 5 : -28) * unit);
-      free = x + half + 12 * unit;
+      labelsEnd = x + half + 12 * unit;
     }
   }
 }

@@ -1,17 +1,19 @@
-// The tabs, the controls that they share, and the view itself.
-
+// The explorer: a tab for each view, the controls that the views share, and the chosen view.
 import { useMemo } from "preact/hooks";
 import { FORMATS } from "../../dist/formats.js";
+import { MALLOC_HEAP } from "../analysis/profile-file.js";
+import { formatSeconds } from "../analysis/sizes.js";
 import { joinBytes } from "../bridge/bytes.js";
 import { download, snapshotName } from "../bridge/save.js";
+import { Choice, Menu, type ViewProps } from "./components.tsx";
 import { Functions } from "./functions.tsx";
 import { Memory } from "./memory.tsx";
-import { Choice, Menu, type ViewProps } from "./parts.tsx";
 import { Retainers } from "./retainers.tsx";
 import type { Selection } from "./selection.ts";
 import { Source } from "./source.tsx";
 import { StackView } from "./stack-views.tsx";
 
+/** `hasMetric` and `hasMeasure` say which of the shared controls apply to a view. */
 export const VIEWS = [
   { id: "flame", title: "Flame graph", View: StackView, hasMetric: true, hasMeasure: true },
   { id: "treemap", title: "Treemap", View: StackView, hasMetric: true, hasMeasure: true },
@@ -30,11 +32,12 @@ function describeMoment({ file }: Selection, { number, label, timeMs }: Selectio
   const same = label === undefined ? [] : file.marksLabelled(label);
   const name =
     same.length > 1 ? `${label}:${same.findIndex((mark) => mark.number === number) + 1}` : label;
-  return `${name || `snapshot ${number}`}${timeMs > 0 ? ` (${(timeMs / 1000).toFixed(2)} s)` : ""}`;
+  return `${name || `snapshot ${number}`}${timeMs > 0 ? ` (${formatSeconds(timeMs)})` : ""}`;
 }
 
+/** Says which moment or range is selected, and its total. */
 function Scope({ selection, change }: ViewProps) {
-  const { files, at, from, hasFlows } = selection;
+  const { files, at, from, hasTotals } = selection;
   const [{ net, allocated, freed }] = useMemo(() => selection.totals(), [selection]);
   const ends =
     files.length > 1
@@ -46,7 +49,7 @@ function Scope({ selection, change }: ViewProps) {
       <b>
         {selection.formatChange(net)} {selection.unit}
       </b>
-      {from && hasFlows && (
+      {from && hasTotals && (
         <span>
           <i class="grew" />
           {selection.format(allocated)} allocated <i class="shrank" />
@@ -136,7 +139,7 @@ export function Explorer(props: ViewProps) {
         {selection.heaps.length > 1 && (
           <Menu
             label="Heap"
-            value={selection.filter.heap ?? "malloc"}
+            value={selection.filter.heap ?? MALLOC_HEAP}
             options={selection.heaps}
             onPick={(heap) => change({ heap })}
           />
@@ -153,8 +156,10 @@ export function Explorer(props: ViewProps) {
         <label title="Allocator and standard-library frames">
           <input
             type="checkbox"
-            checked={selection.folds}
-            onChange={() => change({ library: selection.folds ? "shown" : "folded", zoom: "" })}
+            checked={selection.foldsLibraries}
+            onChange={() =>
+              change({ library: selection.foldsLibraries ? "shown" : "folded", zoom: "" })
+            }
           />
           Fold libraries
         </label>

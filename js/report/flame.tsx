@@ -1,24 +1,26 @@
 // A flame graph, with its root at the top.
 import { useState } from "preact/hooks";
-import { labelOf } from "./keys.ts";
-import { percent } from "./parts.tsx";
-import { type Branch, colorOf } from "./tree.ts";
+import { EMHEAP_FLAME_RESOLUTION } from "../../dist/definitions.js";
+import { percent } from "./components.tsx";
+import { labelOf } from "./frame-keys.ts";
+import { type Branch, colorOf, type TreeProps } from "./tree.ts";
 
-const ROW = 22;
-const SMALLEST_SHARE = 1000;
+const ROW_HEIGHT = 22;
 
 interface Box {
   branch: Branch;
+  /** In the unit of the branches' widths. */
   left: number;
   depth: number;
 }
 
+/** Breadth first, so the boxes of one depth are neighbours, from left to right. */
 function layOut(root: Branch): Box[] {
   const boxes = [{ branch: root, left: 0, depth: 0 }];
   for (const { branch, left, depth } of boxes) {
     let at = left;
     for (const child of branch.children.filter(
-      ({ width }) => width * SMALLEST_SHARE >= root.width,
+      ({ width }) => width * EMHEAP_FLAME_RESOLUTION >= root.width,
     )) {
       boxes.push({ branch: child, left: at, depth: depth + 1 });
       at += child.width;
@@ -27,15 +29,7 @@ function layOut(root: Branch): Box[] {
   return boxes;
 }
 
-interface FlameProps {
-  root: Branch;
-  tone?: string;
-  format: (amount: number) => string;
-  onPoint: (branch: Branch) => void;
-  onPick: (branch: Branch) => void;
-}
-
-export function Flame({ root, tone = "", format, onPoint, onPick }: FlameProps) {
+export function Flame({ root, tone = "", format, onPoint, onPick }: TreeProps) {
   const [current, setCurrent] = useState<Branch>();
   const boxes = layOut(root);
   const tabStop = Math.max(
@@ -61,7 +55,7 @@ export function Flame({ root, tone = "", format, onPoint, onPick }: FlameProps) 
     )?.focus();
   };
   return (
-    <div class="flame" style={{ height: `${(boxes[boxes.length - 1].depth + 1) * ROW}px` }}>
+    <div class="flame" style={{ height: `${(boxes[boxes.length - 1].depth + 1) * ROW_HEIGHT}px` }}>
       {boxes.map(({ branch, left, depth }, i) => (
         <button
           type="button"
@@ -70,7 +64,7 @@ export function Flame({ root, tone = "", format, onPoint, onPick }: FlameProps) 
           style={{
             left: percent(left, root.width),
             width: percent(branch.width, root.width),
-            top: `${depth * ROW}px`,
+            top: `${depth * ROW_HEIGHT}px`,
           }}
           tabIndex={i === tabStop ? 0 : -1}
           aria-label={`${branch.name}, ${format(branch.width)}`}

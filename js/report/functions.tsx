@@ -1,43 +1,48 @@
-// The table of functions, and the sizes of the blocks.
+// The Functions view: a sortable table of functions, beside a histogram of the blocks' sizes.
 import { useMemo, useState } from "preact/hooks";
-import { formatNumber } from "../analysis/sizes.js";
-import { sizesInClass } from "../analysis/space.js";
-import { baseName, labelOf } from "./keys.ts";
-import { Bar, Empty, Histogram, Nothing, type ViewProps } from "./parts.tsx";
+import { EMHEAP_SIZE_ROW_FIELDS } from "../../dist/definitions.js";
+import { baseName } from "../analysis/describe.js";
+import { partsOf } from "../analysis/metrics.js";
+import { rowsOf } from "../analysis/rows.js";
+import { formatNumber, sizesInClass } from "../analysis/sizes.js";
+import { Bar, Empty, Histogram, Nothing, type ViewProps } from "./components.tsx";
+import { labelOf } from "./frame-keys.ts";
 import type { Selection, Totals } from "./selection.ts";
 
-const PAGE = 100;
+const ROWS_AT_FIRST = 100;
 
 function Sizes({ selection }: { selection: Selection }) {
   const { files, file, at, from, filter, inBytes, metric } = selection;
+  const isTotal = partsOf(metric).quantity === "total";
+  // A recording's histogram is of a whole heap. For anything else, the stacks' mean sizes must do.
   const byMean = Boolean(
     filter.focus || filter.thread || files.length > 1 || file.settings.convertedFrom,
   );
   const bars = useMemo(() => {
-    const all: number[][] = byMean ? [] : file.ask({ ask: "sizes", view: file.view(0, filter) });
+    const history = byMean ? [] : file.ask({ ask: "sizes", view: file.view(0, filter) });
     const sums = new Map<number, number>();
     for (const [own, snapshot, sign] of [
       [file, at, 1],
       [files[0], from, -1],
     ] as const) {
       if (!snapshot) continue;
-      const rows: number[][] = byMean
-        ? own.ask({ ask: "meanSizes", view: own.view(snapshot.number, filter) })
-        : all.filter(([number]) => number === snapshot.number).map((row) => row.slice(1));
-      for (const [bits, ...figures] of rows) {
-        const [allocated, freed] = inBytes ? [figures[0], figures[2]] : [figures[1], figures[3]];
-        sums.set(
-          bits,
-          (sums.get(bits) ?? 0) +
-            sign * (metric.startsWith("total") ? allocated : allocated - freed),
-        );
+      const table = byMean
+        ? own.ask({ ask: "mean_sizes", view: own.view(snapshot.number, filter) })
+        : history;
+      for (const row of rowsOf(EMHEAP_SIZE_ROW_FIELDS, table)) {
+        if (row.snapshot !== snapshot.number) continue;
+        const [allocated, freed] = inBytes
+          ? [row.allocatedBytes, row.freedBytes]
+          : [row.allocatedBlocks, row.freedBlocks];
+        const amount = isTotal ? allocated : allocated - freed;
+        sums.set(row.sizeClass, (sums.get(row.sizeClass) ?? 0) + sign * amount);
       }
     }
     return [...sums]
       .filter(([, value]) => Math.abs(value) >= 0.5)
       .sort(([a], [b]) => a - b)
-      .map(([bits, value]) => ({
-        ...sizesInClass(bits),
+      .map(([sizeClass, value]) => ({
+        ...sizesInClass(sizeClass),
         value,
         text: selection.formatChange(value),
       }));
@@ -45,12 +50,12 @@ function Sizes({ selection }: { selection: Selection }) {
   return (
     <aside>
       <h3>
-        {metric.startsWith("total") ? "Total" : "Live"} {inBytes ? "bytes" : "blocks"} by block size
+        {isTotal ? "Total" : "Live"} {inBytes ? "bytes" : "blocks"} by block size
       </h3>
       {bars.length > 0 ? (
         <Histogram label="Block sizes" bars={bars} />
       ) : (
-        <Empty>{selection.hasFlows ? "None." : "This file has no sizes."}</Empty>
+        <Empty>{selection.hasTotals ? "None." : "This file has no sizes."}</Empty>
       )}
       {byMean && bars.length > 0 && (
         <small>Each stack's blocks are counted at their mean size.</small>
@@ -60,7 +65,7 @@ function Sizes({ selection }: { selection: Selection }) {
 }
 
 export function Functions({ selection, state, change }: ViewProps) {
-  const [shown, setShown] = useState(PAGE);
+  const [shown, setShown] = useState(ROWS_AT_FIRST);
   const { keys, totals } = useMemo(() => {
     const own = selection.keys("function");
     return { keys: own, totals: selection.totals(own).slice(1) };
@@ -69,7 +74,7 @@ export function Functions({ selection, state, change }: ViewProps) {
     name: "Function",
     self: "Self",
     net: "Total",
-    ...(selection.hasFlows && { allocated: "Allocated", freed: "Freed" }),
+    ...(selection.hasTotals && { allocated: "Allocated", freed: "Freed" }),
   });
   const [sorted, descending] = [state.sort.replace("-", ""), state.sort.startsWith("-")];
   const order = (a: Totals, b: Totals) =>
@@ -130,7 +135,7 @@ export function Functions({ selection, state, change }: ViewProps) {
                       {selection.formatChange(amount)}
                     </td>
                   ))}
-                  {selection.hasFlows &&
+                  {selection.hasTotals &&
                     [allocated, freed].map((amount, i) => (
                       <td key={i} class="muted" title={formatNumber(amount)}>
                         {selection.format(amount)}
@@ -142,7 +147,7 @@ export function Functions({ selection, state, change }: ViewProps) {
           </tbody>
         </table>
         {rows.length > shown && (
-          <button type="button" onClick={() => setShown(shown + 5 * PAGE)}>
+          <button type="button" onClick={() => setShown(shown + 5 * ROWS_AT_FIRST)}>
             Show more of the other {formatNumber(rows.length - shown)}
           </button>
         )}

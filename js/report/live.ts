@@ -1,12 +1,14 @@
-// Follows a recording as it grows. js/cli/live-report.js is the other side.
+// Polls for the recording of a running app, under `emheap run --live`. js/cli/live-report.js
+// serves it.
 import type { ProfileFile } from "../analysis/profile-file.js";
 import { joinBytes } from "../bridge/bytes.js";
 import type { Sources } from "./payload.ts";
 
 const PAUSE_MS = 1000;
 
-// Each update reads the whole recording again, so a large one is updated less often.
-const TIME_SHARE = 5;
+// Each update reads the whole recording again, so the pause is at least this many times as long as
+// an update takes.
+const PAUSE_FACTOR = 5;
 
 export interface Follower {
   open(bytes: Uint8Array): ProfileFile;
@@ -30,10 +32,10 @@ export async function follow({ open, onUpdate }: Follower): Promise<void> {
       frameCount = file?.frames.length ?? frameCount;
       if (file) onUpdate(file, sources);
     } catch {
-      // Its first snapshot is not whole yet.
+      // The recording's first snapshot is not whole yet.
     }
     await new Promise((wake) =>
-      setTimeout(wake, isOver ? 0 : Math.max(PAUSE_MS, TIME_SHARE * (performance.now() - start))),
+      setTimeout(wake, isOver ? 0 : Math.max(PAUSE_MS, PAUSE_FACTOR * (performance.now() - start))),
     );
   }
 }

@@ -1,3 +1,4 @@
+// The report's entry point: unpacks what is embedded in the page, and starts the app.
 import { render } from "preact";
 import { App } from "./app.tsx";
 import { embedded } from "./payload.ts";
@@ -5,11 +6,11 @@ import "./theme.css";
 import "./layout.css";
 import "./views.css";
 
-const [about, analysis, recording] = await Promise.all([
+const [about, analyzerModule, recording] = await Promise.all([
   embedded("about").then((bytes) => JSON.parse(new TextDecoder().decode(bytes))),
   embedded("analysis").then(WebAssembly.compile),
   embedded("recording"),
 ]);
 const holder = document.getElementById("app") as HTMLElement;
 holder.replaceChildren();
-render(<App {...{ about, analysis, recording }} />, holder);
+render(<App {...{ about, analyzerModule, recording }} />, holder);

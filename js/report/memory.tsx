@@ -1,47 +1,51 @@
-// The accounts, and the heap by address.
+// The Memory map view: the memory breakdown, the heap by address, and the stacks that made it grow.
 import { useMemo } from "preact/hooks";
+import { EMHEAP_MAP_USE_NAMES } from "../../dist/definitions.js";
 import { isSelected } from "../analysis/gauges.js";
+import {
+  type Account,
+  type Breakdown,
+  listAccounts,
+  readBreakdown,
+} from "../analysis/memory-breakdown.js";
 import { countOf, formatNumber, formatSize } from "../analysis/sizes.js";
-import { ACCOUNTS, readSpace, type Space } from "../analysis/space.js";
-import { Empty, Histogram, percent, Size, StackList, type ViewProps } from "./parts.tsx";
+import { Empty, Histogram, percent, Size, StackList, type ViewProps } from "./components.tsx";
 
-const LISTED = 5;
-const USES = {
+const STACKS_LISTED = 5;
+const GAUGES_LISTED = 20;
+
+/** Each use of the map takes the colour of an account. */
+const ACCOUNT_OF_USE: Record<(typeof EMHEAP_MAP_USE_NAMES)[number], Account> = {
   used: "liveBlocks",
   free: "freeInHeap",
   sbrk: "otherSbrk",
   tables: "profilerTables",
-} as const;
-const hex = (address: number) => `0x${address.toString(16)}`;
-const change = (bytes: number) => (bytes > 0 ? "+" : "") + formatSize(bytes).replace("-", "−");
+};
 
-function Accounts({ space: { accounts, memoryBytes }, before }: { space: Space; before?: Space }) {
-  const rows = (Object.keys(ACCOUNTS) as (keyof typeof ACCOUNTS)[]).map((key) => ({
-    key,
-    bytes: accounts[key],
-  }));
+const hex = (address: number) => `0x${address.toString(16)}`;
+const formatChange = (bytes: number) =>
+  (bytes > 0 ? "+" : "") + formatSize(bytes).replace("-", "−");
+
+function Accounts({ breakdown, before }: { breakdown: Breakdown; before?: Breakdown }) {
+  const { memoryBytes } = breakdown;
+  const rows = listAccounts(breakdown);
   return (
     <div>
       <h3>The linear memory: {formatSize(memoryBytes)}</h3>
       <div class="accounts" aria-hidden="true">
-        {rows.map(({ key, bytes }) => (
-          <i
-            key={key}
-            class={key}
-            style={{ width: percent(bytes, memoryBytes) }}
-            title={ACCOUNTS[key]}
-          />
+        {rows.map(({ name, title, bytes }) => (
+          <i key={name} class={name} style={{ width: percent(bytes, memoryBytes) }} title={title} />
         ))}
       </div>
       <table class="list" aria-label="Accounts">
         <tbody>
-          {rows.map(({ key, bytes }) => (
-            <tr key={key}>
+          {rows.map(({ name, title, bytes }) => (
+            <tr key={name}>
               <th scope="row">
-                <i class={key} />
-                {ACCOUNTS[key]}
+                <i class={name} />
+                {title}
               </th>
-              {before && <td class="muted">{change(bytes - before.accounts[key])}</td>}
+              {before && <td class="muted">{formatChange(bytes - before.accounts[name])}</td>}
               <td>
                 <Size bytes={bytes} />
               </td>
@@ -54,15 +58,15 @@ function Accounts({ space: { accounts, memoryBytes }, before }: { space: Space; 
   );
 }
 
-function AddressMap({ survey }: Space) {
-  if (!survey)
+function AddressMap({ fragmentation }: Breakdown) {
+  if (!fragmentation)
     return (
       <Empty>
         The heap is mapped at each mark, unless it is sampled or has untracked blocks. There is no
         map up to here.
       </Empty>
     );
-  const { start, cellSize, cells } = survey.map;
+  const { start, cellSize, cells } = fragmentation.map;
   return (
     <div>
       <h3>
@@ -77,21 +81,25 @@ function AddressMap({ survey }: Space) {
             key={i}
             title={`${hex(start + i * cellSize)}: ${formatSize(cell.used)} used, ${formatSize(cell.free)} free`}
           >
-            {Object.entries(USES).map(
-              ([use, account]) =>
+            {EMHEAP_MAP_USE_NAMES.map(
+              (use) =>
                 cell[use] > 0 && (
-                  <i key={use} class={account} style={{ height: percent(cell[use], cellSize) }} />
+                  <i
+                    key={use}
+                    class={ACCOUNT_OF_USE[use]}
+                    style={{ height: percent(cell[use], cellSize) }}
+                  />
                 ),
             )}
           </span>
         ))}
       </div>
       <h3>
-        Holes <small>the largest is {formatSize(survey.largestFreeBlock)}</small>
+        Holes <small>the largest is {formatSize(fragmentation.largestFreeBlock)}</small>
       </h3>
       <Histogram
         label="Holes"
-        bars={survey.holes.map((holes) => ({
+        bars={fragmentation.holes.map((holes) => ({
           ...holes,
           value: holes.bytes,
           text: `${formatSize(holes.bytes)} in ${formatNumber(holes.count)}`,
@@ -101,52 +109,52 @@ function AddressMap({ survey }: Space) {
   );
 }
 
-export function Memory({ selection, change: changeState }: ViewProps) {
+export function Memory({ selection, change }: ViewProps) {
   const { files, file, at, from, filter } = selection;
-  const [space, before] = useMemo(
+  const [breakdown, before] = useMemo(
     () => [
-      readSpace(file, at, filter, LISTED),
-      from?.counters.memoryBytes ? readSpace(files[0], from, filter, 0) : undefined,
+      readBreakdown(file, at, filter, STACKS_LISTED),
+      from?.counters.memoryBytes ? readBreakdown(files[0], from, filter, 0) : undefined,
     ],
     [selection],
   );
-  if (space.memoryBytes === 0)
+  if (breakdown.memoryBytes === 0)
     return (
       <Empty>
         This file holds stacks alone. A recording has the accounts too:
         downloadSnapshot("recording").
       </Empty>
     );
-  const growths = space.memoryGrowths.filter(
+  const growths = breakdown.memoryGrowths.filter(
     ({ timeMs, frames }) =>
       (files.length > 1 || timeMs > (from?.timeMs ?? -1)) &&
       (!filter.focus || frames.some(({ name }) => filter.focus?.test(name))),
   );
   const lists = Object.entries({
-    "What made the heap grow, since the start": space.heapGrowth.map(
+    "What made the heap grow, since the start": breakdown.heapGrowth.map(
       ({ bytes, times, frames }) => ({
         note: `${formatSize(bytes)} in ${countOf(times, "step")}`,
         frames,
       }),
     ),
     "What made the memory grow, latest first": growths
-      .slice(-LISTED)
+      .slice(-STACKS_LISTED)
       .reverse()
       .map(({ memoryBytes, frames }) => ({ note: `to ${formatSize(memoryBytes)}`, frames })),
-    "What pins the most free space": space.pins.map(({ bytes, frames }) => ({
+    "What pins the most free space": breakdown.pins.map(({ bytes, frames }) => ({
       note: formatSize(bytes),
       frames,
     })),
   }).filter(([, stacks]) => stacks.length > 0);
-  const outside = space.outside
+  const outside = breakdown.outside
     .filter((gauge) => isSelected(gauge, filter))
     .sort((a, b) => b.value - a.value)
-    .slice(0, 4 * LISTED);
+    .slice(0, GAUGES_LISTED);
   return (
     <>
       <div class="columns even">
         <div>
-          <Accounts space={space} before={before} />
+          <Accounts breakdown={breakdown} before={before} />
           {outside.length > 0 && <h3>Outside malloc</h3>}
           <table class="list" aria-label="Outside malloc">
             <tbody>
@@ -159,12 +167,12 @@ export function Memory({ selection, change: changeState }: ViewProps) {
             </tbody>
           </table>
         </div>
-        <AddressMap {...space} />
+        <AddressMap {...breakdown} />
       </div>
       {lists.map(([title, stacks]) => (
         <div key={title}>
           <h3>{title}</h3>
-          <StackList stacks={stacks} change={changeState} />
+          <StackList stacks={stacks} change={change} />
         </div>
       ))}
     </>

@@ -1,18 +1,24 @@
-// The heap graph as a flame graph, and the path to one block.
+// The Retainers view: the heap graph as a flame graph, and the path from a root to one block.
 import { useMemo, useState } from "preact/hooks";
 import { describeStep } from "../analysis/describe.js";
-import { readGroups, readPath } from "../analysis/retainers.js";
+import { type Reach, readGroups, readPath } from "../analysis/retainers.js";
 import { countOf, formatSize } from "../analysis/sizes.js";
 import type { Snapshot } from "../analysis/types.js";
+import { Breadcrumb, Choice, Empty, Nothing, SourceLink, type ViewProps } from "./components.tsx";
 import { Flame } from "./flame.tsx";
-import { isFolded, labelOf } from "./keys.ts";
-import { Choice, Empty, Nothing, SourceLink, type ViewProps } from "./parts.tsx";
+import { isFolded, labelOf } from "./frame-keys.ts";
 import type { Selection } from "./selection.ts";
-import { Breadcrumb } from "./stack-views.tsx";
-import { zoomOf } from "./state.ts";
+import { TREES, zoomedTo, zoomOf } from "./state.ts";
 import { type Branch, linkBranches, namesDownTo } from "./tree.ts";
 
 const FRAMES_SHOWN = 14;
+
+/** Blocks borrow the colours of frames. */
+const COLORS: Record<Reach, string> = {
+  reachable: "wasm",
+  possiblyHeldByJavaScript: "script",
+  unreachable: "grew",
+};
 
 function graphTree({ file, filter }: Selection, snapshot: Snapshot, byDominator: boolean): Branch {
   const { groups } = readGroups(file, snapshot.number, filter, byDominator);
@@ -21,17 +27,13 @@ function graphTree({ file, filter }: Selection, snapshot: Snapshot, byDominator:
     i,
     { parent, name, blocks, bytes, retainedBytes, example, reach },
   ] of groups.entries()) {
-    const kind =
-      blocks === 0 && parent === 0
-        ? "marker"
-        : ({ unreachable: "grew", possiblyHeldByJavaScript: "script" }[reach] ?? "wasm");
+    const kind = blocks === 0 && parent === 0 ? "marker" : COLORS[reach];
     const details =
       blocks > 0 ? ` · ${formatSize(bytes)} in ${countOf(blocks, "block")} of its own` : "";
     branches.push({
       name,
       kind,
       width: retainedBytes,
-      self: bytes,
       details,
       vertex: example,
       parent: i > 0 ? branches[parent] : undefined,
@@ -65,7 +67,7 @@ function Path({
         {frames.length > 0 && <h3>Allocated at</h3>}
         <ol class="places">
           {frames
-            .filter((frame) => !(selection.folds && isFolded(frame)))
+            .filter((frame) => !(selection.foldsLibraries && isFolded(frame)))
             .slice(0, FRAMES_SHOWN)
             .map((frame, i) => (
               <li key={i}>
@@ -83,7 +85,7 @@ export function Retainers(props: ViewProps) {
   const graphs = selection.file.snapshots.filter(({ hasGraph }) => hasGraph);
   const snapshot = graphs.find(({ number }) => number >= selection.at.number) ?? graphs.at(-1);
   const top = useMemo(
-    () => snapshot && graphTree(selection, snapshot, state.tree !== "shortest path"),
+    () => snapshot && graphTree(selection, snapshot, state.tree !== TREES.byPath),
     [selection, state.tree],
   );
   const [pointed, setPointed] = useState<Branch>();
@@ -99,8 +101,7 @@ export function Retainers(props: ViewProps) {
     (at, name) => at.children.find((child) => child.name === name) ?? at,
     top,
   );
-  const zoomTo = (names: string[]) =>
-    change({ zoom: names.length > 0 ? JSON.stringify(names) : "" });
+  const zoomTo = (names: string[]) => change(zoomedTo(names));
   const shown = pointed ?? root;
   return (
     <>
@@ -112,7 +113,7 @@ export function Retainers(props: ViewProps) {
         <Choice
           label="Tree"
           value={state.tree}
-          options={["dominator", "shortest path"]}
+          options={Object.values(TREES)}
           onPick={(tree) => change({ tree, zoom: "" })}
         />
       </div>

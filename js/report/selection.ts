@@ -1,22 +1,25 @@
 // What the page's state picks out of the open files, and the questions that the views ask about it.
-import { METRICS, type ProfileFile } from "../analysis/profile-file.js";
+import { EMHEAP_KEY_ROW_FIELDS, EMHEAP_MEASURE_NAMES } from "../../dist/definitions.js";
+import { DEFAULT_METRIC, METRICS, type Metric, partsOf } from "../analysis/metrics.js";
+import type { ProfileFile } from "../analysis/profile-file.js";
+import { rowsOf } from "../analysis/rows.js";
 import { formatNumber, formatSize } from "../analysis/sizes.js";
 import type { Filter, Snapshot } from "../analysis/types.js";
-import { type Grouping, type Keys, keysOf } from "./keys.ts";
+import { type Grouping, type Keys, keysOf } from "./frame-keys.ts";
 import type { State } from "./state.ts";
 
-// In the order of src/query/views.c.
-export const MEASURES = ["grew", "shrank", "allocated", "freed"];
+export type Measure = (typeof EMHEAP_MEASURE_NAMES)[number];
 
-export interface Totals {
-  key: number;
-  self: number;
-  net: number;
-  allocated: number;
-  freed: number;
-}
+/** The sums of the stacks that have one key. */
+export type Totals = Record<(typeof EMHEAP_KEY_ROW_FIELDS)[number], number>;
 
-/** Text that is no regular expression, or that a frame has as it stands, is taken as it stands. */
+/** What can be measured in a file that does not say what was allocated and freed. */
+const NET_MEASURES: Measure[] = ["grew", "shrank"];
+
+/**
+ * The filter box's text as a pattern. The text is literal if some frame's name contains it, or if it is
+ * no regular expression.
+ */
 function patternOf(text: string, files: ProfileFile[]): RegExp | undefined {
   if (!text) return undefined;
   const plain = new RegExp(text.replace(/[^\w\s]/g, "\\$&"), "i");
@@ -29,17 +32,21 @@ function patternOf(text: string, files: ProfileFile[]): RegExp | undefined {
 }
 
 export class Selection {
+  /** One file, or two to compare. */
   readonly files: ProfileFile[];
   /** The later, when two are compared. */
   readonly file: ProfileFile;
   readonly at: Snapshot;
+  /** The start of a range; undefined when one moment is selected. */
   readonly from: Snapshot | undefined;
-  readonly metrics: string[];
-  readonly metric: string;
-  readonly measures: string[];
-  readonly measure: string;
-  readonly hasFlows: boolean;
-  readonly folds: boolean;
+  /** `metrics`, `measures`, `heaps` and `threads` are the choices that the files allow. */
+  readonly metrics: Metric[];
+  readonly metric: Metric;
+  readonly measures: Measure[];
+  readonly measure: Measure;
+  /** Whether the files say what was allocated and freed, and not only what is live. */
+  readonly hasTotals: boolean;
+  readonly foldsLibraries: boolean;
   readonly filter: Filter;
   readonly heaps: string[];
   readonly threads: string[];
@@ -56,19 +63,13 @@ export class Selection {
     this.metrics = METRICS.filter((metric) =>
       files.every(({ metrics }) => metrics.includes(metric)),
     );
-    this.metric = this.metrics.includes(state.metric) ? state.metric : METRICS[0];
-    this.hasFlows = this.metrics.includes("total-bytes");
-    this.measures = MEASURES.slice(0, this.hasFlows ? 4 : 2);
-    this.measure = this.from && this.measures.includes(state.measure) ? state.measure : MEASURES[0];
-    this.folds = state.library === "folded";
+    this.metric = this.metrics.find((metric) => metric === state.metric) ?? DEFAULT_METRIC;
+    this.hasTotals = this.metrics.includes("total-bytes");
+    this.measures = this.hasTotals ? [...EMHEAP_MEASURE_NAMES] : NET_MEASURES;
+    this.measure = (this.from && this.measures.find((each) => each === state.measure)) ?? "grew";
+    this.foldsLibraries = state.library === "folded";
     this.heaps = [...new Set(files.flatMap(({ heaps }) => heaps))];
-    this.threads = [
-      ...new Set(
-        files.flatMap(({ frames }) =>
-          frames.filter(({ kind }) => kind === "thread").map(({ name }) => name),
-        ),
-      ),
-    ];
+    this.threads = [...new Set(files.flatMap(({ threads }) => threads))];
     this.filter = {
       focus: patternOf(state.filter, files),
       heap: this.heaps.includes(state.heap) ? state.heap : undefined,
@@ -77,27 +78,29 @@ export class Selection {
   }
 
   get inBytes(): boolean {
-    return this.metric.endsWith("bytes");
+    return partsOf(this.metric).unit === "bytes";
   }
 
   /** What follows an amount: "live", or "live blocks". */
   get unit(): string {
-    return this.metric.replace(/-bytes$/, "").replace("-", " ");
+    const { quantity, unit } = partsOf(this.metric);
+    return this.inBytes ? quantity : `${quantity} ${unit}`;
   }
 
   format(amount: number): string {
     return this.inBytes ? formatSize(Math.round(amount)) : formatNumber(Math.round(amount));
   }
 
-  /** With its sign, in a range. */
+  /** Like format(), but in a range a gain has a plus sign. */
   formatChange(amount: number): string {
     return (this.from && amount >= 0.5 ? "+" : "") + this.format(amount).replace("-", "−");
   }
 
   keys(grouping: Grouping): Keys {
-    return keysOf(this.files, grouping, this.folds);
+    return keysOf(this.files, grouping, this.foldsLibraries);
   }
 
+  /** The members of a request that describe this selection. The caller adds `ask`. */
   request(keys?: Keys): object {
     const { files, file, at, from, filter } = this;
     return {
@@ -105,25 +108,23 @@ export class Selection {
       base: from && { ...files[0].view(from.number, filter), keys: keys?.byFrame[0] },
       keyCount: keys?.all.length,
       metric: METRICS.indexOf(this.metric),
-      measure: MEASURES.indexOf(this.measure),
+      measure: EMHEAP_MEASURE_NAMES.indexOf(this.measure),
     };
   }
 
-  /** The first is that of all stacks. */
+  /** The totals of each key. The first are those of all stacks, which is all that is wanted without `keys`. */
   totals(keys?: Keys): Totals[] {
-    const rows: number[][] = this.file.ask({
-      ...this.request(
-        keys ?? {
-          all: [{ name: "", frame: this.file.frames[0] }],
-          byFrame: this.files.map(() => [1]),
-          byName: new Map(),
-        },
-      ),
-      ask: "totals",
-    });
-    return rows.map(([key, self, net, allocated, freed]) => ({ key, self, net, allocated, freed }));
+    // Leaves out every frame, so that each stack takes the key of frame 0.
+    const noFrames = {
+      all: [{ name: "", frame: this.file.frames[0] }],
+      byFrame: this.files.map(() => [1]),
+      byName: new Map(),
+    };
+    const table = this.file.ask({ ...this.request(keys ?? noFrames), ask: "totals" });
+    return rowsOf(EMHEAP_KEY_ROW_FIELDS, table);
   }
 
+  /** The selection as a file of the format that has this extension, in pieces. */
   export(extension: string): Uint8Array[] {
     const pieces: Uint8Array[] = [];
     const request = JSON.stringify({ ...this.request(), ask: "export", path: extension });

@@ -1,12 +1,14 @@
-// The lines around a frame, with each line's share.
+// The Source view: the lines around one frame, each with what it allocated, and a list of the largest lines.
 import { useMemo } from "preact/hooks";
-import { baseName, keysOf, labelOf, placeOf } from "./keys.ts";
-import { Bar, Empty, Nothing, type ViewProps } from "./parts.tsx";
+import { baseName } from "../analysis/describe.js";
+import { Bar, Empty, Nothing, type ViewProps } from "./components.tsx";
+import { keysOf, labelOf, placeOf } from "./frame-keys.ts";
 import type { Selection } from "./selection.ts";
 
 const PLACES_LISTED = 14;
 const LINES_AROUND = 14;
 
+/** The totals of each source line. Those that allocate the most themselves come first. */
 function readLines(selection: Selection) {
   const keys = selection.keys("line");
   const lines = selection.totals(keys).flatMap(({ key, self, net }) => {
@@ -18,7 +20,7 @@ function readLines(selection: Selection) {
   );
 }
 
-/** The function's line that counts for most, or the place asked for, even if it counts for nothing now. */
+/** The frame to show: the place asked for, or the largest line of the function asked for, or of all. */
 function findFrame({ selection, state }: ViewProps, lines: ReturnType<typeof readLines>) {
   const { frames } = selection.file;
   if (state.place) return frames.find((frame) => placeOf(frame) === state.place);

@@ -1,38 +1,21 @@
-// The flame graph and the treemap of stacks, with what they share: zooming and the details.
+// The Flame graph and Treemap views, which draw the same tree of stacks and share their zooming.
 import { useMemo, useState } from "preact/hooks";
+import { baseName } from "../analysis/describe.js";
+import { Breadcrumb, Choice, Nothing, type ViewProps } from "./components.tsx";
 import { Flame } from "./flame.tsx";
-import { baseName, labelOf } from "./keys.ts";
-import { Choice, Nothing, type ViewProps } from "./parts.tsx";
-import { zoomOf } from "./state.ts";
+import { labelOf } from "./frame-keys.ts";
+import type { Measure } from "./selection.ts";
+import { zoomedTo, zoomOf } from "./state.ts";
 import { type Branch, namesDownTo, stackTree } from "./tree.ts";
 import { Treemap } from "./treemap.tsx";
 
-export function Breadcrumb({
-  path,
-  label,
-  onPick,
-}: {
-  path: string[];
-  label: (name: string) => string;
-  onPick: (path: string[]) => void;
-}) {
-  return (
-    <nav class="breadcrumb" aria-label="Zoom">
-      {["all", ...path].map((name, i) => (
-        <button
-          type="button"
-          class="link"
-          key={i}
-          title={name}
-          disabled={i === path.length}
-          onClick={() => onPick(path.slice(0, i))}
-        >
-          {label(name)}
-        </button>
-      ))}
-    </nav>
-  );
-}
+/** The colour of a range's boxes. */
+const TONES: Record<Measure, string> = {
+  grew: "grew",
+  allocated: "grew",
+  shrank: "shrank",
+  freed: "shrank",
+};
 
 export function StackView({ selection, state, change }: ViewProps) {
   const isMap = state.view === "treemap";
@@ -44,16 +27,11 @@ export function StackView({ selection, state, change }: ViewProps) {
   );
   const [pointed, setPointed] = useState<{ root: Branch; branch: Branch }>();
   const shown = pointed?.root === root ? pointed.branch : root;
-  const zoomTo = (names: string[]) =>
-    change({ zoom: names.length > 0 ? JSON.stringify(names) : "" });
+  const zoomTo = (names: string[]) => change(zoomedTo(names));
   const label = grouping === "file" ? baseName : labelOf;
   const shared = {
     root,
-    tone: selection.from
-      ? ["grew", "allocated"].includes(selection.measure)
-        ? "grew"
-        : "shrank"
-      : "",
+    tone: selection.from ? TONES[selection.measure] : "",
     format: (amount: number) => selection.format(amount),
     onPoint: (branch: Branch) => setPointed({ root, branch }),
     onPick: (branch: Branch) =>

@@ -1,31 +1,44 @@
-// The view, which lives in the URL's fragment so that a link leads back to it.
+// The page's state. It lives in the URL's fragment, so that a link leads back to the same picture. Anyone
+// can edit a URL, so whoever reads a value falls back to a default for one that makes no sense.
 import { useEffect, useState } from "preact/hooks";
+import { EMHEAP_MEASURE_GREW, EMHEAP_MEASURE_NAMES } from "../../dist/definitions.js";
+import { DEFAULT_METRIC } from "../analysis/metrics.js";
+
+/** The values of `tree`. */
+export const TREES = { byDominator: "dominator", byPath: "shortest path" };
 
 const DEFAULTS = {
   view: "flame",
-  /** Snapshots' numbers. No `at` is the last, and no `from` is a moment and not a range. */
+  /** Snapshots' numbers. `at` defaults to the last. Without `from`, one moment is selected. */
   at: "",
   from: "",
-  metric: "live-bytes",
-  measure: "grew",
+  metric: DEFAULT_METRIC,
+  /** What a range's flame graph and treemap show. */
+  measure: EMHEAP_MEASURE_NAMES[EMHEAP_MEASURE_GREW],
   filter: "",
   heap: "",
   thread: "",
+  /** "folded" hides the frames of the allocator and of the standard library. */
   library: "folded",
+  /** The title of the gauge that the timeline plots in place of live bytes. */
   series: "",
   direction: "top-down",
   group: "function",
-  tree: "dominator",
-  /** JSON for the names from the root. */
+  /** Which tree the Retainers view draws. */
+  tree: TREES.byDominator,
+  /** The names on the way from the root to the zoomed branch, as JSON. */
   zoom: "",
+  /** A column of the Functions view, after "-" if the order is descending. */
   sort: "-self",
-  /** The source view shows a place, or else a function's largest line. */
+  /** The Source view shows `place`, which is "file:line", or else the largest line of `function`. */
   place: "",
   function: "",
   theme: "",
 };
 
-export type State = typeof DEFAULTS;
+export type State = Record<keyof typeof DEFAULTS, string>;
+
+/** A quiet change, as from typing, adds nothing to the browser's history. */
 export type Change = (changes: Partial<State>, options?: { quietly: boolean }) => void;
 
 function read(): State {
@@ -34,7 +47,6 @@ function read(): State {
   return Object.fromEntries(entries);
 }
 
-/** A quiet change, as from typing, adds nothing to the browser's history. */
 export function useFragment(): [State, Change] {
   const [state, setState] = useState(read);
   useEffect(() => {
@@ -54,6 +66,11 @@ export function useFragment(): [State, Change] {
   };
   return [state, change];
 }
+
+/** The change that zooms to the branch at the end of these names. */
+export const zoomedTo = (names: string[]) => ({
+  zoom: names.length > 0 ? JSON.stringify(names) : "",
+});
 
 export function zoomOf({ zoom }: State): string[] {
   try {

@@ -1,1 +1,2 @@
+// Lets tsc accept the imports of style sheets, which esbuild bundles.
 declare module "*.css";

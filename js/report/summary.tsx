@@ -1,25 +1,31 @@
+// The card at the top of the report: the verdict, the main figures, the stacks to look at, and the caveats.
 import { useMemo } from "preact/hooks";
-import { diagnose } from "../analysis/diagnosis.js";
-import { OUT_OF_MEMORY, type ProfileFile } from "../analysis/profile-file.js";
+import { EMHEAP_LIVE_BYTES } from "../../dist/definitions.js";
+import { diagnose, type Finding } from "../analysis/diagnosis.js";
+import { readBreakdown } from "../analysis/memory-breakdown.js";
+import type { ProfileFile } from "../analysis/profile-file.js";
 import { formatSize } from "../analysis/sizes.js";
-import { readSpace } from "../analysis/space.js";
-import { Size, StackList } from "./parts.tsx";
+import { Size, StackList } from "./components.tsx";
 import type { Change } from "./state.ts";
 
-const SUSPECTS = 3;
-const TONES: Record<string, string> = {
+const STACKS_LISTED = 3;
+
+/** A finding of the diagnosis, or "growth" from one file to another. */
+type Conclusion = Omit<Finding, "kind"> & { kind: Finding["kind"] | "growth" };
+
+const SIGNS = { bad: "▲", good: "✓", neutral: "?", warning: "!" };
+
+/** Any other kind is a warning. */
+const TONES: Partial<Record<Conclusion["kind"], keyof typeof SIGNS>> = {
   leak: "bad",
-  [OUT_OF_MEMORY]: "bad",
+  "out-of-memory": "bad",
   level: "good",
   undecided: "neutral",
 };
-const SIGNS: Record<string, string> = { bad: "▲", good: "✓", neutral: "?", warning: "!" };
 
-type Finding = ReturnType<typeof diagnose>[0];
-
-function compare([before, after]: ProfileFile[]): Finding {
+function compare([before, after]: ProfileFile[]): Conclusion {
   const [base, view] = [before, after].map((file) => file.view(file.last.number, {}));
-  const { gains, losses } = after.rank({ ask: "diff", base, view, limit: SUSPECTS }, before);
+  const { gains, losses } = after.rank({ ask: "diff", base, view, limit: STACKS_LISTED }, before);
   return {
     kind: gains.count > 0 ? "growth" : "level",
     headline:
@@ -30,27 +36,21 @@ function compare([before, after]: ProfileFile[]): Finding {
       `Stacks grew by ${formatSize(gains.sum)}, and others shrank by ${formatSize(Math.abs(losses.sum))}.`,
     ],
     stacks: gains.stacks.map(({ metrics, frames }) => ({
-      note: `+${formatSize(metrics[0])}`,
+      note: `+${formatSize(metrics[EMHEAP_LIVE_BYTES])}`,
       frames,
     })),
   };
 }
 
 function caveatsOf(file: ProfileFile, isRunning: boolean): string[] {
-  const lost = file.ask({
-    ask: "diff",
-    metric: 0,
-    limit: 0,
-    view: file.view(file.last.number, {
-      focus: /^\((stack not recorded|outer frames omitted|recursion folded)\)$/,
-    }),
-  });
+  const view = { ...file.view(file.last.number, {}), focus: file.truncationFrames };
+  const truncated = file.rank({ ask: "diff", view, metric: EMHEAP_LIVE_BYTES, limit: 0 }).gains;
   return [
-    ...file.warnings().slice(isRunning && file.cutOff ? 1 : 0),
+    ...file.warnings({ isRunning }),
     file.settings.stacks === "engine" &&
       "The stacks came from the JS engine, and not from stamps. In Firefox they stop at 128 frames.",
-    lost.gains.count > 0 &&
-      `${formatSize(lost.gains.sum)} is in stacks that were cut short. Their totals are exact.`,
+    truncated.count > 0 &&
+      `${formatSize(truncated.sum)} is in stacks that were cut short. Their totals are exact.`,
   ].filter((caveat) => caveat !== false);
 }
 
@@ -64,11 +64,13 @@ export function Summary({
   change: Change;
 }) {
   const file = files[files.length - 1];
-  const space = useMemo(() => readSpace(file, file.last, {}, SUSPECTS), [file]);
+  const breakdown = useMemo(() => readBreakdown(file, file.last, {}, STACKS_LISTED), [file]);
   const { findings, caveats } = useMemo(
     () => ({
       findings:
-        files.length > 1 ? [compare(files)] : diagnose(file, file.last, space, {}, SUSPECTS),
+        files.length > 1
+          ? [compare(files)]
+          : diagnose(file, file.last, breakdown, {}, STACKS_LISTED),
       caveats: [...new Set(files.flatMap((each) => caveatsOf(each, isRunning)))],
     }),
     [files, isRunning],
@@ -79,7 +81,7 @@ export function Summary({
   const figures = Object.entries({
     "Live at the end": liveBytes,
     Peak: peakBytes,
-    "Memory, without emheap": memoryBytes - space.accounts.profilerTables,
+    "Memory, without emheap": memoryBytes - breakdown.accounts.profilerTables,
   }).filter(([, bytes], i) => i === 0 || bytes > 0);
   return (
     <section class="card summary" aria-label="Summary">

@@ -1,22 +1,23 @@
+// The timeline card: live bytes by allocation site, or one gauge, over time. The user picks a moment or
+// a range on it. chart.ts does the drawing.
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type uPlot from "uplot";
 import { readGauges } from "../analysis/gauges.js";
-import { OUT_OF_MEMORY } from "../analysis/profile-file.js";
+import { readMemoryHistory } from "../analysis/memory-breakdown.js";
 import { formatNumber, formatSize } from "../analysis/sizes.js";
-import { readHistory } from "../analysis/space.js";
+import { OUT_OF_MEMORY } from "../bridge/mark-labels.js";
 import { type ChartData, makeChart } from "./chart.ts";
-import { labelOf } from "./keys.ts";
-import { Menu, type ViewProps } from "./parts.tsx";
+import { Menu, type ViewProps } from "./components.tsx";
+import { labelOf } from "./frame-keys.ts";
 import type { Selection } from "./selection.ts";
 
 type Layer = ChartData["layers"][0] & { name: string };
 
+/** A layer for each of the largest allocation sites, and one for the others. */
 function siteLayers(selection: Selection): Layer[] {
   const keys = selection.keys("function");
-  const [sites, ...rows]: number[][] = selection.file.ask({
-    ...selection.request(keys),
-    ask: "sites",
-  });
+  const answer = selection.file.ask({ ...selection.request(keys), ask: "sites" });
+  const { sites, liveBytes: rows }: { sites: number[]; liveBytes: number[][] } = answer;
   const layers = sites.map((key, i) => ({
     name: keys.all[key].name,
     color: `series-${i}`,
@@ -33,8 +34,8 @@ function useChartData(
   { filter, heap, thread, library, series }: ViewProps["state"],
 ) {
   const { file } = selection;
-  const outside = useMemo(() => readGauges(file, 0), [file]);
-  const history = useMemo(() => readHistory(file, 0), [file]);
+  const outside = useMemo(() => readGauges(file), [file]);
+  const history = useMemo(() => readMemoryHistory(file), [file]);
   const events = useMemo(() => {
     const marks = file.snapshots.flatMap(({ label, timeMs }) =>
       label === undefined
@@ -53,6 +54,7 @@ function useChartData(
     return [...marks, ...growths];
   }, [file]);
   const data = useMemo(() => {
+    // uPlot needs times that rise strictly.
     const seconds = file.snapshots.map(({ timeMs }, i) => timeMs / 1000 + i * 1e-9);
     const index = outside.gauges.findIndex(({ title }) => title === series);
     if (index < 0) {
@@ -72,8 +74,8 @@ function useChartData(
     }
     const changes = new Map(
       outside.changes
-        .filter((change) => change[1] === index)
-        .map(([number, , change]) => [number, change]),
+        .filter(({ gauge }) => gauge === index)
+        .map(({ snapshot, change }) => [snapshot, change]),
     );
     let value = 0;
     const values = file.snapshots.map(({ number }) => (value += changes.get(number) ?? 0));
@@ -86,15 +88,16 @@ function useChartData(
   }, [file, filter, heap, thread, library, series]);
   return {
     data,
-    others: outside.gauges.filter(({ kind }) => kind !== "file").map(({ title }) => title),
+    gauges: outside.gauges.filter(({ kind }) => kind !== "file"),
   };
 }
 
 export function Timeline({ selection, state, change, theme }: ViewProps & { theme: string }) {
-  const { data, others } = useChartData(selection, state);
+  const { data, gauges } = useChartData(selection, state);
   const [hovered, setHovered] = useState<number | undefined>();
   const holder = useRef<HTMLDivElement>(null);
   const chart = useRef<uPlot>(null);
+  // The chart outlives a render, so its handlers read the selection from here.
   const latest = useRef(selection);
   latest.current = selection;
   const last = selection.file.last.number;
@@ -152,12 +155,12 @@ export function Timeline({ selection, state, change, theme }: ViewProps & { them
   return (
     <section class="card timeline" aria-label="Timeline">
       <header>
-        {others.length > 0 ? (
+        {gauges.length > 0 ? (
           <Menu
             label="What to plot"
             none="Live bytes"
             value={state.series}
-            options={others}
+            options={gauges.map(({ title }) => title)}
             onPick={(series) => change({ series })}
           />
         ) : (

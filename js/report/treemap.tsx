@@ -1,28 +1,25 @@
+// A treemap: each branch is a tile, whose area stands for its width.
 import { hierarchy, treemap } from "d3-hierarchy";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { type Branch, colorOf } from "./tree.ts";
+import { type Branch, colorOf, type TreeProps } from "./tree.ts";
 
+// In pixels.
 const HEIGHT = 520;
-const TITLE = 20;
-const SMALLEST = 4;
+const TITLE_HEIGHT = 20;
+const SMALLEST_TILE = 4;
 
-/** A frame that only passes everything on to one other would be a border and nothing else. */
+/** Skips the branches whose whole width is one child's, because each would show as only a border. */
 function skipChain(branch: Branch): Branch {
   let at = branch;
   while (at.children.length === 1 && at.children[0].width === at.width) at = at.children[0];
   return at;
 }
 
-interface TreemapProps {
-  root: Branch;
-  tone: string;
-  format: (amount: number) => string;
+interface TreemapProps extends TreeProps {
   label: (name: string) => string;
-  onPoint: (branch: Branch) => void;
-  onPick: (branch: Branch) => void;
 }
 
-export function Treemap({ root, tone, format, label, onPoint, onPick }: TreemapProps) {
+export function Treemap({ root, tone = "", format, label, onPoint, onPick }: TreemapProps) {
   const holder = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
   useLayoutEffect(() => {
@@ -37,14 +34,14 @@ export function Treemap({ root, tone, format, label, onPoint, onPick }: TreemapP
     .size([width, HEIGHT])
     .paddingOuter(3)
     .paddingInner(2)
-    .paddingTop(({ y0, y1 }) => (y1 - y0 > 2.5 * TITLE ? TITLE : 3))
+    .paddingTop(({ y0, y1 }) => (y1 - y0 > 2.5 * TITLE_HEIGHT ? TITLE_HEIGHT : 3))
     .round(true)(tree)
     .descendants()
-    .filter(({ x0, x1, y0, y1 }) => Math.min(x1 - x0, y1 - y0) >= SMALLEST);
+    .filter(({ x0, x1, y0, y1 }) => Math.min(x1 - x0, y1 - y0) >= SMALLEST_TILE);
   return (
     <div class="treemap" ref={holder} style={{ height: `${HEIGHT}px` }}>
       {tiles.map(({ data, x0, x1, y0, y1, depth, children }, i) => {
-        const hasTitle = x1 - x0 > 48 && y1 - y0 > (children ? 2.5 : 1) * TITLE;
+        const hasTitle = x1 - x0 > 48 && y1 - y0 > (children ? 2.5 : 1) * TITLE_HEIGHT;
         return (
           <button
             type="button"

@@ -2,6 +2,7 @@
 // export `setup`.
 import { pathToFileURL } from "node:url";
 import { InputError } from "../analysis/errors.js";
+import { CYCLE, CYCLES_START } from "../bridge/mark-labels.js";
 import { collectAndMark, NOT_COLLECTED, readTotals } from "./driver.js";
 
 /**
@@ -46,7 +47,7 @@ export async function runCycles(scenario, target, cycles, waitForAgents, onProgr
   for (let cycle = 0; cycle <= cycles; cycle++) {
     if (cycle > 0) await scenario.cycle(target, { cycle });
     const agents = await waitForAgents();
-    if (!(await collectAndMark(agents, cycle > 0 ? "cycle" : "cycles-start")))
+    if (!(await collectAndMark(agents, cycle > 0 ? CYCLE : CYCLES_START)))
       onProgress({ warning: NOT_COLLECTED });
     onProgress({ cycle, liveBytes: (await readTotals(agents)).liveBytes });
   }

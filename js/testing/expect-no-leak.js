@@ -1,18 +1,22 @@
 // The leak check for Playwright tests: repeats an action in a page, and judges the recording.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { check, FEWEST_CYCLES } from "../analysis/check.js";
-import { DEFAULT_DEPTH, describeGuilty } from "../analysis/describe.js";
+import { check, DEFAULT_WARMUP, FEWEST_CYCLES } from "../analysis/check.js";
+import { DEFAULT_DEPTH, describeCauses } from "../analysis/describe.js";
 import { newAnalyzer, readSuppressions } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
 import { parseSize } from "../analysis/sizes.js";
 import { parseSuppressions } from "../analysis/suppressions.js";
+import { CYCLE, CYCLES_START } from "../bridge/mark-labels.js";
 import { collectAndMark, findAgents, NOT_COLLECTED, NOT_LINKED } from "../session/driver.js";
 
 const STACKS_SHOWN = 5;
 const LOADING_TIMEOUT_MS = 5000;
 
-/** @param {import("@playwright/test").Page} page */
+/**
+ * Waits until a profiled module has loaded, in the page or in one of its workers.
+ * @param {import("@playwright/test").Page} page
+ */
 async function waitForAgents(page) {
   for (const since = Date.now(); ; await sleep(100)) {
     const { agents, isLinked } = await findAgents(page, {});
@@ -22,7 +26,7 @@ async function waitForAgents(page) {
   }
 }
 
-/** Outside Playwright's own runner there is no test. */
+/** The TestInfo of the running test, or undefined under a runner other than Playwright's. */
 async function runningTest() {
   try {
     return (await import("@playwright/test")).test.info();
@@ -45,7 +49,7 @@ async function attach(testInfo, recording) {
 
 /** @type {typeof import("./playwright.d.ts").expectNoLeak} */
 export async function expectNoLeak(page, action, options = {}) {
-  const { cycles = 10, warmup = 1, suppressions = [] } = options;
+  const { cycles = 10, warmup = DEFAULT_WARMUP, suppressions = [] } = options;
   if (
     !(
       Number.isInteger(cycles) &&
@@ -72,9 +76,8 @@ export async function expectNoLeak(page, action, options = {}) {
   for (let cycle = 0; cycle <= warmup + cycles; cycle++) {
     if (cycle > 0) await action(cycle);
     collected =
-      (await collectAndMark(agents, cycle > 0 ? "cycle" : "cycles-start", () =>
-        page.requestGC(),
-      )) && collected;
+      (await collectAndMark(agents, cycle > 0 ? CYCLE : CYCLES_START, () => page.requestGC())) &&
+      collected;
   }
 
   const verdicts = [];
@@ -94,7 +97,7 @@ export async function expectNoLeak(page, action, options = {}) {
   const checks = verdicts.flatMap((verdict) => verdict.checks);
   const failures = checks
     .filter(({ passed }) => !passed)
-    .flatMap((failed) => [failed.message, ...describeGuilty(failed, DEFAULT_DEPTH)]);
+    .flatMap((failed) => [failed.message, ...describeCauses(failed, DEFAULT_DEPTH)]);
   if (failures.length > 0) throw new Error([...failures, ...warnings].join("\n"));
   return {
     bytesPerCycle: checks

@@ -1,9 +1,10 @@
+// The types of "emheap/playwright".
 import type { Page, TestInfo } from "@playwright/test";
 
 export interface LeakOptions {
   /** How many times to do the action after the warm-up. 10 by default, and at least 2. */
   cycles?: number;
-  /** How many times to do it first, for caches to fill. 1 by default. */
+  /** How many times to do the action first, for caches to fill. 1 by default. */
   warmup?: number;
   /** Most bytes a cycle, as a number or such as "2KB". 0 by default. */
   maxGrowth?: number | string;

@@ -1,7 +1,8 @@
 // Derives from the C headers all that JavaScript must agree on with C, so that it is written once.
 //
 //     dist/definitions.js       each EMHEAP_ enum constant, under its C name; the field names of each
-//                               `struct emheap_…`; and the type of the bridge's imports
+//                               `struct emheap_…`; the strings of each array EMHEAP_…_NAMES; and the
+//                               type of the bridge's imports
 //     dist/imports-library.js   the Emscripten JS library that forwards each import to the bridge
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -12,6 +13,7 @@ import { DIST, INCLUDE_FLAGS, ROOT } from "./sources.js";
 const HEADERS = [
   "include/emheap.h",
   "src/import/json_host.h",
+  "src/query/protocol.h",
   "src/recording/format.h",
   "src/runtime/host/commands.h",
   "src/runtime/host/imports.h",
@@ -81,6 +83,26 @@ function fieldListsOf(unit) {
 }
 
 /**
+ * The source text of each string literal in a node. JavaScript reads a plain C literal the same way.
+ * @param {Node} node
+ * @returns {string[]}
+ */
+const literalsIn = (node) =>
+  node.kind === "StringLiteral" ? [String(node.value)] : (node.inner ?? []).flatMap(literalsIn);
+
+/** @param {Node} unit */
+function nameListsOf(unit) {
+  return childrenOf(unit, "VarDecl")
+    .filter(({ name }) => /^EMHEAP_\w+_NAMES$/.test(name ?? ""))
+    .map((array) => {
+      const names = literalsIn(array);
+      if (!array.type.qualType.endsWith(`[${names.length}]`))
+        throw new Error(`${array.name} must have a name for each value of its enum`);
+      return `export const ${array.name} = /** @type {const} */ ([${names}]);`;
+    });
+}
+
+/**
  * @param {Node} unit
  * @returns {Import[]}
  */
@@ -143,6 +165,7 @@ export async function buildDefinitions() {
   write("definitions.js", [
     ...constantsOf(unit),
     ...fieldListsOf(unit),
+    ...nameListsOf(unit),
     "/**",
     " * @typedef {object} Imports",
     ...imports.map(typeEntry),

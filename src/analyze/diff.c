@@ -2,76 +2,83 @@
 
 #include <stdlib.h>
 
+// One of the two snapshots. A *variant* is a stack told apart by its lines and thread, so a group
+// has one variant or several, whatever the grouping.
 typedef struct {
   const emheap_recording *recording;
-  double sign;
-  emheap_metrics *figures;
-  uint32_t *groups;
-  uint32_t *places;
+  double sign; // -1 for the earlier snapshot, and 1 for the later
+  emheap_metrics *by_stack;
+  uint32_t *group_of;   // by stack
+  uint32_t *variant_of; // by stack; the same array as `group_of` if the groups are the variants
 } side;
 
-static void add_side(const side *own, emheap_metric ranking, emheap_finding *items,
-                     double *by_place) {
-  for (uint32_t stack = 1; stack <= emheap_stack_count(own->recording); stack++) {
+// Adds a side's metrics to its groups' items, and the ranked metric to its variants' changes.
+static void add_side(const side *one, emheap_metric ranked_by, emheap_ranked_stack *items,
+                     double *variant_changes) {
+  for (uint32_t stack = 1; stack <= emheap_stack_count(one->recording); stack++) {
     for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
       double amount =
-          own->sign * emheap_amount(own->recording, stack, own->figures[stack].metrics[metric]);
-      items[own->groups[stack]].metrics[metric] += amount;
-      by_place[own->places[stack]] += metric == (int)ranking ? amount : 0;
+          one->sign * emheap_amount(one->recording, stack, one->by_stack[stack].metrics[metric]);
+      items[one->group_of[stack]].metrics[metric] += amount;
+      variant_changes[one->variant_of[stack]] += metric == (int)ranked_by ? amount : 0;
     }
   }
 }
 
-// A group shows the lines of the member that did most to move it, as the later side has them.
-static void choose_stacks(const side *own, emheap_metric ranking, emheap_finding *items,
-                          const double *by_place, double *scores) {
-  for (uint32_t stack = 1; stack <= emheap_stack_count(own->recording); stack++) {
-    emheap_finding *item = &items[own->groups[stack]];
-    item->rank = item->metrics[ranking];
-    double score = item->rank > 0 ? by_place[own->places[stack]] : -by_place[own->places[stack]];
-    if (item->recording != own->recording || score > scores[own->groups[stack]]) {
-      scores[own->groups[stack]] = score;
-      item->recording = own->recording;
+// Scores each group, and picks the stack to show for it: that of the variant which moved furthest
+// in the group's direction. Between two recordings the later one's stack wins, as its lines are
+// current.
+static void choose_stacks(const side *one, emheap_metric ranked_by, emheap_ranked_stack *items,
+                          const double *variant_changes, double *best_shares) {
+  for (uint32_t stack = 1; stack <= emheap_stack_count(one->recording); stack++) {
+    emheap_ranked_stack *item = &items[one->group_of[stack]];
+    item->score = item->metrics[ranked_by];
+    double share = item->score > 0 ? variant_changes[one->variant_of[stack]]
+                                   : -variant_changes[one->variant_of[stack]];
+    if (item->recording != one->recording || share > best_shares[one->group_of[stack]]) {
+      best_shares[one->group_of[stack]] = share;
+      item->recording = one->recording;
       item->stack = stack;
     }
   }
 }
 
-emheap_findings emheap_diff(const emheap_view *before, const emheap_view *after,
-                            emheap_likeness likeness, emheap_metric metric) {
-  emheap_groups groups = {.likeness = likeness};
-  emheap_groups places = {.likeness = EMHEAP_BY_PLACE};
+emheap_ranking emheap_diff(const emheap_view *before, const emheap_view *after,
+                           emheap_grouping grouping, emheap_metric metric) {
+  emheap_groups groups = {.grouping = grouping};
+  emheap_groups variants = {.grouping = EMHEAP_BY_LINE_AND_THREAD};
   side sides[2];
-  // Nothing is there at the start.
+  // Snapshot 0 holds nothing, so that side can be left out.
   int first = before->snapshot > 0 ? 0 : 1;
   for (int i = first; i < 2; i++) {
     const emheap_view *view = i == 0 ? before : after;
-    sides[i] = (side){.recording = view->selection.recording,
+    sides[i] = (side){.recording = view->filter.recording,
                       .sign = i == 0 ? -1 : 1,
-                      .figures = emheap_figures_at(view->selection.recording, view->snapshot),
-                      .groups = emheap_group_stacks(&groups, &view->selection)};
-    sides[i].places = likeness == EMHEAP_BY_PLACE ? sides[i].groups
-                                                  : emheap_group_stacks(&places, &view->selection);
+                      .by_stack = emheap_metrics_at(view->filter.recording, view->snapshot),
+                      .group_of = emheap_group_stacks(&groups, &view->filter)};
+    sides[i].variant_of = grouping == EMHEAP_BY_LINE_AND_THREAD
+                              ? sides[i].group_of
+                              : emheap_group_stacks(&variants, &view->filter);
   }
-  emheap_finding *items = emheap_new_array(groups.paths.count, sizeof *items);
-  double *by_place =
-      emheap_new_array((size_t)groups.paths.count + places.paths.count, sizeof *by_place);
-  double *scores = emheap_new_array(groups.paths.count, sizeof *scores);
+  emheap_ranked_stack *items = emheap_new_array(groups.paths.count, sizeof *items);
+  double *variant_changes =
+      emheap_new_array((size_t)groups.paths.count + variants.paths.count, sizeof *variant_changes);
+  double *best_shares = emheap_new_array(groups.paths.count, sizeof *best_shares);
   for (int i = first; i < 2; i++) {
-    add_side(&sides[i], metric, items, by_place);
+    add_side(&sides[i], metric, items, variant_changes);
   }
   for (int i = first; i < 2; i++) {
-    choose_stacks(&sides[i], metric, items, by_place, scores);
-    free(sides[i].figures);
-    if (sides[i].places != sides[i].groups) {
-      free(sides[i].places);
+    choose_stacks(&sides[i], metric, items, variant_changes, best_shares);
+    free(sides[i].by_stack);
+    if (sides[i].variant_of != sides[i].group_of) {
+      free(sides[i].variant_of);
     }
-    free(sides[i].groups);
+    free(sides[i].group_of);
   }
-  emheap_findings findings = emheap_rank_findings(items, &groups);
-  free(by_place);
-  free(scores);
+  emheap_ranking ranking = emheap_rank(items, groups.paths.count);
+  free(variant_changes);
+  free(best_shares);
   emheap_groups_free(&groups);
-  emheap_groups_free(&places);
-  return findings;
+  emheap_groups_free(&variants);
+  return ranking;
 }

@@ -4,47 +4,49 @@
 
 #include "base/bytes.h"
 
-// Vertices are numbered from 1 in depth-first order here, and 0 is none.
+// The algorithm's state for one vertex, under the names of Lengauer and Tarjan's paper. Each field
+// but the first holds a depth-first number. Those count from 1, and 0 is none.
 typedef struct {
   uint32_t vertex;
-  uint32_t parent;
-  uint32_t semi;
-  uint32_t ancestor;
-  uint32_t label;
+  uint32_t parent;   // in the depth-first tree
+  uint32_t semi;     // the semidominator
+  uint32_t ancestor; // in the forest of the vertices that are done
+  uint32_t label;    // the vertex with the lowest semidominator on the way up to `ancestor`
   uint32_t dominator;
-  uint32_t bucket; // the first whose semidominator this is
+  uint32_t bucket; // the first of the vertices whose semidominator is this one
   uint32_t next_in_bucket;
 } numbered;
 
 typedef struct {
   const emheap_digraph *graph;
-  uint32_t *numbers; // by vertex
-  numbered *all;
-  uint32_t count;
-  uint32_t *stack;
+  uint32_t *numbers; // by vertex: its depth-first number
+  numbered *all;     // by depth-first number
+  uint32_t count;    // of the vertices that have a number
+  uint32_t *scratch; // a word for each vertex, which each phase uses in its own way
 } search;
 
-static uint32_t add(search *state, uint32_t vertex, uint32_t parent) {
+static uint32_t assign_number(search *state, uint32_t vertex, uint32_t parent) {
   uint32_t number = state->numbers[vertex] = ++state->count;
   state->all[number] =
       (numbered){.vertex = vertex, .parent = parent, .semi = number, .label = number};
-  state->stack[number] = state->graph->first[vertex];
+  state->scratch[number] = state->graph->first[vertex];
   return number;
 }
 
-// Meanwhile `stack` has each one's next edge.
+// A depth-first search, during which `scratch` holds the next edge to follow from each number.
 static void number_vertices(search *state, uint32_t top) {
   const emheap_digraph *graph = state->graph;
-  for (uint32_t at = add(state, top, 0); at;) {
-    if (state->stack[at] == graph->first[state->all[at].vertex + 1]) {
+  for (uint32_t at = assign_number(state, top, 0); at;) {
+    if (state->scratch[at] == graph->first[state->all[at].vertex + 1]) {
       at = state->all[at].parent;
       continue;
     }
-    uint32_t target = graph->targets[state->stack[at]++];
-    at = state->numbers[target] ? at : add(state, target, at);
+    uint32_t target = graph->targets[state->scratch[at]++];
+    at = state->numbers[target] ? at : assign_number(state, target, at);
   }
 }
 
+// The graph with its edges turned round, over depth-first numbers.
 static emheap_digraph reversed(const search *state) {
   const emheap_digraph *graph = state->graph;
   uint32_t edges = graph->first[graph->count];
@@ -64,15 +66,16 @@ static emheap_digraph reversed(const search *state) {
   return back;
 }
 
-// The one with the lowest semidominator on the way up to the root of its tree in the forest.
+// The paper's EVAL: the vertex with the lowest semidominator on the way from `number` up to the
+// root of its tree in the forest. Compresses that path, with `scratch` as a stack.
 static uint32_t lowest_above(search *state, uint32_t number) {
   numbered *all = state->all;
   uint32_t depth = 0;
   for (uint32_t at = number; all[all[at].ancestor].ancestor; at = all[at].ancestor) {
-    state->stack[depth++] = at;
+    state->scratch[depth++] = at;
   }
   while (depth > 0) {
-    numbered *own = &all[state->stack[--depth]];
+    numbered *own = &all[state->scratch[--depth]];
     const numbered *above = &all[own->ancestor];
     own->label = all[above->label].semi < all[own->label].semi ? above->label : own->label;
     own->ancestor = above->ancestor;
@@ -104,11 +107,11 @@ uint32_t *emheap_dominators(const emheap_digraph *graph, uint32_t top) {
   search state = {.graph = graph,
                   .numbers = emheap_new_array(graph->count, sizeof(uint32_t)),
                   .all = emheap_new_array(graph->count, sizeof(numbered)),
-                  .stack = emheap_new_array(graph->count, sizeof(uint32_t))};
+                  .scratch = emheap_new_array(graph->count, sizeof(uint32_t))};
   number_vertices(&state, top);
   emheap_digraph back = reversed(&state);
   find_semidominators(&state, &back);
-  uint32_t *dominators = state.stack;
+  uint32_t *dominators = state.scratch;
   for (uint32_t vertex = 0; vertex < graph->count; vertex++) {
     dominators[vertex] = EMHEAP_NO_VERTEX;
   }

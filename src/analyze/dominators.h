@@ -1,5 +1,6 @@
-// The dominator tree: a vertex's dominator is the last that every path from the top must pass.
-// It is Lengauer and Tarjan's algorithm with path compression, and uses no recursion.
+// Computes a graph's dominator tree. Vertex d dominates vertex v if every path from the top to v
+// passes through d. This is Lengauer and Tarjan's algorithm with path compression. It uses no
+// recursion, because a linked list of blocks can be millions long.
 #ifndef EMHEAP_ANALYZE_DOMINATORS_H
 #define EMHEAP_ANALYZE_DOMINATORS_H
 
@@ -7,14 +8,16 @@
 
 #define EMHEAP_NO_VERTEX UINT32_MAX
 
-// Vertex v has edges to `targets[first[v]]` up to `targets[first[v + 1]]`.
+// A directed graph of `count` vertices, in compressed sparse row form: vertex v has edges to
+// `targets[first[v]]` up to, but not including, `targets[first[v + 1]]`.
 typedef struct {
   uint32_t count;
   uint32_t *first;
   uint32_t *targets;
 } emheap_digraph;
 
-// By vertex. The top, and what it does not reach, have EMHEAP_NO_VERTEX. The caller frees it.
+// By vertex: its immediate dominator, which is the nearest. The top, and each vertex that the top
+// does not reach, have EMHEAP_NO_VERTEX. The caller frees the array.
 uint32_t *emheap_dominators(const emheap_digraph *graph, uint32_t top);
 
 #endif

@@ -1,107 +1,83 @@
 #include "analyze/growth.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-// With an odd count, the mark in the middle is in neither half.
-static uint32_t second_half(uint32_t count) { return count - count / 2; }
+#include "analyze/groups.h"
+#include "analyze/trend.h"
 
-bool emheap_trend_needs(uint32_t mark, uint32_t count) {
-  return mark == 0 || mark == second_half(count);
-}
+// Only these two metrics are followed.
+enum { LIVE_METRICS = 2 };
+_Static_assert((int)EMHEAP_LIVE_BYTES < LIVE_METRICS && (int)EMHEAP_LIVE_BLOCKS < LIVE_METRICS,
+               "a series is indexed by emheap_metric");
 
-void emheap_trend_note(emheap_trend *trend, uint32_t mark, uint32_t count, double value) {
-  if (mark == 0) {
-    trend->first = trend->last = value;
-  }
-  trend->rises += value > trend->last;
-  trend->fell |= value < trend->last;
-  trend->last = value;
-  int half = mark >= second_half(count);
-  if (emheap_trend_needs(mark, count)) {
-    trend->lowest[half] = trend->highest[half] = value;
-  } else if (half == 1 || mark < count / 2) {
-    trend->lowest[half] = fmin(trend->lowest[half], value);
-    trend->highest[half] = fmax(trend->highest[half], value);
-  }
-}
-
-double emheap_trend_growth(const emheap_trend *trend, uint32_t count) {
-  if (!trend->fell) {
-    return (trend->last - trend->first) / (count - 1);
-  }
-  double rise = fmin(trend->lowest[1] - trend->lowest[0], trend->highest[1] - trend->highest[0]);
-  return fmax(rise, 0) / second_half(count);
-}
-
-// Live bytes and live blocks are metrics 0 and 1.
-enum { FIGURES = 2 };
-
+// One group of stacks over time.
 typedef struct {
-  double live[FIGURES];
-  emheap_trend trends[FIGURES];
-  uint32_t stack;
-  bool touched;
+  double live[LIVE_METRICS];
+  emheap_trend trends[LIVE_METRICS];
+  uint32_t stack; // to show for the group: the one that grew last
+  bool changed;   // since the last mark
 } series;
 
+// Replays a recording. At a mark only the series that have changed are visited, so that many marks
+// and many stacks together stay cheap.
 typedef struct {
   const emheap_recording *recording;
-  const uint32_t *group_of;
-  uint32_t *series_of;   // by group: index + 1. Most groups are only on the way to others.
-  emheap_buffer all;     // series
-  emheap_buffer touched; // uint32_t, since the last mark
-} following;
+  const uint32_t *group_of; // by stack
+  uint32_t *series_of;      // by group: an index into `all`, plus 1; 0 for a group without stacks
+  emheap_buffer all;        // series
+  emheap_buffer changed;    // uint32_t: the indexes of the series that have `changed` set
+} replay;
 
-static void apply(following *state, uint32_t snapshot) {
+static void apply_snapshot(replay *state, uint32_t snapshot) {
   for (emheap_changes changes = emheap_changes_in(state->recording, snapshot);
        emheap_next_change(&changes);) {
     uint32_t index = state->series_of[state->group_of[changes.stack]];
-    if ((int)changes.metric >= FIGURES || index-- == 0) {
+    if ((int)changes.metric >= LIVE_METRICS || index-- == 0) {
       continue;
     }
-    series *own = &EMHEAP_ITEMS(series, state->all)[index];
-    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): series_of says that it is there
-    own->live[changes.metric] +=
+    series *group = &EMHEAP_ITEMS(series, state->all)[index];
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): series_of has only real indexes
+    group->live[changes.metric] +=
         emheap_amount(state->recording, changes.stack, changes.cell.change);
-    own->stack = (int64_t)changes.cell.change > 0 ? changes.stack : own->stack;
-    if (!own->touched) {
-      own->touched = true;
-      emheap_append(&state->touched, &index, sizeof index);
+    group->stack = (int64_t)changes.cell.change > 0 ? changes.stack : group->stack;
+    if (!group->changed) {
+      group->changed = true;
+      emheap_append(&state->changed, &index, sizeof index);
     }
   }
 }
 
-static void note_mark(following *state, uint32_t mark, uint32_t count) {
-  bool all = emheap_trend_needs(mark, count);
-  uint32_t total = all ? EMHEAP_COUNT(series, state->all) : EMHEAP_COUNT(uint32_t, state->touched);
+static void add_mark(replay *state, uint32_t mark, uint32_t count) {
+  bool all = emheap_trend_begins_half(mark, count);
+  uint32_t total = all ? EMHEAP_COUNT(series, state->all) : EMHEAP_COUNT(uint32_t, state->changed);
   for (uint32_t i = 0; i < total; i++) {
-    series *own =
-        &EMHEAP_ITEMS(series, state->all)[all ? i : EMHEAP_ITEMS(uint32_t, state->touched)[i]];
-    own->touched = false;
-    for (int figure = 0; figure < FIGURES; figure++) {
-      emheap_trend_note(&own->trends[figure], mark, count, own->live[figure]);
+    series *group =
+        &EMHEAP_ITEMS(series, state->all)[all ? i : EMHEAP_ITEMS(uint32_t, state->changed)[i]];
+    group->changed = false;
+    for (int metric = 0; metric < LIVE_METRICS; metric++) {
+      emheap_trend_add(&group->trends[metric], mark, count, group->live[metric]);
     }
   }
-  state->touched.size = 0;
+  state->changed.size = 0;
 }
 
-static emheap_finding judge(const emheap_recording *recording, const series *own, uint32_t count) {
-  double bytes = emheap_trend_growth(&own->trends[EMHEAP_LIVE_BYTES], count);
-  double blocks = bytes > 0 ? emheap_trend_growth(&own->trends[EMHEAP_LIVE_BLOCKS], count) : 0;
-  return (emheap_finding){.metrics = {bytes, blocks},
-                          .rank = bytes,
-                          .recording = recording,
-                          .stack = own->stack,
-                          .rises = own->trends[EMHEAP_LIVE_BYTES].rises};
+static emheap_ranked_stack growth_of(const emheap_recording *recording, const series *group,
+                                     uint32_t count) {
+  double bytes = emheap_trend_growth(&group->trends[EMHEAP_LIVE_BYTES], count);
+  double blocks = bytes > 0 ? emheap_trend_growth(&group->trends[EMHEAP_LIVE_BLOCKS], count) : 0;
+  return (emheap_ranked_stack){.metrics = {bytes, blocks},
+                               .score = bytes,
+                               .recording = recording,
+                               .stack = group->stack,
+                               .rises = group->trends[EMHEAP_LIVE_BYTES].rises};
 }
 
-emheap_findings emheap_growth(const emheap_selection *selection, const uint32_t *marks,
-                              uint32_t count) {
-  emheap_groups groups = {.likeness = EMHEAP_ACROSS_THREADS};
-  uint32_t *group_of = emheap_group_stacks(&groups, selection);
-  following state = {.recording = selection->recording,
-                     .group_of = group_of,
-                     .series_of = emheap_new_array(groups.paths.count, sizeof(uint32_t))};
+emheap_ranking emheap_growth(const emheap_filter *filter, const uint32_t *marks, uint32_t count) {
+  emheap_groups groups = {.grouping = EMHEAP_BY_LINE};
+  uint32_t *group_of = emheap_group_stacks(&groups, filter);
+  replay state = {.recording = filter->recording,
+                  .group_of = group_of,
+                  .series_of = emheap_new_array(groups.paths.count, sizeof(uint32_t))};
   for (uint32_t stack = 1; stack <= emheap_stack_count(state.recording); stack++) {
     if (group_of[stack] && !state.series_of[group_of[stack]]) {
       emheap_append(&state.all, &(series){.stack = stack}, sizeof(series));
@@ -110,20 +86,20 @@ emheap_findings emheap_growth(const emheap_selection *selection, const uint32_t 
   }
   for (uint32_t mark = 0, snapshot = 1; mark < count; mark++) {
     for (; snapshot <= marks[mark]; snapshot++) {
-      apply(&state, snapshot);
+      apply_snapshot(&state, snapshot);
     }
-    note_mark(&state, mark, count);
+    add_mark(&state, mark, count);
   }
-  emheap_finding *items = emheap_new_array(groups.paths.count, sizeof *items);
+  emheap_ranked_stack *items = emheap_new_array(groups.paths.count, sizeof *items);
   for (uint32_t i = 0; i < EMHEAP_COUNT(series, state.all); i++) {
-    const series *own = &EMHEAP_ITEMS(series, state.all)[i];
-    items[group_of[own->stack]] = judge(state.recording, own, count);
+    const series *group = &EMHEAP_ITEMS(series, state.all)[i];
+    items[group_of[group->stack]] = growth_of(state.recording, group, count);
   }
-  emheap_findings findings = emheap_rank_findings(items, &groups);
+  emheap_ranking ranking = emheap_rank(items, groups.paths.count);
   free(group_of);
   free(state.series_of);
   emheap_buffer_free(&state.all);
-  emheap_buffer_free(&state.touched);
+  emheap_buffer_free(&state.changed);
   emheap_groups_free(&groups);
-  return findings;
+  return ranking;
 }

@@ -5,20 +5,23 @@
 #include "export/labels.h"
 #include "model/stack_callers.h"
 
+// The holder of what JavaScript may keep, the holder of what is unreachable, and the top.
 enum { ADDED_VERTICES = 3 };
 
 typedef struct {
   const emheap_recording *recording;
-  const emheap_source *source;
+  const emheap_source *source; // the graph as the app wrote it (recording/graph.h)
   emheap_heap_graph *graph;
-  emheap_buffer own_names; // uint32_t, by the stream's numbers
-  uint32_t *stack_names;
+  emheap_buffer source_names; // uint32_t: the graph's name for each name in the source
+  uint32_t *stack_names;      // by stack: the name for its blocks of no known type, once needed
   uint32_t edge_count;
-  uint32_t seen; // how many are in `order`
-  uint32_t spread;
-} building;
+  // The graph's `order` is the breadth-first search's queue.
+  uint32_t queue_head;
+  uint32_t queue_tail;
+} builder;
 
-static uint32_t intern_text(building *state, const emheap_vertex *vertex) {
+// Interns the name that a vertex introduces, or else that of the function which allocated it.
+static uint32_t intern_name(builder *state, const emheap_vertex *vertex) {
   char buffer[2 * EMHEAP_LONGEST_GRAPH_NAME];
   emheap_writer text = {.buffer = buffer, .capacity = sizeof buffer};
   if (vertex->names_anew) {
@@ -28,31 +31,32 @@ static uint32_t intern_text(building *state, const emheap_vertex *vertex) {
     emheap_put(&text, emheap_root_suffix(vertex->kind));
   } else {
     const emheap_profile *profile = &state->recording->model.profile;
-    uint32_t owner =
-        emheap_owner_of(profile, emheap_stats_of(state->recording, vertex->stack)->node);
+    uint32_t owner = emheap_owner_of(profile, emheap_node_of(state->recording, vertex->stack));
     emheap_put_label(&text, &profile->frames, owner,
                      (emheap_text_style){.limit = EMHEAP_LONGEST_GRAPH_NAME});
   }
   return emheap_intern(&state->graph->names, buffer, text.used);
 }
 
-static uint32_t name_of(building *state, const emheap_vertex *vertex) {
+static uint32_t name_of(builder *state, const emheap_vertex *vertex) {
   if (vertex->names_anew) {
-    emheap_append(&state->own_names, &(uint32_t){intern_text(state, vertex)}, sizeof(uint32_t));
+    emheap_append(&state->source_names, &(uint32_t){intern_name(state, vertex)}, sizeof(uint32_t));
   } else if (!vertex->name && !state->stack_names[vertex->stack]) {
-    state->stack_names[vertex->stack] = intern_text(state, vertex);
+    state->stack_names[vertex->stack] = intern_name(state, vertex);
   }
   // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the reader allows only known names
-  return vertex->name ? EMHEAP_ITEMS(uint32_t, state->own_names)[vertex->name - 1]
+  return vertex->name ? EMHEAP_ITEMS(uint32_t, state->source_names)[vertex->name - 1]
                       : state->stack_names[vertex->stack];
 }
 
-static void add_edge(building *state, uint32_t target, uint64_t offset) {
+static void add_edge(builder *state, uint32_t target, uint64_t offset) {
   state->graph->offsets[state->edge_count] = (uint32_t)offset;
   state->graph->links.targets[state->edge_count++] = target;
 }
 
-static void make_room(building *state) {
+// Reads the source once to count. Each vertex may get one added edge, from a holder or from the
+// top.
+static void allocate_graph(builder *state) {
   emheap_heap_graph *graph = state->graph;
   emheap_graph_reader reader =
       emheap_read_graph(state->source, emheap_stack_count(state->recording));
@@ -64,6 +68,7 @@ static void make_room(building *state) {
   }
   uint32_t count = reader.count + ADDED_VERTICES;
   graph->block_count = reader.block_count;
+  graph->scanned_count = reader.count;
   graph->links = (emheap_digraph){count, emheap_new_array(count, sizeof(uint32_t)),
                                   emheap_new_array(edges, sizeof(uint32_t))};
   graph->offsets = emheap_new_array(edges, sizeof *graph->offsets);
@@ -71,16 +76,16 @@ static void make_room(building *state) {
   graph->order = emheap_new_array(count, sizeof *graph->order);
 }
 
-static void read_vertices(building *state) {
+static void read_vertices(builder *state) {
   emheap_graph_reader reader =
       emheap_read_graph(state->source, emheap_stack_count(state->recording));
   while (emheap_next_vertex(&reader)) {
     const emheap_vertex *vertex = &reader.vertex;
-    state->graph->vertices[reader.count - 1] = (emheap_held_block){.address = vertex->address,
-                                                                   .size = vertex->size,
-                                                                   .stack = vertex->stack,
-                                                                   .name = name_of(state, vertex),
-                                                                   .kind = (uint8_t)vertex->kind};
+    state->graph->vertices[reader.count - 1] = (emheap_heap_vertex){.address = vertex->address,
+                                                                    .size = vertex->size,
+                                                                    .stack = vertex->stack,
+                                                                    .name = name_of(state, vertex),
+                                                                    .kind = (uint8_t)vertex->kind};
     for (emheap_link link; emheap_next_link(&reader, &link);) {
       add_edge(state, link.target, link.offset);
     }
@@ -88,21 +93,23 @@ static void read_vertices(building *state) {
   }
 }
 
-static void visit(building *state, uint32_t vertex, uint32_t parent, uint32_t edge,
+static void visit(builder *state, uint32_t vertex, uint32_t parent, uint32_t edge,
                   emheap_reach reach) {
-  emheap_held_block *own = &state->graph->vertices[vertex];
+  emheap_heap_vertex *own = &state->graph->vertices[vertex];
   own->parent = parent;
   own->edge = edge;
   own->reach = (uint8_t)reach;
-  state->graph->order[state->seen++] = vertex;
+  own->visited = true;
+  state->graph->order[state->queue_tail++] = vertex;
 }
 
-static void spread(building *state) {
+// Visits all that the queued vertices lead to. A vertex takes the reach of the first to find it.
+static void drain_queue(builder *state) {
   emheap_heap_graph *graph = state->graph;
-  for (; state->spread < state->seen; state->spread++) {
-    uint32_t from = graph->order[state->spread];
+  for (; state->queue_head < state->queue_tail; state->queue_head++) {
+    uint32_t from = graph->order[state->queue_head];
     for (uint32_t edge = graph->links.first[from]; edge < graph->links.first[from + 1]; edge++) {
-      if (!graph->vertices[graph->links.targets[edge]].reach) {
+      if (!graph->vertices[graph->links.targets[edge]].visited) {
         visit(state, graph->links.targets[edge], from, edge,
               (emheap_reach)graph->vertices[from].reach);
       }
@@ -110,23 +117,26 @@ static void spread(building *state) {
   }
 }
 
-// The holder's edges are added as its blocks are found, so they are not spread along again.
-static void begin_holder(building *state, uint32_t holder, const char *name, emheap_reach reach) {
+// Names and visits an added vertex. The queue must be empty. The vertex is taken off the queue at
+// once, because its edges are yet to be added.
+static void visit_added_vertex(builder *state, uint32_t holder, const char *name,
+                               emheap_reach reach) {
   emheap_string text = emheap_string_of(name);
   state->graph->vertices[holder].name = emheap_intern(&state->graph->names, text.bytes, text.size);
-  visit(state, holder, state->graph->links.count - 1, EMHEAP_NO_VERTEX, reach);
-  state->spread++;
+  visit(state, holder, emheap_top_vertex(state->graph), EMHEAP_NO_VERTEX, reach);
+  state->queue_head++;
 }
 
-static void hold(building *state, uint32_t holder, uint32_t block) {
-  if (!state->graph->vertices[block].reach) {
+// Gives a block that nothing has reached yet an edge from a holder.
+static void hold(builder *state, uint32_t holder, uint32_t block) {
+  if (!state->graph->vertices[block].visited) {
     visit(state, block, holder, EMHEAP_NO_VERTEX,
           (emheap_reach)state->graph->vertices[holder].reach);
     add_edge(state, block, 0);
   }
 }
 
-static void hold_unreachable(building *state, uint32_t holder) {
+static void hold_unreachable(builder *state, uint32_t holder) {
   emheap_heap_graph *graph = state->graph;
   bool *pointed_at = emheap_new_array(graph->block_count, sizeof *pointed_at);
   for (uint32_t edge = 0; edge < graph->links.first[graph->block_count]; edge++) {
@@ -138,34 +148,36 @@ static void hold_unreachable(building *state, uint32_t holder) {
     }
   }
   free(pointed_at);
-  // What is left is in cycles, or hangs from them.
+  // The blocks that are still not visited are in cycles of pointers, or hang from such cycles.
   for (uint32_t block = 0; block <= graph->block_count; block++) {
-    spread(state);
+    drain_queue(state);
     if (block < graph->block_count) {
       hold(state, holder, block);
     }
   }
 }
 
-static void find_paths(building *state) {
+// Finds each vertex's reach and a shortest path to it, and gives the added vertices their edges.
+static void find_paths(builder *state) {
   emheap_heap_graph *graph = state->graph;
-  uint32_t scripts = graph->links.count - ADDED_VERTICES;
-  uint32_t top = graph->links.count - 1;
-  begin_holder(state, top, "all", EMHEAP_REACHABLE);
-  for (uint32_t root = graph->block_count; root < scripts; root++) {
+  uint32_t script_held = graph->scanned_count;
+  uint32_t unreachable = script_held + 1;
+  uint32_t top = emheap_top_vertex(graph);
+  visit_added_vertex(state, top, "all", EMHEAP_REACHABLE);
+  for (uint32_t root = graph->block_count; root < graph->scanned_count; root++) {
     visit(state, root, top, EMHEAP_NO_VERTEX, EMHEAP_REACHABLE);
   }
-  spread(state);
-  begin_holder(state, scripts, EMHEAP_HELD_BY_SCRIPTS, EMHEAP_SCRIPT_HELD);
+  drain_queue(state);
+  visit_added_vertex(state, script_held, EMHEAP_HELD_BY_SCRIPTS, EMHEAP_SCRIPT_HELD);
   for (uint32_t block = 0; block < graph->block_count; block++) {
     if (graph->vertices[block].kind == EMHEAP_SCRIPT_BLOCK) {
-      hold(state, scripts, block);
+      hold(state, script_held, block);
     }
   }
-  spread(state);
-  graph->links.first[scripts + 1] = state->edge_count;
-  begin_holder(state, scripts + 1, "(unreachable)", EMHEAP_UNREACHABLE);
-  hold_unreachable(state, scripts + 1);
+  drain_queue(state);
+  graph->links.first[unreachable] = state->edge_count;
+  visit_added_vertex(state, unreachable, "(unreachable)", EMHEAP_UNREACHABLE);
+  hold_unreachable(state, unreachable);
   graph->links.first[top] = state->edge_count;
   for (uint32_t root = graph->block_count; root < top; root++) {
     add_edge(state, root, 0);
@@ -173,6 +185,8 @@ static void find_paths(building *state) {
   graph->links.first[top + 1] = state->edge_count;
 }
 
+// Finds the dominators, and from them the retained sizes. A pointer to a more firmly held block
+// must not count, so in the copy of the edges that is searched it points back at its own source.
 static void find_retained(emheap_heap_graph *graph) {
   emheap_digraph holding = graph->links;
   holding.targets = emheap_new_array(holding.first[holding.count], sizeof *holding.targets);
@@ -185,7 +199,7 @@ static void find_retained(emheap_heap_graph *graph) {
   graph->dominators = emheap_dominators(&holding, holding.count - 1);
   free(holding.targets);
   for (uint32_t i = holding.count; i-- > 0;) {
-    emheap_held_block *own = &graph->vertices[graph->order[i]];
+    emheap_heap_vertex *own = &graph->vertices[graph->order[i]];
     own->retained += own->size;
     if (i > 0) {
       graph->vertices[graph->dominators[graph->order[i]]].retained += own->retained;
@@ -193,19 +207,19 @@ static void find_retained(emheap_heap_graph *graph) {
   }
 }
 
-emheap_heap_graph emheap_heap_graph_at(const emheap_recording *recording, uint32_t snapshot) {
+emheap_heap_graph emheap_heap_graph_build(const emheap_recording *recording,
+                                          const emheap_source *source) {
   emheap_heap_graph graph = {0};
-  emheap_source source = emheap_graph_at(recording, snapshot);
-  building state = {.recording = recording,
-                    .source = &source,
-                    .graph = &graph,
-                    .stack_names =
-                        emheap_new_array(emheap_stack_count(recording), sizeof(uint32_t))};
-  make_room(&state);
+  builder state = {.recording = recording,
+                   .source = source,
+                   .graph = &graph,
+                   .stack_names =
+                       emheap_new_array(emheap_stack_count(recording), sizeof(uint32_t))};
+  allocate_graph(&state);
   read_vertices(&state);
   find_paths(&state);
   find_retained(&graph);
-  emheap_buffer_free(&state.own_names);
+  emheap_buffer_free(&state.source_names);
   free(state.stack_names);
   return graph;
 }

@@ -7,6 +7,7 @@ uint32_t emheap_paths_find(const emheap_paths *paths, uint32_t parent, uint32_t 
   return emheap_interner_find(&paths->index, step, sizeof step);
 }
 
+// The path that adds `key` to `parent`, which is added if it is new.
 static uint32_t extend(emheap_paths *paths, uint32_t parent, uint32_t key) {
   if (!key ||
       (paths->without_repeats && EMHEAP_ITEMS(emheap_path, paths->list)[parent].key == key)) {
@@ -29,37 +30,39 @@ static uint32_t path_from_leaf(emheap_paths *paths, const emheap_call_tree *tree
   return path;
 }
 
-void emheap_paths_add(emheap_paths *paths, const emheap_keyed_view *keyed,
-                      const emheap_metrics *figures, double sign) {
-  const emheap_recording *recording = keyed->view.selection.recording;
+void emheap_paths_add(emheap_paths *paths, const emheap_keyed_view *keyed, double sign) {
+  const emheap_recording *recording = keyed->view.filter.recording;
   const emheap_call_tree *tree = &recording->model.profile.tree;
   if (paths->list.size == 0) {
     emheap_append(&paths->list, &(emheap_path){0}, sizeof(emheap_path));
   }
+  // From the root, a path extends that of the parent node, so one pass finds them all.
   uint32_t *by_node = emheap_new_array(tree->count, sizeof *by_node);
   for (uint32_t id = 1; !paths->from_leaf && id < tree->count; id++) {
     const emheap_node *node = emheap_call_tree_node(tree, id);
     by_node[id] = extend(paths, by_node[node->parent], keyed->keys[node->frame]);
   }
-  bool *selected = emheap_selected_stacks(&keyed->view.selection);
+  bool *selected = emheap_selected_stacks(&keyed->view.filter);
+  emheap_metrics *by_stack = emheap_metrics_at(recording, keyed->view.snapshot);
   bool in_bytes = emheap_metric_is_bytes(paths->metric);
   for (uint32_t stack = 1; stack <= emheap_stack_count(recording); stack++) {
     if (!selected[stack]) {
       continue;
     }
-    const uint64_t *metrics = figures[stack].metrics;
-    uint32_t node = emheap_stats_of(recording, stack)->node;
+    const uint64_t *metrics = by_stack[stack].metrics;
+    uint32_t node = emheap_node_of(recording, stack);
     uint32_t path =
         paths->from_leaf ? path_from_leaf(paths, tree, keyed->keys, node) : by_node[node];
     path = path ? path : extend(paths, 0, keyed->keys[0]);
-    double *own = EMHEAP_ITEMS(emheap_path, paths->list)[path].own;
+    emheap_amounts *self = &EMHEAP_ITEMS(emheap_path, paths->list)[path].self;
     uint64_t total = metrics[in_bytes ? EMHEAP_TOTAL_BYTES : EMHEAP_TOTAL_BLOCKS];
-    own[EMHEAP_NET] += sign * emheap_amount(recording, stack, metrics[paths->metric]);
-    own[EMHEAP_ALLOCATED] += sign * emheap_amount(recording, stack, total);
-    own[EMHEAP_FREED] +=
+    self->net += sign * emheap_amount(recording, stack, metrics[paths->metric]);
+    self->allocated += sign * emheap_amount(recording, stack, total);
+    self->freed +=
         sign * emheap_amount(recording, stack,
                              total - metrics[in_bytes ? EMHEAP_LIVE_BYTES : EMHEAP_LIVE_BLOCKS]);
   }
+  free(by_stack);
   free(by_node);
   free(selected);
 }
@@ -69,12 +72,11 @@ void emheap_paths_free(emheap_paths *paths) {
   emheap_interner_free(&paths->index);
 }
 
-uint32_t emheap_site_of(const emheap_keyed_view *keyed, uint32_t stack) {
-  const emheap_recording *recording = keyed->view.selection.recording;
-  const emheap_node *node = emheap_call_tree_node(&recording->model.profile.tree,
-                                                  emheap_stats_of(recording, stack)->node);
+uint32_t emheap_site_key(const emheap_keyed_view *keyed, uint32_t stack) {
+  const emheap_recording *recording = keyed->view.filter.recording;
+  const emheap_node *node = emheap_node_at(recording, emheap_node_of(recording, stack));
   while (node->frame && !keyed->keys[node->frame]) {
-    node = emheap_call_tree_node(&recording->model.profile.tree, node->parent);
+    node = emheap_node_at(recording, node->parent);
   }
   return keyed->keys[node->frame];
 }

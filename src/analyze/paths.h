@@ -1,42 +1,59 @@
-// Stacks as the report shows them: the page gives each frame a key, such as its function or its
-// file, or none to fold it away. Stacks with the same keys are one path, in one recording or across
-// two.
+// The tree of stacks that the report draws. The page gives each frame a key, which stands for the
+// frame's function, file or line, or the key 0 to leave the frame out. A stack's keys are its path,
+// and stacks with the same path are added up, within one recording or across two.
+//
+//     keys:   main 1, load 2, std::vector::resize 0, malloc 0
+//     stacks: main → load → malloc                        100 bytes
+//             main → load → std::vector::resize → malloc   20 bytes
+//     paths:  0 (empty) ─ 1 (key 1) ─ 2 (key 2)           120 bytes
 #ifndef EMHEAP_ANALYZE_PATHS_H
 #define EMHEAP_ANALYZE_PATHS_H
 
-#include "analyze/diff.h"
+#include "analyze/filter.h"
+#include "base/interner.h"
 
 typedef struct {
   emheap_view view;
-  uint32_t *keys; // by frame. Frame 0's is for a stack that is folded away altogether.
+  uint32_t *keys; // by frame. Frame 0 has the key for a stack whose every frame is left out.
 } emheap_keyed_view;
 
-// The change in the chosen metric, and what was allocated and freed, in its unit.
-enum { EMHEAP_NET, EMHEAP_ALLOCATED, EMHEAP_FREED, EMHEAP_FLOWS };
+// In the unit of the chosen metric: bytes or blocks.
+typedef struct {
+  double net; // the metric itself
+  double allocated;
+  double freed;
+} emheap_amounts;
+
+static inline void emheap_add_amounts(emheap_amounts *sum, emheap_amounts more) {
+  sum->net += more.net;
+  sum->allocated += more.allocated;
+  sum->freed += more.freed;
+}
 
 typedef struct {
-  uint32_t parent; // It comes earlier. Path 0 is the empty one.
-  uint32_t key;
-  double own[EMHEAP_FLOWS];
+  uint32_t parent;     // always an earlier path. Path 0 is the empty one.
+  uint32_t key;        // that this path adds to its parent
+  emheap_amounts self; // of the stacks that have exactly this path
 } emheap_path;
 
+// Set the first three fields, and leave the rest 0.
 typedef struct {
   emheap_metric metric;
-  bool from_leaf;
-  bool without_repeats; // of a key, one after another
-  emheap_buffer list;   // emheap_path
-  emheap_interner index;
+  bool from_leaf;        // Paths run from the allocation to its callers.
+  bool without_repeats;  // A run of frames with the same key is one step.
+  emheap_buffer list;    // emheap_path
+  emheap_interner index; // of each path's parent and key
 } emheap_paths;
 
-// Adds a view's stacks, or with a `sign` of -1 takes them off.
-void emheap_paths_add(emheap_paths *paths, const emheap_keyed_view *keyed,
-                      const emheap_metrics *figures, double sign);
+// Adds a view's stacks if `sign` is 1, or subtracts them if it is -1.
+void emheap_paths_add(emheap_paths *paths, const emheap_keyed_view *keyed, double sign);
 
-// 0 if there is none.
+// The path that adds `key` to `parent`, or 0 if there is none.
 uint32_t emheap_paths_find(const emheap_paths *paths, uint32_t parent, uint32_t key);
+
 void emheap_paths_free(emheap_paths *paths);
 
-// The key of the innermost frame that has one.
-uint32_t emheap_site_of(const emheap_keyed_view *keyed, uint32_t stack);
+// The key of a stack's allocation site, which is its innermost frame that is not left out.
+uint32_t emheap_site_key(const emheap_keyed_view *keyed, uint32_t stack);
 
 #endif

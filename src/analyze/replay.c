@@ -24,7 +24,7 @@ void emheap_add_changes(const emheap_recording *recording, emheap_list list, uin
   }
 }
 
-emheap_metrics *emheap_figures_at(const emheap_recording *recording, uint32_t snapshot) {
+emheap_metrics *emheap_metrics_at(const emheap_recording *recording, uint32_t snapshot) {
   emheap_metrics *stacks = emheap_new_array(emheap_stack_count(recording), sizeof *stacks);
   emheap_add_changes(recording, EMHEAP_LIST_OF_METRICS, 0, snapshot, (uint64_t *)stacks);
   return stacks;

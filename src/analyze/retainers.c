@@ -2,15 +2,21 @@
 
 #include <stdlib.h>
 
-enum { LONGEST_CYCLE = 16, DEEPEST = 200 };
+// How many groups up to look for a recurring name.
+enum { MAX_RECURRENCE = 16 };
 
+// A group this deep takes in all its descendants.
+enum { MAX_DEPTH = 200 };
+
+// The group for a vertex whose parent is in group `parent`. It is added to `list` if it is new.
 static uint32_t group_under(emheap_buffer *list, emheap_interner *keys, uint32_t parent,
-                            const emheap_held_block *own) {
+                            const emheap_heap_vertex *own) {
   const emheap_retainer *groups = EMHEAP_ITEMS(emheap_retainer, *list);
   uint32_t name = own->name;
   uint32_t above = parent;
-  for (int i = 0; i < LONGEST_CYCLE && groups[above].depth > 1; i++, above = groups[above].parent) {
-    if (groups[above].name == name || groups[above].depth == DEEPEST) {
+  for (int i = 0; i < MAX_RECURRENCE && groups[above].depth > 1;
+       i++, above = groups[above].parent) {
+    if (groups[above].name == name || groups[above].depth == MAX_DEPTH) {
       return above;
     }
   }
@@ -37,7 +43,7 @@ emheap_buffer emheap_group_retainers(const emheap_heap_graph *graph, bool by_dom
   emheap_append(&list, &top, sizeof top);
   for (uint32_t i = 1; i < graph->links.count; i++) {
     uint32_t vertex = graph->order[i];
-    const emheap_held_block *own = &graph->vertices[vertex];
+    const emheap_heap_vertex *own = &graph->vertices[vertex];
     group_of[vertex] = group_under(
         &list, &keys, group_of[by_dominator ? graph->dominators[vertex] : own->parent], own);
     emheap_retainer *group = &EMHEAP_ITEMS(emheap_retainer, list)[group_of[vertex]];
@@ -45,8 +51,8 @@ emheap_buffer emheap_group_retainers(const emheap_heap_graph *graph, bool by_dom
     if (own->stack && !selected[own->stack]) {
       continue;
     }
-    group->count += own->stack != 0;
-    group->size += own->size;
+    group->blocks += own->stack != 0;
+    group->bytes += own->size;
     if (group->example == EMHEAP_NO_VERTEX ||
         own->retained > graph->vertices[group->example].retained) {
       group->example = vertex;
@@ -54,8 +60,8 @@ emheap_buffer emheap_group_retainers(const emheap_heap_graph *graph, bool by_dom
   }
   emheap_retainer *groups = EMHEAP_ITEMS(emheap_retainer, list);
   for (uint32_t i = EMHEAP_COUNT(emheap_retainer, list); i-- > 0;) {
-    groups[i].total += groups[i].size;
-    groups[groups[i].parent].total += i > 0 ? groups[i].total : 0;
+    groups[i].retained_bytes += groups[i].bytes;
+    groups[groups[i].parent].retained_bytes += i > 0 ? groups[i].retained_bytes : 0;
   }
   free(group_of);
   emheap_interner_free(&keys);

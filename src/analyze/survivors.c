@@ -2,7 +2,10 @@
 
 #include <stdlib.h>
 
-static void add(emheap_interner *keys, emheap_buffer *cohorts, emheap_cohort change) {
+#include "analyze/groups.h"
+
+// Adds a weight to its cohort, which is made if it is new. `keys` numbers the cohorts.
+static void add_to_cohort(emheap_interner *keys, emheap_buffer *cohorts, emheap_cohort change) {
   const uint32_t key[] = {change.stack, change.interval};
   uint32_t index = emheap_intern(keys, key, sizeof key) - 1;
   if (index == EMHEAP_COUNT(emheap_cohort, *cohorts)) {
@@ -18,54 +21,59 @@ bool emheap_cohorts_at(const emheap_recording *recording, uint32_t mark, emheap_
   bool complete = true;
   for (uint32_t number = 1; number <= mark; number++) {
     const emheap_snapshot_entry *entry = emheap_snapshot_at(recording, number);
+    // Births are not recorded. They are the net change, plus the deaths of older blocks.
     for (emheap_changes changes = emheap_changes_in(recording, number);
          emheap_next_change(&changes);) {
       uint64_t bytes = changes.metric == EMHEAP_LIVE_BYTES ? changes.cell.change : 0;
       uint64_t blocks = changes.metric == EMHEAP_LIVE_BLOCKS ? changes.cell.change : 0;
       if (bytes || blocks) {
-        add(&keys, cohorts, (emheap_cohort){changes.stack, entry->interval, {bytes, blocks}});
+        add_to_cohort(&keys, cohorts,
+                      (emheap_cohort){changes.stack, entry->interval, {bytes, blocks}});
       }
     }
     emheap_cursor cursor = emheap_cursor_in(recording, entry->deaths);
-    complete &= emheap_next_number(&cursor) == 0;
+    complete &=
+        emheap_next_number(&cursor) == 0; // The first number is 1 if some deaths are missing.
     while (cursor.at < cursor.end) {
       emheap_deaths dead = emheap_next_deaths(&cursor, recording, entry->interval);
-      add(&keys, cohorts, (emheap_cohort){dead.stack, entry->interval, dead.weight});
-      add(&keys, cohorts,
-          (emheap_cohort){
-              dead.stack, dead.interval, {0 - dead.weight.bytes, 0 - dead.weight.blocks}});
+      add_to_cohort(&keys, cohorts, (emheap_cohort){dead.stack, entry->interval, dead.weight});
+      add_to_cohort(&keys, cohorts,
+                    (emheap_cohort){dead.stack,
+                                    dead.interval,
+                                    {0 - dead.weight.bytes, 0 - dead.weight.blocks}});
     }
   }
   emheap_interner_free(&keys);
   return complete;
 }
 
+// How many intervals have ended by snapshot `mark`.
 static uint32_t intervals_up_to(const emheap_recording *recording, uint32_t mark) {
   return mark > 0 ? emheap_snapshot_at(recording, mark)->interval + 1 : 0;
 }
 
-emheap_findings emheap_survivors(const emheap_selection *selection, const emheap_buffer *cohorts,
-                                 uint32_t from, uint32_t to, emheap_metric metric) {
-  const emheap_recording *recording = selection->recording;
-  emheap_groups groups = {.likeness = EMHEAP_BY_PLACE};
-  uint32_t *group_of = emheap_group_stacks(&groups, selection);
-  emheap_finding *items = emheap_new_array(groups.paths.count, sizeof *items);
+emheap_ranking emheap_survivors(const emheap_filter *filter, const emheap_buffer *cohorts,
+                                uint32_t from, uint32_t to, emheap_metric metric) {
+  const emheap_recording *recording = filter->recording;
+  emheap_groups groups = {.grouping = EMHEAP_BY_LINE_AND_THREAD};
+  uint32_t *group_of = emheap_group_stacks(&groups, filter);
+  emheap_ranked_stack *items = emheap_new_array(groups.paths.count, sizeof *items);
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_cohort, *cohorts); i++) {
     emheap_cohort cohort = EMHEAP_ITEMS(emheap_cohort, *cohorts)[i];
     if (cohort.interval >= intervals_up_to(recording, from) &&
         cohort.interval < intervals_up_to(recording, to)) {
-      emheap_finding *item = &items[group_of[cohort.stack]];
+      emheap_ranked_stack *item = &items[group_of[cohort.stack]];
       item->metrics[EMHEAP_LIVE_BYTES] +=
           emheap_amount(recording, cohort.stack, cohort.weight.bytes);
       item->metrics[EMHEAP_LIVE_BLOCKS] +=
           emheap_amount(recording, cohort.stack, cohort.weight.blocks);
-      item->rank = item->metrics[metric];
+      item->score = item->metrics[metric];
       item->recording = recording;
       item->stack = cohort.stack;
     }
   }
-  emheap_findings findings = emheap_rank_findings(items, &groups);
+  emheap_ranking ranking = emheap_rank(items, groups.paths.count);
   free(group_of);
   emheap_groups_free(&groups);
-  return findings;
+  return ranking;
 }

@@ -1,11 +1,6 @@
 #include "model/stack_stats.h"
 
-const char *emheap_metric_name(emheap_metric metric) {
-  static const char *const NAMES[EMHEAP_METRIC_COUNT] = {
-      "live-bytes", "live-blocks", "total-bytes", "total-blocks", "peak-bytes", "temporary-blocks",
-  };
-  return NAMES[metric];
-}
+const char *emheap_metric_name(emheap_metric metric) { return EMHEAP_METRIC_NAMES[metric]; }
 
 uint32_t emheap_stack_table_add(emheap_stack_table *table, emheap_arena *arena, uint32_t node,
                                 uint32_t heap) {

@@ -28,6 +28,14 @@ typedef enum {
   EMHEAP_METRIC_COUNT
 } emheap_metric;
 
+// The names that users know. They are in a header so that JavaScript's list can be derived from
+// them.
+static const char *const EMHEAP_METRIC_NAMES[EMHEAP_METRIC_COUNT] = {
+    [EMHEAP_LIVE_BYTES] = "live-bytes",   [EMHEAP_LIVE_BLOCKS] = "live-blocks",
+    [EMHEAP_TOTAL_BYTES] = "total-bytes", [EMHEAP_TOTAL_BLOCKS] = "total-blocks",
+    [EMHEAP_PEAK_BYTES] = "peak-bytes",   [EMHEAP_TEMPORARY_BLOCKS] = "temporary-blocks",
+};
+
 typedef struct {
   uint64_t metrics[EMHEAP_METRIC_COUNT];
 } emheap_metrics;

@@ -1,82 +1,137 @@
-// The questions about the whole memory, and about what is outside malloc.
+// The questions about the linear memory as a whole, and about the gauges outside malloc.
 #include <stdlib.h>
+#include <string.h>
 
-#include "analyze/growth.h"
-#include "query/query.h"
+#include "analyze/trend.h"
+#include "query/handlers.h"
 
-// The figures of emheap_memory_breakdown at the snapshot, the accounts at each, and the memory's
-// growths.
-const char *emheap_answer_space(const emheap_request *request) {
+// The map ends at its first cell that has no bytes of any use.
+static void put_map_cells(emheap_json_writer *answer, const emheap_fragmentation *fragmentation) {
+  emheap_json_begin_array(answer, "cells");
+  for (int cell = 0; cell < EMHEAP_MAP_CELLS; cell++) {
+    double bytes[EMHEAP_MAP_USES];
+    bool is_empty = true;
+    for (int use = 0; use < EMHEAP_MAP_USES; use++) {
+      bytes[use] = (double)fragmentation->map[cell][use];
+      is_empty &= fragmentation->map[cell][use] == 0;
+    }
+    if (is_empty) {
+      break;
+    }
+    emheap_json_put_numbers(answer, NULL, bytes, sizeof bytes);
+  }
+  emheap_json_end_array(answer);
+}
+
+static void put_fragmentation(emheap_json_writer *answer,
+                              const emheap_fragmentation *fragmentation) {
+  emheap_json_begin_object(answer, "fragmentation");
+  emheap_json_put_number(answer, "largestFreeBlock", (double)fragmentation->largest_hole);
+  emheap_json_begin_array(answer, "holes");
+  for (int size_class = 0; size_class < EMHEAP_SIZE_CLASSES; size_class++) {
+    if (fragmentation->holes[size_class].count > 0) {
+      EMHEAP_PUT_ROW(answer, emheap_hole_row, .size_class = size_class,
+                     .count = (double)fragmentation->holes[size_class].count,
+                     .bytes = (double)fragmentation->holes[size_class].bytes);
+    }
+  }
+  emheap_json_end_array(answer);
+  emheap_json_put_number(answer, "start", (double)fragmentation->map_start);
+  emheap_json_put_number(answer, "cellSize", (double)fragmentation->cell_size);
+  put_map_cells(answer, fragmentation);
+  emheap_json_end_object(answer);
+}
+
+static void put_growths(emheap_json_writer *answer, const emheap_recording *recording) {
+  emheap_json_begin_array(answer, "growths");
+  for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_memory_growth, recording->growths); i++) {
+    emheap_memory_growth growth = EMHEAP_ITEMS(emheap_memory_growth, recording->growths)[i];
+    emheap_json_begin_object(answer, NULL);
+    emheap_json_put_number(answer, "microseconds", (double)growth.microseconds);
+    emheap_json_put_number(answer, "previousBytes", (double)growth.before);
+    emheap_json_put_number(answer, "memoryBytes", (double)growth.after);
+    emheap_json_put_number(answer, "requestedBytes", (double)growth.request);
+    emheap_json_put_stack(answer, "stack", recording, growth.stack);
+    emheap_json_end_object(answer);
+  }
+  emheap_json_end_array(answer);
+}
+
+// "accounts" has a row for each snapshot, indexed by emheap_account. "fragmentation" is that of the
+// view's snapshot, if one was measured by then. "growths" lists each growth of the linear memory.
+const char *emheap_answer_memory(const emheap_request *request) {
   const emheap_recording *recording = request->recording;
-  uint64_t cells[1 + EMHEAP_BREAKDOWN_FIGURES] = {0};
-  double figures[EMHEAP_BREAKDOWN_FIGURES] = {0};
-  emheap_table rows = emheap_begin_table(request, "{\"accounts\":");
+  emheap_json_writer *answer = request->answer;
+  uint64_t cells[1 + EMHEAP_BREAKDOWN_FIGURES] = {0}; // A list's keys count from 1.
+  emheap_memory_breakdown at_view = {0};
+  emheap_json_begin_object(answer, NULL);
+  emheap_json_begin_array(answer, "accounts");
   for (uint32_t number = 1; number <= emheap_snapshot_count(recording); number++) {
     emheap_add_changes(recording, EMHEAP_LIST_OF_BREAKDOWN, number - 1, number, cells);
     double accounts[EMHEAP_ACCOUNTS];
-    for (int i = 0; i < EMHEAP_ACCOUNTS; i++) {
-      accounts[i] = (double)(int64_t)cells[1 + i];
+    for (int account = 0; account < EMHEAP_ACCOUNTS; account++) {
+      accounts[account] = (double)(int64_t)cells[1 + account];
     }
-    emheap_put_row(&rows, accounts, sizeof accounts);
-    for (int i = EMHEAP_ACCOUNTS; number == request->view.snapshot && i < EMHEAP_BREAKDOWN_FIGURES;
-         i++) {
-      figures[i] = (double)cells[1 + i];
+    emheap_json_put_numbers(answer, NULL, accounts, sizeof accounts);
+    if (number == request->view.snapshot) {
+      memcpy(at_view.figures, cells + 1, sizeof at_view.figures);
     }
   }
-  emheap_end_table(&rows, "");
-  emheap_put_figures(request->answer, ",\"survey\":", figures + EMHEAP_ACCOUNTS,
-                     EMHEAP_BREAKDOWN_FIGURES - EMHEAP_ACCOUNTS);
-  emheap_put(request->answer, ",\"growths\":[");
-  for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_memory_growth, recording->growths); i++) {
-    emheap_memory_growth growth = EMHEAP_ITEMS(emheap_memory_growth, recording->growths)[i];
-    emheap_put_figure(request->answer, i > 0 ? ",[" : "[", (double)growth.microseconds);
-    emheap_put_figure(request->answer, ",", (double)growth.before);
-    emheap_put_figure(request->answer, ",", (double)growth.after);
-    emheap_put_figure(request->answer, ",", (double)growth.request);
-    emheap_put_stack(request->answer, ",", recording, growth.stack);
-    emheap_put(request->answer, "]");
+  emheap_json_end_array(answer);
+  if (at_view.fragmentation.cell_size > 0) {
+    put_fragmentation(answer, &at_view.fragmentation);
   }
-  emheap_put(request->answer, "]}");
+  put_growths(answer, recording);
+  emheap_json_end_object(answer);
   return NULL;
 }
 
-static void put_gauge_changes(const emheap_request *request) {
-  const emheap_recording *recording = request->recording;
-  emheap_table rows = emheap_begin_table(request, "{\"changes\":");
+static void put_gauge_changes(emheap_json_writer *answer, const emheap_recording *recording) {
+  emheap_json_begin_array(answer, "changes");
   for (uint32_t number = 1; number <= emheap_snapshot_count(recording); number++) {
     emheap_cursor cursor = emheap_cursor_in(
         recording, emheap_snapshot_at(recording, number)->lists[EMHEAP_LIST_OF_GAUGES]);
     for (emheap_cell cell = {0, 0}; emheap_next_cell(&cursor, &cell);) {
-      EMHEAP_PUT_ROW(&rows, number, (double)cell.key - 1, (double)(int64_t)cell.change);
+      EMHEAP_PUT_ROW(answer, emheap_gauge_change_row, .snapshot = number,
+                     .gauge = (double)cell.key - 1, .change = (double)(int64_t)cell.change);
     }
   }
-  emheap_end_table(&rows, "");
+  emheap_json_end_array(answer);
 }
 
-// Every change, as snapshot, gauge and change; and each gauge's growth a cycle and how often it
-// rose.
-const char *emheap_answer_gauges(const emheap_request *request) {
-  uint32_t gauges = EMHEAP_COUNT(emheap_span, request->recording->gauges);
-  emheap_buffer list = emheap_read_marks(request);
-  const uint32_t *marks = EMHEAP_ITEMS(uint32_t, list);
-  uint32_t count = EMHEAP_COUNT(uint32_t, list);
-  uint64_t *cells = emheap_new_array(gauges, sizeof *cells);
-  emheap_trend *trends = emheap_new_array(gauges, sizeof *trends);
-  for (uint32_t mark = 0; mark < count; mark++) {
-    emheap_add_changes(request->recording, EMHEAP_LIST_OF_GAUGES, mark ? marks[mark - 1] : 0,
-                       marks[mark], cells);
-    for (uint32_t gauge = 1; gauge <= gauges; gauge++) {
-      emheap_trend_note(&trends[gauge], mark, count, (double)(int64_t)cells[gauge]);
+static void put_gauge_trends(emheap_json_writer *answer, const emheap_recording *recording,
+                             const uint32_t *marks, uint32_t mark_count) {
+  uint32_t gauge_count = EMHEAP_COUNT(emheap_span, recording->gauges);
+  uint64_t *values = emheap_new_array(gauge_count, sizeof *values);
+  emheap_trend *trends = emheap_new_array(gauge_count, sizeof *trends);
+  for (uint32_t mark = 0; mark < mark_count; mark++) {
+    emheap_add_changes(recording, EMHEAP_LIST_OF_GAUGES, mark ? marks[mark - 1] : 0, marks[mark],
+                       values);
+    for (uint32_t gauge = 1; gauge <= gauge_count; gauge++) {
+      emheap_trend_add(&trends[gauge], mark, mark_count, (double)(int64_t)values[gauge]);
     }
   }
-  put_gauge_changes(request);
-  emheap_table rows = emheap_begin_table(request, ",\"trends\":");
-  for (uint32_t gauge = 1; gauge <= gauges; gauge++) {
-    EMHEAP_PUT_ROW(&rows, count > 1 ? emheap_trend_growth(&trends[gauge], count) : 0,
-                   trends[gauge].rises);
+  emheap_json_begin_array(answer, "trends");
+  for (uint32_t gauge = 1; gauge <= gauge_count; gauge++) {
+    EMHEAP_PUT_ROW(answer, emheap_gauge_trend_row,
+                   .per_cycle =
+                       mark_count > 1 ? emheap_trend_growth(&trends[gauge], mark_count) : 0,
+                   .grew_in = trends[gauge].rises);
   }
-  emheap_buffer_free(&list);
-  free(cells);
+  emheap_json_end_array(answer);
+  free(values);
   free(trends);
-  return emheap_end_table(&rows, "}");
+}
+
+// "changes" has every change of any gauge. "trends" has a row for each gauge: its growth over the
+// cycles between the request's "marks".
+const char *emheap_answer_gauges(const emheap_request *request) {
+  emheap_buffer marks = emheap_request_marks(request);
+  emheap_json_begin_object(request->answer, NULL);
+  put_gauge_changes(request->answer, request->recording);
+  put_gauge_trends(request->answer, request->recording, EMHEAP_ITEMS(uint32_t, marks),
+                   EMHEAP_COUNT(uint32_t, marks));
+  emheap_json_end_object(request->answer);
+  emheap_buffer_free(&marks);
+  return NULL;
 }

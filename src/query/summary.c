@@ -1,64 +1,134 @@
-// What a file is, its snapshots and its frames.
-#include "query/query.h"
+// The answer to opening a file: its header, heaps, gauges, snapshots and frames.
+// js/analysis/profile-file.js says what each member means.
+#include "query/handlers.h"
 
-static void put_snapshot(emheap_writer *answer, const emheap_recording *recording,
+static void put_snapshot(emheap_json_writer *answer, const emheap_recording *recording,
                          uint32_t number) {
   const emheap_snapshot_entry *entry = emheap_snapshot_at(recording, number);
-  emheap_put_figure(answer, "{\"number\":", number);
+  emheap_json_begin_object(answer, NULL);
+  emheap_json_put_number(answer, "number", number);
   if (entry->is_mark) {
-    emheap_put_string(answer, ",\"label\":", emheap_span_string(recording, entry->label));
+    emheap_json_put_string(answer, "label", emheap_span_string(recording, entry->label));
   }
-  emheap_put_figure(answer, ",\"microseconds\":", (double)entry->moment.microseconds);
-  emheap_put_figure(answer, ",\"highestBytes\":", (double)entry->moment.highest);
-  emheap_put(answer, entry->graph_size ? ",\"hasGraph\":true" : "");
-  double counters[EMHEAP_MOST_COUNTERS];
+  emheap_json_put_number(answer, "microseconds", (double)entry->moment.microseconds);
+  emheap_json_put_number(answer, "highestBytes", (double)entry->moment.highest);
+  if (entry->graph_size) {
+    emheap_json_put_bool(answer, "hasGraph", true);
+  }
+  emheap_json_begin_array(answer, "counters");
   for (uint32_t i = 0; i < entry->moment.counter_count; i++) {
-    counters[i] = (double)entry->moment.counters[i];
+    emheap_json_put_number(answer, NULL, (double)entry->moment.counters[i]);
   }
-  emheap_put_figures(answer, ",\"counters\":", counters, entry->moment.counter_count);
-  emheap_put(answer, "}");
+  emheap_json_end_array(answer);
+  emheap_json_end_object(answer);
 }
 
-static void put_frame(emheap_writer *answer, const emheap_frames *frames, uint32_t id) {
-  emheap_frame frame = emheap_frames_frame(frames, id);
-  emheap_function function = emheap_frames_function(frames, frame.function);
-  emheap_put_string(answer, ",[", emheap_text_string(function.name));
-  emheap_put_string(answer, ",", emheap_text_string(frame.file));
-  emheap_put_figure(answer, ",", frame.line);
-  emheap_put_figure(answer, ",", function.column);
-  emheap_put_figure(answer, ",", function.role);
-  emheap_put_figure(answer, ",",
-                    function.role == EMHEAP_ROLE_PLAIN &&
-                        emheap_is_library_name(emheap_text_string(function.name)));
-  emheap_put(answer, "]");
+static emheap_display_kind kind_of(emheap_function function) {
+  switch (function.role) {
+  case EMHEAP_ROLE_PLAIN:
+    return emheap_is_library_name(emheap_text_string(function.name)) ? EMHEAP_KIND_LIBRARY
+                                                                     : EMHEAP_KIND_WASM;
+  case EMHEAP_ROLE_ALLOCATOR:
+    return EMHEAP_KIND_ALLOCATOR;
+  case EMHEAP_ROLE_SCRIPT:
+    return EMHEAP_KIND_SCRIPT;
+  case EMHEAP_ROLE_PLACEHOLDER:
+    return EMHEAP_KIND_MARKER;
+  case EMHEAP_ROLE_THREAD:
+    return EMHEAP_KIND_THREAD;
+  case EMHEAP_ROLE_HEAP:
+    return EMHEAP_KIND_HEAP;
+  case EMHEAP_ROLE_WRAPPER: // The reader leaves these three out of every stack.
+  case EMHEAP_ROLE_TRAMPOLINE:
+  case EMHEAP_ROLE_PROFILER:
+    break;
+  }
+  return EMHEAP_KIND_WASM;
 }
 
-void emheap_put_summary(emheap_writer *answer, const emheap_recording *recording) {
+// Commands print this object as it stands, so its keys are public.
+static void put_frame(emheap_json_writer *answer, emheap_frame frame, emheap_function function) {
+  emheap_json_begin_object(answer, NULL);
+  emheap_json_put_string(answer, "name", emheap_text_string(function.name));
+  emheap_json_put_string(answer, "kind",
+                         emheap_string_of(EMHEAP_DISPLAY_KIND_NAMES[kind_of(function)]));
+  if (frame.file.size) {
+    emheap_json_put_string(answer, "file", emheap_text_string(frame.file));
+  }
+  if (frame.line) {
+    emheap_json_put_number(answer, "line", frame.line);
+  }
+  if (function.column) {
+    emheap_json_put_number(answer, "column", function.column);
+  }
+  emheap_json_end_object(answer);
+}
+
+static emheap_function function_of(const emheap_frames *frames, uint32_t frame) {
+  return emheap_frames_function(frames, emheap_frames_frame(frames, frame).function);
+}
+
+// Whether a frame says that its stack lacks some wasm frames. Files tell the placeholders apart by
+// name alone, and a hotkey file does not even give them their role.
+static bool marks_truncation(const emheap_profile *profile, uint32_t frame) {
+  emheap_string name = emheap_text_string(function_of(&profile->frames, frame).name);
+  for (int placeholder = 0; placeholder < EMHEAP_PLACEHOLDER_COUNT; placeholder++) {
+    emheap_function known = function_of(&profile->frames, profile->placeholders[placeholder]);
+    if (emheap_string_equals(name, emheap_text_string(known.name))) {
+      return placeholder != EMHEAP_PLACEHOLDER_NO_CALLERS;
+    }
+  }
+  return false;
+}
+
+static void put_frames(emheap_json_writer *answer, const emheap_profile *profile) {
+  const emheap_frames *frames = &profile->frames;
+  emheap_json_begin_array(answer, "frames");
+  // Id 0 stands for no frame.
+  put_frame(answer, (emheap_frame){0}, (emheap_function){.name = {.bytes = ""}});
+  for (uint32_t id = 1; id <= frames->added_count; id++) {
+    put_frame(answer, emheap_frames_frame(frames, id), function_of(frames, id));
+  }
+  emheap_json_end_array(answer);
+  emheap_json_begin_array(answer, "truncationFrames");
+  for (uint32_t id = 1; id <= frames->added_count; id++) {
+    if (marks_truncation(profile, id)) {
+      emheap_json_put_number(answer, NULL, id);
+    }
+  }
+  emheap_json_end_array(answer);
+}
+
+void emheap_put_summary(emheap_json_writer *answer, const emheap_recording *recording) {
   const emheap_profile *profile = &recording->model.profile;
-  emheap_put_figure(answer, "{\"version\":", recording->version);
-  emheap_put_figure(answer, ",\"startTime\":", (double)recording->start_time);
-  emheap_put_figure(answer, ",\"sampleBytes\":", (double)profile->sample_interval);
-  emheap_put_figure(answer, ",\"knownMetrics\":", recording->known_metrics);
-  emheap_put_figure(answer, ",\"cutOff\":", recording->cut_off);
-  emheap_put_string(answer, ",\"settings\":", emheap_span_string(recording, recording->settings));
-  emheap_put(answer, ",\"heaps\":[0");
-  for (uint32_t heap = 1; heap < profile->heap_count; heap++) {
-    emheap_put_figure(answer, ",", profile->heaps[heap].frame);
+  emheap_json_begin_object(answer, NULL);
+  emheap_json_put_number(answer, "version", recording->version);
+  emheap_json_put_number(answer, "startTime", (double)recording->start_time);
+  emheap_json_put_number(answer, "sampleBytes", (double)profile->sample_interval);
+  emheap_json_put_number(answer, "knownMetrics", recording->known_metrics);
+  emheap_json_put_bool(answer, "cutOff", recording->cut_off);
+  emheap_json_put_string(answer, "settings", emheap_span_string(recording, recording->settings));
+
+  // For each heap, the frame that holds its name. malloc's heap has none.
+  emheap_json_begin_array(answer, "heaps");
+  for (uint32_t heap = 0; heap < profile->heap_count; heap++) {
+    emheap_json_put_number(answer, NULL, heap > 0 ? profile->heaps[heap].frame : 0);
   }
-  emheap_put(answer, "],\"gauges\":[");
+  emheap_json_end_array(answer);
+
+  emheap_json_begin_array(answer, "gauges");
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_span, recording->gauges); i++) {
-    emheap_put_string(
-        answer, i > 0 ? "," : "",
-        emheap_span_string(recording, EMHEAP_ITEMS(emheap_span, recording->gauges)[i]));
+    emheap_span id = EMHEAP_ITEMS(emheap_span, recording->gauges)[i];
+    emheap_json_put_string(answer, NULL, emheap_span_string(recording, id));
   }
-  emheap_put(answer, "],\"snapshots\":[");
+  emheap_json_end_array(answer);
+
+  emheap_json_begin_array(answer, "snapshots");
   for (uint32_t number = 1; number <= emheap_snapshot_count(recording); number++) {
-    emheap_put(answer, number > 1 ? "," : "");
     put_snapshot(answer, recording, number);
   }
-  emheap_put(answer, "],\"frames\":[[\"\",\"\",0,0,0]");
-  for (uint32_t id = 1; id <= profile->frames.added_count; id++) {
-    put_frame(answer, &profile->frames, id);
-  }
-  emheap_put(answer, "]}");
+  emheap_json_end_array(answer);
+
+  put_frames(answer, profile);
+  emheap_json_end_object(answer);
 }

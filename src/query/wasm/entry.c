@@ -1,4 +1,4 @@
-// The analysis as a wasm module of its own. js/analysis/engine.js loads it.
+// The analyzer's wasm exports, which wrap query/query.h. js/analysis/analyzer.js loads the module.
 #include <stdlib.h>
 
 #include "query/query.h"
@@ -6,6 +6,7 @@
 #define IMPORTED(name) __attribute__((import_module("host"), import_name(name)))
 #define EXPORTED(name) __attribute__((export_name(name)))
 
+// Takes the next piece of an answer.
 IMPORTED("output") int emheap_host_output(void *context, const void *bytes, size_t size);
 
 static char buffer[64 * 1024];
@@ -21,7 +22,7 @@ static const char *finish(const char *error) {
   return error;
 }
 
-// The next two take over what this returns.
+// Memory for JavaScript to copy a file or a request into. "open" and "ask" take the memory over.
 EXPORTED("reserve") void *emheap_reserve(size_t size) { return emheap_new_array(size, 1); }
 
 EXPORTED("open") const char *emheap_open(uint8_t *bytes, size_t size) {

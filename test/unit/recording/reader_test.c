@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "query/query.h"
+#include "recording/reader.h"
 #include "recording/records.h"
 #include "unit.h"
 
@@ -11,7 +12,7 @@ static const char *const REQUESTS[] = {
     "{\"ask\":\"diff\",\"view\":{\"file\":1,\"focus\":[5]},\"base\":{\"file\":0},\"metric\":4}",
     "{\"ask\":\"survivors\",\"view\":{},\"base\":{\"snapshot\":1}}",
     "{\"ask\":\"growth\",\"view\":{},\"marks\":[0,1,2,3]}",
-    "{\"ask\":\"space\",\"view\":{}}",
+    "{\"ask\":\"memory\",\"view\":{}}",
     "{\"ask\":\"effect\",\"view\":{}}",
     "{\"ask\":\"gauges\",\"view\":{},\"marks\":[0,1,2]}",
     "{\"ask\":\"retainers\",\"view\":{},\"byDominator\":true}",
@@ -22,7 +23,7 @@ static const char *const REQUESTS[] = {
     "{\"ask\":\"flame\",\"view\":{\"keys\":[1,0,0,0,0,2,3,2]},\"keyCount\":3,\"fromLeaf\":true}",
     "{\"ask\":\"totals\",\"view\":{\"keys\":[1,0,0,0,0,2,3,2]},\"keyCount\":3}",
     "{\"ask\":\"sites\",\"view\":{\"keys\":[1,0,0,0,0,2,3,2]},\"keyCount\":3}",
-    "{\"ask\":\"meanSizes\",\"view\":{}}",
+    "{\"ask\":\"mean_sizes\",\"view\":{}}",
     "{\"ask\":\"tree\",\"view\":{}}",
     "{\"ask\":\"changes\",\"view\":{}}",
     "{\"ask\":\"sizes\",\"view\":{}}",

@@ -1,8 +1,9 @@
-// Small pieces that several views use.
+// The small components that several views use, and the props that every view takes.
 import type { ComponentChildren } from "preact";
+import { GROWTH_WITHOUT_STACK } from "../analysis/memory-breakdown.js";
 import { formatNumber, formatSize } from "../analysis/sizes.js";
 import type { Frame } from "../analysis/types.js";
-import { describeBriefly, isFolded, placeOf, siteOf } from "./keys.ts";
+import { describeBriefly, isFolded, placeOf, siteOf } from "./frame-keys.ts";
 import type { Sources } from "./payload.ts";
 import type { Selection } from "./selection.ts";
 import type { Change, State } from "./state.ts";
@@ -21,6 +22,7 @@ interface ChoiceProps {
   onPick: (value: string) => void;
 }
 
+/** A row of buttons, of which one is pressed. */
 export function Choice({ label, value, options, onPick }: ChoiceProps) {
   return (
     <fieldset class="choice" aria-label={label}>
@@ -38,8 +40,12 @@ export function Choice({ label, value, options, onPick }: ChoiceProps) {
   );
 }
 
-/** `none` names the empty choice, if there is one. */
-export function Menu({ label, value, options, onPick, none }: ChoiceProps & { none?: string }) {
+interface MenuProps extends ChoiceProps {
+  /** The text of the choice "", if there is to be one. */
+  none?: string;
+}
+
+export function Menu({ label, value, options, onPick, none }: MenuProps) {
   return (
     <select
       aria-label={label}
@@ -48,9 +54,7 @@ export function Menu({ label, value, options, onPick, none }: ChoiceProps & { no
     >
       {none && <option value="">{none}</option>}
       {options.map((option) => (
-        <option key={option} value={option}>
-          {option}
-        </option>
+        <option key={option}>{option}</option>
       ))}
     </select>
   );
@@ -60,6 +64,7 @@ export const Empty = ({ children }: { children: ComponentChildren }) => (
   <p class="empty">{children}</p>
 );
 
+/** Says that the selection has no stacks. */
 export function Nothing({ selection: { filter, from, measure } }: { selection: Selection }) {
   const narrowed = filter.focus ? " that matches the filter" : "";
   return (
@@ -73,6 +78,7 @@ export const Size = ({ bytes }: { bytes: number }) => (
   <span title={`${formatNumber(bytes)} bytes`}>{formatSize(bytes)}</span>
 );
 
+/** A CSS percentage. */
 export const percent = (part: number, whole: number) =>
   `${whole > 0 ? (100 * Math.abs(part)) / whole : 0}%`;
 
@@ -82,6 +88,7 @@ export const Bar = ({ part, whole, tone = "" }: { part: number; whole: number; t
   </span>
 );
 
+/** A frame, as a link to the Source view if the frame has a line. */
 export function SourceLink({ frame, change }: { frame: Frame; change: Change }) {
   const place = placeOf(frame);
   const text = describeBriefly(frame);
@@ -98,7 +105,7 @@ export function SourceLink({ frame, change }: { frame: Frame; change: Change }) 
   );
 }
 
-/** Each is a figure, the user's own function, and its callers. */
+/** A line for each stack: its note, its allocation site, and the site's callers. */
 export function StackList({
   stacks,
   change,
@@ -117,7 +124,7 @@ export function StackList({
             {site ? (
               <SourceLink frame={site} change={change} />
             ) : (
-              <span>emheap's tables, or JavaScript</span>
+              <span>{GROWTH_WITHOUT_STACK}</span>
             )}
             <small title={callers.slice(0, 40).map(describeBriefly).join("\n")}>
               {callers.slice(0, 8).map((frame) => ` ← ${describeBriefly(frame)}`)}
@@ -129,6 +136,7 @@ export function StackList({
   );
 }
 
+/** A bar for each size class. */
 export function Histogram({
   bars,
   label,
@@ -153,5 +161,33 @@ export function Histogram({
         ))}
       </tbody>
     </table>
+  );
+}
+
+/** The path that a tree is zoomed to. Each step is a link that zooms back out to it. */
+export function Breadcrumb({
+  path,
+  label,
+  onPick,
+}: {
+  path: string[];
+  label: (name: string) => string;
+  onPick: (path: string[]) => void;
+}) {
+  return (
+    <nav class="breadcrumb" aria-label="Zoom">
+      {["all", ...path].map((name, i) => (
+        <button
+          type="button"
+          class="link"
+          key={i}
+          title={name}
+          disabled={i === path.length}
+          onClick={() => onPick(path.slice(0, i))}
+        >
+          {label(name)}
+        </button>
+      ))}
+    </nav>
   );
 }

@@ -1,5 +1,6 @@
-// Sorts frames into what a view counts as one thing: a function, a file or a line.
-import { describeFrame, shortName } from "../analysis/describe.js";
+// Groups frames by function, by file or by line. Each group has a number, its key, and the analyzer
+// adds up stacks by those keys (src/analyze/paths.h). Also the short names that frames are shown under.
+import { baseName, describeFrame, shortName } from "../analysis/describe.js";
 import type { ProfileFile } from "../analysis/profile-file.js";
 import type { Frame } from "../analysis/types.js";
 
@@ -7,33 +8,36 @@ export type Grouping = "function" | "file" | "line";
 
 export interface Key {
   name: string;
+  /** The first frame that has the key. */
   frame: Frame;
 }
 
 export interface Keys {
-  /** Key 0 stands for everything. */
+  /** By key. Key 0 stands for all stacks. */
   all: Key[];
-  /** For each file, by frame. */
+  /** For each file, the key of each frame id; 0 for a frame that is left out. */
   byFrame: number[][];
   byName: Map<string, number>;
 }
 
-const FOLDED_KINDS = ["allocator", "library", "heap"];
+const FOLDED_KINDS: Frame["kind"][] = ["allocator", "library", "heap"];
+/** Stands for a stack whose every frame is left out. */
 const NOTHING_LEFT: Frame = { name: "(library code alone)", kind: "marker" };
 
+/** Whether "Fold libraries" hides the frame. */
 export const isFolded = ({ kind }: Frame) => FOLDED_KINDS.includes(kind);
+/** "file:line", or "" for a frame without a line. */
 export const placeOf = ({ file, line }: Frame) => (file && line ? `${file}:${line}` : "");
-export const baseName = (path: string) => path.replace(/^.*[\\/]/, "");
 export const labelOf = (name: string) => shortName(name, 70);
 
 function nameIn(frame: Frame, grouping: Grouping): string {
   if (grouping === "line") return placeOf(frame);
-  if (["thread", "marker"].includes(frame.kind)) return frame.name;
+  if (frame.kind === "thread" || frame.kind === "marker") return frame.name;
   if (grouping === "file") return frame.file ?? "(no source file)";
   return frame.kind === "script" ? `${frame.name} (${baseName(frame.file ?? "")})` : frame.name;
 }
 
-export function keysOf(files: ProfileFile[], grouping: Grouping, folds: boolean): Keys {
+export function keysOf(files: ProfileFile[], grouping: Grouping, foldsLibraries: boolean): Keys {
   const all: Key[] = [{ name: "all", frame: { name: "all", kind: "marker" } }];
   const byName = new Map<string, number>();
   const keyFor = (name: string, frame: Frame) => {
@@ -43,14 +47,14 @@ export function keysOf(files: ProfileFile[], grouping: Grouping, folds: boolean)
   const byFrame = files.map(({ frames }) =>
     frames.map((frame, id) => {
       if (id === 0) return keyFor(NOTHING_LEFT.name, NOTHING_LEFT);
-      const name = folds && isFolded(frame) ? "" : nameIn(frame, grouping);
+      const name = foldsLibraries && isFolded(frame) ? "" : nameIn(frame, grouping);
       return name ? keyFor(name, frame) : 0;
     }),
   );
   return { all, byFrame, byName };
 }
 
-/** The frame that the user would look at first. */
+/** A stack's allocation site: its innermost frame that is the app's own. */
 export const siteOf = (frames: Frame[]): Frame | undefined =>
   frames.find((frame) => !isFolded(frame)) ?? frames[0];
 

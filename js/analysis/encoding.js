@@ -1,8 +1,8 @@
-// Text files as people save them: with a byte order mark, or as UTF-16 from PowerShell.
+// Converts text files as people save them (with a byte order mark, or as UTF-16 from PowerShell) to UTF-8.
 
 /**
  * @param {Uint8Array} bytes
- * @returns {Uint8Array} UTF-8 with no mark. Anything that is not text is left as it is.
+ * @returns {Uint8Array} UTF-8 with no byte order mark. Anything that is not text is left as it is.
  */
 export function asUtf8(bytes) {
   const [first, second, third] = bytes;

@@ -1,27 +1,29 @@
-// Hands a snapshot of a recording to the same exporters that run in an app.
+// The question "export", which hands a snapshot of a recording to the same exporters that run in an
+// app.
 #include <stdlib.h>
 
 #include "export/formats.h"
-#include "query/query.h"
+#include "query/handlers.h"
 #include "recording/counters.h"
 
-// With a base, it holds what has grown since, because no reader takes a negative figure.
+// Exporters read the profile's stack table, so this fills that with the view's metrics. With a base
+// it keeps only what has grown since, because no viewer takes a negative value.
 static void load_stack_table(const emheap_request *request) {
   emheap_profile *profile = &request->recording->model.profile;
-  emheap_metrics *figures = emheap_figures_at(request->recording, request->view.snapshot);
-  emheap_metrics *before = emheap_figures_at(
+  emheap_metrics *after = emheap_metrics_at(request->recording, request->view.snapshot);
+  emheap_metrics *before = emheap_metrics_at(
       request->recording,
-      request->base.selection.recording == request->recording ? request->base.snapshot : 0);
-  bool *selected = emheap_selected_stacks(&request->view.selection);
-  for (uint32_t row = 1; row <= profile->stacks.stack_count; row++) {
+      request->base.filter.recording == request->recording ? request->base.snapshot : 0);
+  bool *selected = emheap_selected_stacks(&request->view.filter);
+  for (uint32_t stack = 1; stack <= profile->stacks.stack_count; stack++) {
     for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
-      uint64_t now = figures[row].metrics[metric];
-      uint64_t earlier = before[row].metrics[metric];
-      emheap_stack_stats_at(&profile->stacks, row)->counts.metrics[metric] =
-          selected[row] && now > earlier ? now - earlier : 0;
+      uint64_t now = after[stack].metrics[metric];
+      uint64_t earlier = before[stack].metrics[metric];
+      emheap_stack_stats_at(&profile->stacks, stack)->counts.metrics[metric] =
+          selected[stack] && now > earlier ? now - earlier : 0;
     }
   }
-  free(figures);
+  free(after);
   free(before);
   free(selected);
   emheap_stats stats =
@@ -30,6 +32,8 @@ static void load_stack_table(const emheap_request *request) {
   profile->untracked_bytes = stats.untracked_bytes;
 }
 
+// The answer is not JSON, but a file of the format that the extension of the request's "path"
+// names. "narrowed" says that the user asked for a snapshot, a metric or a filter.
 const char *emheap_answer_export(const emheap_request *request) {
   static char message[512];
   emheap_buffer path = {0};
@@ -43,8 +47,7 @@ const char *emheap_answer_export(const emheap_request *request) {
     emheap_put_format_list(&text);
     return message;
   }
-  if (format->need == EMHEAP_NEEDS_HISTORY &&
-      emheap_json_is_true(emheap_json_member(request->json, "narrowed"))) {
+  if (format->need == EMHEAP_NEEDS_HISTORY && emheap_request_flag(request, "narrowed")) {
     return "that format holds every snapshot and stack, so it takes no --at, --metric or filter";
   }
   if (request->view.snapshot == 0) {
@@ -56,11 +59,10 @@ const char *emheap_answer_export(const emheap_request *request) {
   }
   load_stack_table(request);
   emheap_snapshot snapshot = emheap_snapshot_take(&request->recording->model.profile);
-  snapshot.heap =
-      request->view.selection.heap < snapshot.heap_count ? request->view.selection.heap : 0;
+  snapshot.heap = request->view.filter.heap < snapshot.heap_count ? request->view.filter.heap : 0;
   snapshot.metric = request->metric;
   snapshot.history = &request->recording->source;
   snapshot.graph = &graph;
-  format->export(request->answer, &snapshot);
+  format->export(request->answer->writer, &snapshot);
   return NULL;
 }

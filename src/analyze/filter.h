@@ -1,0 +1,36 @@
+// Which of a recording's stacks a question is about.
+#ifndef EMHEAP_ANALYZE_FILTER_H
+#define EMHEAP_ANALYZE_FILTER_H
+
+#include "analyze/replay.h"
+
+// Values of a filter's `heap`. Of two files that are compared, one may lack the heap asked for.
+#define EMHEAP_ALL_HEAPS UINT32_MAX
+#define EMHEAP_NO_HEAP (UINT32_MAX - 1)
+
+// What a filter says about one frame. JavaScript matches the user's patterns, and sends the result.
+enum {
+  EMHEAP_FOCUS = 1,  // The frame matches --focus.
+  EMHEAP_THREAD = 2, // The frame is the root of the thread that --thread names.
+  EMHEAP_IGNORE = 4, // The frame matches --ignore or a suppression.
+};
+
+// Selects each stack of `heap` that has a frame for each flag in `required`, and no frame with
+// EMHEAP_IGNORE.
+typedef struct {
+  const emheap_recording *recording;
+  uint32_t heap;
+  uint8_t required;
+  uint8_t *frame_flags; // by frame
+} emheap_filter;
+
+// The selected stacks, as they are at one snapshot. Snapshot 0 is the start.
+typedef struct {
+  emheap_filter filter;
+  uint32_t snapshot;
+} emheap_view;
+
+// By stack id: whether the filter selects the stack. The caller frees the array.
+bool *emheap_selected_stacks(const emheap_filter *filter);
+
+#endif

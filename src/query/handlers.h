@@ -1,0 +1,50 @@
+// The handlers of the questions in protocol.h, and the parsed request that each is given.
+#ifndef EMHEAP_QUERY_HANDLERS_H
+#define EMHEAP_QUERY_HANDLERS_H
+
+#include "analyze/filter.h"
+#include "import/json.h"
+#include "query/json_writer.h"
+#include "query/protocol.h"
+
+typedef struct {
+  emheap_json json; // the whole request, for the members that only some questions have
+  emheap_json_writer *answer;
+  emheap_recording *recording; // the file of `view`
+  emheap_view view;
+  emheap_view base; // If the request has no "base", this is `view` at snapshot 0, the start.
+  emheap_metric metric;
+} emheap_request;
+
+// Writes the answer and returns NULL, or returns why there is no answer.
+typedef const char *emheap_handler(const emheap_request *request);
+
+#define EMHEAP_DECLARE_HANDLER(question) emheap_handler emheap_answer_##question;
+EMHEAP_EACH_QUESTION(EMHEAP_DECLARE_HANDLER)
+
+// The reasons that more than one handler gives.
+#define EMHEAP_NO_AGES                                                                             \
+  "the table budget ran out, so the blocks' ages are not known. Link with a larger budget="
+#define EMHEAP_NO_GRAPH "that snapshot has no heap graph"
+
+// A member of the request, if that is a number below `limit`, and else `otherwise`.
+static inline uint32_t emheap_request_index(const emheap_request *request, const char *member,
+                                            uint32_t limit, uint32_t otherwise) {
+  return emheap_json_index(emheap_json_member(request->json, member), limit, otherwise);
+}
+
+static inline bool emheap_request_flag(const emheap_request *request, const char *member) {
+  return emheap_json_is_true(emheap_json_member(request->json, member));
+}
+
+// The request's "marks": the snapshots that begin and end the cycles. The caller frees this list of
+// uint32_t.
+emheap_buffer emheap_request_marks(const emheap_request *request);
+
+// The answer to opening a file.
+void emheap_put_summary(emheap_json_writer *answer, const emheap_recording *recording);
+
+// Frees the heap graph that graph.c keeps from one question to the next.
+void emheap_drop_cached_graph(void);
+
+#endif

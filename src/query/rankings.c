@@ -1,0 +1,95 @@
+// The questions whose answer is a ranking of stacks, the Ranking of js/analysis/types.d.ts. Each
+// takes a "limit" on how many stacks to list.
+#include <stdlib.h>
+
+#include "analyze/diff.h"
+#include "analyze/growth.h"
+#include "analyze/heap_effects.h"
+#include "analyze/survivors.h"
+#include "query/handlers.h"
+
+static void put_ranked_stack(const emheap_request *request, const emheap_ranked_stack *ranked) {
+  emheap_json_writer *answer = request->answer;
+  emheap_json_begin_object(answer, NULL);
+  emheap_json_put_numbers(answer, "metrics", ranked->metrics, sizeof ranked->metrics);
+  emheap_json_put_number(answer, "rises", ranked->rises);
+  emheap_json_put_bool(answer, "fromBase", ranked->recording != request->recording);
+  emheap_json_put_stack(answer, "stack", ranked->recording, ranked->stack);
+  emheap_json_end_object(answer);
+}
+
+// The gains or the losses: how many stacks there are, their sum, and the first few.
+static void put_side(const emheap_request *request, const char *key,
+                     const emheap_ranked_stack *items, uint32_t count) {
+  emheap_json_writer *answer = request->answer;
+  uint32_t limit = emheap_request_index(request, "limit", count, count);
+  double sum = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    sum += items[i].score;
+  }
+  emheap_json_begin_object(answer, key);
+  emheap_json_put_number(answer, "count", count);
+  emheap_json_put_number(answer, "sum", sum);
+  emheap_json_begin_array(answer, "stacks");
+  for (uint32_t i = 0; i < limit; i++) {
+    put_ranked_stack(request, &items[i]);
+  }
+  emheap_json_end_array(answer);
+  emheap_json_end_object(answer);
+}
+
+// Also frees the ranking.
+static void put_ranking(const emheap_request *request, emheap_ranking ranking) {
+  uint32_t gains = 0;
+  while (gains < ranking.count && ranking.items[gains].score > 0) {
+    gains++;
+  }
+  emheap_json_begin_object(request->answer, NULL);
+  emheap_json_put_numbers(request->answer, "totals", ranking.totals, sizeof ranking.totals);
+  put_side(request, "gains", ranking.items, gains);
+  put_side(request, "losses", ranking.items + gains, ranking.count - gains);
+  emheap_json_end_object(request->answer);
+  free(ranking.items);
+}
+
+// The change from the base to the view. Without a base, that is what the view holds.
+const char *emheap_answer_diff(const emheap_request *request) {
+  bool one_build = request->base.filter.recording == request->recording;
+  emheap_grouping grouping = one_build ? EMHEAP_BY_LINE_AND_THREAD : EMHEAP_BY_FUNCTION;
+  put_ranking(request, emheap_diff(&request->base, &request->view, grouping, request->metric));
+  return NULL;
+}
+
+// The blocks that were born between the base and the view, and are live at snapshot "aliveAt".
+const char *emheap_answer_survivors(const emheap_request *request) {
+  uint32_t last = emheap_snapshot_count(request->recording);
+  uint32_t alive_at = emheap_request_index(request, "aliveAt", last + 1, last);
+  emheap_buffer cohorts = {0};
+  bool known = request->base.filter.recording == request->recording &&
+               emheap_cohorts_at(request->recording, alive_at, &cohorts);
+  if (known) {
+    put_ranking(request, emheap_survivors(&request->view.filter, &cohorts, request->base.snapshot,
+                                          request->view.snapshot, request->metric));
+  }
+  emheap_buffer_free(&cohorts);
+  return known ? NULL : EMHEAP_NO_AGES;
+}
+
+// The growth a cycle, over the cycles between the "marks".
+const char *emheap_answer_growth(const emheap_request *request) {
+  emheap_buffer marks = emheap_request_marks(request);
+  uint32_t count = EMHEAP_COUNT(uint32_t, marks);
+  if (count > 1) {
+    put_ranking(request,
+                emheap_growth(&request->view.filter, EMHEAP_ITEMS(uint32_t, marks), count));
+  }
+  emheap_buffer_free(&marks);
+  return count > 1 ? NULL : "there are too few cycles";
+}
+
+// What each stack has done to the heap, ranked by one "effect", an emheap_heap_effect.
+const char *emheap_answer_effect(const emheap_request *request) {
+  uint32_t effect = emheap_request_index(request, "effect", EMHEAP_HEAP_EFFECT_COUNT, 0);
+  put_ranking(request, emheap_rank_by_effect(&request->view, (emheap_heap_effect)effect));
+  return NULL;
+}
