@@ -62,8 +62,8 @@ export class Recording {
     let at = this.steps.length + this.tables.length > 0 ? 0 : C.EMHEAP_FIRST_RECORD;
     while (at < bytes.length) {
       const kind = bytes[at];
-      const end =
-        at + C.EMHEAP_RECORD_HEAD_SIZE + view.getUint32(at + 1, true) + C.EMHEAP_RECORD_TAIL_SIZE;
+      const size = view.getUint32(at + C.EMHEAP_RECORD_SIZE_OFFSET, true);
+      const end = at + C.EMHEAP_RECORD_HEAD_SIZE + size + C.EMHEAP_RECORD_TAIL_SIZE;
       const automatic = kind === C.EMHEAP_RECORD_AUTOMATIC;
       const isSnapshot = automatic || kind === C.EMHEAP_RECORD_MARK;
       if (isSnapshot || kind === C.EMHEAP_RECORD_END) {

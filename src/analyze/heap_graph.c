@@ -22,9 +22,9 @@ typedef struct {
 
 // Interns the name that a vertex introduces, or else that of the function which allocated it.
 static uint32_t intern_name(builder *state, const emheap_vertex *vertex) {
-  char buffer[2 * EMHEAP_LONGEST_GRAPH_NAME];
+  char buffer[2 * EMHEAP_MAX_GRAPH_NAME];
   emheap_writer text = {.buffer = buffer, .capacity = sizeof buffer};
-  if (vertex->names_anew) {
+  if (vertex->has_new_name) {
     emheap_put(&text, emheap_root_prefix(vertex->kind));
     emheap_put_bytes(&text, (const char *)state->source->context + vertex->text.at,
                      vertex->text.size);
@@ -33,13 +33,13 @@ static uint32_t intern_name(builder *state, const emheap_vertex *vertex) {
     const emheap_profile *profile = &state->recording->model.profile;
     uint32_t owner = emheap_owner_of(profile, emheap_node_of(state->recording, vertex->stack));
     emheap_put_label(&text, &profile->frames, owner,
-                     (emheap_text_style){.limit = EMHEAP_LONGEST_GRAPH_NAME});
+                     (emheap_text_style){.limit = EMHEAP_MAX_GRAPH_NAME});
   }
   return emheap_intern(&state->graph->names, buffer, text.used);
 }
 
 static uint32_t name_of(builder *state, const emheap_vertex *vertex) {
-  if (vertex->names_anew) {
+  if (vertex->has_new_name) {
     emheap_append(&state->source_names, &(uint32_t){intern_name(state, vertex)}, sizeof(uint32_t));
   } else if (!vertex->name && !state->stack_names[vertex->stack]) {
     state->stack_names[vertex->stack] = intern_name(state, vertex);

@@ -32,15 +32,13 @@ bool emheap_cohorts_at(const emheap_recording *recording, uint32_t mark, emheap_
       }
     }
     emheap_cursor cursor = emheap_cursor_in(recording, entry->deaths);
-    complete &=
-        emheap_next_number(&cursor) == 0; // The first number is 1 if some deaths are missing.
+    complete &= !emheap_next_ages_fields(&cursor).incomplete;
     while (cursor.at < cursor.end) {
-      emheap_deaths dead = emheap_next_deaths(&cursor, recording, entry->interval);
-      add_to_cohort(&keys, cohorts, (emheap_cohort){dead.stack, entry->interval, dead.weight});
+      emheap_deaths_fields dead = emheap_next_deaths_fields(&cursor);
       add_to_cohort(&keys, cohorts,
-                    (emheap_cohort){dead.stack,
-                                    dead.interval,
-                                    {0 - dead.weight.bytes, 0 - dead.weight.blocks}});
+                    (emheap_cohort){dead.stack, entry->interval, {dead.bytes, dead.blocks}});
+      add_to_cohort(&keys, cohorts,
+                    (emheap_cohort){dead.stack, dead.interval, {0 - dead.bytes, 0 - dead.blocks}});
     }
   }
   emheap_interner_free(&keys);

@@ -3,7 +3,7 @@
 #include "export/labels.h"
 #include "model/stack_walk.h"
 
-enum { TOP_HOLDERS = 5, MOST_FRAMES = 200 };
+enum { TOP_HOLDERS = 5, MAX_FRAMES = 200 };
 
 static void put_member(emheap_writer *writer, const char *key, uint64_t value) {
   emheap_put(writer, "\"");
@@ -18,7 +18,7 @@ static void put_stack(emheap_writer *writer, const emheap_profile *profile, uint
   emheap_put(writer, "\"stack\":[");
   emheap_stack_walk walk = emheap_stack_walk_from(profile, node);
   emheap_shown_frame step;
-  for (int i = 0; i < MOST_FRAMES && emheap_stack_walk_next(&walk, &step); i++) {
+  for (int i = 0; i < MAX_FRAMES && emheap_stack_walk_next(&walk, &step); i++) {
     emheap_put(writer, i > 0 ? ",\"" : "\"");
     emheap_put_label(writer, &profile->frames, step.function, JSON);
     emheap_put_line(writer, &profile->frames, step.frame, JSON);

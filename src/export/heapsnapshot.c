@@ -42,18 +42,18 @@ typedef struct {
   uint32_t blocks, script_blocks, roots, functions;
   uint64_t links;
   bool in_list;
-} exporting;
+} export_state;
 
-static emheap_graph_reader read_graph(const exporting *state) {
+static emheap_graph_reader read_graph(const export_state *state) {
   return emheap_read_graph(state->snapshot->graph, state->snapshot->profile_stack_count);
 }
 
-static void begin_list(exporting *state, const char *text) {
+static void begin_list(export_state *state, const char *text) {
   emheap_put(state->writer, text);
   state->in_list = false;
 }
 
-static void put_numbers(exporting *state, const uint64_t *numbers, size_t size) {
+static void put_numbers(export_state *state, const uint64_t *numbers, size_t size) {
   for (size_t i = 0; i < size / sizeof *numbers; i++) {
     emheap_put(state->writer, state->in_list ? "," : "");
     emheap_put_number(state->writer, numbers[i]);
@@ -73,7 +73,7 @@ static uint32_t count_links(emheap_graph_reader *reader) {
 }
 
 // A stack's hash is set to the function that names its blocks, if it has any.
-static void count_all(exporting *state) {
+static void count_all(export_state *state) {
   emheap_snapshot_clear(state->snapshot);
   emheap_snapshot_find_used(state->snapshot);
   for (uint32_t id = 0; (id = emheap_id_set_next(&state->frames->used_functions, id));) {
@@ -92,12 +92,12 @@ static void count_all(exporting *state) {
   }
 }
 
-static uint32_t rank_of(const exporting *state, uint32_t function) {
+static uint32_t rank_of(const export_state *state, uint32_t function) {
   return emheap_id_set_rank(&state->frames->used_functions, function);
 }
 
 // Comparison matches blocks by id, and the timeline counts the odd ones.
-static void put_nodes(exporting *state) {
+static void put_nodes(export_state *state) {
   begin_list(state, "},\n\"nodes\":[");
   PUT(state, SYNTHETIC, 0, 1, 0, state->roots + 1, 0);
   PUT(state, SYNTHETIC, 1, 2, 0, state->script_blocks, 0);
@@ -116,11 +116,11 @@ static void put_nodes(exporting *state) {
   }
 }
 
-static void put_edge(exporting *state, uint32_t type, uint64_t name, uint32_t node) {
+static void put_edge(export_state *state, uint32_t type, uint64_t name, uint32_t node) {
   PUT(state, type, name, (uint64_t)node * NODE_FIELDS);
 }
 
-static void put_edges(exporting *state) {
+static void put_edges(export_state *state) {
   begin_list(state, "],\n\"edges\":[");
   put_edge(state, ELEMENT, 0, 1);
   for (uint32_t root = 0; root < state->roots; root++) {
@@ -142,7 +142,7 @@ static void put_edges(exporting *state) {
   }
 }
 
-static void put_function_infos(exporting *state) {
+static void put_function_infos(export_state *state) {
   begin_list(state, "],\n\"trace_function_infos\":[");
   PUT(state, 0, 0, 0, 0, 0, 0);
   for (uint32_t i = 0; i < state->functions; i++) {
@@ -151,7 +151,7 @@ static void put_function_infos(exporting *state) {
 }
 
 // Each stack is a branch of its own, which DevTools merges. Its leaf's id is its stack.
-static void put_trace(exporting *state, uint32_t stack, uint64_t *next_id) {
+static void put_trace(export_state *state, uint32_t stack, uint64_t *next_id) {
   const emheap_profile *profile = state->snapshot->profile;
   const emheap_stack_stats *own = emheap_stack_stats_at(&profile->stacks, stack);
   uint32_t functions[TRACE_DEPTH];
@@ -176,7 +176,7 @@ static void put_trace(exporting *state, uint32_t stack, uint64_t *next_id) {
   }
 }
 
-static void put_trace_tree(exporting *state) {
+static void put_trace_tree(export_state *state) {
   uint64_t next_id = state->snapshot->profile_stack_count + 1;
   begin_list(state, "],\n\"trace_tree\":[");
   PUT(state, next_id, 0, 0, 0);
@@ -189,8 +189,8 @@ static void put_trace_tree(exporting *state) {
   emheap_put(state->writer, "]");
 }
 
-static void put_graph_name(const exporting *state, const emheap_vertex *vertex) {
-  char text[EMHEAP_LONGEST_GRAPH_NAME];
+static void put_graph_name(const export_state *state, const emheap_vertex *vertex) {
+  char text[EMHEAP_MAX_GRAPH_NAME];
   uint32_t size = vertex->text.size < sizeof text ? vertex->text.size : sizeof text;
   state->snapshot->graph->read(state->snapshot->graph->context, vertex->text.at, text, size);
   emheap_put(state->writer, emheap_root_prefix(vertex->kind));
@@ -198,7 +198,7 @@ static void put_graph_name(const exporting *state, const emheap_vertex *vertex) 
   emheap_put(state->writer, emheap_root_suffix(vertex->kind));
 }
 
-static void put_strings(const exporting *state) {
+static void put_strings(const export_state *state) {
   static const char NEXT[] = "\",\n\"";
   static const char HEX[] = "0123456789abcdef";
   emheap_writer *writer = state->writer;
@@ -219,7 +219,7 @@ static void put_strings(const exporting *state) {
     emheap_put_text(writer, state->frames, emheap_frames_function(state->frames, id).file, JSON);
   }
   for (emheap_graph_reader reader = read_graph(state); emheap_next_vertex(&reader);) {
-    if (reader.vertex.names_anew) {
+    if (reader.vertex.has_new_name) {
       emheap_put(writer, NEXT);
       put_graph_name(state, &reader.vertex);
     }
@@ -228,7 +228,8 @@ static void put_strings(const exporting *state) {
 }
 
 void emheap_export_heapsnapshot(emheap_writer *writer, emheap_snapshot *snapshot) {
-  exporting state = {.writer = writer, .snapshot = snapshot, .frames = &snapshot->profile->frames};
+  export_state state = {
+      .writer = writer, .snapshot = snapshot, .frames = &snapshot->profile->frames};
   count_all(&state);
   emheap_put(writer, META);
   begin_list(&state, "\"node_count\":");

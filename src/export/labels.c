@@ -12,8 +12,8 @@ static emheap_text file_name_of(const emheap_frames *frames, emheap_text path) {
   return last;
 }
 
-static void put_place(emheap_writer *writer, const emheap_frames *frames, emheap_text file,
-                      uint32_t line, uint32_t column, emheap_text_style style) {
+static void put_position(emheap_writer *writer, const emheap_frames *frames, emheap_text file,
+                         uint32_t line, uint32_t column, emheap_text_style style) {
   emheap_put(writer, " (");
   emheap_put_text(writer, frames, file_name_of(frames, file), style);
   emheap_put(writer, ":");
@@ -28,14 +28,14 @@ static void put_place(emheap_writer *writer, const emheap_frames *frames, emheap
 void emheap_put_label(emheap_writer *writer, const emheap_frames *frames, uint32_t function,
                       emheap_text_style style) {
   emheap_function info = emheap_frames_function(frames, function);
-  bool has_place = info.role == EMHEAP_ROLE_SCRIPT && info.file.size > 0;
-  if (has_place) {
+  bool has_position = info.role == EMHEAP_ROLE_SCRIPT && info.file.size > 0;
+  if (has_position) {
     style.limit /= 2;
   }
   emheap_put(writer, info.role == EMHEAP_ROLE_HEAP ? EMHEAP_HEAP_LABEL_START : "");
   emheap_put_text(writer, frames, info.name, style);
-  if (has_place) {
-    put_place(writer, frames, info.file, info.line, info.column, style);
+  if (has_position) {
+    put_position(writer, frames, info.file, info.line, info.column, style);
   }
 }
 
@@ -43,7 +43,7 @@ void emheap_put_line(emheap_writer *writer, const emheap_frames *frames, uint32_
                      emheap_text_style style) {
   emheap_frame info = emheap_frames_frame(frames, frame);
   if (info.line > 0 && emheap_frames_function(frames, info.function).line == 0) {
-    put_place(writer, frames, info.file, info.line, 0, style);
+    put_position(writer, frames, info.file, info.line, 0, style);
   }
 }
 

@@ -3,7 +3,9 @@
 // change.
 #include "export/formats.h"
 #include "export/protobuf.h"
-#include "recording/format.h"
+#include "recording/fields.h"
+#include "recording/lists.h"
+#include "recording/records.h"
 
 enum { TRACE_PACKET = 1 };
 enum {
@@ -162,11 +164,10 @@ static void put_packet(emheap_writer *writer, const emheap_snapshot *snapshot, u
   EMHEAP_PUT_FIELD(writer, PACKET_PROFILE, put_profile(writer, snapshot, index, time));
 }
 
-// Returns the snapshot's time in microseconds.
-static uint64_t apply(emheap_snapshot *snapshot, emheap_record record) {
+// Adds a snapshot record's changes to the stacks' metrics, and returns its time in microseconds.
+static uint64_t add_changes(emheap_snapshot *snapshot, emheap_record record) {
   emheap_cursor cursor = emheap_cursor_over(snapshot->history, record.at, record.end);
-  emheap_moment moment;
-  emheap_next_moment(&cursor, &moment);
+  uint64_t microseconds = emheap_next_snapshot_fields(&cursor).microseconds;
   for (emheap_cell cell = {0, 0}; emheap_next_cell(&cursor, &cell);) {
     uint32_t stack = (uint32_t)(cell.key / EMHEAP_METRIC_COUNT);
     emheap_snapshot_stack_of(snapshot, stack)->metrics[cell.key % EMHEAP_METRIC_COUNT] +=
@@ -174,7 +175,7 @@ static uint64_t apply(emheap_snapshot *snapshot, emheap_record record) {
   }
   // Perfetto takes each callstack to be different. Merging again only moves the new changes.
   emheap_snapshot_merge_by_function(snapshot);
-  return moment.microseconds;
+  return microseconds;
 }
 
 void emheap_export_perfetto(emheap_writer *writer, emheap_snapshot *snapshot) {
@@ -188,7 +189,7 @@ void emheap_export_perfetto(emheap_writer *writer, emheap_snapshot *snapshot) {
        !writer->failed && emheap_next_record(&cursor, &record) == EMHEAP_WHOLE;) {
     if (emheap_is_snapshot(record.kind)) {
       // Dumps with one time would be added together.
-      uint64_t time = START_NANOSECONDS + 1000 * apply(snapshot, record) + index;
+      uint64_t time = START_NANOSECONDS + 1000 * add_changes(snapshot, record) + index;
       EMHEAP_PUT_FIELD(writer, TRACE_PACKET, put_packet(writer, snapshot, index, time));
       index++;
     }

@@ -1,5 +1,6 @@
 // The .emheap format: a copy of the recording so far, closed with an end record.
 #include "export/formats.h"
+#include "recording/fields.h"
 #include "recording/records.h"
 
 void emheap_export_recording(emheap_writer *writer, emheap_snapshot *snapshot) {

@@ -28,23 +28,23 @@ static void choose_lines(emheap_snapshot *snapshot) {
 }
 
 static void put_frame(emheap_writer *writer, const emheap_frames *frames, uint32_t function) {
-  emheap_function record = emheap_frames_function(frames, function);
+  emheap_function info = emheap_frames_function(frames, function);
   const uint32_t *frame = emheap_frames_representative(frames, function);
   if (frame && *frame) {
     emheap_frame chosen = emheap_frames_frame(frames, *frame);
-    record.file = chosen.file;
-    record.line = chosen.line;
+    info.file = chosen.file;
+    info.line = chosen.line;
   }
   emheap_put(writer, "{\"name\":\"");
   emheap_put_label(writer, frames, function, JSON);
-  if (record.file.size > 0) {
+  if (info.file.size > 0) {
     emheap_put(writer, "\",\"file\":\"");
-    emheap_put_text(writer, frames, record.file, JSON);
+    emheap_put_text(writer, frames, info.file, JSON);
   }
   emheap_put(writer, "\"");
-  if (record.line > 0) {
+  if (info.line > 0) {
     emheap_put(writer, ",\"line\":");
-    emheap_put_number(writer, record.line);
+    emheap_put_number(writer, info.line);
   }
   emheap_put(writer, "}");
 }

@@ -1,7 +1,7 @@
 #include "export/text.h"
 
 // Text may be in the site table, so it is copied out a window at a time.
-enum { WINDOW = 128, LONGEST_CHARACTER = 4 };
+enum { WINDOW = 128, MAX_CHARACTER_SIZE = 4 };
 
 const char *emheap_escape_json(char character) {
   static const char CONTROLS[32][7] = {
@@ -23,7 +23,7 @@ const char *emheap_escape_json(char character) {
 static uint32_t character_size(const unsigned char *bytes, uint32_t available) {
   static const uint32_t SMALLEST[] = {0, 0, 0x80, 0x800, 0x10000};
   uint32_t size = (uint32_t)__builtin_clz(~((uint32_t)bytes[0] << 24));
-  if (size < 2 || size > LONGEST_CHARACTER || size > available) {
+  if (size < 2 || size > MAX_CHARACTER_SIZE || size > available) {
     return 0;
   }
   uint32_t code = bytes[0] & (0x7fU >> size);
@@ -66,7 +66,7 @@ void emheap_put_text(emheap_writer *writer, const emheap_frames *frames, emheap_
   bool cut = style.limit > 0 && text.size > style.limit;
   uint32_t left = cut ? style.limit : text.size;
   while (left > 0) {
-    char window[WINDOW + LONGEST_CHARACTER];
+    char window[WINDOW + MAX_CHARACTER_SIZE];
     emheap_text rest = text;
     uint32_t size = emheap_frames_read_text(frames, &rest, window, sizeof window);
     uint32_t done = put_window(writer, window, left < WINDOW ? left : WINDOW, size, style.escape);

@@ -2,11 +2,12 @@
 
 #include <string.h>
 
-#include "base/bytes.h"
+#include "export/labels.h"
 
 bool emheap_label_is_caveat(emheap_string label) {
-  static const char *const CAVEATS[] = {"(estimates: *", "(incomplete profile: *",
-                                        "(may be off by a block: *", NULL};
+  static const char *const CAVEATS[] = {EMHEAP_SAMPLED_CAVEAT_START "*",
+                                        EMHEAP_UNTRACKED_CAVEAT_START "*",
+                                        EMHEAP_INTERRUPTED_CAVEAT_START "*", NULL};
   return emheap_name_matches(label, CAVEATS);
 }
 
@@ -55,7 +56,7 @@ static bool is_thread(emheap_string label) {
 }
 
 emheap_frame_description emheap_parse_label(emheap_string label) {
-  static const char HEAP[] = "heap ";
+  static const char HEAP[] = EMHEAP_HEAP_LABEL_START;
   emheap_frame_description description = {.name = label};
   if (is_thread(label)) {
     description.role = EMHEAP_ROLE_THREAD;

@@ -101,7 +101,7 @@ static void put_gauge_changes(emheap_json_writer *answer, const emheap_recording
 
 static void put_gauge_trends(emheap_json_writer *answer, const emheap_recording *recording,
                              const uint32_t *marks, uint32_t mark_count) {
-  uint32_t gauge_count = EMHEAP_COUNT(emheap_span, recording->gauges);
+  uint32_t gauge_count = EMHEAP_COUNT(emheap_text, recording->gauges);
   uint64_t *values = emheap_new_array(gauge_count, sizeof *values);
   emheap_trend *trends = emheap_new_array(gauge_count, sizeof *trends);
   for (uint32_t mark = 0; mark < mark_count; mark++) {

@@ -8,16 +8,16 @@ static void put_snapshot(emheap_json_writer *answer, const emheap_recording *rec
   emheap_json_begin_object(answer, NULL);
   emheap_json_put_number(answer, "number", number);
   if (entry->is_mark) {
-    emheap_json_put_string(answer, "label", emheap_span_string(recording, entry->label));
+    emheap_json_put_string(answer, "label", emheap_recorded_text(recording, entry->fields.label));
   }
-  emheap_json_put_number(answer, "microseconds", (double)entry->moment.microseconds);
-  emheap_json_put_number(answer, "highestBytes", (double)entry->moment.highest);
+  emheap_json_put_number(answer, "microseconds", (double)entry->fields.microseconds);
+  emheap_json_put_number(answer, "highestBytes", (double)entry->fields.max_live_bytes);
   if (entry->graph_size) {
     emheap_json_put_bool(answer, "hasGraph", true);
   }
   emheap_json_begin_array(answer, "counters");
-  for (uint32_t i = 0; i < entry->moment.counter_count; i++) {
-    emheap_json_put_number(answer, NULL, (double)entry->moment.counters[i]);
+  for (uint32_t i = 0; i < entry->fields.counters.count; i++) {
+    emheap_json_put_number(answer, NULL, (double)entry->fields.counters.values[i]);
   }
   emheap_json_end_array(answer);
   emheap_json_end_object(answer);
@@ -103,11 +103,12 @@ void emheap_put_summary(emheap_json_writer *answer, const emheap_recording *reco
   const emheap_profile *profile = &recording->model.profile;
   emheap_json_begin_object(answer, NULL);
   emheap_json_put_number(answer, "version", recording->version);
-  emheap_json_put_number(answer, "startTime", (double)recording->start_time);
+  emheap_json_put_number(answer, "startTime", (double)recording->header.start_time);
   emheap_json_put_number(answer, "sampleBytes", (double)profile->sample_interval);
-  emheap_json_put_number(answer, "knownMetrics", recording->known_metrics);
+  emheap_json_put_number(answer, "knownMetrics", recording->header.known_metrics);
   emheap_json_put_bool(answer, "cutOff", recording->cut_off);
-  emheap_json_put_string(answer, "settings", emheap_span_string(recording, recording->settings));
+  emheap_json_put_string(answer, "settings",
+                         emheap_recorded_text(recording, recording->header.settings));
 
   // For each heap, the frame that holds its name. malloc's heap has none.
   emheap_json_begin_array(answer, "heaps");
@@ -117,9 +118,9 @@ void emheap_put_summary(emheap_json_writer *answer, const emheap_recording *reco
   emheap_json_end_array(answer);
 
   emheap_json_begin_array(answer, "gauges");
-  for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_span, recording->gauges); i++) {
-    emheap_span id = EMHEAP_ITEMS(emheap_span, recording->gauges)[i];
-    emheap_json_put_string(answer, NULL, emheap_span_string(recording, id));
+  for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_text, recording->gauges); i++) {
+    emheap_text id = EMHEAP_ITEMS(emheap_text, recording->gauges)[i];
+    emheap_json_put_string(answer, NULL, emheap_recorded_text(recording, id));
   }
   emheap_json_end_array(answer);
 

@@ -1,7 +1,9 @@
 #include "recording/counters.h"
 
-_Static_assert(sizeof(emheap_stats) <= EMHEAP_MOST_COUNTERS * sizeof(uint64_t),
-               "a moment has no room");
+#include <string.h>
+
+_Static_assert(sizeof(emheap_stats) <= EMHEAP_MAX_COUNTERS * sizeof(uint64_t),
+               "a snapshot has no room for all the counters");
 
 void emheap_read_profile_stats(const emheap_profile *profile, emheap_stats *stats) {
   emheap_metrics total = emheap_heap_metrics(&profile->stacks, 0);
@@ -21,13 +23,13 @@ void emheap_read_profile_stats(const emheap_profile *profile, emheap_stats *stat
   stats->sample_bytes = profile->sample_interval;
 }
 
-void emheap_set_counters(emheap_moment *moment, const emheap_stats *stats) {
-  memcpy(moment->counters, stats, sizeof *stats);
-  moment->counter_count = sizeof *stats / sizeof(uint64_t);
+void emheap_set_counters(emheap_counters_field *counters, const emheap_stats *stats) {
+  memcpy(counters->values, stats, sizeof *stats);
+  counters->count = sizeof *stats / sizeof(uint64_t);
 }
 
-emheap_stats emheap_get_counters(const emheap_moment *moment) {
+emheap_stats emheap_get_counters(const emheap_counters_field *counters) {
   emheap_stats stats;
-  memcpy(&stats, moment->counters, sizeof stats);
+  memcpy(&stats, counters->values, sizeof stats);
   return stats;
 }

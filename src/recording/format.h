@@ -1,19 +1,24 @@
-// The .emheap format, and reading it through a small window. docs/recording.md is its
-// specification. Released recordings must always open, so nothing here may change its meaning.
+// The constants and types of the .emheap format, most of them derived from format_table.h. A file
+// is a signature, a version and records. With each record as its kind's letter, a run may look so:
 //
-//     signature, version
-//     H                                  header
-//     F F R R N S    M "cycle"           what is new in the tables, then a snapshot
-//     R N S          A
-//     D              M "cycle"           deaths among the blocks from before the last mark
-//     E                                  end
+//     H                        the header
+//     F F R R N S   M "load"   the functions, frames, nodes and stacks that are new, then a mark
+//     R N S         A          an automatic snapshot
+//     D             M "save"   the frees of blocks from before the last mark, then a mark
+//     E                        the end
 //
-// A snapshot holds lists of cells: the changes in sparse arrays of numbers. If stack 1 has freed a
-// block of 50 bytes since the snapshot before, its cells are 6: −50 and 7: −1.
+// Each part's writer and reader stand side by side:
+//
+//     records.h   the file's start, and the size and checksums around a record's content
+//     fields.h    the fields of a record
+//     lists.h     the changes in a snapshot
+//     graph.h     the heap graph
+//
+// recorder.h turns a profile into records, and reader.h turns records into a profile.
 #ifndef EMHEAP_RECORDING_FORMAT_H
 #define EMHEAP_RECORDING_FORMAT_H
 
-#include "base/cursor.h"
+#include "model/frames.h"
 #include "model/memory_breakdown.h"
 #include "model/size_histogram.h"
 #include "model/stack_stats.h"
@@ -23,79 +28,60 @@
 enum {
   EMHEAP_FORMAT_VERSION = 1,
   EMHEAP_SIGNATURE_SIZE = sizeof EMHEAP_SIGNATURE - 1,
-  EMHEAP_FIRST_RECORD = EMHEAP_SIGNATURE_SIZE + 4,
-  EMHEAP_RECORD_HEAD_SIZE = 6,
+  EMHEAP_FIRST_RECORD = EMHEAP_SIGNATURE_SIZE + 4, // its offset, which is after the version
+};
+
+// A record's head is its kind in one byte, its content's size in four, and a check byte. Its tail,
+// after the content, is a checksum.
+enum {
+  EMHEAP_RECORD_SIZE_OFFSET = 1,
+  EMHEAP_RECORD_CHECK_OFFSET = EMHEAP_RECORD_SIZE_OFFSET + 4,
+  EMHEAP_RECORD_HEAD_SIZE = EMHEAP_RECORD_CHECK_OFFSET + 1,
   EMHEAP_RECORD_TAIL_SIZE = 4,
-  EMHEAP_MOST_COUNTERS = 48,
 };
 
 typedef enum {
-  EMHEAP_RECORD_HEADER = 'H',
-  EMHEAP_RECORD_FUNCTION = 'F',
-  EMHEAP_RECORD_FRAME = 'R',
-  EMHEAP_RECORD_NODES = 'N',
-  EMHEAP_RECORD_HEAP = 'P',
-  EMHEAP_RECORD_STACKS = 'S',
-  EMHEAP_RECORD_DEATHS = 'D',
-  EMHEAP_RECORD_GROWTH = 'G',
-  EMHEAP_RECORD_GAUGE = 'K',
-  EMHEAP_RECORD_GRAPH = 'B',
-  EMHEAP_RECORD_AUTOMATIC = 'A',
-  EMHEAP_RECORD_MARK = 'M',
-  EMHEAP_RECORD_END = 'E',
+#define KIND(name, letter, content) EMHEAP_RECORD_##name = (letter),
+#include "recording/format_table.h"
 } emheap_record_kind;
 
 static inline bool emheap_is_snapshot(int kind) {
   return kind == EMHEAP_RECORD_AUTOMATIC || kind == EMHEAP_RECORD_MARK;
 }
 
+// The types of fields. In the file, a u32 and a u64 are varints; a text is its size and its bytes;
+// and counters are a count and that many numbers.
+typedef uint32_t emheap_u32_field;
+typedef uint64_t emheap_u64_field;
+
+// With NULL `bytes`, the text is at `offset` in a source. So it is in every field that was read.
+typedef emheap_text emheap_text_field;
+
+enum { EMHEAP_MAX_COUNTERS = 48 };
+
+// The fields of emheap_stats, in order. An older file may have fewer, and a newer one more.
+typedef struct {
+  uint32_t count;
+  uint64_t values[EMHEAP_MAX_COUNTERS];
+} emheap_counters_field;
+
+#define FIELD(type, name) emheap_##type##_field name;
+#define LAYOUT(name, fields)                                                                       \
+  typedef struct {                                                                                 \
+    fields                                                                                         \
+  } emheap_##name##_fields;
+#include "recording/format_table.h"
+
+typedef enum {
+#define LIST(name, first_key, row_size) EMHEAP_LIST_OF_##name,
+#include "recording/format_table.h"
+  EMHEAP_LISTS
+} emheap_list;
+
+// In the list of sizes, a size class has the bytes and blocks allocated, and then those freed.
 enum {
   EMHEAP_CELLS_IN_CLASS = 4,
   EMHEAP_CELLS_IN_HEAP = EMHEAP_SIZE_CLASSES * EMHEAP_CELLS_IN_CLASS
 };
-
-// The lists in a snapshot. One that is missing at the end has no changes.
-typedef enum {
-  EMHEAP_LIST_OF_METRICS,
-  EMHEAP_LIST_OF_SIZES,
-  EMHEAP_LIST_OF_EFFECTS,
-  EMHEAP_LIST_OF_BREAKDOWN,
-  EMHEAP_LIST_OF_GAUGES,
-  EMHEAP_LISTS
-} emheap_list;
-
-// FNV-1a.
-#define EMHEAP_CHECKSUM_START UINT32_C(0x811c9dc5)
-uint32_t emheap_checksum(uint32_t sum, const void *bytes, size_t size);
-
-typedef struct {
-  int kind;
-  uint64_t at; // of its content
-  uint64_t end;
-} emheap_record;
-
-typedef enum { EMHEAP_WHOLE, EMHEAP_CUT_OFF, EMHEAP_DAMAGED } emheap_record_state;
-
-// Reads the record at the cursor, and moves past it.
-emheap_record_state emheap_next_record(emheap_cursor *cursor, emheap_record *record);
-
-// What a snapshot has before its lists.
-typedef struct {
-  uint64_t microseconds;
-  uint64_t highest; // live bytes, since the snapshot before
-  uint32_t counter_count;
-  uint64_t counters[EMHEAP_MOST_COUNTERS]; // the fields of emheap_stats
-} emheap_moment;
-
-// Returns the label.
-emheap_span emheap_next_moment(emheap_cursor *cursor, emheap_moment *moment);
-
-typedef struct {
-  uint64_t key;
-  uint64_t change; // modulo 2^64
-} emheap_cell;
-
-// Start each list with a cell of zeros. False at the list's end.
-bool emheap_next_cell(emheap_cursor *cursor, emheap_cell *cell);
 
 #endif

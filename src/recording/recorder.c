@@ -2,74 +2,74 @@
 
 #include <string.h>
 
-// What a record's content is made from.
+#include "recording/lists.h"
+
+// The context of each emheap_content function in this file.
 typedef struct {
   const emheap_recorder *recorder;
   const emheap_profile *profile;
-  uint32_t id;
-  const void *more;
-} subject;
+  emheap_source site_texts; // the names and paths in the site table
+  uint32_t id;              // of the function or frame, in a record that is about one
+  const void *data;         // what else that kind of record needs
+} record_context;
 
+static void emheap_read_site_text(const void *frames, uint64_t at, void *to, size_t size) {
+  emheap_text text = {.offset = (uint32_t)at, .size = (uint32_t)size};
+  emheap_frames_read_text(frames, &text, to, text.size);
+}
+
+// False when there was no room for the record. So it is with each function below that gives a bool.
 static bool put(const emheap_recorder *recorder, emheap_record_kind kind, emheap_content content,
-                uint32_t id, const void *more) {
-  return emheap_put_record(recorder->writer, kind, content,
-                           &(subject){recorder, recorder->profile, id, more}, recorder->has_room);
-}
-
-static void put_string(emheap_writer *writer, emheap_string text) {
-  emheap_put_varint(writer, text.size);
-  emheap_put_bytes(writer, text.bytes, text.size);
-}
-
-static void put_raw_text(emheap_writer *writer, const emheap_frames *frames, emheap_text text) {
-  emheap_put_varint(writer, text.size);
-  while (text.size > 0) {
-    char window[128];
-    emheap_put_bytes(writer, window, emheap_frames_read_text(frames, &text, window, sizeof window));
-  }
+                uint32_t id, const void *data) {
+  record_context context = {
+      .recorder = recorder,
+      .profile = recorder->profile,
+      .site_texts = {.read = emheap_read_site_text, .context = &recorder->profile->frames},
+      .id = id,
+      .data = data};
+  return emheap_put_record(recorder->writer, kind, content, &context, recorder->has_room);
 }
 
 static void emheap_put_header(emheap_writer *writer, const void *context) {
-  const subject *of = context;
-  const emheap_recording_header *header = of->more;
-  emheap_put_varint(writer, header->start_time);
-  emheap_put_varint(writer, of->profile->sample_interval);
-  emheap_put_varint(writer, header->known_metrics);
-  put_string(writer, header->settings);
+  emheap_put_header_fields(writer, ((const record_context *)context)->data, NULL);
 }
 
-void emheap_record_header(emheap_recorder *recorder, const emheap_recording_header *header) {
-  emheap_put(recorder->writer, EMHEAP_SIGNATURE);
-  emheap_put_word(recorder->writer, EMHEAP_FORMAT_VERSION);
-  put(recorder, EMHEAP_RECORD_HEADER, emheap_put_header, 0, header);
+void emheap_record_header(emheap_recorder *recorder, emheap_header_fields header) {
+  header.sample_interval = recorder->profile->sample_interval;
+  emheap_put_file_start(recorder->writer);
+  put(recorder, EMHEAP_RECORD_HEADER, emheap_put_header, 0, &header);
+  // The root node and malloc's heap are in every recording, and need no record.
   recorder->node_count = 1;
   recorder->heap_count = 1;
 }
 
 static void emheap_put_function(emheap_writer *writer, const void *context) {
-  const subject *of = context;
+  const record_context *of = context;
   emheap_function function = emheap_frames_function(&of->profile->frames, of->id);
-  emheap_put_varint(writer, of->id);
-  emheap_put_varint(writer, function.role);
-  put_raw_text(writer, &of->profile->frames, function.name);
-  put_raw_text(writer, &of->profile->frames, function.file);
-  emheap_put_varint(writer, function.line);
-  emheap_put_varint(writer, function.column);
+  emheap_function_fields fields = {.id = of->id,
+                                   .role = function.role,
+                                   .name = function.name,
+                                   .file = function.file,
+                                   .line = function.line,
+                                   .column = function.column};
+  emheap_put_function_fields(writer, &fields, &of->site_texts);
 }
 
 static void emheap_put_frame(emheap_writer *writer, const void *context) {
-  const subject *of = context;
+  const record_context *of = context;
   emheap_frame frame = emheap_frames_frame(&of->profile->frames, of->id);
   emheap_text own = emheap_frames_function(&of->profile->frames, frame.function).file;
   bool same_file = own.bytes == frame.file.bytes && own.offset == frame.file.offset &&
                    own.size == frame.file.size;
-  emheap_put_varint(writer, of->id);
-  emheap_put_varint(writer, frame.function);
-  emheap_put_varint(writer, frame.inlined_into);
-  put_raw_text(writer, &of->profile->frames, same_file ? (emheap_text){0} : frame.file);
-  emheap_put_varint(writer, frame.line);
+  emheap_frame_fields fields = {.id = of->id,
+                                .function = frame.function,
+                                .inlined_into = frame.inlined_into,
+                                .file = same_file ? (emheap_text){0} : frame.file,
+                                .line = frame.line};
+  emheap_put_frame_fields(writer, &fields, &of->site_texts);
 }
 
+// Writes the record of a function or a frame, unless its id is in `recorded` already.
 static bool define(const emheap_recorder *recorder, emheap_id_set *recorded,
                    emheap_record_kind kind, emheap_content content, uint32_t id) {
   if (!emheap_id_set_has(recorded, id) && !put(recorder, kind, content, id, NULL)) {
@@ -79,7 +79,7 @@ static bool define(const emheap_recorder *recorder, emheap_id_set *recorded,
   return true;
 }
 
-// What it was inlined into comes first.
+// Defines a frame, after its function and the frames that it is inlined into.
 static bool define_frame(const emheap_recorder *recorder, uint32_t wanted) {
   emheap_frames *frames = &recorder->profile->frames;
   while (!emheap_id_set_has(&frames->recorded_frames, wanted)) {
@@ -99,46 +99,48 @@ static bool define_frame(const emheap_recorder *recorder, uint32_t wanted) {
 }
 
 static void emheap_put_nodes(emheap_writer *writer, const void *context) {
-  const subject *of = context;
+  const record_context *of = context;
   for (uint32_t id = of->recorder->node_count; id < of->profile->tree.count; id++) {
     const emheap_node *node = emheap_call_tree_node(&of->profile->tree, id);
-    emheap_put_varint(writer, id - node->parent);
-    emheap_put_varint(writer, node->frame);
+    emheap_node_fields fields = {.parent_distance = id - node->parent, .frame = node->frame};
+    emheap_put_node_fields(writer, &fields, NULL);
   }
 }
 
 static void emheap_put_heap(emheap_writer *writer, const void *context) {
-  emheap_put_varint(writer, ((const subject *)context)->id);
+  emheap_heap_fields fields = {.frame = ((const record_context *)context)->id};
+  emheap_put_heap_fields(writer, &fields, NULL);
 }
 
 static void emheap_put_stacks(emheap_writer *writer, const void *context) {
-  const subject *of = context;
+  const record_context *of = context;
   for (uint32_t id = of->recorder->stack_count + 1; id <= of->profile->stacks.stack_count; id++) {
     const emheap_stack_stats *stack = emheap_stack_stats_at(&of->profile->stacks, id);
-    emheap_put_varint(writer, stack->node);
-    emheap_put_varint(writer, stack->heap);
+    emheap_stack_fields fields = {.node = stack->node, .heap = stack->heap};
+    emheap_put_stack_fields(writer, &fields, NULL);
   }
 }
 
 static void emheap_put_growths(emheap_writer *writer, const void *context) {
-  const subject *of = context;
+  const record_context *of = context;
   for (uint32_t i = of->recorder->growth_count; i < of->profile->memory_growth_count; i++) {
     const emheap_memory_growth *growth = emheap_memory_growth_at(of->profile, i);
-    emheap_put_varint(writer, growth->microseconds);
-    emheap_put_varint(writer, growth->before);
-    emheap_put_varint(writer, growth->after);
-    emheap_put_varint(writer, growth->request);
-    emheap_put_varint(writer, growth->stack);
+    emheap_growth_fields fields = {.microseconds = growth->microseconds,
+                                   .before = growth->before,
+                                   .after = growth->after,
+                                   .request = growth->request,
+                                   .stack = growth->stack};
+    emheap_put_growth_fields(writer, &fields, NULL);
   }
 }
 
-// Sends the items from `*sent` up to `count`, if there are any.
-static bool catch_up(emheap_recorder *recorder, emheap_record_kind kind, emheap_content content,
-                     uint32_t *sent, uint32_t count) {
-  if (*sent < count && !put(recorder, kind, content, 0, NULL)) {
+// Writes one record with a table's items from `*recorded` up to `count`, if there are any.
+static bool record_new_items(emheap_recorder *recorder, emheap_record_kind kind,
+                             emheap_content content, uint32_t *recorded, uint32_t count) {
+  if (*recorded < count && !put(recorder, kind, content, 0, NULL)) {
     return false;
   }
-  *sent = count;
+  *recorded = count;
   return true;
 }
 
@@ -156,36 +158,38 @@ static bool record_tables(emheap_recorder *recorder) {
       return false;
     }
   }
-  return catch_up(recorder, EMHEAP_RECORD_NODES, emheap_put_nodes, &recorder->node_count,
-                  profile->tree.count) &&
-         catch_up(recorder, EMHEAP_RECORD_STACKS, emheap_put_stacks, &recorder->stack_count,
-                  profile->stacks.stack_count) &&
-         catch_up(recorder, EMHEAP_RECORD_GROWTH, emheap_put_growths, &recorder->growth_count,
-                  profile->memory_growth_count);
+  return record_new_items(recorder, EMHEAP_RECORD_NODES, emheap_put_nodes, &recorder->node_count,
+                          profile->tree.count) &&
+         record_new_items(recorder, EMHEAP_RECORD_STACKS, emheap_put_stacks, &recorder->stack_count,
+                          profile->stacks.stack_count) &&
+         record_new_items(recorder, EMHEAP_RECORD_GROWTH, emheap_put_growths,
+                          &recorder->growth_count, profile->memory_growth_count);
 }
 
-static void emheap_put_raw(emheap_writer *writer, const void *context) {
-  const emheap_string *content = ((const subject *)context)->more;
+static void emheap_put_plain_bytes(emheap_writer *writer, const void *context) {
+  const emheap_string *content = ((const record_context *)context)->data;
   emheap_put_bytes(writer, content->bytes, content->size);
 }
 
 static bool record_gauges(emheap_recorder *recorder, const emheap_new_snapshot *snapshot) {
   for (; recorder->gauge_count < snapshot->gauge_count; recorder->gauge_count++) {
     emheap_string name = snapshot->gauge_name(recorder->gauge_count + 1);
-    if (!put(recorder, EMHEAP_RECORD_GAUGE, emheap_put_raw, 0, &name)) {
+    if (!put(recorder, EMHEAP_RECORD_GAUGE, emheap_put_plain_bytes, 0, &name)) {
       return false;
     }
   }
   return true;
 }
 
-static int emheap_record_piece(void *recorder, const void *bytes, size_t size) {
-  return !put(recorder, EMHEAP_RECORD_GRAPH, emheap_put_raw, 0, &(emheap_string){bytes, size});
+// A sink. The graph is not measured first, as other contents are, so it is written in pieces.
+static int emheap_record_graph_piece(void *recorder, const void *bytes, size_t size) {
+  return !put(recorder, EMHEAP_RECORD_GRAPH, emheap_put_plain_bytes, 0,
+              &(emheap_string){bytes, size});
 }
 
 static bool record_graph(emheap_recorder *recorder, const emheap_new_snapshot *snapshot) {
   static char buffer[4096];
-  emheap_writer pieces = {.sink = emheap_record_piece,
+  emheap_writer pieces = {.sink = emheap_record_graph_piece,
                           .context = recorder,
                           .buffer = buffer,
                           .capacity = sizeof buffer};
@@ -196,14 +200,15 @@ static bool record_graph(emheap_recorder *recorder, const emheap_new_snapshot *s
 }
 
 static void emheap_put_deaths(emheap_writer *writer, const void *context) {
-  const emheap_ages *ages = &((const subject *)context)->profile->ages;
-  emheap_put_varint(writer, ages->incomplete);
+  const emheap_ages *ages = &((const record_context *)context)->profile->ages;
+  emheap_put_ages_fields(writer, &(emheap_ages_fields){.incomplete = ages->incomplete}, NULL);
   for (uint32_t i = 0; i < ages->death_count; i++) {
     const emheap_deaths *deaths = emheap_ages_deaths(ages, i);
-    emheap_put_varint(writer, deaths->stack);
-    emheap_put_varint(writer, deaths->interval);
-    emheap_put_varint(writer, deaths->weight.bytes);
-    emheap_put_varint(writer, deaths->weight.blocks);
+    emheap_deaths_fields fields = {.stack = deaths->stack,
+                                   .interval = deaths->interval,
+                                   .bytes = deaths->weight.bytes,
+                                   .blocks = deaths->weight.blocks};
+    emheap_put_deaths_fields(writer, &fields, NULL);
   }
 }
 
@@ -211,67 +216,76 @@ static uint64_t *recorded_metrics(const emheap_profile *profile, uint32_t stack)
   return emheap_vector_item(&profile->recorded_metrics, stack - 1, sizeof(emheap_metrics));
 }
 
-static void put_size_changes(emheap_writer *writer, const emheap_new_snapshot *snapshot) {
-  uint64_t last_key = 0;
+// Writes the cells in which one row differs from what it was before.
+static void put_changes(emheap_list_writer *list, uint64_t first_key, const uint64_t *now,
+                        const uint64_t *before, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    if (now[i] != before[i]) {
+      emheap_put_cell(list, (emheap_cell){first_key + i, now[i] - before[i]});
+    }
+  }
+}
+
+static void put_metric_changes(emheap_list_writer *list, const emheap_recorder *recorder) {
+  for (uint32_t stack = 1; stack <= recorder->stack_count; stack++) {
+    emheap_metrics now = emheap_stack_metrics(&recorder->profile->stacks, stack);
+    put_changes(list, emheap_row_key(EMHEAP_LIST_OF_METRICS, stack - 1), now.metrics,
+                recorded_metrics(recorder->profile, stack), EMHEAP_METRIC_COUNT);
+  }
+  emheap_end_list(list);
+}
+
+static void put_size_changes(emheap_list_writer *list, const emheap_new_snapshot *snapshot) {
   for (uint32_t heap = 0; heap < EMHEAP_MAX_HEAPS; heap++) {
-    uint64_t key = 1 + heap * EMHEAP_CELLS_IN_HEAP;
+    uint64_t key = emheap_row_key(EMHEAP_LIST_OF_SIZES, heap);
     for (int i = 0; snapshot->sizes[heap] && i < EMHEAP_SIZE_CLASSES; i++) {
       emheap_weight allocated = snapshot->sizes[heap]->classes[i].allocated;
       emheap_weight freed = snapshot->sizes[heap]->classes[i].freed;
-      emheap_put_cell(writer, &last_key, (emheap_cell){key++, allocated.bytes});
-      emheap_put_cell(writer, &last_key, (emheap_cell){key++, allocated.blocks});
-      emheap_put_cell(writer, &last_key, (emheap_cell){key++, freed.bytes});
-      emheap_put_cell(writer, &last_key, (emheap_cell){key++, freed.blocks});
+      emheap_put_cell(list, (emheap_cell){key++, allocated.bytes});
+      emheap_put_cell(list, (emheap_cell){key++, allocated.blocks});
+      emheap_put_cell(list, (emheap_cell){key++, freed.bytes});
+      emheap_put_cell(list, (emheap_cell){key++, freed.blocks});
     }
   }
-  emheap_put_varint(writer, 0);
+  emheap_end_list(list);
 }
 
-static void put_changes(emheap_writer *writer, uint64_t *last_key, uint64_t first_key,
-                        const uint64_t *now, const uint64_t *before, uint32_t count) {
-  for (uint32_t i = 0; i < count; i++) {
-    if (now[i] != before[i]) {
-      emheap_put_cell(writer, last_key, (emheap_cell){first_key + i, now[i] - before[i]});
-    }
-  }
-}
-
-static void put_breakdown_changes(emheap_writer *writer, const emheap_recorder *recorder,
-                                  const emheap_new_snapshot *snapshot) {
-  uint64_t last_key = 0;
+static void put_effect_changes(emheap_list_writer *list, const emheap_recorder *recorder) {
   for (uint32_t stack = 1; stack <= recorder->stack_count; stack++) {
     const emheap_heap_effects *effects = emheap_heap_effects_of(recorder->profile, stack);
-    put_changes(writer, &last_key, (uint64_t)stack * EMHEAP_HEAP_EFFECT_COUNT, effects->now,
+    put_changes(list, emheap_row_key(EMHEAP_LIST_OF_EFFECTS, stack - 1), effects->now,
                 effects->recorded, EMHEAP_HEAP_EFFECT_COUNT);
   }
-  emheap_put_varint(writer, 0);
-  put_changes(writer, &(uint64_t){0}, 1, snapshot->space->figures, recorder->space->figures,
-              EMHEAP_BREAKDOWN_FIGURES);
-  emheap_put_varint(writer, 0);
-  last_key = 0;
-  for (uint32_t gauge = 1; gauge <= snapshot->gauge_count; gauge++) {
-    emheap_put_cell(writer, &last_key,
-                    (emheap_cell){gauge, (uint64_t)snapshot->gauge_change(gauge)});
-  }
-  emheap_put_varint(writer, 0);
+  emheap_end_list(list);
 }
 
-static void emheap_put_snapshot(emheap_writer *writer, const void *context) {
-  const subject *of = context;
-  const emheap_new_snapshot *snapshot = of->more;
-  emheap_put_varint(writer, snapshot->moment.microseconds);
-  put_string(writer, snapshot->label);
-  emheap_put_moment_figures(writer, &snapshot->moment);
-  uint64_t last_key = 0;
-  for (uint32_t stack = 1; stack <= of->recorder->stack_count; stack++) {
-    emheap_metrics now = emheap_stack_metrics(&of->profile->stacks, stack);
-    put_changes(writer, &last_key, (uint64_t)stack * EMHEAP_METRIC_COUNT, now.metrics,
-                recorded_metrics(of->profile, stack), EMHEAP_METRIC_COUNT);
+static void put_breakdown_changes(emheap_list_writer *list, const emheap_recorder *recorder,
+                                  const emheap_new_snapshot *snapshot) {
+  put_changes(list, emheap_row_key(EMHEAP_LIST_OF_BREAKDOWN, 0), snapshot->breakdown->figures,
+              recorder->breakdown->figures, EMHEAP_BREAKDOWN_FIGURES);
+  emheap_end_list(list);
+}
+
+static void put_gauge_changes(emheap_list_writer *list, const emheap_new_snapshot *snapshot) {
+  for (uint32_t gauge = 1; gauge <= snapshot->gauge_count; gauge++) {
+    emheap_put_cell(list, (emheap_cell){emheap_row_key(EMHEAP_LIST_OF_GAUGES, gauge - 1),
+                                        (uint64_t)snapshot->gauge_change(gauge)});
   }
-  emheap_put_varint(writer, 0);
-  put_size_changes(writer, snapshot);
-  if (snapshot->space) {
-    put_breakdown_changes(writer, of->recorder, snapshot);
+  emheap_end_list(list);
+}
+
+// The lists come in the order of emheap_list.
+static void emheap_put_snapshot(emheap_writer *writer, const void *context) {
+  const record_context *of = context;
+  const emheap_new_snapshot *snapshot = of->data;
+  emheap_put_snapshot_fields(writer, &snapshot->fields, NULL);
+  emheap_list_writer list = {writer, 0};
+  put_metric_changes(&list, of->recorder);
+  put_size_changes(&list, snapshot);
+  if (snapshot->breakdown) {
+    put_effect_changes(&list, of->recorder);
+    put_breakdown_changes(&list, of->recorder, snapshot);
+    put_gauge_changes(&list, snapshot);
   }
 }
 
@@ -285,14 +299,15 @@ bool emheap_record_snapshot(emheap_recorder *recorder, const emheap_new_snapshot
       !put(recorder, snapshot->kind, emheap_put_snapshot, 0, snapshot)) {
     return false;
   }
+  // The next snapshot's changes count from here.
   for (uint32_t stack = 1; stack <= recorder->stack_count; stack++) {
     emheap_metrics now = emheap_stack_metrics(&profile->stacks, stack);
     memcpy(recorded_metrics(profile, stack), now.metrics, sizeof now.metrics);
     emheap_heap_effects *effects = emheap_heap_effects_of(profile, stack);
     memcpy(effects->recorded, effects->now, sizeof effects->now);
   }
-  if (snapshot->space) {
-    *recorder->space = *snapshot->space;
+  if (snapshot->breakdown) {
+    *recorder->breakdown = *snapshot->breakdown;
   }
   for (uint32_t heap = 0; heap < EMHEAP_MAX_HEAPS; heap++) {
     if (snapshot->sizes[heap]) {

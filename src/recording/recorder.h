@@ -4,44 +4,47 @@
 #define EMHEAP_RECORDING_RECORDER_H
 
 #include "model/profile.h"
+#include "recording/fields.h"
 #include "recording/records.h"
 
+// For the header's `known_metrics`.
 enum { EMHEAP_ALL_METRICS = (1 << EMHEAP_METRIC_COUNT) - 1 };
 
+// The caller sets the first four fields, and leaves the rest 0.
 typedef struct {
   emheap_profile *profile;
   emheap_writer *writer;
-  bool (*has_room)(uint64_t size); // may be NULL
-  // How much of the profile the recording has.
+  bool (*has_room)(uint64_t size); // asked before each record; may be NULL
+  // As of the last snapshot. May be NULL, if no snapshot has a breakdown.
+  emheap_memory_breakdown *breakdown;
+
+  // How much of each of the profile's tables is in the recording.
   uint32_t node_count;
   uint32_t stack_count;
   uint32_t heap_count;
   uint32_t growth_count;
   uint32_t gauge_count;
-  emheap_memory_breakdown *space; // at its last snapshot; may be NULL, if no snapshot has one
 } emheap_recorder;
 
+// What a snapshot needs besides the profile.
 typedef struct {
-  uint64_t start_time;    // in milliseconds since 1970
-  uint32_t known_metrics; // a bit for each
-  emheap_string settings; // JSON
-} emheap_recording_header;
-
-typedef struct {
-  emheap_record_kind kind;
-  emheap_string label;
-  emheap_moment moment;
-  emheap_size_histogram
-      *sizes[EMHEAP_MAX_HEAPS];         // changes, which are cleared once written; may be NULL
-  const emheap_memory_breakdown *space; // may be NULL
-  // What is counted outside malloc. Gauges are numbered from 1, and there are never fewer.
+  emheap_record_kind kind; // a mark, or automatic
+  emheap_snapshot_fields fields;
+  // For each heap, NULL or the counts since the last snapshot. They are cleared once written.
+  emheap_size_histogram *sizes[EMHEAP_MAX_HEAPS];
+  // May be NULL, and then the snapshot has no heap effects or gauge changes either.
+  const emheap_memory_breakdown *breakdown;
+  // Gauges are the figures from outside malloc. They count from 1, and there are never fewer than
+  // at the snapshot before.
   uint32_t gauge_count;
   emheap_string (*gauge_name)(uint32_t gauge);
   int64_t (*gauge_change)(uint32_t gauge);
-  void (*put_graph)(emheap_writer *writer); // may be NULL; it needs a recording with endless room
+  // Writes the heap graph; may be NULL. The recorder must have room for all of it.
+  void (*put_graph)(emheap_writer *writer);
 } emheap_new_snapshot;
 
-void emheap_record_header(emheap_recorder *recorder, const emheap_recording_header *header);
+// Begins the recording. The header's `sample_interval` is taken from the profile.
+void emheap_record_header(emheap_recorder *recorder, emheap_header_fields header);
 
 // False when there was no room. The recording is then still sound, and the next snapshot has this
 // one's changes.

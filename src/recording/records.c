@@ -1,23 +1,44 @@
 #include "recording/records.h"
 
-enum { PIECE_SIZE = 256 };
-
-typedef struct {
-  emheap_writer *writer;
-  uint32_t sum;
-} summing;
-
-static int emheap_sum_and_pass(void *context, const void *bytes, size_t size) {
-  summing *state = context;
-  state->sum = emheap_checksum(state->sum, bytes, size);
-  emheap_put_bytes(state->writer, bytes, size);
-  return 0;
+uint32_t emheap_checksum(uint32_t sum, const void *bytes, size_t size) {
+  for (size_t i = 0; i < size; i++) {
+    sum = (sum ^ ((const uint8_t *)bytes)[i]) * UINT32_C(0x01000193);
+  }
+  return sum;
 }
 
-void emheap_put_word(emheap_writer *writer, uint32_t word) {
+// Four bytes, little-endian, as emheap_next_word reads them.
+static void put_word(emheap_writer *writer, uint32_t word) {
   const uint8_t bytes[] = {(uint8_t)word, (uint8_t)(word >> 8), (uint8_t)(word >> 16),
                            (uint8_t)(word >> 24)};
   emheap_put_bytes(writer, bytes, sizeof bytes);
+}
+
+void emheap_put_file_start(emheap_writer *writer) {
+  emheap_put(writer, EMHEAP_SIGNATURE);
+  put_word(writer, EMHEAP_FORMAT_VERSION);
+}
+
+bool emheap_has_signature(emheap_string bytes) {
+  return emheap_string_starts_with(bytes, EMHEAP_SIGNATURE);
+}
+
+uint32_t emheap_next_file_start(emheap_cursor *cursor) {
+  cursor->at = EMHEAP_SIGNATURE_SIZE;
+  return emheap_next_word(cursor);
+}
+
+// A sink that adds bytes to a checksum on their way to `writer`.
+typedef struct {
+  emheap_writer *writer;
+  uint32_t sum;
+} checksum_sink;
+
+static int emheap_write_with_checksum(void *context, const void *bytes, size_t size) {
+  checksum_sink *sink = context;
+  sink->sum = emheap_checksum(sink->sum, bytes, size);
+  emheap_put_bytes(sink->writer, bytes, size);
+  return 0;
 }
 
 bool emheap_put_record(emheap_writer *writer, emheap_record_kind kind, emheap_content content,
@@ -27,97 +48,20 @@ bool emheap_put_record(emheap_writer *writer, emheap_record_kind kind, emheap_co
   if (has_room && !has_room(EMHEAP_RECORD_HEAD_SIZE + measuring.total + EMHEAP_RECORD_TAIL_SIZE)) {
     return false;
   }
-  char buffer[PIECE_SIZE];
-  summing state = {writer, EMHEAP_CHECKSUM_START};
-  emheap_writer summed = {
-      .sink = emheap_sum_and_pass, .context = &state, .buffer = buffer, .capacity = sizeof buffer};
+  char buffer[256];
+  checksum_sink sink = {writer, EMHEAP_CHECKSUM_START};
+  emheap_writer summed = {.sink = emheap_write_with_checksum,
+                          .context = &sink,
+                          .buffer = buffer,
+                          .capacity = sizeof buffer};
   emheap_put_bytes(&summed, &(uint8_t){(uint8_t)kind}, 1);
-  emheap_put_word(&summed, (uint32_t)measuring.total);
+  put_word(&summed, (uint32_t)measuring.total);
   emheap_writer_flush(&summed);
-  emheap_put_bytes(writer, &(uint8_t){(uint8_t)state.sum}, 1);
+  emheap_put_bytes(writer, &(uint8_t){(uint8_t)sink.sum}, 1);
   content(&summed, context);
   emheap_writer_flush(&summed);
-  emheap_put_word(writer, state.sum);
+  put_word(writer, sink.sum);
   return true;
-}
-
-void emheap_put_range(emheap_writer *writer, const emheap_source *source, uint64_t at,
-                      uint64_t size) {
-  for (uint64_t end = at + size; at < end && !writer->failed; at += PIECE_SIZE) {
-    char piece[PIECE_SIZE];
-    size_t part = end - at < PIECE_SIZE ? (size_t)(end - at) : PIECE_SIZE;
-    source->read(source->context, at, piece, part);
-    emheap_put_bytes(writer, piece, part);
-  }
-}
-
-void emheap_put_moment_figures(emheap_writer *writer, const emheap_moment *moment) {
-  emheap_put_varint(writer, moment->highest);
-  emheap_put_varint(writer, moment->counter_count);
-  for (uint32_t i = 0; i < moment->counter_count; i++) {
-    emheap_put_varint(writer, moment->counters[i]);
-  }
-}
-
-void emheap_put_cell(emheap_writer *writer, uint64_t *last_key, emheap_cell cell) {
-  if (cell.change != 0) {
-    emheap_put_varint(writer, cell.key - *last_key);
-    emheap_put_varint(writer, cell.change << 1 ^ (0 - (cell.change >> 63)));
-    *last_key = cell.key;
-  }
-}
-
-typedef struct {
-  const emheap_source *source;
-  emheap_record records[2];
-} pair;
-
-static void put_sum_of_lists(emheap_writer *writer, emheap_cursor *cursors) {
-  emheap_cell cells[2] = {{0, 0}, {0, 0}};
-  bool more[2] = {emheap_next_cell(&cursors[0], &cells[0]),
-                  emheap_next_cell(&cursors[1], &cells[1])};
-  for (uint64_t last_key = 0; more[0] || more[1];) {
-    bool first = more[0] && (!more[1] || cells[0].key < cells[1].key);
-    emheap_cell sum = {cells[first ? 0 : 1].key, 0};
-    for (int i = 0; i < 2; i++) {
-      if (more[i] && cells[i].key == sum.key) {
-        sum.change += cells[i].change;
-        more[i] = emheap_next_cell(&cursors[i], &cells[i]);
-      }
-    }
-    emheap_put_cell(writer, &last_key, sum);
-  }
-  emheap_put_varint(writer, 0);
-}
-
-static void emheap_put_merged(emheap_writer *writer, const void *context) {
-  const pair *both = context;
-  emheap_cursor cursors[2];
-  emheap_moment moment;
-  emheap_span label = {0, 0};
-  uint64_t highest = 0;
-  for (int i = 0; i < 2; i++) {
-    cursors[i] = emheap_cursor_over(both->source, both->records[i].at, both->records[i].end);
-    label = emheap_next_moment(&cursors[i], &moment);
-    highest = moment.highest > highest ? moment.highest : highest;
-  }
-  moment.highest = highest;
-  emheap_put_varint(writer, moment.microseconds);
-  emheap_put_varint(writer, label.size);
-  emheap_put_range(writer, both->source, label.at, label.size);
-  emheap_put_moment_figures(writer, &moment);
-  while (cursors[0].at < cursors[0].end || cursors[1].at < cursors[1].end) {
-    put_sum_of_lists(writer, cursors);
-  }
-}
-
-void emheap_merge_snapshots(emheap_writer *writer, const emheap_source *source) {
-  pair both = {.source = source};
-  emheap_cursor cursor = emheap_cursor_over(source, 0, source->size);
-  emheap_next_record(&cursor, &both.records[0]);
-  emheap_next_record(&cursor, &both.records[1]);
-  emheap_put_record(writer, (emheap_record_kind)both.records[1].kind, emheap_put_merged, &both,
-                    NULL);
 }
 
 static void emheap_put_nothing(emheap_writer *writer, const void *context) {
@@ -127,4 +71,45 @@ static void emheap_put_nothing(emheap_writer *writer, const void *context) {
 
 void emheap_put_end(emheap_writer *writer) {
   emheap_put_record(writer, EMHEAP_RECORD_END, emheap_put_nothing, NULL, NULL);
+}
+
+// A crash can leave a file longer than what was written to it, with zeros in the rest.
+static bool rest_is_zero(emheap_cursor *cursor) {
+  while (cursor->at < cursor->end) {
+    if (emheap_next_byte(cursor)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+emheap_record_state emheap_next_record(emheap_cursor *cursor, emheap_record *record) {
+  uint8_t head[EMHEAP_RECORD_HEAD_SIZE];
+  for (size_t i = 0; i < sizeof head; i++) {
+    head[i] = emheap_next_byte(cursor);
+  }
+  const uint8_t *word = head + EMHEAP_RECORD_SIZE_OFFSET;
+  uint32_t size =
+      word[0] | (uint32_t)word[1] << 8 | (uint32_t)word[2] << 16 | (uint32_t)word[3] << 24;
+  *record = (emheap_record){head[0], cursor->at, cursor->at + size};
+  uint32_t sum = emheap_checksum(EMHEAP_CHECKSUM_START, head, EMHEAP_RECORD_CHECK_OFFSET);
+  if (head[EMHEAP_RECORD_CHECK_OFFSET] != (uint8_t)sum) {
+    return rest_is_zero(cursor) ? EMHEAP_CUT_OFF : EMHEAP_DAMAGED;
+  }
+  if (record->end + EMHEAP_RECORD_TAIL_SIZE > cursor->end) {
+    return EMHEAP_CUT_OFF;
+  }
+  while (cursor->at < record->end) {
+    // Reading one byte fills the cursor's window, and the rest of that is summed in one go.
+    sum = emheap_checksum(sum, &(uint8_t){emheap_next_byte(cursor)}, 1);
+    uint64_t end = cursor->window_end < record->end ? cursor->window_end : record->end;
+    sum = emheap_checksum(sum, cursor->window + (cursor->at - cursor->window_at),
+                          (size_t)(end - cursor->at));
+    cursor->at = end;
+  }
+  uint32_t tail = emheap_next_word(cursor);
+  if (tail == sum) {
+    return EMHEAP_WHOLE;
+  }
+  return tail >> 24 == 0 && rest_is_zero(cursor) ? EMHEAP_CUT_OFF : EMHEAP_DAMAGED;
 }

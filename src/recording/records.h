@@ -1,31 +1,47 @@
-// Writes the parts of a recording. recording/format.h has the format.
+// Writes and reads the start of a recording, and the head and tail around each record's content.
+// The checksums in those tell a file that was cut off, which still opens, from a damaged one.
 #ifndef EMHEAP_RECORDING_RECORDS_H
 #define EMHEAP_RECORDING_RECORDS_H
 
+#include "base/cursor.h"
 #include "base/writer.h"
 #include "recording/format.h"
 
-// It runs twice, first to be measured, and must put the same bytes both times.
+// Writes the signature and the version.
+void emheap_put_file_start(emheap_writer *writer);
+
+// Whether the bytes begin as a recording does.
+bool emheap_has_signature(emheap_string bytes);
+
+// Moves a cursor at the file's start past the signature and the version, and returns the version.
+uint32_t emheap_next_file_start(emheap_cursor *cursor);
+
+// Writes a record's content. It runs twice, first to be measured, and must put the same bytes both
+// times.
 typedef void (*emheap_content)(emheap_writer *writer, const void *context);
 
-// `has_room` may be NULL. If it refuses the record's size, nothing is written.
+// `has_room` may be NULL. If it refuses the record's size, nothing is written and the result is
+// false.
 bool emheap_put_record(emheap_writer *writer, emheap_record_kind kind, emheap_content content,
                        const void *context, bool (*has_room)(uint64_t size));
 
+// Writes the record that ends a file.
 void emheap_put_end(emheap_writer *writer);
-void emheap_put_word(emheap_writer *writer, uint32_t word);
 
-// Copies `size` bytes of `source`, starting at `at`.
-void emheap_put_range(emheap_writer *writer, const emheap_source *source, uint64_t at,
-                      uint64_t size);
+// Where a record's content is in the file.
+typedef struct {
+  int kind; // an emheap_record_kind, or a kind from a later release
+  uint64_t at;
+  uint64_t end;
+} emheap_record;
 
-// A moment is its time, then its label as a string, and then this.
-void emheap_put_moment_figures(emheap_writer *writer, const emheap_moment *moment);
+typedef enum { EMHEAP_WHOLE, EMHEAP_CUT_OFF, EMHEAP_DAMAGED } emheap_record_state;
 
-// `last_key` starts at 0. A list ends with a 0.
-void emheap_put_cell(emheap_writer *writer, uint64_t *last_key, emheap_cell cell);
+// Checks the record at the cursor, and moves past it.
+emheap_record_state emheap_next_record(emheap_cursor *cursor, emheap_record *record);
 
-// `source` holds two snapshot records. Writes one that stands for both, with the later's label.
-void emheap_merge_snapshots(emheap_writer *writer, const emheap_source *source);
+// Continues a 32-bit FNV-1a checksum over more bytes.
+#define EMHEAP_CHECKSUM_START UINT32_C(0x811c9dc5)
+uint32_t emheap_checksum(uint32_t sum, const void *bytes, size_t size);
 
 #endif

@@ -4,11 +4,14 @@ import { build } from "../helpers/build.js";
 import { record } from "../helpers/cli.js";
 import { runNativeTest } from "../unit/native.js";
 
-test("the reader and the analysis survive mutations of an app's files", async () => {
+test("mutations of an app's files are refused, or give a valid model and answers", async () => {
   const pools = await build("pools.c", { options: "sample=100" });
   const names = ["a.emheap", "a.speedscope.json", "a.PerfView.json"];
   const files = await Promise.all(names.map((name) => record(pools, [], name)));
   const stdout = await runNativeTest("recording/reader", ["1500", ...files]);
-  const opened = stdout.trim().split("\n").map(Number);
+  const opened = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line).opened);
   assert.ok(opened.length === 3 && opened.every((count) => count > 50 && count < 1500), stdout);
 });

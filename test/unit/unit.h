@@ -44,6 +44,12 @@ static inline emheap_buffer read_file(const char *path) {
   return content;
 }
 
+// A sink for an emheap_buffer.
+static inline int append_to(void *buffer, const void *bytes, size_t size) {
+  emheap_append(buffer, bytes, size);
+  return 0;
+}
+
 static void *chunks[64];
 static int chunk_count;
 

@@ -1,7 +1,7 @@
 // Runs the bridge's commands, which host/commands.h lists.
 #include "runtime/host/commands.h"
 
-#include "recording/records.h"
+#include "recording/merge.h"
 #include "runtime/api/exports.h"
 #include "runtime/api/periodic_checks.h"
 #include "runtime/api/snapshots.h"

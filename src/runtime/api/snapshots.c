@@ -35,13 +35,14 @@ static bool make_ready(void) {
     recorder = (emheap_recorder){.profile = &emheap_state.profile,
                                  .writer = &writer,
                                  .has_room = emheap_has_room,
-                                 .space = &recorded_breakdown};
+                                 .breakdown = &recorded_breakdown};
     char settings[LONGEST_SETTINGS];
     emheap_record_header(
-        &recorder, &(emheap_recording_header){
-                       .start_time = (uint64_t)emheap_state.start_time,
-                       .known_metrics = EMHEAP_ALL_METRICS,
-                       .settings = {settings, emheap_js_settings(settings, sizeof settings)}});
+        &recorder,
+        (emheap_header_fields){.start_time = (uint64_t)emheap_state.start_time,
+                               .known_metrics = EMHEAP_ALL_METRICS,
+                               .settings = emheap_text_field_of((emheap_string){
+                                   settings, emheap_js_settings(settings, sizeof settings)})});
   }
   return recorder.profile != NULL;
 }
@@ -92,12 +93,12 @@ static void begin_interval(void) {
 static bool write_snapshot(emheap_new_snapshot *snapshot, emheap_stats *stats) {
   emheap_heap_usage *usage = emheap_malloc_usage();
   emheap_read_table_stats(stats);
-  emheap_set_counters(&snapshot->moment, stats);
-  snapshot->moment.highest =
+  emheap_set_counters(&snapshot->fields.counters, stats);
+  snapshot->fields.max_live_bytes =
       emheap_profile_round(&emheap_state.profile, 0, (uint64_t)usage->highest);
-  snapshot->moment.microseconds = emheap_microseconds();
+  snapshot->fields.microseconds = emheap_microseconds();
   emheap_measure_memory(&breakdown, stats, snapshot->kind == EMHEAP_RECORD_MARK);
-  snapshot->space = &breakdown;
+  snapshot->breakdown = &breakdown;
   gather_sizes(snapshot);
   bool written = emheap_record_snapshot(&recorder, snapshot);
   emheap_writer_flush(&writer);
@@ -134,7 +135,8 @@ __attribute__((noinline)) void emheap_take_snapshot(const char *label, bool with
   emheap_stats stats = {0};
   emheap_read_memory_stats(&stats, emheap_js_option(EMHEAP_OPTION_CAN_WALK_HEAP) != 0);
   emheap_new_snapshot snapshot = {.kind = label ? EMHEAP_RECORD_MARK : EMHEAP_RECORD_AUTOMATIC,
-                                  .label = {label, label ? strnlen(label, LONGEST_LABEL) : 0},
+                                  .fields.label = emheap_text_field_of((emheap_string){
+                                      label, label ? strnlen(label, LONGEST_LABEL) : 0}),
                                   .put_graph = with_graph ? emheap_scan_heap : NULL};
   if (emheap_on_main_thread()) {
     read_gauges(&snapshot);

@@ -14,18 +14,17 @@ enum { TRAITS_KNOWN = 1, FROM_SCRIPT = 2, HOLDS_C_STACK = 4 };
 enum { WORDS_BETWEEN_HEARTBEATS = 1 << 16 };
 
 typedef struct {
-  emheap_writer *writer;
+  emheap_graph_writer graph;
   const emheap_site_table *table;
   emheap_block_index index;
   uintptr_t shift; // from a symbol's address to where it is
   uint32_t vertex_count;
-  uint32_t name_count;
   // The root being scanned. It is written at its first link, and left out if it has none.
   emheap_vertex_kind root_kind;
   emheap_string root_name;
 } scan_state;
 
-static char name_text[EMHEAP_LONGEST_GRAPH_NAME];
+static char name_text[EMHEAP_MAX_GRAPH_NAME];
 
 static emheap_string name_of_symbol(const scan_state *state, emheap_site_symbol symbol) {
   uint32_t size = symbol.name_size < sizeof name_text ? symbol.name_size : sizeof name_text;
@@ -35,12 +34,6 @@ static emheap_string name_of_symbol(const scan_state *state, emheap_site_symbol 
 
 static emheap_string name_of_class(uint32_t class) {
   return (emheap_string){name_text, emheap_js_class_name(class, name_text, sizeof name_text)};
-}
-
-static void put_new_name(scan_state *state, emheap_string name) {
-  emheap_put_varint(state->writer, ++state->name_count);
-  emheap_put_varint(state->writer, name.size);
-  emheap_put_bytes(state->writer, name.bytes, name.size);
 }
 
 // Links the vertex being written to the block that contains `address`, once at most.
@@ -53,12 +46,11 @@ static void put_link(scan_state *state, uintptr_t offset, uintptr_t address) {
   }
   emheap_js_scratch_set(EMHEAP_LAST_SOURCES, target, source);
   if (state->root_kind) {
-    emheap_put_varint(state->writer, state->root_kind);
-    put_new_name(state, state->root_name);
+    emheap_put_root(&state->graph, state->root_kind);
+    emheap_put_new_name(&state->graph, state->root_name);
     state->root_kind = EMHEAP_BLOCK;
   }
-  emheap_put_varint(state->writer, (uint64_t)offset + 1);
-  emheap_put_varint(state->writer, target);
+  emheap_put_link(&state->graph, (emheap_link){offset, target});
 }
 
 static uintptr_t word_at(uintptr_t address) {
@@ -87,7 +79,7 @@ static void begin_root(scan_state *state, emheap_vertex_kind kind, emheap_string
 
 static void end_vertex(scan_state *state) {
   if (!state->root_kind) {
-    emheap_put_varint(state->writer, 0);
+    emheap_end_vertex(&state->graph);
     state->vertex_count++;
   }
 }
@@ -132,12 +124,13 @@ static void put_type(scan_state *state, emheap_live_block block) {
   uint32_t type = vtable ? vtable - 1 : state->table->header.symbol_count + class - 1;
   uint32_t number = vtable || class ? (uint32_t)emheap_scratch_at(EMHEAP_TYPE_NUMBERS, type) : 0;
   if (number || !(vtable || class)) {
-    emheap_put_varint(state->writer, number);
+    emheap_put_known_name(&state->graph, number);
     return;
   }
-  put_new_name(state, vtable ? name_of_symbol(state, emheap_site_table_symbol(state->table, type))
-                             : name_of_class(class - 1));
-  emheap_js_scratch_set(EMHEAP_TYPE_NUMBERS, type, state->name_count);
+  number = emheap_put_new_name(
+      &state->graph, vtable ? name_of_symbol(state, emheap_site_table_symbol(state->table, type))
+                            : name_of_class(class - 1));
+  emheap_js_scratch_set(EMHEAP_TYPE_NUMBERS, type, number);
 }
 
 static uint32_t traits_of(uint32_t stack) {
@@ -176,17 +169,16 @@ static emheap_extent dead_stack_in(emheap_live_block block) {
 }
 
 static void put_blocks(scan_state *state) {
-  emheap_put_varint(state->writer, state->index.count);
   emheap_block_order order = emheap_order_blocks();
-  uintptr_t previous = 0;
-  for (emheap_live_block block; (block = emheap_next_block(&order)).address;
-       previous = block.address) {
+  for (emheap_live_block block; (block = emheap_next_block(&order)).address;) {
     uint32_t traits = traits_of(block.stack);
-    emheap_put_varint(state->writer, block.address - previous);
-    emheap_put_varint(state->writer, block.size);
-    emheap_put_varint(state->writer, block.stack);
-    emheap_put_varint(state->writer, block.serial);
-    emheap_put_varint(state->writer, traits & FROM_SCRIPT ? EMHEAP_SCRIPT_BLOCK : EMHEAP_BLOCK);
+    emheap_put_block(
+        &state->graph,
+        &(emheap_vertex){.kind = traits & FROM_SCRIPT ? EMHEAP_SCRIPT_BLOCK : EMHEAP_BLOCK,
+                         .address = block.address,
+                         .size = block.size,
+                         .serial = block.serial,
+                         .stack = block.stack});
     put_type(state, block);
     emheap_extent dead = traits & HOLDS_C_STACK ? dead_stack_in(block)
                                                 : (emheap_extent){block.address, block.address};
@@ -272,13 +264,14 @@ const char *emheap_why_cannot_scan(void) {
 
 void emheap_scan_heap(emheap_writer *writer) {
   const emheap_profile *profile = &emheap_state.profile;
-  scan_state state = {.writer = writer, .table = &profile->frames.table};
+  scan_state state = {.table = &profile->frames.table};
   state.shift = (uintptr_t)&emheap_state - state.table->header.anchor;
   uint32_t class_count = emheap_js_begin_scan();
   if (emheap_index_blocks(&state.index) &&
       emheap_js_scratch_make(EMHEAP_STACK_TRAITS, profile->stacks.stack_count + 1) &&
       emheap_js_scratch_make(EMHEAP_TYPE_NUMBERS, state.table->header.symbol_count + class_count)) {
     label_embind_objects(&state, class_count);
+    state.graph = emheap_write_graph(writer, state.index.count);
     put_blocks(&state);
     put_static_roots(&state);
     put_other_roots(&state, class_count);

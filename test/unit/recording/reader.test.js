@@ -3,8 +3,11 @@ import { test } from "node:test";
 import { ROOT } from "../../helpers/build.js";
 import { runNativeTest } from "../native.js";
 
-test("the reader and the analysis survive mutations of a saved recording", async () => {
+test("mutations of a saved recording are refused, or give a valid model and answers", async () => {
   const file = `${ROOT}test/recordings/version-1.emheap`;
-  const opened = Number(await runNativeTest("recording/reader", ["1500", file]));
+  const { opened, unanswered } = JSON.parse(
+    await runNativeTest("recording/reader", ["1500", file]),
+  );
   assert.ok(opened > 50 && opened < 1500, `${opened}`);
+  assert.equal(unanswered, 0);
 });

@@ -1,0 +1,35 @@
+// What the readers of outside formats share. A reader adds the file's stacks to a profile, which
+// hotkey_file.c then writes as a recording. To refuse the file, it calls emheap_loaded_reject.
+#ifndef EMHEAP_IMPORT_CONVERSION_H
+#define EMHEAP_IMPORT_CONVERSION_H
+
+#include "import/json.h"
+#include "model/loaded_profile.h"
+
+// Below this, sums stay exact in JS, and fit in fixed point.
+#define EMHEAP_MAX_WEIGHT 0x1p46
+
+typedef struct {
+  emheap_loaded_profile model;
+  uint32_t known_metrics; // a bit for each emheap_metric that the file has
+  // Scratch space.
+  emheap_buffer name;
+  emheap_buffer file;
+  emheap_buffer frames; // uint32_t: speedscope's list, or one of PerfView's stacks
+} emheap_conversion;
+
+// The frame with this label, or 0 for a label that is left out of stacks. `file` may be missing.
+uint32_t emheap_convert_frame(emheap_conversion *state, emheap_json name, emheap_json file);
+
+// The child of `node` for `frame`, or `node` itself for a frame of 0.
+uint32_t emheap_convert_call(emheap_conversion *state, uint32_t node, uint32_t frame);
+
+// Adds a number from the file to one metric of the node's stack.
+void emheap_convert_weight(emheap_conversion *state, uint32_t node, uint32_t heap,
+                           emheap_metric metric, emheap_json weight);
+
+// The readers. Each returns false, having added nothing, if the document is not in its format.
+bool emheap_import_perfview(emheap_conversion *state, emheap_json root);
+bool emheap_import_speedscope(emheap_conversion *state, emheap_json root);
+
+#endif

@@ -1,0 +1,31 @@
+// PerfView's JSON: live bytes, with stacks leaf first. Uno has the samples at the top, PerfView has
+// them under "StackSource", and export/perfview.c writes both.
+#include "import/conversion.h"
+
+bool emheap_import_perfview(emheap_conversion *state, emheap_json root) {
+  emheap_json samples = emheap_json_member(root, "Samples");
+  if (!emheap_json_exists(samples)) {
+    samples = emheap_json_member(emheap_json_member(root, "StackSource"), "Samples");
+  }
+  if (!emheap_json_is_array(samples)) {
+    return false;
+  }
+  EMHEAP_EACH(sample, samples) {
+    emheap_json stack = emheap_json_member(sample, "Stack");
+    if (!emheap_json_is_array(stack)) {
+      emheap_loaded_reject(&state->model, "it is damaged: a sample has no stack");
+    }
+    state->frames.size = 0;
+    EMHEAP_EACH(name, stack) {
+      uint32_t id = emheap_convert_frame(state, name, (emheap_json){0});
+      emheap_append(&state->frames, &id, sizeof id);
+    }
+    uint32_t node = 0;
+    for (uint32_t i = EMHEAP_COUNT(uint32_t, state->frames); i-- > 0;) {
+      node = emheap_convert_call(state, node, EMHEAP_ITEMS(uint32_t, state->frames)[i]);
+    }
+    emheap_convert_weight(state, node, 0, EMHEAP_LIVE_BYTES, emheap_json_member(sample, "Metric"));
+  }
+  state->known_metrics = 1U << EMHEAP_LIVE_BYTES;
+  return true;
+}
