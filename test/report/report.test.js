@@ -248,6 +248,24 @@ test("markup stays text, and bare profiles give a sensible page", async (t) => {
   }
 });
 
+test("the summary says how much is in stacks that lack wasm frames", async (t) => {
+  const bytesUnder = {
+    "(recursion folded)": 1,
+    "(outer frames omitted)": 20,
+    "(stack not recorded)": 300,
+    "(JS callers not captured)": 4000,
+    main: 50_000,
+  };
+  const Samples = Object.entries(bytesUnder).map(([outermost, Metric]) => ({
+    Stack: ["malloc", outermost],
+    Metric,
+  }));
+  const file = `${newFolder()}/heap.PerfView.json`;
+  writeFileSync(file, JSON.stringify({ Samples }));
+  const page = await open(t, await reportOn(file));
+  await see(page.locator(".caveat")).toHaveText([/^321 B is in stacks that were cut short/]);
+});
+
 test("caveats stand in the summary", async (t) => {
   const app = await build("cycles.c", { options: "sample=1KB:stacks=engine" });
   const page = await open(t, await reportOn(await record(app, ["clean", 3])));
