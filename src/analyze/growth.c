@@ -7,7 +7,7 @@
 
 // Only these two metrics are followed.
 enum { LIVE_METRICS = 2 };
-_Static_assert((int)EMHEAP_LIVE_BYTES < LIVE_METRICS && (int)EMHEAP_LIVE_BLOCKS < LIVE_METRICS,
+_Static_assert(EMHEAP_LIVE_BYTES == 0 && EMHEAP_LIVE_BLOCKS == 1,
                "a series is indexed by emheap_metric");
 
 // One group of stacks over time.

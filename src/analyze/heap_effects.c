@@ -5,7 +5,7 @@
 
 #include "analyze/groups.h"
 
-_Static_assert((int)EMHEAP_HEAP_EFFECT_COUNT <= (int)EMHEAP_METRIC_COUNT,
+_Static_assert((size_t)EMHEAP_HEAP_EFFECT_COUNT <= (size_t)EMHEAP_METRIC_COUNT,
                "a ranked stack's metrics must have room for the effects");
 
 emheap_ranking emheap_rank_by_effect(const emheap_view *view, emheap_heap_effect ranked_by) {

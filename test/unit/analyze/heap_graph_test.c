@@ -108,10 +108,7 @@ static void check_against_heap(const emheap_heap_graph *graph, const heap *own) 
 
 static emheap_heap_graph valid_graph(const emheap_recording *recording, emheap_source source) {
   emheap_heap_graph graph = emheap_heap_graph_build(recording, &source);
-  const char *broken_invariant = emheap_heap_graph_validate(&graph);
-  if (broken_invariant) {
-    check_failed(__FILE__, __LINE__, broken_invariant);
-  }
+  CHECK_VALID(emheap_heap_graph_validate(&graph));
   return graph;
 }
 
