@@ -120,10 +120,11 @@ static void rewrite_locals(body_rewriter *state, emheap_reader *body, uint32_t p
   uint64_t count = parameters + emheap_read_locals(body);
   declarations.end = body->at;
   if (state->function->is_stamped) {
-    if (count + EMHEAP_ADDED_LOCALS > MAX_LOCALS) {
+    uint32_t added = emheap_added_locals(state->function);
+    if (count + added > MAX_LOCALS) {
       emheap_reject(body, "a function has too many locals to take more");
     }
-    emheap_emit_locals(&state->emitter, declarations);
+    emheap_emit_locals(&state->emitter, declarations, added);
     state->copied = body->at;
   }
   copy_up_to(state, body->at);

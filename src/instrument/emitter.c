@@ -8,9 +8,10 @@ enum { GLOBAL_TOP, GLOBAL_LIMIT, GLOBAL_EXPECTED_CALLEE };
 // The expected callee between calls. It is no function's id.
 enum { NO_CALLEE = -1 };
 
-// The added locals: the function's slot, the top to restore when it returns, and a temporary for
-// the table index of an indirect call.
-enum { LOCAL_SLOT, LOCAL_ENTRY_TOP, LOCAL_TABLE_INDEX };
+// The added locals: the function's slot, and the top to restore on return. A function gets only
+// those that it needs, because each makes its frame larger on the engine's stack, and recursion
+// less deep.
+enum { LOCAL_SLOT, LOCAL_ENTRY_TOP };
 
 enum { SLOT_SIZE = sizeof(emheap_slot), SLOT_ALIGNMENT_BITS = 3 };
 
@@ -56,24 +57,22 @@ void emheap_emit_globals(const emheap_emitter *e) {
   }
 }
 
-void emheap_emit_locals(const emheap_emitter *e, emheap_reader old) {
-  bool is_one_type = is_table64(e) == is_memory64(e);
-  uint32_t pointers = EMHEAP_ADDED_LOCALS - (is_one_type ? 0 : 1);
+uint32_t emheap_added_locals(const emheap_function_plan *function) {
+  return 1 + (function->checks_entry ? LOCAL_ENTRY_TOP : LOCAL_SLOT);
+}
+
+void emheap_emit_locals(const emheap_emitter *e, emheap_reader old, uint32_t count) {
   uint32_t groups = emheap_has_more(&old) ? emheap_read_count(&old) : 0;
   // A lone group of the same type is extended, which is shorter than adding a group.
   if (groups == 1 && old.end[-1] == number_type(is_memory64(e))) {
-    pointers += emheap_read_u32(&old);
+    count += emheap_read_u32(&old);
     groups = 0;
     old.at = old.end;
   }
-  emheap_append_unsigned(e->out, groups + (is_one_type ? 1 : 2));
+  emheap_append_unsigned(e->out, groups + 1);
   emheap_append_rest(e->out, old);
-  emheap_append_unsigned(e->out, pointers);
+  emheap_append_unsigned(e->out, count);
   op(e, number_type(is_memory64(e)));
-  if (!is_one_type) {
-    emheap_append_unsigned(e->out, 1);
-    op(e, number_type(is_table64(e)));
-  }
 }
 
 // Pushes what the expected callee is set to for this function: its table index. Where that is not
@@ -185,9 +184,8 @@ void emheap_emit_before_call(const emheap_emitter *e, const emheap_function_plan
     return;
   }
   if (call->is_through_table_zero) {
-    local(e, OP_LOCAL_TEE, LOCAL_TABLE_INDEX);
     global(e, OP_GLOBAL_SET, GLOBAL_EXPECTED_CALLEE);
-    local(e, OP_LOCAL_GET, LOCAL_TABLE_INDEX);
+    global(e, OP_GLOBAL_GET, GLOBAL_EXPECTED_CALLEE);
   } else if (call->target < module->function_count) {
     expect_callee(e, call->target);
   }
@@ -235,7 +233,7 @@ void emheap_emit_thunk(const emheap_stamp_plan *plan, emheap_buffer *out, uint32
       emheap_module_type(module, emheap_module_function(module, function)->type);
   const emheap_emitter *e = &(emheap_emitter){plan, out, type->parameter_count};
   bool is_invoker = function < module->import_count;
-  emheap_emit_locals(e, (emheap_reader){0});
+  emheap_emit_locals(e, (emheap_reader){0}, is_invoker ? 0 : 1 + LOCAL_ENTRY_TOP);
   if (is_invoker) {
     expect_invoked_callee(e, type->first_parameter == TYPE_I64);
   } else {

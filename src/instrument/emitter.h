@@ -11,13 +11,16 @@ typedef struct {
   uint32_t first_local; // the index of the first local that the rewriter adds to this function
 } emheap_emitter;
 
-enum { EMHEAP_ADDED_GLOBALS = 3, EMHEAP_ADDED_LOCALS = 3 };
+enum { EMHEAP_ADDED_GLOBALS = 3 };
 
 // Emits the added globals, as entries for the end of the global section.
 void emheap_emit_globals(const emheap_emitter *emitter);
 
-// Emits a function's `old` declarations of locals, followed by the added ones.
-void emheap_emit_locals(const emheap_emitter *emitter, emheap_reader old);
+// How many locals a stamped function needs.
+uint32_t emheap_added_locals(const emheap_function_plan *function);
+
+// Emits a function's `old` declarations of locals, followed by `count` added ones.
+void emheap_emit_locals(const emheap_emitter *emitter, emheap_reader old, uint32_t count);
 
 // If the function is stamped, takes a slot for it. With an `only_frame` other than 0, also stamps
 // the slot once and for all, and points the top at the slot so that no callee can take it. The

@@ -7,11 +7,19 @@
 
 #define TAG_PREFIX "emheap.frame$"
 
+// `free` is in no stack. But its hook has many locals, which would enlarge the frame of a recursive
+// caller, and so make the engine's stack overflow sooner.
+static bool must_stay_a_function(const emheap_stamp_plan *plan, uint32_t index) {
+  emheap_string name = emheap_module_function(plan->module, index)->name;
+  return emheap_string_equals(name, emheap_string_of("free")) ||
+         (plan->can_allocate[index] && emheap_role_of(name) != EMHEAP_ROLE_PROFILER &&
+          !emheap_is_library_detail(name));
+}
+
 static void append_tagged_name(const void *context, uint32_t index, emheap_buffer *name) {
   const emheap_stamp_plan *plan = context;
   emheap_string old = emheap_module_function(plan->module, index)->name;
-  if (plan->can_allocate[index] && index >= plan->module->import_count &&
-      emheap_role_of(old) != EMHEAP_ROLE_PROFILER && !emheap_is_library_detail(old)) {
+  if (index >= plan->module->import_count && must_stay_a_function(plan, index)) {
     char tag[sizeof TAG_PREFIX "4294967295"];
     emheap_append(name, tag, (size_t)snprintf(tag, sizeof tag, TAG_PREFIX "%u", index));
   } else {
