@@ -13,7 +13,7 @@ import sys
 from pathlib import Path
 from typing import Any, Callable, NoReturn
 
-from tools import building, cache, config, diagnostics, shared, system_libs, utils
+from tools import building, cache, config, diagnostics, shared, system_libs, utils, webassembly
 from tools.settings import settings
 
 from .bridge import BridgeFiles
@@ -176,6 +176,31 @@ def override_for_linker(changes: dict[str, object]) -> None:
             setattr(settings, name, value)
 
     wrap(building, "link_lld", around)
+
+
+def link_again_if(is_needed: Callable[[Path], bool]) -> None:
+    """Asks `is_needed(wasm)` after wasm-ld has run, and if so runs it once more."""
+
+    def around(original: Callable[..., Any], arguments: Any, target: str, **more: Any) -> None:
+        original(list(arguments), target, **more)
+        if is_needed(Path(target)):
+            original(arguments, target, **more)
+
+    wrap(building, "link_lld", around)
+
+
+def initial_memory_size(wasm: Path) -> int:
+    """In bytes, of a module that defines its own memory."""
+    with webassembly.Module(str(wasm)) as module:
+        module.seek(module.get_section(webassembly.SecType.MEMORY).offset)
+        module.read_uleb()  # the number of memories
+        return int(module.read_limits().initial * webassembly.WASM_PAGE_SIZE)
+
+
+def replace_js_libraries(old: list[Path], new: list[Path]) -> None:
+    """Works until emcc generates the JavaScript, which is after wasm-ld has run."""
+    replacements = dict(zip(map(str, old), map(str, new)))
+    settings.JS_LIBRARIES = [replacements.get(path, path) for path in settings.JS_LIBRARIES]
 
 
 def keep_link_map() -> Callable[[], bytes]:

@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any, Callable
 
 from . import emcc
-from .bridge import function_names, write_bridge
+from .bridge import BridgeFiles, function_names, write_bridge
 from .build_cache import BuildCache
-from .common import ROOT, RefusedError, read_json
+from .common import MB, ROOT, RefusedError, read_json
 from .dist import REMEDY, built_file, is_out_of_date
 from .options import DESCRIPTIONS, ENGINE_STACKS, parse_options
 from .rewriter import RewriteError, Rewriter
 from .runtime_objects import RUNTIME_EXPORTS, build_runtime_objects
 from .supported_builds import check_build, check_version, reason_against_stamps
-from .table_memory import make_room
+from .table_memory import MemorySettings
 from .wasm_opt import can_use_no_inline_tags, keep_frames, run_with_no_inline_tags
 
 FALLBACK_NOTICE = "Stacks will come from the JS engine, which is much slower."
@@ -105,31 +105,47 @@ class Port:
         self.schedule_rewriting(objects, settings)
 
     def add_bridge(self, cache: BuildCache, settings: Any) -> None:
-        bridge_settings = {
-            **asdict(self.options),
-            **self.make_room_for_tables(settings),
-            "hasThreads": bool(settings.SHARED_MEMORY),
-            "hasSideModules": bool(settings.MAIN_MODULE),
-            "sbrkAborts": bool(settings.ABORTING_MALLOC),
-            "build": describe_build(settings, self.emcc_options.output_file or "a.out.js"),
-            "libraryNames": function_names(emcc.app_js_libraries()),
-        }
-        bridge = write_bridge(emcc.scratch_folder(), cache, bridge_settings)
+        memory = MemorySettings(settings, self.options.budget)
+        build = describe_build(settings, self.emcc_options.output_file or "a.out.js")
+
+        def write() -> BridgeFiles:
+            imported = {
+                "initial": settings.INITIAL_MEMORY,
+                "otherwise": asdict(memory.plan.otherwise),
+            }
+            bridge_settings = {
+                **asdict(self.options),
+                "memory": asdict(memory.plan.tables),
+                "imported": imported if settings.IMPORTED_MEMORY else None,
+                "hasThreads": bool(settings.SHARED_MEMORY),
+                "hasSideModules": bool(settings.MAIN_MODULE),
+                "sbrkAborts": bool(settings.ABORTING_MALLOC),
+                "build": build,
+                "libraryNames": function_names(emcc.app_js_libraries()),
+            }
+            return write_bridge(emcc.scratch_folder(), cache, bridge_settings)
+
+        def must_link_again(wasm: Path) -> bool:
+            changed = memory.is_guess and memory.correct_guess(emcc.initial_memory_size(wasm))
+            if changed:
+                emcc.replace_js_libraries(bridge.libraries, write().libraries)
+            if memory.plan.tables.borrowed and not settings.ALLOW_MEMORY_GROWTH:
+                emcc.warn(
+                    f"the memory cannot pass {memory.limit // MB} MB, so the profiler's tables "
+                    f"take up to {memory.plan.tables.borrowed // MB} MB of the app's heap. To "
+                    "keep the whole heap, link with a smaller memory or a smaller budget=."
+                )
+            return changed
+
+        bridge = write()
         if is_out_of_date():
             emcc.warn(f"its sources have changed since it was built. {REMEDY}")
         emcc.add_to_link(self.emcc_options, bridge, RUNTIME_EXPORTS)
-
-    def make_room_for_tables(self, settings: Any) -> dict[str, object]:
-        """Enlarges the wasm memory, and returns the bridge's settings that describe the result."""
-        initial = settings.INITIAL_MEMORY
-        memory, otherwise = make_room(settings, self.options.budget)
-        if not settings.IMPORTED_MEMORY:
-            return {"memory": asdict(memory), "imported": None}
-        # Emscripten's JS runtime will create the larger memory, unless the page supplies its own.
-        # The wasm must still accept that one.
-        emcc.override_for_linker({"INITIAL_MEMORY": initial, "ALLOW_MEMORY_GROWTH": 1})
-        imported = {"initial": settings.INITIAL_MEMORY, "otherwise": asdict(otherwise)}
-        return {"memory": asdict(memory), "imported": imported}
+        emcc.link_again_if(reports_errors(must_link_again))
+        if settings.IMPORTED_MEMORY:
+            # Emscripten's JS runtime will create the larger memory, unless the page supplies its
+            # own. The wasm must still accept that one.
+            emcc.override_for_linker({"INITIAL_MEMORY": memory.initial, "ALLOW_MEMORY_GROWTH": 1})
 
     def schedule_rewriting(self, runtime_objects: list[Path], settings: Any) -> None:
         """Has the rewriter run around wasm-opt, and on the finished wasm."""

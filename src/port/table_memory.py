@@ -1,9 +1,12 @@
 """Finds room for the profiler's tables. Where the address space allows, the wasm memory is enlarged
-by the whole budget, so the app keeps all of its own. Otherwise the tables share the app's."""
+by the whole budget, so the app keeps all of its own. Otherwise the tables share the app's.
+
+The memory must never pass the limit that emcc has chosen for it. Under 2 GB, Emscripten's JS and
+the app's own take pointers to be signed, so a higher address would give wrong results."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from .common import GB, KB, MB, RefusedError
@@ -14,12 +17,18 @@ PAGE = 64 * KB
 HEADROOM = 3 * PAGE
 MIMALLOC_SEGMENT = 4 * MB
 
+# A fixed heap never shares its memory of its own accord while there is room for this much.
+SMALLEST_USEFUL_BUDGET = 1 * MB
 SMALLEST_AUTO_BUDGET = 32 * MB
 LARGEST_AUTO_BUDGET = 512 * MB
 LARGEST_BUDGET = 8 * GB
 
 # Tables that share the app's memory start with this much, and add to it in doubling chunks.
 FIRST_CHUNK = 16 * MB
+
+# With INITIAL_HEAP, the size of the static data is known only after a link. A guess this large
+# makes the first link safe, and yet a heap under 500 MB needs no second one.
+GUESSED_STATIC_SIZE = 1 * GB
 
 
 @dataclass(frozen=True)
@@ -31,68 +40,97 @@ class TableMemory:
     borrowed: int  # how much of the budget comes out of the app's own memory
 
 
+@dataclass(frozen=True)
+class MemoryPlan:
+    tables: TableMemory
+    otherwise: TableMemory  # if the page supplies a wasm memory, which was not enlarged
+    added_to_initial: int = 0
+    added_to_maximum: int = 0
+
+
 def whole_pages(size: int) -> int:
     return -(-size // PAGE) * PAGE
 
 
-def address_limit(settings: Any) -> int:
-    """The largest memory that this build can address. emcc has already chosen whether its JS treats
-    pointers as signed, so a memory that was under 2 GB must stay under it."""
-    if settings.MEMORY64 == 1:
-        return 16 * GB
-    return 4 * GB - PAGE if settings.CAN_ADDRESS_2GB else 2 * GB
-
-
-def initial_size(settings: Any) -> int:
-    """With INITIAL_HEAP the size of static data is not known yet, so this allows for some."""
-    if settings.INITIAL_MEMORY != -1:
-        return int(settings.INITIAL_MEMORY)
-    return int(settings.INITIAL_HEAP + settings.STACK_SIZE) + 64 * MB
-
-
-def enlarge(settings: Any, initial: int, maximum: int) -> None:
-    """Adds these many bytes to the memory's initial and maximum sizes."""
-    for name in ("INITIAL_HEAP", "INITIAL_MEMORY"):
-        if getattr(settings, name) != -1:
-            setattr(settings, name, getattr(settings, name) + initial)
-    settings.MAXIMUM_MEMORY += maximum
-
-
 def shared_with_app(wanted: int | None, initial: int, maximum: int) -> TableMemory:
     """Tables that take their whole budget out of an app's memory of these sizes."""
-    budget = wanted
-    if budget is None:
-        budget = min(maximum // (4 if maximum > initial else 8), LARGEST_AUTO_BUDGET)
+    grows = maximum > initial
+    budget = min(maximum // (4 if grows else 8), LARGEST_AUTO_BUDGET) if wanted is None else wanted
     return TableMemory(budget, reserve=min(budget, FIRST_CHUNK, initial // 8), borrowed=budget)
 
 
-def make_room(settings: Any, wanted: int | None) -> tuple[TableMemory, TableMemory]:
-    """Enlarges the memory in `settings`. A `wanted` budget of None is "auto". Returns the tables'
-    memory, and what it is instead if the page supplies a wasm memory that was not enlarged."""
-    grows = bool(settings.ALLOW_MEMORY_GROWTH)
-    limit = address_limit(settings)
-    if wanted is not None and wanted >= min(limit, LARGEST_BUDGET):
-        raise RefusedError(f"the budget must be under {min(limit, LARGEST_BUDGET) // MB} MB.")
-    initial = initial_size(settings)
-    maximum = settings.MAXIMUM_MEMORY if grows else initial
-    headroom = HEADROOM + (MIMALLOC_SEGMENT if settings.MALLOC == "mimalloc" else 0)
-    room = limit - maximum - headroom
-    shared = shared_with_app(wanted, initial, maximum)
+class MemorySettings:
+    """Changes the sizes in emcc's settings, and remembers what the app asked for."""
 
-    budget = wanted
-    if budget is None:
-        fixed = maximum if settings.INITIAL_MEMORY != -1 else settings.INITIAL_HEAP
-        share = maximum // 4 if grows else 2 * fixed
-        budget = max(SMALLEST_AUTO_BUDGET, min(share, room, LARGEST_AUTO_BUDGET))
-    # The whole budget is taken at start-up. Chunks taken later would split the app's free space.
-    # Until then the app could use their room, and so not run out where it otherwise would.
-    if whole_pages(budget) <= room:
-        enlarge(settings, whole_pages(budget) + headroom, whole_pages(budget) + headroom)
-        return TableMemory(budget, reserve=budget, borrowed=0), shared
+    def __init__(self, settings: Any, wanted_budget: int | None) -> None:
+        self.settings = settings
+        self.wanted = wanted_budget  # None is "auto"
+        self.heap = int(settings.INITIAL_HEAP)  # Either of these two may be -1, for "not given".
+        self.initial = int(settings.INITIAL_MEMORY)
+        self.maximum = int(settings.MAXIMUM_MEMORY)
+        self.headroom = HEADROOM + (MIMALLOC_SEGMENT if settings.MALLOC == "mimalloc" else 0)
+        self.limit = 4 * GB - PAGE if settings.CAN_ADDRESS_2GB else 2 * GB
+        if settings.MEMORY64 == 1:
+            self.limit = 16 * GB
+        largest = min(self.limit, LARGEST_BUDGET)
+        if wanted_budget is not None and wanted_budget >= largest:
+            raise RefusedError(f"the budget must be under {largest // MB} MB.")
+        self.plan = self.plan_for(
+            self.heap + GUESSED_STATIC_SIZE if self.is_guess else self.initial
+        )
+        self.apply()
 
-    # The maximum cannot rise. The initial size may still have room for the first chunk.
-    reserve = min(shared.budget, FIRST_CHUNK)
-    if initial + whole_pages(reserve) + headroom > maximum:
-        return shared, shared
-    enlarge(settings, whole_pages(reserve) + headroom, 0)
-    return TableMemory(shared.budget, reserve, shared.borrowed), shared
+    @property
+    def is_guess(self) -> bool:
+        return self.initial == -1
+
+    def plan_for(self, initial: int) -> MemoryPlan:
+        """`initial` is the size of the app's memory at start-up, before any room is added."""
+        grows = bool(self.settings.ALLOW_MEMORY_GROWTH)
+        maximum = self.maximum if grows else initial
+        room = self.limit - maximum - self.headroom
+        shared = shared_with_app(self.wanted, initial, maximum)
+
+        budget = self.wanted
+        if budget is None:
+            share = maximum // 4 if grows else 2 * (self.heap if self.is_guess else initial)
+            least = SMALLEST_AUTO_BUDGET if grows else SMALLEST_USEFUL_BUDGET
+            budget = max(SMALLEST_AUTO_BUDGET, min(share, LARGEST_AUTO_BUDGET))
+            budget = max(least, min(budget, room))
+        # The whole budget is taken at start-up. Chunks taken later would split the app's free
+        # space. Until then the app could use their room, and not run out where it otherwise would.
+        if whole_pages(budget) <= room:
+            added = whole_pages(budget) + self.headroom
+            return MemoryPlan(TableMemory(budget, budget, borrowed=0), shared, added, added)
+        if not grows:  # Every byte that the tables take is one that the app may need.
+            return MemoryPlan(replace(shared, reserve=0), shared)
+
+        # The maximum cannot rise. The initial size may still have room for the first chunk.
+        reserve = min(shared.budget, FIRST_CHUNK)
+        added = whole_pages(reserve) + self.headroom
+        if initial + added > maximum:
+            return MemoryPlan(shared, shared)
+        return MemoryPlan(replace(shared, reserve=reserve), shared, added)
+
+    def apply(self) -> None:
+        for name, size in (("INITIAL_HEAP", self.heap), ("INITIAL_MEMORY", self.initial)):
+            if size != -1:
+                setattr(self.settings, name, size + self.plan.added_to_initial)
+        self.settings.MAXIMUM_MEMORY = self.maximum + self.plan.added_to_maximum
+
+    def correct_guess(self, linked_size: int) -> bool:
+        """Plans again, from the initial size of the memory that the linker has made. Returns
+        whether the plan has changed, and so the app must be linked again."""
+        initial = linked_size - self.plan.added_to_initial
+        if initial > self.limit:
+            raise RefusedError(
+                "the heap and the static data, with the profiler's, come to more than the "
+                f"{self.limit // MB} MB that this build can address. Lower -sINITIAL_HEAP, or "
+                "link with -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB."
+            )
+        guessed, self.plan = (
+            self.plan,
+            replace(self.plan_for(initial), otherwise=self.plan.otherwise),
+        )
+        self.apply()
+        return self.plan != guessed
