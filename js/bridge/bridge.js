@@ -15,6 +15,7 @@ import { sendToPage } from "./page-channel.js";
 import { Recording } from "./recording.js";
 import { Relay } from "./relay.js";
 import { download, writeWholeFile } from "./save.js";
+import { startWorker, watchWorker } from "./workers.js";
 
 /**
  * Runs the periodic checks while the app is idle. The timer keeps neither the instance nor the process alive.
@@ -25,7 +26,7 @@ function startTimer(reference, milliseconds) {
   const timer = setInterval(() => {
     const bridge = reference.deref();
     if (!bridge || bridge.ended || bridge.interval !== milliseconds) clearInterval(timer);
-    else warnOnError(() => bridge.commands.run(C.EMHEAP_COMMAND_PERIODIC_CHECKS));
+    else warnOnError(() => bridge.commands.numbers(C.EMHEAP_COMMAND_PERIODIC_CHECKS));
   }, milliseconds);
   timer.unref?.();
 }
@@ -55,6 +56,7 @@ export class Bridge {
     this.recording = new Recording((pair) => this.commands.mergeSnapshots(pair));
     this.relay = new Relay(this);
     this.outOfMemory = new OutOfMemory(this);
+    this.workerTag = startWorker(this);
     this.imports = importsOf(this);
     this.api = apiOf(this);
     this.number = host.isThread ? 0 : register(this.api, host);
@@ -79,6 +81,14 @@ export class Bridge {
     this.interval = milliseconds;
     this.commands.run(C.EMHEAP_COMMAND_SET_INTERVAL, milliseconds);
     if (milliseconds > 0) startTimer(new WeakRef(this), milliseconds);
+  }
+
+  /**
+   * probes.js calls this for each worker that Emscripten creates.
+   * @param {Worker} worker
+   */
+  watch(worker) {
+    watchWorker(this, worker);
   }
 
   /** library.js calls this as the app aborts. Only a failed allocation leaves the heap sound. */
@@ -128,7 +138,8 @@ export class Bridge {
   }
 
   /** @param {import("./relay.js").Relayed} message */
-  receive({ report, event, file, path, snapshotTaken }) {
+  receive({ report, event, file, path, snapshotTaken, lockStalled }) {
+    if (lockStalled) this.commands.numbers(C.EMHEAP_COMMAND_RELEASE_LOCKS);
     if (report) this.outOfMemory.announce(report);
     if (event) this.events.fire(event);
     if (file) (typeof document === "undefined" ? sendToPage : download)(file);

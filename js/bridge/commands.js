@@ -18,6 +18,9 @@ const BUSY_TIMEOUT_MS = 5000;
 
 const NO_MEMORY = "The export failed for lack of memory.";
 
+export const STOPPED =
+  "The profiler has stopped, and takes no more snapshots. The app is not affected.";
+
 export class CommandError extends Error {
   /**
    * @param {string} message
@@ -96,6 +99,7 @@ export class Commands {
     const pieces = [];
     const status = this.stream(command, String(argument), (bytes) => pieces.push(bytes.slice()));
     if (status === undefined) throw new Error("There is no profile yet: the wasm is not loaded.");
+    if (status === C.EMHEAP_STOPPED) throw new CommandError(STOPPED, C.EMHEAP_WRITE_FAILED);
     const result = joinBytes(pieces);
     if (status !== C.EMHEAP_OK) throw new CommandError(decodeText(result) || NO_MEMORY, status);
     return result;
@@ -180,6 +184,7 @@ export class Commands {
    */
   exportTo(format, sink) {
     const status = this.stream(C.EMHEAP_COMMAND_EXPORT, format, sink);
+    if (status === C.EMHEAP_STOPPED) throw new CommandError(STOPPED, C.EMHEAP_WRITE_FAILED);
     if (status === C.EMHEAP_WRITE_FAILED) throw new CommandError(NO_MEMORY, status);
   }
 }

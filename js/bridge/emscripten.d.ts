@@ -30,6 +30,9 @@ interface FileNode {
 }
 declare const FS: { root: FileNode | null };
 declare const MEMFS: { ops_table: Record<"file" | "dir", { node: object }> };
+declare const PThread: { loadWasmModuleToWorker(worker: Worker): unknown };
+declare var __emscripten_create_wasm_worker: (...parameters: number[]) => number;
+declare const _wasmWorkers: Record<number, Worker>;
 declare const GL: Record<string, object | undefined>;
 declare function count_emval_handles(): number;
 interface HandleRecord {

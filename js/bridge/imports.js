@@ -2,7 +2,7 @@
 // here they lack its `emheap_js_` prefix. tsc checks that each one is here.
 import * as C from "../../dist/definitions.js";
 import { encodeText, joinBytes } from "./bytes.js";
-import { CommandError } from "./commands.js";
+import { CommandError, STOPPED } from "./commands.js";
 import { messageOf, warn, warnOnError } from "./console.js";
 import { engineStackImports } from "./engine-stack.js";
 import { showInPerformancePanel } from "./events.js";
@@ -37,6 +37,7 @@ function settingsImports(bridge) {
     [C.EMHEAP_OPTION_SEED]: () =>
       (node ? process.hrtime()[1] : globalThis.crypto?.getRandomValues(new Uint32Array(1))[0]) ??
       Date.now() % 2 ** 32,
+    [C.EMHEAP_OPTION_WORKER_TAG]: () => bridge.workerTag,
     [C.EMHEAP_OPTION_CAN_WALK_HEAP]: () => bridge.canWalkHeap,
   };
   /** @satisfies {Partial<Imports>} */
@@ -87,16 +88,13 @@ function recordingImports(bridge) {
 }
 
 /**
+ * The imports that may run code of the app's, such as a listener, which may then call into wasm.
  * @param {Bridge} bridge
- * @returns {Imports}
  */
-export function importsOf(bridge) {
+function reentrantImports(bridge) {
   const { host, commands } = bridge;
-  return {
-    get_top: () => 0,
-    set_top: () => {},
-    set_limit: () => {},
-
+  /** @satisfies {Partial<Imports>} */
+  const imports = {
     started: () => bridge.start(),
     allocation_failed: () => bridge.outOfMemory.report(false),
     memory_grew: (previousBytes, memoryBytes) => {
@@ -105,7 +103,9 @@ export function importsOf(bridge) {
     },
     limit_passed: (limitBytes, liveBytes) =>
       bridge.toMainThread({ event: { type: "limit", limitBytes, liveBytes } }),
+    stopped: (cause) => warn(`${cause} ${STOPPED}`),
     warn,
+    lock_stalled: () => host.isThread && bridge.toMainThread({ lockStalled: true }),
 
     argument: (to, capacity) => encodeText(host.view(to, capacity), commands.argument()),
     number_argument: () => Number(commands.argument()),
@@ -120,10 +120,39 @@ export function importsOf(bridge) {
       }
     },
 
-    ...settingsImports(bridge),
     ...recordingImports(bridge),
     ...gaugeImports(host),
     ...heapScanImports(host),
-    ...engineStackImports(host),
+  };
+  return imports;
+}
+
+/**
+ * @param {Bridge} bridge
+ * @returns {Imports}
+ */
+export function importsOf(bridge) {
+  let running = 0;
+  /** @param {(...values: never[]) => unknown} call */
+  const counted =
+    (call) =>
+    (/** @type {never[]} */ ...values) => {
+      running++;
+      try {
+        return call(...values);
+      } finally {
+        running--;
+      }
+    };
+  const reentrant = reentrantImports(bridge);
+  for (const [name, call] of Object.entries(reentrant)) Reflect.set(reentrant, name, counted(call));
+  return {
+    get_top: () => 0,
+    set_top: () => {},
+    set_limit: () => {},
+    is_called_by_profiler: () => running > 0,
+    ...reentrant,
+    ...settingsImports(bridge),
+    ...engineStackImports(bridge.host),
   };
 }

@@ -66,6 +66,7 @@ addToLibrary({
       bridge["exited"]();
     };
     // #endif
+    emheapProbes["watch"] = (worker) => bridge["watch"](worker);
     Module["emheap"] = bridge["api"];
     return bridge["imports"];
   },

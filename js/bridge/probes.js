@@ -38,6 +38,27 @@ addToLibrary({
     emheapProbes["values"] = count_emval_handles;
   },
 
+  $emheapProbeThreads__deps: ["$emheapProbes"],
+  $emheapProbeThreads: () => {
+    const load = PThread.loadWasmModuleToWorker;
+    PThread.loadWasmModuleToWorker = (worker) => {
+      emheapProbes["watch"]?.(worker);
+      return load(worker);
+    };
+  },
+
+  $emheapProbeWasmWorkers__deps: ["$emheapProbes"],
+  $emheapProbeWasmWorkers: () => {
+    const create = __emscripten_create_wasm_worker;
+    __emscripten_create_wasm_worker = (...parameters) => {
+      const result = create(...parameters);
+      // In a worker, the first entry is the worker's own global object.
+      for (const worker of Object.values(_wasmWorkers))
+        if ("terminate" in worker) emheapProbes["watch"]?.(worker);
+      return result;
+    };
+  },
+
   // embind keeps no list of its handles. These are keyed by address, so they keep nothing alive.
   $emheapProbeHandles__deps: ["$emheapProbes"],
   $emheapProbeHandles: () => {
@@ -73,6 +94,8 @@ for (const [part, probe, ...others] of [
   ["$MEMFS", "emheapProbeFiles", "$FS"],
   ["$GL", "emheapProbeWebGl"],
   ["$Emval", "emheapProbeValues", "$count_emval_handles"],
+  ["$PThread", "emheapProbeThreads"],
+  ["_emscripten_create_wasm_worker", "emheapProbeWasmWorkers", "$_wasmWorkers"],
   ["$makeClassHandle", "emheapProbeHandles", "$runDestructor"],
 ]) {
   const { library } = LibraryManager;

@@ -7,6 +7,7 @@
  * @property {import("./types.js").SavedFile} [file]
  * @property {string} [path] to export to, in a format that needs the main thread
  * @property {boolean} [snapshotTaken] The recording has a new snapshot.
+ * @property {boolean} [lockStalled] A thread is waiting for a lock, perhaps one that the main thread has left.
  */
 
 export class Relay {

@@ -36,6 +36,8 @@ export interface Probes {
   values?: () => number;
   /** The class of embind's objects by address: the plain ones, and the smart pointers. */
   handles?: () => Map<number, string>[];
+  /** The other way round: the probes give the bridge each worker that Emscripten creates. */
+  watch?: (worker: Worker) => void;
 }
 
 /** What the bridge needs from one Emscripten runtime. library.js provides it. */

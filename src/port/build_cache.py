@@ -78,12 +78,22 @@ class BuildCache:
         return folder
 
     def objects(
-        self, name: str, sources: list[Path], flags: list[str], other_inputs: str
+        self,
+        name: str,
+        sources: list[Path],
+        flags: list[str],
+        other_inputs: str,
+        renames: dict[str, str] | None = None,
     ) -> list[Path]:
         """The object files of `sources`. `other_inputs` must change when anything else that they
-        depend on does, such as a header or emcc's version."""
-        folder = self.folder(
-            f"{name}-{digest([*sources, *flags, other_inputs])}",
-            lambda partial: compile_into(partial, self.emcc, sources, flags),
-        )
-        return sorted(folder.glob("*.o"))
+        depend on does, such as a header or emcc's version. `renames` is for symbols that the
+        compiler names itself, and each new name must be as long as the old."""
+
+        def build(folder: Path) -> None:
+            compile_into(folder, self.emcc, sources, flags)
+            for old, new in (renames or {}).items():
+                for path in folder.glob("*.o"):
+                    path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
+
+        key = digest([*sources, *flags, other_inputs, renames])
+        return sorted(self.folder(f"{name}-{key}", build).glob("*.o"))

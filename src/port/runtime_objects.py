@@ -13,6 +13,9 @@ ADAPTERS = SRC / "runtime" / "hooks" / "adapters"
 
 RUNTIME_FLAGS = ["-std=gnu11", "-O2", "-DNDEBUG", f"-I{SRC}", f"-I{ROOT / 'include'}"]
 
+# See runtime/threads/own_stack.h.
+TO_OWN_STACK = {"__stack_pointer": "emheap_own_c_sp"}
+
 # The hooks take these names, so the allocator's own functions are renamed to emheap_real_….
 HOOKED_FUNCTIONS = [
     *("malloc", "calloc", "realloc", "free", "memalign", "posix_memalign", "aligned_alloc"),
@@ -40,13 +43,11 @@ class Allocator:
     flags: list[str]
 
 
-def runtime_sources() -> list[Path]:
+def sources_in(key: str) -> set[Path]:
     """A folder in sources.json stands for its own .c files, not its subfolders'."""
-    listed = read_json(SRC / "sources.json")["app"]
-    found = (SRC.glob(name if name.endswith(".c") else f"{name}/*.c") for name in listed["with"])
-    return sorted(
-        {path for paths in found for path in paths} - {SRC / name for name in listed["without"]}
-    )
+    names = read_json(SRC / "sources.json")["app"][key]
+    found = (SRC.glob(name if name.endswith(".c") else f"{name}/*.c") for name in names)
+    return {path for paths in found for path in paths}
 
 
 def flags_with_renames(allocator: Allocator) -> list[str]:
@@ -87,8 +88,11 @@ def build_runtime_objects(
     names, for the rewriter to find."""
     flags = [*RUNTIME_FLAGS, *target_flags, "-fno-builtin-malloc"]
     headers = digest([emcc_version, *sorted(SRC.rglob("*.h")), ROOT / "include" / "emheap.h"])
+    on_app_stack = sources_in("on_app_stack")
+    others = sources_in("with") - sources_in("without") - on_app_stack
     return [
-        *cache.objects("runtime", runtime_sources(), flags, headers),
+        *cache.objects("hooks", sorted(on_app_stack), flags, headers),
+        *cache.objects("runtime", sorted(others), flags, headers, TO_OWN_STACK),
         *cache.objects("adapter", [ADAPTERS / f"{allocator.name}.c"], flags, headers),
         *allocator_objects(cache, allocator, emcc_version),
     ]

@@ -54,7 +54,9 @@ static void validate(uint32_t running_threads) {
   for (int shard = 0; shard < EMHEAP_SHARDS; shard++) {
     heaps[1 + shard] = &emheap_state.shards[shard].heap;
   }
-  emheap_lock_all();
+  if (!emheap_lock_all()) {
+    abort();
+  }
   const char *broken =
       emheap_live_heaps_validate(&(emheap_live_tables){.profile = &emheap_state.profile,
                                                        .heaps = heaps,

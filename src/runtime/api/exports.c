@@ -13,12 +13,18 @@ static uint32_t latest_export;
 
 static int emheap_pass_to_sink(void *context, const void *bytes, size_t size) {
   const emheap_export_job *job = context;
-  return job->sink(job->context, bytes, size) != 0 || job->number != latest_export;
+  emheap_thread *thread = emheap_this_thread();
+  uint32_t outer_sinks = thread->sinks_running++;
+  bool failed = job->sink(job->context, bytes, size) != 0;
+  thread->sinks_running = outer_sinks;
+  return failed || job->number != latest_export;
 }
 
 bool emheap_begin_export(emheap_export_job *job, emheap_sink sink, void *context) {
   static char buffer[BUFFER_SIZE];
-  emheap_lock_all();
+  if (!emheap_lock_all()) {
+    return false;
+  }
   bool allowed = !exporting_worker || exporting_worker == emheap_worker_id();
   if (allowed) {
     exporting_worker = emheap_worker_id();
@@ -37,7 +43,9 @@ bool emheap_begin_export(emheap_export_job *job, emheap_sink sink, void *context
 
 int emheap_end_export(emheap_export_job *job) {
   bool whole = emheap_writer_flush(&job->writer);
-  emheap_lock();
+  if (!emheap_lock()) {
+    return EMHEAP_WRITE_FAILED;
+  }
   bool superseded = job->number != latest_export;
   if (!superseded) {
     exporting_worker = 0;
@@ -70,10 +78,11 @@ static void scan_into_js_buffer(void) {
   static char buffer[BUFFER_SIZE / 4];
   emheap_writer writer = {
       .sink = emheap_send_graph_to_js, .buffer = buffer, .capacity = sizeof buffer};
-  emheap_lock_all();
-  emheap_scan_heap(&writer);
-  emheap_writer_flush(&writer);
-  emheap_unlock_all();
+  if (emheap_lock_all()) {
+    emheap_scan_heap(&writer);
+    emheap_writer_flush(&writer);
+    emheap_unlock_all();
+  }
 }
 
 // Puts what the format needs into a JS buffer. Returns a message if that cannot be done, or NULL.
@@ -124,9 +133,7 @@ void emheap_put_unknown_format(emheap_writer *writer, const char *text) {
   emheap_put(writer, ".");
 }
 
-// Not inlined, so that emheap_linked_export has no frame on the C stack.
-__attribute__((noinline)) static int export_named(const char *name, emheap_sink sink,
-                                                  void *context) {
+int emheap_export_named(const char *name, emheap_sink sink, void *context) {
   const emheap_format *format = name ? emheap_format_named(name) : emheap_format_at(0);
   if (format) {
     return sink ? emheap_export_as(format, sink, context) : EMHEAP_WRITE_FAILED;
@@ -137,10 +144,3 @@ __attribute__((noinline)) static int export_named(const char *name, emheap_sink 
   emheap_js_warn(message);
   return EMHEAP_UNKNOWN_FORMAT;
 }
-
-int emheap_linked_export(const char *name, emheap_sink sink, void *context) {
-  emheap_save_c_stack_pointer();
-  return export_named(name, sink, context);
-}
-
-int emheap_linked_write(const char *path) { return emheap_js_write(path ? path : ""); }

@@ -16,8 +16,9 @@ typedef struct {
 } emheap_export_job;
 
 // Takes the snapshot, and makes the job's writer lead to `sink`. False while another thread is
-// exporting. On one thread the newest export wins, because a sink may exit or throw and never
-// return; if it does return, its own export stops with EMHEAP_BUSY.
+// exporting, and once the profiler has stopped. On one thread the newest export wins, because a
+// sink may exit or throw and never return; if it does return, its own export stops with
+// EMHEAP_BUSY.
 bool emheap_begin_export(emheap_export_job *job, emheap_sink sink, void *context);
 
 // Returns a status of the public header.
@@ -25,6 +26,9 @@ int emheap_end_export(emheap_export_job *job);
 
 // A whole export, from begin to end. Returns a status of the public header.
 int emheap_export_as(const emheap_format *format, emheap_sink sink, void *context);
+
+// The same, for a format's name as emheap_export takes it.
+int emheap_export_named(const char *name, emheap_sink sink, void *context);
 
 // Opens bytes that JavaScript holds, as a source that the recording's readers take.
 emheap_source emheap_open_js_buffer(emheap_js_buffer buffer);

@@ -19,10 +19,11 @@ static double next_snapshot_time;
 static double limit_bytes;
 
 void emheap_set_snapshot_interval(double milliseconds) {
-  emheap_lock();
-  interval = milliseconds;
-  next_snapshot_time = 0;
-  emheap_unlock();
+  if (emheap_lock()) {
+    interval = milliseconds;
+    next_snapshot_time = 0;
+    emheap_unlock();
+  }
 }
 
 // A sampled heap's usage is a fixed-point number.
@@ -32,14 +33,17 @@ static int64_t as_heap_usage(double bytes) {
 }
 
 void emheap_set_live_limit(double bytes) {
-  emheap_lock();
-  limit_bytes = bytes;
-  emheap_state.limit = bytes > 0 ? as_heap_usage(bytes) : INT64_MAX;
-  emheap_unlock();
+  if (emheap_lock()) {
+    limit_bytes = bytes;
+    emheap_state.limit = bytes > 0 ? as_heap_usage(bytes) : INT64_MAX;
+    emheap_unlock();
+  }
 }
 
 static void check_limit(void) {
-  emheap_lock();
+  if (!emheap_lock()) {
+    return;
+  }
   int64_t live = emheap_malloc_usage()->live;
   double limit = limit_bytes;
   bool passed = live > emheap_state.limit;
@@ -55,7 +59,9 @@ static void check_limit(void) {
 
 // Of several threads that find a snapshot due, this is true for one.
 static bool claim_snapshot(double now, double wait) {
-  emheap_lock();
+  if (!emheap_lock()) {
+    return false;
+  }
   bool due = now >= next_snapshot_time;
   if (due) {
     next_snapshot_time = now - next_snapshot_time < wait ? next_snapshot_time + wait : now + wait;
@@ -76,9 +82,10 @@ static void check_clock(emheap_thread *thread) {
   }
   emheap_take_snapshot(NULL, false);
   double earliest = now + (double)TIME_SHARE * (emheap_js_now() - now);
-  emheap_lock();
-  next_snapshot_time = earliest > next_snapshot_time ? earliest : next_snapshot_time;
-  emheap_unlock();
+  if (emheap_lock()) {
+    next_snapshot_time = earliest > next_snapshot_time ? earliest : next_snapshot_time;
+    emheap_unlock();
+  }
 }
 
 void emheap_run_periodic_checks(emheap_thread *thread, size_t request) {

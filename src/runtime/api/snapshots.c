@@ -130,8 +130,7 @@ static void read_gauges(emheap_new_snapshot *snapshot) {
   snapshot->gauge_change = emheap_gauge_change;
 }
 
-// Not inlined, so that emheap_linked_mark has no frame on the C stack.
-__attribute__((noinline)) void emheap_take_snapshot(const char *label, bool with_graph) {
+void emheap_take_snapshot(const char *label, bool with_graph) {
   emheap_stats stats = {0};
   emheap_read_memory_stats(&stats, emheap_js_option(EMHEAP_OPTION_CAN_WALK_HEAP) != 0);
   emheap_new_snapshot snapshot = {.kind = label ? EMHEAP_RECORD_MARK : EMHEAP_RECORD_AUTOMATIC,
@@ -141,7 +140,9 @@ __attribute__((noinline)) void emheap_take_snapshot(const char *label, bool with
   if (emheap_on_main_thread()) {
     read_gauges(&snapshot);
   }
-  emheap_lock_all();
+  if (!emheap_lock_all()) {
+    return;
+  }
   bool written = make_ready() && (label || emheap_spool_size() < AUTOMATIC_SPOOL_SIZE) &&
                  write_snapshot(&snapshot, &stats);
   if (label && !written) {
@@ -155,20 +156,18 @@ __attribute__((noinline)) void emheap_take_snapshot(const char *label, bool with
 }
 
 void emheap_send_spooled_snapshots(void) {
-  emheap_lock_all();
-  emheap_spool_flush();
-  emheap_unlock_all();
+  if (emheap_lock_all()) {
+    emheap_spool_flush();
+    emheap_unlock_all();
+  }
 }
 
 void emheap_end_recording(void) {
-  emheap_lock_all();
+  if (!emheap_lock_all()) {
+    return;
+  }
   make_ready();
   emheap_put_end(&writer);
   emheap_writer_flush(&writer);
   emheap_unlock_all();
-}
-
-void emheap_linked_mark(const char *label) {
-  emheap_save_c_stack_pointer();
-  emheap_take_snapshot(label ? label : "", false);
 }

@@ -23,7 +23,9 @@ emheap_address_page *emheap_block_table_reserve(emheap_block_table *table, uint6
   emheap_address_page *page = emheap_page_of(table, address);
   if ((!page || !emheap_has_entry_for(table, page, address)) &&
       address >> EMHEAP_REGION_BITS < EMHEAP_REGIONS) {
-    emheap_lock();
+    if (!emheap_lock()) {
+      return NULL;
+    }
     if (table->unused == table->unused_end) {
       table->unused = emheap_arena_take(table->arena, ENTRIES_AT_ONCE * sizeof(emheap_block_entry));
       table->unused_end = table->unused ? table->unused + ENTRIES_AT_ONCE : NULL;

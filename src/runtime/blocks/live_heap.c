@@ -32,8 +32,7 @@ void emheap_live_free(emheap_live_heap *heap, uint64_t address, emheap_block_ent
                       uint64_t latest_serial) {
   emheap_profile *profile = heap->profile;
   emheap_weight weight = weight_of(heap, emheap_block_size(entry));
-  if (emheap_block_serial(entry) <= profile->ages.last_mark_serial) {
-    emheap_lock();
+  if (emheap_block_serial(entry) <= profile->ages.last_mark_serial && emheap_lock()) {
     emheap_ages_note_death(&profile->ages, profile->arena, entry->stack->id,
                            emheap_block_serial(entry), weight);
     emheap_unlock();
@@ -55,9 +54,10 @@ emheap_add_result emheap_live_add(emheap_live_heap *heap, uint64_t address, uint
     return stale ? EMHEAP_REPLACED : EMHEAP_ADDED;
   }
   heap->serial += EMHEAP_SHARDS;
-  emheap_lock();
-  heap->profile->untracked_blocks++;
-  heap->profile->untracked_bytes += size;
-  emheap_unlock();
+  if (emheap_lock()) {
+    heap->profile->untracked_blocks++;
+    heap->profile->untracked_bytes += size;
+    emheap_unlock();
+  }
   return EMHEAP_UNTRACKED;
 }

@@ -70,8 +70,8 @@ EMHEAP_ALWAYS_INLINE void emheap_live_change_usage(emheap_live_heap *heap, emhea
     return;
   }
   heap->batched_bytes += bytes;
-  if (heap->batched_bytes > heap->batch_limit || heap->batched_bytes < -heap->batch_limit) {
-    emheap_lock();
+  if ((heap->batched_bytes > heap->batch_limit || heap->batched_bytes < -heap->batch_limit) &&
+      emheap_lock()) {
     emheap_live_flush(heap);
     emheap_unlock();
   }

@@ -13,8 +13,9 @@ static uint64_t latest_serials[EMHEAP_MAX_HEAPS];
 
 int emheap_linked_heap_register(const char *name) {
   emheap_live_heap **heaps = emheap_state.custom_heaps;
-  emheap_started_thread();
-  emheap_lock();
+  if (!emheap_enter() || !emheap_lock()) {
+    return NO_ROOM;
+  }
   uint32_t number =
       emheap_profile_heap_named(&emheap_state.profile, emheap_string_of(name ? name : "unnamed"));
   if (number && !heaps[number]) {
@@ -43,19 +44,23 @@ static emheap_live_heap *heap_for(int handle) {
 }
 
 void emheap_linked_heap_alloc(int handle, const void *block, size_t size) {
-  emheap_thread *thread = emheap_started_thread();
+  emheap_thread *thread = emheap_enter();
   emheap_profile *profile = &emheap_state.profile;
-  emheap_live_heap *heap = heap_for(handle);
+  emheap_live_heap *heap = thread ? heap_for(handle) : NULL;
   if (!heap || !block) {
     return;
   }
   uint32_t node = emheap_current_node(thread);
-  emheap_lock();
+  if (!emheap_lock()) {
+    return;
+  }
   node = emheap_profile_child(profile, node, profile->heaps[handle].frame);
   uint32_t stack = emheap_profile_stack(profile, node, heap->number);
   emheap_unlock_and_warn();
 
-  emheap_lock_shard(0);
+  if (!emheap_lock_shard(0)) {
+    return;
+  }
   emheap_add_result result =
       emheap_live_add(heap, (uintptr_t)block, size, emheap_stack_stats_at(&profile->stacks, stack));
   latest_serials[handle] = heap->serial;
@@ -72,12 +77,10 @@ void emheap_linked_heap_alloc(int handle, const void *block, size_t size) {
 }
 
 void emheap_linked_heap_free(int handle, const void *block) {
-  emheap_started_thread();
-  emheap_live_heap *heap = heap_for(handle);
-  if (!heap || !block) {
+  emheap_live_heap *heap = emheap_enter() ? heap_for(handle) : NULL;
+  if (!heap || !block || !emheap_lock_shard(0)) {
     return;
   }
-  emheap_lock_shard(0);
   emheap_block_entry *entry = emheap_live_detach(heap, (uintptr_t)block);
   if (entry) {
     emheap_live_free(heap, (uintptr_t)block, entry, latest_serials[handle]);

@@ -37,7 +37,9 @@ EMHEAP_ALWAYS_INLINE bool emheap_try_to_add(emheap_thread *thread, uintptr_t add
                                             emheap_stack_stats *stack) {
   uint32_t shard = emheap_shard_of(stack);
   emheap_live_heap *heap = emheap_heap_of(shard);
-  emheap_lock_shard(shard);
+  if (!emheap_lock_shard(shard)) {
+    return false;
+  }
   emheap_address_page *page = emheap_page_of(&heap->blocks, address);
   bool fits = page && !(emheap_has_unhooked_free && *emheap_link_to(page, address)) &&
               emheap_has_entry_for(&heap->blocks, page, address);
@@ -92,7 +94,9 @@ EMHEAP_ALWAYS_INLINE bool emheap_try_to_remove(emheap_thread *thread, uintptr_t 
   if (emheap_is_surely_absent(page, address)) {
     return EMHEAP_SHARDS == 1 && heap->sample_interval;
   }
-  emheap_lock_shard(shard);
+  if (!emheap_lock_shard(shard)) {
+    return false;
+  }
   emheap_chain *link = emheap_link_to(page, address);
   bool is_simple = *link && !heap->sample_interval &&
                    emheap_block_serial(*link) > emheap_state.profile.ages.last_mark_serial;

@@ -34,9 +34,9 @@ static emheap_slot *top_for_entry(emheap_thread *thread, emheap_slot *top, bool 
     return emheap_started_thread()->base;
   }
   bool half_full = top - thread->base > (thread->limit - thread->base) / 2;
-  if (thread->mode != EMHEAP_STACKS_ENGINE && (thread->has_stale_slots || half_full)) {
+  if (thread->mode != EMHEAP_STACKS_ENGINE && (thread->has_stale_slots || half_full) &&
+      emheap_enter() && emheap_lock()) {
     thread->has_stale_slots = false;
-    emheap_lock();
     top = without_stale_slots(thread, top, from_prologue);
     emheap_unlock();
   }

@@ -20,8 +20,7 @@ static int64_t as_rounded(intptr_t increment) {
 // of the allocation in progress.
 static void *move_break(emheap_thread *thread, intptr_t increment, uint64_t *owner_bytes) {
   void *start = emheap_real_sbrk(increment);
-  if ((intptr_t)start != -1 && increment != 0) {
-    emheap_lock();
+  if ((intptr_t)start != -1 && increment != 0 && emheap_lock()) {
     *owner_bytes += (uint64_t)as_rounded(increment);
     emheap_unlock();
     thread->grown_bytes += as_rounded(increment) > 0 ? (size_t)as_rounded(increment) : 0;

@@ -3,11 +3,14 @@
 
 #include "runtime/hooks/fast_path.h"
 #include "runtime/inspect/out_of_memory.h"
+#include "runtime/state/program_break.h"
 #include "runtime/state/warnings.h"
 
 static void add(emheap_thread *thread, void *block, size_t size, emheap_stack_stats *stack) {
   uint32_t shard = emheap_shard_of(stack);
-  emheap_lock_shard(shard);
+  if (!emheap_lock_shard(shard)) {
+    return;
+  }
   // A block that is still in the table was freed by a call that has no hook, such as mi_free.
   emheap_add_result result = emheap_live_add(emheap_heap_of(shard), (uintptr_t)block, size, stack);
   emheap_set_latest_block(thread, shard);
@@ -17,14 +20,25 @@ static void add(emheap_thread *thread, void *block, size_t size, emheap_stack_st
   }
 }
 
+EMHEAP_ALWAYS_INLINE void track_failure(size_t size) {
+  if (emheap_enter()) {
+    emheap_report_failure(size);
+  } else if (emheap_this_thread()->refused_sbrk) {
+    emheap_real_sbrk(emheap_this_thread()->refused_sbrk); // The app must still abort.
+  }
+}
+
 __attribute__((noinline)) void emheap_track_allocation_slow(void *block, size_t size,
                                                             emheap_slot *top, emheap_leaf leaf,
                                                             bool is_counted) {
   if (!block) {
-    emheap_report_failure(size);
+    track_failure(size);
     return;
   }
-  emheap_thread *thread = emheap_started_thread();
+  emheap_thread *thread = emheap_enter();
+  if (!thread) {
+    return;
+  }
   uint64_t sample_interval = emheap_state.profile.sample_interval;
   if (!is_counted &&
       (!sample_interval || emheap_sampler_takes(&thread->sampler, size, sample_interval))) {
@@ -43,8 +57,8 @@ __attribute__((noinline)) void emheap_track_allocation(void *block, size_t size)
 
 // Finds the block in whichever shard has it, the thread's own first, and detaches its entry.
 EMHEAP_ALWAYS_INLINE emheap_block_entry *detach(void *block, bool count_as_freed) {
-  emheap_thread *thread = emheap_this_thread();
-  if (!block) {
+  emheap_thread *thread = block ? emheap_enter() : NULL;
+  if (!thread) {
     return NULL;
   }
   uintptr_t address = (uintptr_t)block;
@@ -55,7 +69,9 @@ EMHEAP_ALWAYS_INLINE emheap_block_entry *detach(void *block, bool count_as_freed
         emheap_is_surely_absent(emheap_page_of(&heap->blocks, address), address)) {
       continue;
     }
-    emheap_lock_shard(shard);
+    if (!emheap_lock_shard(shard)) {
+      return NULL;
+    }
     emheap_block_entry *entry = emheap_live_detach(heap, address);
     if (entry && count_as_freed) {
       emheap_live_free(heap, address, entry, thread->latest_serial);
@@ -80,7 +96,9 @@ emheap_block_entry *emheap_track_detach(void *block) { return detach(block, fals
 void emheap_track_reallocation_to_nothing(emheap_block_entry *detached, const void *old_block) {
   emheap_thread *thread = emheap_this_thread();
   uint32_t shard = detached ? emheap_shard_of(detached->stack) : thread->shard % EMHEAP_SHARDS;
-  emheap_lock_shard(shard);
+  if (!emheap_enter() || !emheap_lock_shard(shard)) {
+    return;
+  }
   emheap_state.shards[shard].realloc_calls++;
   if (detached) {
     emheap_live_free(emheap_heap_of(shard), (uintptr_t)old_block, detached, thread->latest_serial);
@@ -95,11 +113,10 @@ void emheap_track_reallocation(emheap_block_entry *detached, const void *old_blo
 }
 
 void emheap_track_failed_reallocation(emheap_block_entry *detached, void *old_block, size_t size) {
-  if (detached) {
-    uint32_t shard = emheap_shard_of(detached->stack);
-    emheap_lock_shard(shard);
+  uint32_t shard = detached ? emheap_shard_of(detached->stack) : 0;
+  if (detached && emheap_lock_shard(shard)) {
     emheap_live_reattach(emheap_heap_of(shard), (uintptr_t)old_block, detached);
     emheap_unlock_shard(shard);
   }
-  emheap_report_failure(size);
+  track_failure(size);
 }

@@ -23,7 +23,13 @@ typedef enum {
   EMHEAP_COMMAND_SET_INTERVAL, // Takes milliseconds.
   EMHEAP_COMMAND_SET_LIMIT,    // Takes bytes.
   EMHEAP_COMMAND_PERIODIC_CHECKS,
+
+  EMHEAP_COMMAND_WORKER_TERMINATED, // Takes the worker's tag.
+  EMHEAP_COMMAND_RELEASE_LOCKS,     // For a thread that has no call of the profiler in progress.
 } emheap_command_id;
+
+// A command's status once the profiler has stopped; see threads/stop.h.
+enum { EMHEAP_STOPPED = -100 };
 
 // Where a thread gets its call stacks: the values of the link option `stacks`.
 typedef enum {

@@ -35,6 +35,7 @@ typedef enum {
   EMHEAP_OPTION_SBRK_ABORTS,   // whether a full memory aborts the app
   EMHEAP_OPTION_CAN_WAIT,      // whether this thread may block
   EMHEAP_OPTION_SEED,          // a new random number
+  EMHEAP_OPTION_WORKER_TAG,    // this worker's; see threads/workers.h
   EMHEAP_OPTION_CAN_WALK_HEAP, // false once the allocator may be damaged, or locked for good
 } emheap_option;
 
@@ -46,12 +47,19 @@ size_t emheap_js_settings(char *to, size_t capacity);
 // Milliseconds since 1970.
 double emheap_js_now(void);
 
+// Whether an import that may run code of the app's has been called, and has not returned yet.
+bool emheap_js_is_called_by_profiler(void);
+
+// Asks the main thread to run EMHEAP_COMMAND_RELEASE_LOCKS when it is next idle.
+void emheap_js_lock_stalled(void);
+
 // ---- Notifications. Listeners may call back into the app, so the caller must hold no lock.
 
 void emheap_js_started(void);
 void emheap_js_allocation_failed(void);
 void emheap_js_memory_grew(double previous_bytes, double memory_bytes);
 void emheap_js_limit_passed(double limit_bytes, double live_bytes);
+void emheap_js_stopped(const char *cause);
 void emheap_js_warn(const char *message);
 
 // ---- Commands and files

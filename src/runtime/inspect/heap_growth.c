@@ -7,10 +7,13 @@ void emheap_charge_growth(emheap_thread *thread, size_t request) {
   emheap_profile *profile = &emheap_state.profile;
   uint32_t stack = thread->grown_bytes ? thread->growing_stack : 0;
   if (thread->grown_bytes && !stack && profile->ready) {
-    stack = emheap_current_stack(thread)->id;
+    const emheap_stack_stats *current = emheap_current_stack(thread);
+    stack = current ? current->id : 0;
   }
   emheap_memory_growth growth = {.request = stack ? request : 0, .stack = stack};
-  emheap_lock();
+  if (!emheap_lock()) {
+    return;
+  }
   if (stack) {
     uint64_t *effects = emheap_heap_effects_of(profile, stack)->now;
     effects[EMHEAP_GROWN_BYTES] += thread->grown_bytes;

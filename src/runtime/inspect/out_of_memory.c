@@ -4,6 +4,7 @@
 
 #include "emheap.h"
 #include "runtime/inspect/allocator_heap.h"
+#include "runtime/inspect/stats.h"
 #include "runtime/startup/startup.h"
 #include "runtime/state/state.h"
 #include "runtime/unwind/current_stack.h"
@@ -30,14 +31,16 @@ void emheap_report_failure(size_t size) {
   emheap_thread *thread = emheap_started_thread();
   emheap_profile *profile = &emheap_state.profile;
   uint32_t node = emheap_current_node(thread);
-  emheap_lock();
-  thread->failure = (emheap_failure){true, node, size, allocation_clock()};
-  static bool failed_without_tree;
-  bool *has_failed = profile->ready ? &emheap_call_tree_node(&profile->tree, node)->has_failed
-                                    : &failed_without_tree;
-  bool is_first = !*has_failed;
-  *has_failed = true;
-  emheap_unlock();
+  bool is_first = false;
+  if (emheap_lock()) {
+    thread->failure = (emheap_failure){true, node, size, allocation_clock()};
+    static bool failed_without_tree;
+    bool *has_failed = profile->ready ? &emheap_call_tree_node(&profile->tree, node)->has_failed
+                                      : &failed_without_tree;
+    is_first = !*has_failed;
+    *has_failed = true;
+    emheap_unlock();
+  }
 
   int saved = errno;
   intptr_t refused = thread->refused_sbrk;
@@ -72,7 +75,7 @@ bool emheap_read_failure(emheap_failure_facts *facts) {
     return false;
   }
   emheap_stats stats;
-  emheap_linked_read_stats(&stats, sizeof stats);
+  emheap_read_all_stats(&stats, sizeof stats);
   *facts = (emheap_failure_facts){.requested_bytes = failure->size,
                                   .free_bytes = stats.free_bytes,
                                   .largest_free_block = stats.memory_bytes - stats.sbrk_value,

@@ -38,12 +38,14 @@ void emheap_read_memory_stats(emheap_stats *stats, bool walk_heap) {
   stats->stack_watermark = thread->c_stack_watermark;
 }
 
-int emheap_linked_read_stats(emheap_stats *stats, size_t size) {
+bool emheap_read_all_stats(emheap_stats *stats, size_t size) {
   emheap_stats all = {0};
   emheap_read_memory_stats(&all, true);
-  emheap_lock_all();
+  if (!emheap_lock_all()) {
+    return false;
+  }
   emheap_read_table_stats(&all);
   emheap_unlock_all();
   memcpy(stats, &all, size < sizeof all ? size : sizeof all);
-  return EMHEAP_OK;
+  return true;
 }

@@ -14,4 +14,7 @@ void emheap_read_memory_stats(emheap_stats *stats, bool walk_heap);
 // The counters that come from the profiler's tables. The caller holds all locks.
 void emheap_read_table_stats(emheap_stats *stats);
 
+// Both steps, into the first `size` bytes of `stats`. False if the profiler has stopped.
+bool emheap_read_all_stats(emheap_stats *stats, size_t size);
+
 #endif

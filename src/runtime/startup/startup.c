@@ -26,6 +26,7 @@ bool emheap_read_site_table(void *to, uint32_t offset, uint32_t size) {
 
 __attribute__((noinline)) static void emheap_start_profiler(void) {
   emheap_shared_state *state = &emheap_state;
+  emheap_use_own_stack(state->main_own_stack, sizeof state->main_own_stack);
   state->callers = (emheap_callers)emheap_js_option(EMHEAP_OPTION_CALLERS);
   state->has_side_modules = emheap_js_option(EMHEAP_OPTION_SIDE_MODULES) != 0;
   state->sbrk_aborts = emheap_js_option(EMHEAP_OPTION_SBRK_ABORTS) != 0;
@@ -64,6 +65,17 @@ static void emheap_start_thread(emheap_thread *thread) {
       thread->mode != EMHEAP_STACKS_ENGINE && !emheap_state.profile.sample_interval;
 }
 
+// The frames on the own stack are in use only if the profiler has called out to the app, which is
+// now calling back in. Otherwise an exception has left them there, such as the engine's stack
+// overflow.
+void emheap_check_own_stack(const emheap_thread *thread) {
+  if (!thread->sinks_running && !emheap_js_is_called_by_profiler()) {
+    emheap_own_c_sp_set(emheap_own_stack_base_get());
+  } else if (emheap_own_stack_used() > EMHEAP_OWN_STACK_SIZE - EMHEAP_OWN_STACK_PER_CALL) {
+    emheap_stop("Listeners or sinks have called the profiler back, too many levels deep.");
+  }
+}
+
 #ifndef __EMSCRIPTEN_SHARED_MEMORY__
 
 emheap_thread *emheap_started_thread(void) {
@@ -83,26 +95,46 @@ EMHEAP_DEFINE_WORKER_GLOBAL(emheap_current)
 static emheap_thread shared_thread = {
     .started = true, .is_shared = true, .c_stack_watermark = UINTPTR_MAX};
 
+// A worker cannot do without its own stack, so that may come from beyond the budget. NULL if the
+// memory has no room for it.
+static emheap_thread *emheap_add_worker(void) {
+  void *stack = emheap_arena_take(&emheap_state.arena, EMHEAP_OWN_STACK_SIZE);
+  stack = stack ? stack : emheap_take_table_chunk(EMHEAP_OWN_STACK_SIZE);
+  if (!stack) {
+    return NULL;
+  }
+  emheap_use_own_stack(stack, EMHEAP_OWN_STACK_SIZE);
+  emheap_thread *thread = emheap_arena_take(&emheap_state.arena, sizeof *thread);
+  if (!thread) {
+    return &shared_thread;
+  }
+  thread->next = emheap_main_thread.next;
+  emheap_main_thread.next = thread;
+  return thread;
+}
+
 // The first caller is always the main thread, because it starts the others.
 emheap_thread *emheap_new_thread(void) {
-  emheap_lock();
+  emheap_use_own_stack(emheap_state.startup_stack, sizeof emheap_state.startup_stack);
+  emheap_current_set((uintptr_t)&shared_thread);
+  emheap_shadow_start(&shared_thread, 0);
+  if (!emheap_lock()) {
+    return &shared_thread;
+  }
   emheap_thread *thread = &emheap_main_thread;
   if (thread->started) {
-    thread = emheap_arena_take(&emheap_state.arena, sizeof *thread);
-    if (thread) {
-      thread->next = emheap_main_thread.next;
-      emheap_main_thread.next = thread;
-    }
+    thread = emheap_add_worker();
   } else {
     emheap_start_profiler();
   }
-  emheap_current_set((uintptr_t)(thread ? thread : &shared_thread));
-  if (thread) {
+  if (thread && thread != &shared_thread) {
+    emheap_current_set((uintptr_t)thread);
     emheap_start_thread(thread);
-  } else {
-    emheap_shadow_start(&shared_thread, 0);
   }
   emheap_unlock();
+  if (!thread) {
+    emheap_stop("The memory has no room for the profiler's part of a new thread.");
+  }
   return thread ? thread : &shared_thread;
 }
 

@@ -4,8 +4,9 @@
 #define EMHEAP_RUNTIME_STARTUP_STARTUP_H
 
 #include "base/inline.h"
+#include "runtime/threads/own_stack.h"
+#include "runtime/threads/stop.h"
 #include "runtime/threads/thread.h"
-#include "runtime/threads/worker_global.h"
 
 // The calling worker's state. Starts the profiler and the worker first, if that has not happened.
 emheap_thread *emheap_started_thread(void);
@@ -30,10 +31,20 @@ static inline bool emheap_on_main_thread(void) {
   return emheap_this_thread() == &emheap_main_thread;
 }
 
-// Saves the app's C stack pointer. The caller is an entry point of the API, and must have no frame
-// of its own on the C stack.
-EMHEAP_ALWAYS_INLINE void emheap_save_c_stack_pointer(void) {
-  emheap_started_thread()->c_stack_pointer = emheap_stack_pointer();
+// The slow path of emheap_enter.
+void emheap_check_own_stack(const emheap_thread *thread);
+
+// The same as emheap_started_thread, but also makes sure that the profiler's own C stack has room
+// for one more call. NULL if the profiler has stopped, and the caller must go back to the app.
+EMHEAP_ALWAYS_INLINE emheap_thread *emheap_enter(void) {
+  emheap_thread *thread = emheap_this_thread();
+  if (!thread->started) {
+    emheap_started_thread();
+  }
+  if (emheap_own_stack_used() > EMHEAP_OWN_STACK_PER_CALL) {
+    emheap_check_own_stack(thread);
+  }
+  return emheap_is_stopped ? NULL : thread;
 }
 
 #endif

@@ -23,20 +23,29 @@ static void flush_batches(void) {
   usage->peak_epoch += (uint64_t)usage->live > totals.metrics[EMHEAP_PEAK_BYTES];
 }
 
-void emheap_lock_all(void) {
-  for (uint32_t shard = 0; shard < EMHEAP_SHARDS; shard++) {
-    emheap_lock_shard(shard);
+static void unlock_shards(uint32_t count) {
+  for (uint32_t shard = 0; shard < count; shard++) {
+    emheap_unlock_shard(shard);
   }
-  emheap_lock();
+}
+
+bool emheap_lock_all(void) {
+  uint32_t count = 0;
+  while (count < EMHEAP_SHARDS && emheap_lock_shard(count)) {
+    count++;
+  }
+  if (count < EMHEAP_SHARDS || !emheap_lock()) {
+    unlock_shards(count);
+    return false;
+  }
   if (EMHEAP_SHARDS > 1) {
     flush_batches();
-    emheap_state.profile.interrupted = emheap_lock_was_stolen;
+    emheap_state.profile.interrupted = emheap_lock_was_abandoned;
   }
+  return true;
 }
 
 void emheap_unlock_all(void) {
   emheap_unlock();
-  for (uint32_t shard = 0; shard < EMHEAP_SHARDS; shard++) {
-    emheap_unlock_shard(shard);
-  }
+  unlock_shards(EMHEAP_SHARDS);
 }

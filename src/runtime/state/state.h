@@ -5,6 +5,7 @@
 
 #include "runtime/blocks/live_heap.h"
 #include "runtime/host/imports.h"
+#include "runtime/threads/own_stack.h"
 
 typedef struct {
   _Alignas(64) emheap_live_heap heap;
@@ -30,6 +31,10 @@ typedef struct {
   emheap_profile profile;
   emheap_live_heap *custom_heaps[EMHEAP_MAX_HEAPS]; // guarded by the first shard's lock
   emheap_shard shards[EMHEAP_SHARDS];
+
+  // These are in this struct, which the scan for the heap graph skips, because they hold addresses.
+  char main_own_stack[EMHEAP_OWN_STACK_SIZE];
+  char startup_stack[EMHEAP_SHARDS > 1 ? 1024 : 1]; // for a new worker, under the global lock
 } emheap_shared_state;
 
 extern emheap_shared_state emheap_state;
@@ -39,7 +44,7 @@ extern emheap_shared_state emheap_state;
 uint64_t emheap_microseconds(void);
 
 // Takes every lock and flushes the shards' batches, for a consistent view of the whole profile.
-void emheap_lock_all(void);
+EMHEAP_CAN_FAIL bool emheap_lock_all(void);
 void emheap_unlock_all(void);
 
 // The linear memory's size in bytes.

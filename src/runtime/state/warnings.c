@@ -40,15 +40,17 @@ static const char *const MESSAGES[EMHEAP_WARNING_COUNT] = {
 uint32_t emheap_printed_warnings;
 
 void emheap_print_warnings(void) {
-  emheap_lock();
-  emheap_unlock_and_warn();
+  if (emheap_lock()) {
+    emheap_unlock_and_warn();
+  }
 }
 
 void emheap_report_misuse(emheap_warning warning) {
-  emheap_lock();
-  emheap_state.misuses++;
-  emheap_raise_warning(warning);
-  emheap_unlock_and_warn();
+  if (emheap_lock()) {
+    emheap_state.misuses++;
+    emheap_raise_warning(warning);
+    emheap_unlock_and_warn();
+  }
 }
 
 void emheap_report_unknown_block(const emheap_live_heap *heap) {

@@ -47,7 +47,7 @@ EMHEAP_ALWAYS_INLINE void emheap_unlock_and_warn(void) {
   const emheap_profile *profile = &emheap_state.profile;
   uint32_t raised = profile->placeholders_used | emheap_state.warnings |
                     (uint32_t)(profile->untracked_blocks > 0) << EMHEAP_WARNING_UNTRACKED |
-                    (uint32_t)emheap_lock_was_stolen << EMHEAP_WARNING_INTERRUPTED;
+                    (uint32_t)emheap_lock_was_abandoned << EMHEAP_WARNING_INTERRUPTED;
   if (raised == emheap_printed_warnings) {
     emheap_unlock();
   } else {

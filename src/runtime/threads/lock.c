@@ -4,22 +4,23 @@
 
 #include "runtime/host/imports.h"
 
-enum { SPINS = 400, NAP_NANOSECONDS = 50 * 1000, ABANDONED_MILLISECONDS = 3000 };
+enum { SPINS = 400, NAP_NANOSECONDS = 50 * 1000 };
+
+// In milliseconds. All but the first count from the last change in the lock's heartbeat.
+enum {
+  RESERVE_AFTER = 2,        // A waiter reserves the lock.
+  RESERVATION_LASTS = 20,   // Its waiter is not coming soon, so any other may have it.
+  TERMINATION_TAKES = 3000, // A browser lets a worker run on for two seconds after terminate().
+  STOP_AFTER = 20000,
+  LONGEST_STEP =
+      250, // More between two readings of the clock means that the waiter stood still too.
+};
+
+// Set in `owner` while the lock is free, but kept for the worker in the other bits.
+#define RESERVED UINT32_C(0x80000000)
 
 emheap_spin_lock emheap_locks[EMHEAP_SHARDS + 1];
-bool emheap_lock_was_stolen;
-
-EMHEAP_DEFINE_WORKER_GLOBAL(emheap_worker)
-
-uint32_t emheap_new_worker_id(void) {
-  static _Atomic uint32_t count;
-  emheap_worker_set(++count);
-  return (uint32_t)emheap_worker_get();
-}
-
-static bool take_from(emheap_spin_lock *lock, uint32_t owner, uint32_t worker) {
-  return atomic_compare_exchange_strong(&lock->owner, &owner, worker);
-}
+bool emheap_lock_was_abandoned;
 
 void emheap_heartbeat(void) {
   uint32_t worker = emheap_worker_id();
@@ -30,33 +31,89 @@ void emheap_heartbeat(void) {
   }
 }
 
-void emheap_lock_contended(emheap_spin_lock *lock, uint32_t worker) {
-  uint32_t seen = 0; // the owner's heartbeat,
-  double since = 0;  // and when it last changed
-  for (uint32_t spin = 1;; spin++) {
-    uint32_t owner = atomic_load(&lock->owner);
-    if (owner == 0) {
-      if (take_from(lock, 0, worker)) {
-        return;
-      }
-    } else if (owner == worker || spin % SPINS == 0) {
-      double now = emheap_js_now();
-      since = since > 0 && seen == lock->heartbeat ? since : now;
-      seen = lock->heartbeat;
-      // A worker finds itself the owner after an exception has unwound it out of the profiler.
-      if ((owner == worker || now - since > (double)ABANDONED_MILLISECONDS) &&
-          take_from(lock, owner, worker)) {
-        lock->heartbeat++;
-        emheap_lock_was_stolen = true;
-        return;
-      }
-      emheap_heartbeat();
-      // With more threads than cores, spinning on would only keep the owner from running.
-      if (emheap_js_option(EMHEAP_OPTION_CAN_WAIT) != 0) {
-        __builtin_wasm_memory_atomic_wait32((int *)&lock->owner, (int)owner, NAP_NANOSECONDS);
-      }
+void emheap_release_abandoned_locks(uint32_t first) {
+  for (uint32_t i = first; i <= EMHEAP_SHARDS; i++) {
+    if (atomic_load(&emheap_locks[i].owner) == emheap_worker_id()) {
+      emheap_lock_was_abandoned = true;
+      emheap_unlock_shard(i);
     }
   }
+}
+
+// One worker's wait for one lock. The times are in milliseconds.
+typedef struct {
+  double clock; // at its latest reading, or 0
+  double waited;
+  double stalled; // since `heartbeat` or `owner_is_terminated` changed
+  uint32_t heartbeat;
+  bool owner_is_terminated;
+  bool has_asked; // the main thread to look for locks that it has abandoned
+} lock_wait;
+
+static void read_clock(lock_wait *wait, const emheap_spin_lock *lock, uint32_t owner) {
+  double now = emheap_js_now();
+  double step = wait->clock > 0 ? __builtin_fmin(now - wait->clock, LONGEST_STEP) : 0;
+  uint32_t heartbeat = lock->heartbeat;
+  bool is_terminated = emheap_worker_is_terminated(owner);
+  bool is_same = heartbeat == wait->heartbeat && is_terminated == wait->owner_is_terminated;
+  wait->clock = now;
+  wait->waited += step;
+  wait->stalled = is_same ? wait->stalled + step : 0;
+  wait->heartbeat = heartbeat;
+  wait->owner_is_terminated = is_terminated;
+}
+
+static bool take_from(emheap_spin_lock *lock, uint32_t owner, uint32_t worker) {
+  if (!atomic_compare_exchange_strong(&lock->owner, &owner, worker)) {
+    return false;
+  }
+  lock->heartbeat++;
+  if (lock->when_released == owner || lock->when_released == (RESERVED | worker)) {
+    lock->when_released = 0;
+  }
+  return true;
+}
+
+bool emheap_lock_contended(uint32_t shard, uint32_t worker) {
+  emheap_spin_lock *lock = &emheap_locks[shard];
+  lock_wait wait = {0};
+  if (!emheap_is_stopped) {
+    emheap_release_abandoned_locks(shard); // Locks are taken in order, so these are not in use.
+  }
+  for (uint32_t spin = 1; !emheap_is_stopped; spin++) {
+    uint32_t owner = atomic_load(&lock->owner);
+    if ((owner == 0 || owner == (RESERVED | worker)) && take_from(lock, owner, worker)) {
+      return true;
+    }
+    if (owner == 0 || spin % SPINS != 0) {
+      continue;
+    }
+    read_clock(&wait, lock, owner);
+    if (owner & RESERVED && wait.stalled > RESERVATION_LASTS && take_from(lock, owner, worker)) {
+      return true;
+    }
+    if (wait.stalled > TERMINATION_TAKES && wait.owner_is_terminated &&
+        take_from(lock, owner, worker)) {
+      emheap_lock_was_abandoned = true;
+      return true;
+    }
+    if (wait.stalled > TERMINATION_TAKES && !wait.has_asked) {
+      wait.has_asked = true;
+      emheap_js_lock_stalled();
+    }
+    if (wait.stalled > STOP_AFTER) {
+      emheap_stop("A thread has stood still inside the profiler for 20 seconds.");
+    }
+    if (wait.waited > RESERVE_AFTER) {
+      lock->when_released = RESERVED | worker;
+    }
+    emheap_heartbeat();
+    // With more threads than cores, spinning on would only keep the owner from running.
+    if (emheap_js_option(EMHEAP_OPTION_CAN_WAIT) != 0) {
+      __builtin_wasm_memory_atomic_wait32((int *)&lock->owner, (int)owner, NAP_NANOSECONDS);
+    }
+  }
+  return false;
 }
 
 #endif

@@ -6,76 +6,87 @@
 // lock while it holds a shard's lock, but not the other way round.
 //
 // The locks spin, because a browser's main thread may not block, and nothing is called under them
-// that could wait for another thread. They also never wait for good, because a worker can be
-// terminated, or overflow its stack, while it holds one. A lock whose heartbeat has stopped for a
-// few seconds is stolen from its owner.
+// that could wait for another thread. A thread that has waited for long reserves the lock, so that
+// threads which allocate without pause cannot keep it out.
+//
+// A lock is never taken from an owner that could still run, because it may only be slow, or paused
+// in a debugger. Nor does a thread wait for good. When a lock's heartbeat has stopped:
+//
+// - If its owner is known to have been terminated, the waiter takes the lock over.
+// - If an exception has unwound its owner out of the profiler, the owner releases the lock when it
+//   next waits for one, when it ends or, on the main thread, when it is next idle.
+// - Otherwise the waiter stops the profiler after 20 seconds. So taking a lock can fail, and the
+//   caller must then leave the tables alone and go back to the app.
 #ifndef EMHEAP_RUNTIME_THREADS_LOCK_H
 #define EMHEAP_RUNTIME_THREADS_LOCK_H
 
 #include <stdatomic.h>
-#include <stdbool.h>
-#include <stdint.h>
+
+#include "runtime/threads/stop.h"
+#include "runtime/threads/workers.h"
+
+#define EMHEAP_CAN_FAIL __attribute__((warn_unused_result))
 
 #ifdef __EMSCRIPTEN_SHARED_MEMORY__
-
-#include "runtime/threads/worker_global.h"
 
 // Each shard has its own index of the address space, so more of them would cost table memory.
 enum { EMHEAP_SHARDS = 4 };
 
 typedef struct {
-  _Alignas(64) _Atomic uint32_t owner; // a worker id, or 0
+  _Alignas(64) _Atomic uint32_t owner; // a worker id, a reservation, or 0
   volatile uint32_t heartbeat;         // changes while the owner is making progress
+  volatile uint32_t when_released;     // what `owner` becomes then: a reservation, or 0
 } emheap_spin_lock;
 
 // One for each shard, and then the global lock.
 extern emheap_spin_lock emheap_locks[EMHEAP_SHARDS + 1];
 
-// Whether a lock has ever been stolen. Its owner may have left an update half done.
-extern bool emheap_lock_was_stolen;
+// Whether an owner has ever left without releasing a lock. It may have left an update half done.
+extern bool emheap_lock_was_abandoned;
 
-EMHEAP_DECLARE_WORKER_GLOBAL(emheap_worker)
+// The slow path of emheap_lock_shard.
+bool emheap_lock_contended(uint32_t shard, uint32_t worker);
 
-// The slow paths of emheap_worker_id and emheap_lock_shard.
-uint32_t emheap_new_worker_id(void);
-void emheap_lock_contended(emheap_spin_lock *lock, uint32_t worker);
-
-// Keeps the locks that this worker holds from being stolen. Call it regularly during long work.
+// Shows the waiters that this worker is making progress. Call it regularly during long work.
 void emheap_heartbeat(void);
 
-// A number for this instance of the wasm module, which is one worker. Never 0.
-static inline uint32_t emheap_worker_id(void) {
-  uint32_t id = (uint32_t)emheap_worker_get();
-  return id ? id : emheap_new_worker_id();
-}
+// Releases this worker's locks, from emheap_locks[first] on. It must not be using any of those.
+void emheap_release_abandoned_locks(uint32_t first);
 
-static inline void emheap_lock_shard(uint32_t shard) {
+EMHEAP_CAN_FAIL static inline bool emheap_lock_shard(uint32_t shard) {
   uint32_t worker = emheap_worker_id();
-  if (!atomic_compare_exchange_strong(&emheap_locks[shard].owner, &(uint32_t){0}, worker)) {
-    emheap_lock_contended(&emheap_locks[shard], worker);
-  }
+  return atomic_compare_exchange_strong(&emheap_locks[shard].owner, &(uint32_t){0}, worker) ||
+         emheap_lock_contended(shard, worker);
 }
 
 static inline void emheap_unlock_shard(uint32_t shard) {
   emheap_locks[shard].heartbeat++;
-  atomic_store(&emheap_locks[shard].owner, 0);
+  atomic_store(&emheap_locks[shard].owner, emheap_locks[shard].when_released);
+}
+
+// The global lock.
+EMHEAP_CAN_FAIL static inline bool emheap_lock(void) {
+  return !emheap_is_stopped && emheap_lock_shard(EMHEAP_SHARDS);
 }
 
 #else
 
 enum { EMHEAP_SHARDS = 1 };
 
-static const bool emheap_lock_was_stolen = false;
+static const bool emheap_lock_was_abandoned = false;
 
-static inline uint32_t emheap_worker_id(void) { return 1; }
 static inline void emheap_heartbeat(void) {}
-static inline void emheap_lock_shard(uint32_t shard) { (void)shard; }
+static inline void emheap_release_abandoned_locks(uint32_t first) { (void)first; }
 static inline void emheap_unlock_shard(uint32_t shard) { (void)shard; }
+EMHEAP_CAN_FAIL static inline bool emheap_lock(void) { return true; }
+
+EMHEAP_CAN_FAIL static inline bool emheap_lock_shard(uint32_t shard) {
+  (void)shard;
+  return true;
+}
 
 #endif
 
-// The global lock.
-static inline void emheap_lock(void) { emheap_lock_shard(EMHEAP_SHARDS); }
 static inline void emheap_unlock(void) { emheap_unlock_shard(EMHEAP_SHARDS); }
 
 #endif

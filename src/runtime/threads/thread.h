@@ -53,6 +53,8 @@ typedef struct emheap_thread {
   uintptr_t c_stack_end;
   struct emheap_thread *next; // in the list of all workers, which starts at the main thread
 
+  uint32_t sinks_running; // stays too high after a sink has left by longjmp or an exception
+
   // See api/periodic_checks.h.
   int32_t allocations_until_checks;
   int32_t allocations_between_checks;

@@ -13,7 +13,8 @@
 
 __asm__(".globaltype __stack_pointer, " EMHEAP_POINTER_TYPE "\n");
 
-// The C stack pointer. Unlike __builtin_frame_address, this gives its caller no frame to set up.
+// The app's C stack pointer, for code that runs on that stack (see own_stack.h). Unlike
+// __builtin_frame_address, this gives its caller no frame to set up.
 static inline uintptr_t emheap_stack_pointer(void) {
   uintptr_t value = 0;
   __asm__ volatile("global.get __stack_pointer\nlocal.set %0" : "=r"(value));

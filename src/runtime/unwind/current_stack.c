@@ -5,7 +5,9 @@
 #include "runtime/unwind/thread_root.h"
 
 static uint32_t engine_node(emheap_thread *thread, uint32_t max_frames) {
-  emheap_lock();
+  if (!emheap_lock()) {
+    return 0;
+  }
   emheap_capture capture = emheap_engine_capture(max_frames);
   uint32_t node =
       emheap_engine_intern_rest(&capture, emheap_thread_root(thread), EMHEAP_PLACEHOLDER_OMITTED);
@@ -15,10 +17,9 @@ static uint32_t engine_node(emheap_thread *thread, uint32_t max_frames) {
 
 // Under stacks=verify, counts a mismatch unless the engine gives the same stack.
 static void emheap_verify_node(const emheap_thread *thread, uint32_t node) {
-  if (thread->mode != EMHEAP_STACKS_VERIFY) {
+  if (thread->mode != EMHEAP_STACKS_VERIFY || !emheap_lock()) {
     return;
   }
-  emheap_lock();
   if (!emheap_engine_agrees(node)) {
     emheap_state.stack_mismatches++;
     emheap_raise_warning(EMHEAP_WARNING_MISMATCH);
@@ -47,12 +48,11 @@ emheap_stack_stats *emheap_current_stack(emheap_thread *thread) {
   }
   uint32_t node = emheap_current_node(thread);
   uint32_t id = emheap_call_tree_node(&profile->tree, node)->stack;
-  if (!id) {
-    emheap_lock();
+  if (!id && emheap_lock()) {
     id = emheap_profile_stack(profile, node, 0);
     emheap_unlock_and_warn();
   }
-  return emheap_stack_stats_at(&profile->stacks, id);
+  return emheap_is_stopped ? NULL : emheap_stack_stats_at(&profile->stacks, id);
 }
 
 emheap_stack_stats *emheap_current_stack_cached(emheap_thread *thread, emheap_slot *top,

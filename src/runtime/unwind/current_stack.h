@@ -9,7 +9,8 @@
 // The stack's node in the call tree.
 uint32_t emheap_current_node(emheap_thread *thread);
 
-// The statistics that count the stack's blocks from malloc. NULL when the profile is not ready.
+// The statistics that count the stack's blocks from malloc. NULL when the profile is not ready, or
+// the profiler has stopped.
 emheap_stack_stats *emheap_current_stack(emheap_thread *thread);
 
 // The same, through the stack cache. `top` and `leaf` are what the hook's fast path probed with.

@@ -75,7 +75,9 @@ static uint32_t find_callers(emheap_thread *thread, const emheap_slot *entry,
 
 uint32_t emheap_capture_callers(emheap_thread *thread, const emheap_slot *entry,
                                 const emheap_slot *top) {
-  emheap_lock();
+  if (!emheap_lock()) {
+    return 0;
+  }
   uint32_t node = find_callers(thread, entry, top);
   emheap_unlock_and_warn();
   return node;

@@ -55,7 +55,9 @@ emheap_slot *emheap_innermost_resolved_slot(emheap_thread *thread) {
 uint32_t emheap_shadow_node(emheap_thread *thread) {
   emheap_slot *top = emheap_shadow_top();
   emheap_slot *slot = emheap_innermost_resolved_slot(thread);
-  emheap_lock();
+  if (!emheap_lock()) {
+    return 0;
+  }
   for (; slot < top; slot++) {
     slot[1].node_plus_one =
         1 + emheap_profile_child(&emheap_state.profile, slot->node_plus_one - 1, slot[1].frame);

@@ -1,5 +1,4 @@
-// Runs the bridge's commands, which host/commands.h lists.
-#include "runtime/host/commands.h"
+#include "runtime/api/run_command.h"
 
 #include "recording/merge.h"
 #include "runtime/api/exports.h"
@@ -7,6 +6,7 @@
 #include "runtime/api/snapshots.h"
 #include "runtime/inspect/heap_scan.h"
 #include "runtime/inspect/out_of_memory.h"
+#include "runtime/inspect/stats.h"
 #include "runtime/startup/startup.h"
 
 enum { RESULT_SIZE = 256, ARGUMENT_SIZE = 1024 };
@@ -72,7 +72,7 @@ static int run(emheap_command_id command, emheap_thread *thread, emheap_writer *
   const uint64_t identity[] = {thread->mode, emheap_state.instance_id};
   switch (command) {
   case EMHEAP_COMMAND_STATS:
-    emheap_linked_read_stats(&stats, sizeof stats);
+    emheap_read_all_stats(&stats, sizeof stats);
     emheap_put_bytes(result, &stats, sizeof stats);
     break;
   case EMHEAP_COMMAND_IDENTITY:
@@ -108,20 +108,17 @@ static int run(emheap_command_id command, emheap_thread *thread, emheap_writer *
   case EMHEAP_COMMAND_PERIODIC_CHECKS:
     emheap_run_periodic_checks(thread, 0);
     break;
+  case EMHEAP_COMMAND_WORKER_TERMINATED: // hooks/entry_points.c runs these.
+  case EMHEAP_COMMAND_RELEASE_LOCKS:
+    break;
   }
   return EMHEAP_OK;
 }
 
-// Not inlined, so that emheap_command has no frame on the C stack.
-__attribute__((noinline)) static int run_and_send_result(emheap_command_id command) {
+int emheap_run_command(emheap_command_id command) {
   char buffer[RESULT_SIZE];
   emheap_writer result = {.sink = emheap_send_to_js, .buffer = buffer, .capacity = sizeof buffer};
   int status = run(command, emheap_this_thread(), &result);
   emheap_writer_flush(&result);
   return status;
-}
-
-int emheap_command(emheap_command_id command) {
-  emheap_save_c_stack_pointer();
-  return run_and_send_result(command);
 }
