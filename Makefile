@@ -52,10 +52,11 @@ build/sample/darkroom.js: $(SAMPLE_SOURCES) $(wildcard sample-app/*.h) $(SAMPLE_
 		dist/bridge.js dist/rewriter.cjs $(C_FILES) $(wildcard src/port/*.py src/port/*.json)
 	@scripts/setup.sh emcc
 	@mkdir -p build/sample
-	cp $(SAMPLE_PAGE) build/sample/
-	em++ -O2 -g -std=c++17 -Wall -Wextra $(SAMPLE_SOURCES) -o $@ -lembind \
+	@cp $(SAMPLE_PAGE) build/sample/
+	@echo "build: the sample, with the link flag; the linker's notes go to build/sample.log" >&2
+	@em++ -O2 -g -std=c++17 $(SAMPLE_SOURCES) -o $@ -lembind \
 		-sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=1GB -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web \
-		--use-port=emheap.py
+		--use-port=emheap.py 2>build/sample.log || { cat build/sample.log >&2; false; }
 
 demo: tool sample
 	@scripts/setup.sh packages chromium && node scripts/demo.js

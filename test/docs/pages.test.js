@@ -77,6 +77,8 @@ function newProject() {
 function shell(command, lastStatus, cwd) {
   // FORCE_COLOR comes from node:test in a terminal, and Playwright prints more under CI.
   const { FORCE_COLOR, CI, GITHUB_ACTIONS, NODE_TEST_CONTEXT, ...env } = process.env;
+  // A make that runs under another one names each folder that it enters.
+  for (const name of ["MAKEFLAGS", "MAKELEVEL"]) delete env[name];
   // npx must use the project's own programs, and `npm test` would point it at the checkout.
   for (const name of Object.keys(env).filter((each) => each.startsWith("npm_"))) delete env[name];
   Object.assign(env, { npm_config_offline: "true", npm_config_update_notifier: "false" });

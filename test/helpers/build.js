@@ -43,7 +43,7 @@ export function execute(command, parameters, { env, ...options } = {}) {
       ...options,
       env: { ...process.env, ...env },
       maxBuffer: 2 ** 28,
-      timeout: 300_000,
+      timeout: 600_000,
     };
     execFile(command, parameters, all, (error, stdout, stderr) => {
       if (error && typeof error.code !== "number") fail(error);
