@@ -6,15 +6,14 @@
 
 enum { SPINS = 400, NAP_NANOSECONDS = 50 * 1000 };
 
-// In milliseconds. All but the first count from the last change in the lock's heartbeat.
-enum {
-  RESERVE_AFTER = 2,        // A waiter reserves the lock.
-  RESERVATION_LASTS = 20,   // Its waiter is not coming soon, so any other may have it.
-  TERMINATION_TAKES = 3000, // A browser lets a worker run on for two seconds after terminate().
-  STOP_AFTER = 20000,
-  LONGEST_STEP =
-      250, // More between two readings of the clock means that the waiter stood still too.
-};
+// In milliseconds. A thread that has waited this long reserves the lock.
+static const double RESERVE_AFTER = 2;
+// These count from the last change in the lock's heartbeat.
+static const double RESERVATION_LASTS = 20;   // After that, any waiter may have the lock.
+static const double TERMINATION_TAKES = 3000; // A browser lets a worker run on for two seconds.
+static const double STOP_AFTER = 20000;
+// More time than this between two readings of the clock means that the waiter stood still too.
+static const double LONGEST_STEP = 250;
 
 // Set in `owner` while the lock is free, but kept for the worker in the other bits.
 #define RESERVED UINT32_C(0x80000000)
