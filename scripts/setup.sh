@@ -3,7 +3,7 @@
 # The Makefile puts .toolchain/bin first on PATH. Each installation prints one line, and leaves its
 # installer's output in .toolchain/logs.
 #
-#   scripts/setup.sh emcc packages chromium firefox cmake go jansson oldest_emcc new_node linters
+#   scripts/setup.sh emcc packages chromium firefox cmake go jansson oldest_emcc newest_emcc new_node linters
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -79,34 +79,40 @@ pip_install() { python3 -m venv "$1" && "$1/bin/pip" install "${@:2}"; }
 
 in_root() { (cd "$root" && "$@"); }
 
-# install_emscripten VERSION SUFFIX: makes emcc$SUFFIX and its companions.
-install_emscripten() {
-  local version=$1 suffix=$2 home path python=python3
-  if conda_tool >/dev/null; then
-    conda_install "emscripten-$version" "emscripten=$version"
-    path=$tools/emscripten-$version/bin
-    home=$tools/emscripten-$version/lib/emscripten-$version
-    python=$path/python
-    local binaryen=$tools/emscripten-$version
-    if [ "$version" = 4.0.9 ]; then
-      # The package brings Binaryen 117, with which it cannot link at -O2.
-      conda_install binaryen binaryen=121
-      binaryen=$tools/binaryen
-    fi
-    "$python" -c 'import sys; print("LLVM_ROOT, BINARYEN_ROOT, NODE_JS =", sys.argv[1:])' \
-      "$path" "$binaryen" "$path/node" >"$home/.emscripten"
-  else
-    local emsdk=$tools/emsdk-$version
-    logged "emsdk-$version" "installing Emscripten $version with emsdk" \
-      emsdk_install "$emsdk" "$version"
-    path=$emsdk/upstream/bin
-    home=$emsdk/upstream/emscripten
-  fi
-  local own=(env -u EM_CONFIG -u EM_CACHE "$python")
+# emscripten_wrappers SUFFIX HOME EXTRA_PATH PYTHON: makes emcc$SUFFIX and its companions.
+emscripten_wrappers() {
+  local suffix=$1 home=$2 path=$3 own=(env -u EM_CONFIG -u EM_CACHE "$4")
   last=-Wno-version-check wrapper "emcc$suffix" "$path" "${own[@]}" "$home/emcc.py"
   last=-Wno-version-check wrapper "em++$suffix" "$path" "${own[@]}" "$home/em++.py"
   wrapper "em-config$suffix" "$path" "${own[@]}" "$home/em-config.py"
   wrapper "emcmake$suffix" "$path" "${own[@]}" "$home/emcmake.py"
+}
+
+# emscripten_from_emsdk VERSION SUFFIX
+emscripten_from_emsdk() {
+  local emsdk=$tools/emsdk-$1
+  logged "emsdk-$1" "installing Emscripten $1 with emsdk" emsdk_install "$emsdk" "$1"
+  emscripten_wrappers "$2" "$emsdk/upstream/emscripten" "$emsdk/upstream/bin" python3
+}
+
+# install_emscripten VERSION SUFFIX
+install_emscripten() {
+  if ! conda_tool >/dev/null; then
+    emscripten_from_emsdk "$@"
+    return
+  fi
+  local version=$1 suffix=$2
+  local prefix=$tools/emscripten-$version
+  local path=$prefix/bin home=$prefix/lib/emscripten-$version binaryen=$prefix
+  conda_install "emscripten-$version" "emscripten=$version"
+  if [ "$version" = 4.0.9 ]; then
+    # The package brings Binaryen 117, with which it cannot link at -O2.
+    conda_install binaryen binaryen=121
+    binaryen=$tools/binaryen
+  fi
+  "$path/python" -c 'import sys; print("LLVM_ROOT, BINARYEN_ROOT, NODE_JS =", sys.argv[1:])' \
+    "$path" "$binaryen" "$path/node" >"$home/.emscripten"
+  emscripten_wrappers "$suffix" "$home" "$path" "$path/python"
 }
 
 # New enough, and able to link an optimised build. The answer is remembered.
@@ -130,6 +136,26 @@ setup_emcc() {
 
 setup_oldest_emcc() {
   emcc-oldest -dumpversion >/dev/null 2>&1 || install_emscripten "$(emscripten_version oldest)" -oldest
+}
+
+# The address from which apt gets Debian itself. Fails on any other system.
+debian_mirror() (
+  has apt-get && . /etc/os-release && [ "$ID" = debian ] &&
+    apt-get indextargets --no-release-info --format '$(REPO_URI)' \
+      "Release: $VERSION_CODENAME" "Component: main" | sed -n 1p | grep .
+)
+
+# conda-forge has no Emscripten 6. Debian unstable keeps only its latest, so that is not pinned.
+setup_newest_emcc() {
+  emcc-newest -dumpversion >/dev/null 2>&1 && return
+  local mirror folder=$tools/emscripten-debian
+  if mirror=$(debian_mirror); then
+    logged emscripten-debian "installing Emscripten from Debian unstable" \
+      "$root/scripts/unpack-debian-emscripten.sh" "$folder" "$mirror"
+    emscripten_wrappers -newest "$folder/usr/share/emscripten" "" python3
+  else
+    emscripten_from_emsdk "$(emscripten_version newest)" -newest
+  fi
 }
 
 # For the wasm features that Node 20 lacks.

@@ -104,15 +104,15 @@ async function linkOnce(driver, parameters, folder) {
 
 /**
  * Links files from test/programs, into a folder that the test may change. Without `options` this
- * is the build that users ship, and `options: null` leaves the flag out. `oldest` picks the oldest
- * supported Emscripten. The result's `stacks` is the stack mode that the link asked for.
+ * is the build that users ship, and `options: null` leaves the flag out. `oldest` or `newest` picks
+ * that Emscripten. The result's `stacks` is the stack mode that the link asked for.
  */
 export async function link(sources, settings = {}) {
-  const { flags = ["-O1"], options = "", output = "app.js", env, oldest } = settings;
+  const { flags = ["-O1"], options = "", output = "app.js", env, oldest, newest } = settings;
   const folder = settings.folder ?? newFolder();
   const paths = [sources].flat().map((source) => resolve(PROGRAMS, source));
   const { libcxx = paths.some((path) => path.endsWith(".cpp")) } = settings;
-  const driver = (libcxx ? "em++" : "emcc") + (oldest ? "-oldest" : "");
+  const driver = (libcxx ? "em++" : "emcc") + (oldest ? "-oldest" : newest ? "-newest" : "");
   const parameters = [...paths, `-I${ROOT}include`, ...flags, "-o", output];
   // Each variant of libc++ takes a minute to build.
   if (!libcxx) parameters.push("-sDEFAULT_TO_CXX=0");

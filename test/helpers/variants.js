@@ -18,6 +18,7 @@ export const ALLOCATORS = { test: ["dlmalloc"], matrix: ["emmalloc", "mimalloc"]
 export const BROWSERS = { test: ["Chromium"], matrix: ["Firefox"] };
 export const JS_ENGINES = { test: ["Node", "Chromium"], matrix: ["Firefox"] };
 export const OLDEST_EMSCRIPTEN = { matrix: ["the oldest Emscripten"] };
+export const NEWEST_EMSCRIPTEN = { matrix: ["the newest Emscripten"] };
 
 /** Node's `test`, for a test with no variants: `make test-matrix` does not repeat it. */
 export function test(title, body) {
