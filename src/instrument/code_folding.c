@@ -32,7 +32,7 @@ static bool find_duplicates(const emheap_stamp_plan *plan, uint32_t *folded_into
                                                                      : folded_into[i];
       continue;
     }
-    emheap_append_unsigned(&body, emheap_module_type(module, function->type)->signature);
+    emheap_append_unsigned(&body, function->type);
     emheap_append_rest(&body, function->body);
     uint32_t *first = &first_with_body[emheap_intern(&bodies, body.bytes, body.size)];
     folded_into[i] = *first;

@@ -106,12 +106,9 @@ static bool may_return(body_rewriter *state, emheap_instruction instruction) {
   case OP_END:
   case OP_DELEGATE:
     return state->depth-- == 0;
-  case OP_BR:
-  case OP_BR_IF:
-  case OP_BR_TABLE:
-    return instruction.index == state->depth;
   default:
-    return instruction.opcode == OP_RETURN;
+    return instruction.opcode == OP_RETURN ||
+           (instruction.is_branch && instruction.index == state->depth);
   }
 }
 

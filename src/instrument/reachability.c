@@ -81,10 +81,11 @@ bool *emheap_find_allocating_vertices(const emheap_module *module, const emheap_
     can_allocate[i] =
         !emheap_name_matches(emheap_module_function(module, i)->name, NON_REENTRANT_IMPORTS);
   }
-  // Where functions can be added to the table at run time, any indirect call may lead anywhere.
-  bool table_can_change = module->table_can_grow || module->table_count > 1 || graph->writes_table;
+  // Where the module can be handed functions at run time, any indirect call may lead anywhere.
+  bool leads_anywhere =
+      module->table_can_grow || module->table_count > 1 || graph->has_unknown_callees;
   for (uint32_t vertex = module->function_count; vertex < graph->vertex_count; vertex++) {
-    can_allocate[vertex] = table_can_change;
+    can_allocate[vertex] = leads_anywhere;
   }
   // The profiler's own indirect calls would make every free() look like an allocation. So the
   // search never enters the profiler, and starts from those of its functions that read the stack.

@@ -8,6 +8,9 @@
 static const char *const SECTIONS_WITH_CODE_OFFSETS[] = {".debug_*", "external_debug_info",
                                                          "metadata.code.*", NULL};
 
+// These, from wasm-ld's --emit-relocs, also go by section indexes, which any rewrite may change.
+static const char *const RELOCATION_SECTIONS[] = {"linking", "reloc.*", NULL};
+
 typedef struct {
   const emheap_module *module;
   const emheap_stamp_plan *plan;
@@ -129,6 +132,7 @@ static void write_section(module_writer *state, const emheap_section *section) {
   } else if (section->id == SECTION_DATA) {
     write_data(state, section->content);
   } else if (section->id != SECTION_DATA_COUNT &&
+             !emheap_name_matches(section->name, RELOCATION_SECTIONS) &&
              !(state->options->call_frames && write_for_stamps(state, section))) {
     emheap_copy_section(section, state->wasm);
   }

@@ -22,7 +22,8 @@ static void read_calls(emheap_call_graph *graph, emheap_module *module, emheap_r
     bool indirect = emheap_is_indirect_call(instruction);
     follows_loop_or_try |= instruction.opcode == OP_LOOP || instruction.opcode == OP_TRY ||
                            instruction.opcode == OP_TRY_TABLE;
-    graph->writes_table |= instruction.opcode == OP_TABLE_SET;
+    bool is_by_reference = emheap_is_reference_call(instruction);
+    graph->has_unknown_callees |= instruction.opcode == OP_TABLE_SET || is_by_reference;
     if (!indirect && !emheap_is_direct_call(instruction) && instruction.opcode != OP_REF_FUNC) {
       continue;
     }
@@ -32,7 +33,7 @@ static void read_calls(emheap_call_graph *graph, emheap_module *module, emheap_r
       emheap_module_function(module, instruction.index)->is_in_table = true;
     } else {
       call.target = indirect ? signature_vertex(module, instruction.index) : instruction.index;
-      call.is_through_table_zero = indirect && instruction.table == 0;
+      call.is_through_table_zero = indirect && !is_by_reference && instruction.table == 0;
       call.follows_loop_or_try = follows_loop_or_try;
       call.never_returns = emheap_has_more(&body) && *body.at == OP_UNREACHABLE;
       call.is_tail = emheap_is_tail_call(instruction);

@@ -29,7 +29,8 @@ typedef struct {
   uint32_t *first_call; // function f makes the calls from first_call[f] up to first_call[f + 1]
   emheap_edges callees;
   emheap_edges callers;
-  bool writes_table; // whether the code has a table.set
+  // Whether the code has a table.set or a call_ref, by which it can call a function from elsewhere.
+  bool has_unknown_callees;
 } emheap_call_graph;
 
 // Decodes all of the code, and sets `is_in_table` for each function that a ref.func names. A

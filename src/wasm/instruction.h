@@ -1,5 +1,6 @@
-// Decodes the instructions that Emscripten emits: the core set, SIMD, atomics, bulk memory, both
-// encodings of exceptions, reference types, tail calls and memory64. Any other is rejected.
+// Decodes the instructions that Emscripten emits: the core set, SIMD, fp16, atomics with or without
+// an ordering, bulk memory, both encodings of exceptions, reference types, GC, tail calls and
+// memory64. Any other is rejected.
 #ifndef EMHEAP_WASM_INSTRUCTION_H
 #define EMHEAP_WASM_INSTRUCTION_H
 
@@ -14,14 +15,13 @@ enum {
   OP_IF = 0x04,
   OP_TRY = 0x06,
   OP_END = 0x0b,
-  OP_BR = 0x0c,
-  OP_BR_IF = 0x0d,
-  OP_BR_TABLE = 0x0e,
   OP_RETURN = 0x0f,
   OP_CALL = 0x10,
   OP_CALL_INDIRECT = 0x11,
   OP_RETURN_CALL = 0x12,
   OP_RETURN_CALL_INDIRECT = 0x13,
+  OP_CALL_REF = 0x14,
+  OP_RETURN_CALL_REF = 0x15,
   OP_DELEGATE = 0x18,
   OP_SELECT = 0x1b,
   OP_TRY_TABLE = 0x1f,
@@ -44,17 +44,21 @@ enum {
   OP_I32_WRAP_I64 = 0xa7,
   OP_I64_EXTEND_I32_U = 0xad,
   OP_REF_FUNC = 0xd2,
+  OP_PREFIX_GC = 0xfb,
   OP_PREFIX_MISC = 0xfc,
   MISC_MEMORY_INIT = 8,
 };
 
 // Value types, and the type of a block that has no result.
-enum { TYPE_EMPTY = 0x40, TYPE_I64 = 0x7e, TYPE_I32 = 0x7f };
+enum { TYPE_EMPTY = 0x40, TYPE_REFERENCE = 0x64, TYPE_I64 = 0x7e, TYPE_I32 = 0x7f };
+
+#define EMHEAP_UNKNOWN_TYPE "it has a type that the rewriter does not know"
 
 typedef struct {
   uint8_t opcode; // the first byte
+  bool is_branch; // br or one of its conditional forms
   uint32_t index; // the function or type of a call or ref.func; the outermost label of a branch
-  uint32_t table; // of an indirect call
+  uint32_t table; // of a call_indirect
 } emheap_instruction;
 
 // Reads one instruction with all of its immediates.
@@ -64,23 +68,30 @@ emheap_instruction emheap_read_instruction(emheap_reader *reader);
 // or before the next control instruction, call, ref.func or table.set. Never skips the last byte.
 void emheap_skip_plain_instructions(emheap_reader *reader);
 
-// Reads a one-byte value type. The typed references of wasm GC are rejected.
+// Reads a value type. A reference of any kind gives TYPE_REFERENCE.
 uint8_t emheap_read_value_type(emheap_reader *reader);
 
 // Skips a body's declarations of locals, and returns how many locals they declare.
 uint64_t emheap_read_locals(emheap_reader *reader);
 
-// These two count tail calls as calls.
+// These count tail calls as calls.
 static inline bool emheap_is_direct_call(emheap_instruction instruction) {
   return instruction.opcode == OP_CALL || instruction.opcode == OP_RETURN_CALL;
 }
 
+static inline bool emheap_is_reference_call(emheap_instruction instruction) {
+  return instruction.opcode == OP_CALL_REF || instruction.opcode == OP_RETURN_CALL_REF;
+}
+
+// Through a table or through a reference.
 static inline bool emheap_is_indirect_call(emheap_instruction instruction) {
-  return instruction.opcode == OP_CALL_INDIRECT || instruction.opcode == OP_RETURN_CALL_INDIRECT;
+  return instruction.opcode == OP_CALL_INDIRECT || instruction.opcode == OP_RETURN_CALL_INDIRECT ||
+         emheap_is_reference_call(instruction);
 }
 
 static inline bool emheap_is_tail_call(emheap_instruction instruction) {
-  return instruction.opcode == OP_RETURN_CALL || instruction.opcode == OP_RETURN_CALL_INDIRECT;
+  return instruction.opcode == OP_RETURN_CALL || instruction.opcode == OP_RETURN_CALL_INDIRECT ||
+         instruction.opcode == OP_RETURN_CALL_REF;
 }
 
 #endif

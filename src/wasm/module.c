@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/interner.h"
 #include "wasm/instruction.h"
+#include "wasm/type_section.h"
 
 // The kinds of import and export.
 enum { KIND_FUNCTION, KIND_TABLE, KIND_MEMORY, KIND_GLOBAL, KIND_TAG, KINDS };
@@ -54,27 +54,8 @@ static void read_function(emheap_module *module, emheap_reader *reader) {
 }
 
 static void read_types(emheap_module *module, emheap_reader *reader) {
-  enum { FUNCTION_TYPE = 0x60 };
-  emheap_interner signatures = {0};
-  for (uint32_t left = emheap_read_count(reader); left > 0; left--) {
-    if (emheap_read_byte(reader) != FUNCTION_TYPE) {
-      emheap_reject(reader, "it has a type that the rewriter does not know");
-    }
-    const uint8_t *start = reader->at;
-    emheap_type type = {.parameter_count = emheap_read_count(reader)};
-    for (uint32_t i = 0; i < type.parameter_count; i++) {
-      uint8_t parameter = emheap_read_value_type(reader);
-      type.first_parameter = i == 0 ? parameter : type.first_parameter;
-    }
-    for (uint32_t results = emheap_read_count(reader); results > 0; results--) {
-      emheap_read_value_type(reader);
-    }
-    type.encoding = (emheap_string){(const char *)start, (size_t)(reader->at - start)};
-    type.signature = emheap_intern(&signatures, start, type.encoding.size);
-    emheap_append(&module->types, &type, sizeof type);
-    module->type_count++;
-  }
-  emheap_interner_free(&signatures);
+  emheap_read_type_section(reader, &module->types);
+  module->type_count = EMHEAP_COUNT(emheap_type, module->types);
 }
 
 static void read_import(emheap_module *module, emheap_reader *reader) {
@@ -130,6 +111,16 @@ static void read_global(emheap_module *module, emheap_reader *reader) {
   read_constant_expression(module, reader, SECTION_GLOBAL);
 }
 
+static void read_own_table(emheap_module *module, emheap_reader *reader) {
+  enum { HAS_INITIAL_VALUE = 0x40 }; // and a reserved byte follows
+  bool has_initial_value = emheap_has_more(reader) && *reader->at == HAS_INITIAL_VALUE;
+  emheap_read_part(reader, has_initial_value ? 2 : 0);
+  read_table(module, reader);
+  if (has_initial_value) {
+    read_constant_expression(module, reader, SECTION_TABLE);
+  }
+}
+
 static void read_export(emheap_module *module, emheap_reader *reader) {
   emheap_read_string(reader);
   if (emheap_read_index(reader, KINDS) == KIND_FUNCTION) {
@@ -162,7 +153,10 @@ static void read_element_segment(emheap_module *module, emheap_reader *reader) {
     has_positions = table == 0 && !(flags & EXPRESSIONS) && set_table_offset(module, *reader);
     read_constant_expression(module, reader, SECTION_ELEMENT);
   }
-  if (flags & (NOT_ACTIVE | HAS_TABLE_INDEX)) {
+  bool has_type = flags & (NOT_ACTIVE | HAS_TABLE_INDEX);
+  if (has_type && (flags & EXPRESSIONS)) {
+    emheap_read_value_type(reader);
+  } else if (has_type) {
     emheap_read_byte(reader);
   }
   for (uint32_t position = 1, count = emheap_read_count(reader); position <= count; position++) {
@@ -222,7 +216,7 @@ static const struct {
     [SECTION_TYPE] = {1, false, read_types},
     [SECTION_IMPORT] = {2, true, read_import},
     [SECTION_FUNCTION] = {3, true, read_function},
-    [SECTION_TABLE] = {4, true, read_table},
+    [SECTION_TABLE] = {4, true, read_own_table},
     [SECTION_MEMORY] = {5, true, read_memory},
     [SECTION_TAG] = {6, false, NULL},
     [SECTION_GLOBAL] = {7, true, read_global},

@@ -4,7 +4,7 @@
 #ifndef EMHEAP_WASM_MODULE_H
 #define EMHEAP_WASM_MODULE_H
 
-#include "base/bytes.h"
+#include "wasm/type_section.h"
 
 // Section ids, as the binary format numbers them.
 enum {
@@ -37,14 +37,6 @@ typedef struct {
   emheap_reader content; // what follows the id, the size and the name
 } emheap_section;
 
-// A function type.
-typedef struct {
-  uint32_t signature; // the same for equal types; from 1 up to the number of types
-  uint32_t parameter_count;
-  uint8_t first_parameter; // a value type, or 0 if there is none
-  emheap_string encoding;  // the lists of parameters and results, as the module has them
-} emheap_type;
-
 typedef struct {
   uint32_t type;        // an index into the module's types
   emheap_string name;   // from the name section, or else an import's field name, or else empty
@@ -56,8 +48,8 @@ typedef struct {
   uint32_t element_position; // from 1, in the element segment at `table_offset`; 0 if not in it
 } emheap_wasm_function;
 
-// A function's index outside the code section: in an export, an element segment, a global's initial
-// value or the start section.
+// A function's index outside the code section: in an export, an element segment, the initial
+// value of a global or a table, or the start section.
 typedef struct {
   uint8_t section;
   uint32_t function;

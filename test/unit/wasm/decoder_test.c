@@ -30,12 +30,25 @@ static const struct {
     {BYTES("\xfc\x0a\x00\x00"), 0},                 // memory.copy
     {BYTES("\xfd\x0c"
            "0123456789abcdef"),
-     0},                                // v128.const
-    {BYTES("\xfd\x15\x0f"), 0},         // i8x16.extract_lane_s 15
-    {BYTES("\xfd\x54\x00\x08\x03"), 0}, // v128.load8_lane offset=8 3
-    {BYTES("\xfd\xae\x01"), 0},         // i32x4.add
-    {BYTES("\xfe\x03\x00"), 0},         // atomic.fence
-    {BYTES("\xfe\x48\x02\x04"), 0},     // i32.atomic.rmw.cmpxchg offset=4
+     0},                                    // v128.const
+    {BYTES("\xfd\x15\x0f"), 0},             // i8x16.extract_lane_s 15
+    {BYTES("\xfd\x54\x00\x08\x03"), 0},     // v128.load8_lane offset=8 3
+    {BYTES("\xfd\xae\x01"), 0},             // i32x4.add
+    {BYTES("\xfe\x03\x00"), 0},             // atomic.fence
+    {BYTES("\xfe\x48\x02\x04"), 0},         // i32.atomic.rmw.cmpxchg offset=4
+    {BYTES("\xfe\x10\x22\x01\x10"), 0},     // i32.atomic.load acqrel offset=16, from LLVM
+    {BYTES("\xfe\x1e\x52\x01\x11\x10"), 0}, // i32.atomic.rmw.add (memory 1) acqrel, from Binaryen
+    {BYTES("\xfe\x04"), 0},                 // pause
+    {BYTES("\xfc\x30\x01\x10"), 0},         // f32.load_f16 offset=16
+    {BYTES("\xfd\xa1\x02\x05"), 0},         // f16x8.extract_lane 5
+    {BYTES("\xfd\xce\x02"), 0},             // f16x8.madd
+    {BYTES("\x14\x04"), 4},                 // call_ref (type 4)
+    {BYTES("\xd5\x03"), 3},                 // br_on_null 3
+    {BYTES("\xd0\xc0\x00"), 0},             // ref.null (type 64)
+    {BYTES("\x02\x63\x00"), 0},             // block (result (ref null 0))
+    {BYTES("\xfb\x02\x06\x10"), 6},         // struct.get (type 6) 16
+    {BYTES("\xfb\x14\x6e"), 0},             // ref.test (ref any)
+    {BYTES("\xfb\x18\x01\x02\x6e\x10"), 2}, // br_on_cast 2 anyref (ref 16)
 };
 
 static emheap_reader reader_of(emheap_string bytes, const char **error) {
@@ -62,9 +75,38 @@ static void test_instructions(void) {
           instruction.index == INSTRUCTIONS[i].index);
     CHECK(is_rejected((emheap_string){bytes.bytes, bytes.size - 1}));
   }
-  CHECK(is_rejected((emheap_string)BYTES("\xfb\x00\x00")));     // struct.new, of wasm GC
-  CHECK(is_rejected((emheap_string)BYTES("\x02\x63\x00")));     // block (result (ref null 0))
-  CHECK(is_rejected((emheap_string)BYTES("\xfe\x4f\x00\x00"))); // past the last atomic
+  CHECK(is_rejected((emheap_string)BYTES("\xfb\x1f\x00"))); // past the last of wasm GC
+  CHECK(is_rejected((emheap_string)BYTES("\xfd\xd0\x02"))); // past the last of fp16
+  CHECK(
+      is_rejected((emheap_string)BYTES("\x02\x63\x65\x70"))); // block (result (ref (shared func)))
+  CHECK(is_rejected((emheap_string)BYTES("\x28\x22\x01\x00"))); // a plain load with an ordering
+  CHECK(is_rejected((emheap_string)BYTES("\x28\x0a\x00\x00"))); // an unknown flag in a memarg
+  CHECK(is_rejected((emheap_string)BYTES("\xfe\x10\x82\x01\x00\x00"))); // and in an atomic's
+  CHECK(is_rejected((emheap_string)BYTES("\xfe\x4f\x00\x00")));         // past the last atomic
+}
+
+// A branch to the function's own label is a return, before which the rewriter may have to add code.
+static void test_branches(void) {
+  static const emheap_string BRANCHES[] = {
+      BYTES("\x0c\x02"), BYTES("\x0d\x02"), BYTES("\x0e\x00\x02"),
+      BYTES("\xd5\x02"), BYTES("\xd6\x02"), BYTES("\xfb\x19\x00\x02\x6e\x6c")};
+  const char *error = NULL;
+  for (uint32_t i = 0; i < COUNT(BRANCHES); i++) {
+    emheap_reader reader = reader_of(BRANCHES[i], &error);
+    emheap_instruction instruction = emheap_read_instruction(&reader);
+    CHECK(!error && instruction.is_branch && instruction.index == 2);
+  }
+  emheap_reader call = reader_of((emheap_string)BYTES("\x10\x02"), &error);
+  CHECK(!emheap_read_instruction(&call).is_branch);
+
+  // Nor does the fast path pass such a branch, or a memarg that it cannot be sure of.
+  static const emheap_string STOPS[] = {BYTES("\xd5\x02\x6a\x6a\x6a"),
+                                        BYTES("\x28\x22\x01\x6a\x6a")};
+  for (uint32_t i = 0; i < COUNT(STOPS); i++) {
+    emheap_reader reader = reader_of(STOPS[i], &error);
+    emheap_skip_plain_instructions(&reader);
+    CHECK(reader.at == (const uint8_t *)STOPS[i].bytes);
+  }
 }
 
 // The fast path stops only between instructions, and before each one that matters.
@@ -183,6 +225,7 @@ static void test_offset_map(void) {
 
 int main(void) {
   test_instructions();
+  test_branches();
   test_skipping();
   test_offset_map();
 
