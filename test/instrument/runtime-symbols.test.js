@@ -11,7 +11,7 @@ test("the runtime has every function that the rewriter looks for by name", async
   const names = header.match(/(?<=")emheap_\w+(?=")/g);
   assert.ok(names.includes("emheap_shadow_enter") && names.includes("emheap_track_sbrk"));
 
-  const app = await build("metrics.c", { flags: ["-O1", "-Wl,--no-gc-sections,--undefined=mmap"] });
+  const app = await build("metrics.c", { flags: ["-O1", "-Wl,--no-gc-sections"] });
   const module = new WebAssembly.Module(readFileSync(app.wasm));
   const section = Buffer.from(WebAssembly.Module.customSections(module, "name")[0]);
   // Each name follows its length, so a name that has only gained a suffix does not match.

@@ -122,4 +122,10 @@ intptr_t __wrap___syscall_mmap2(intptr_t address, size_t length, int protection,
   return result;
 }
 
+// Never called. wasm-ld does not search libc for a __real_ name, so without this reference a link
+// that keeps unused functions gives an invalid module.
+intptr_t __syscall_mmap2(intptr_t address, size_t length, int protection, int flags, int file,
+                         int64_t offset);
+intptr_t emheap_link_mmap(void) { return __syscall_mmap2(0, 0, 0, 0, 0, 0); }
+
 // NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses)
