@@ -15,6 +15,10 @@ declare const ENVIRONMENT_IS_NODE: boolean;
 declare const HEAPU8: Uint8Array;
 declare const Module: Record<string, unknown>;
 declare const wasmExports: Record<string, (...parameters: number[]) => number>;
+/** Under -sWASM_ESM_INTEGRATION there is no wasmExports, and the script imports these. */
+declare const _emheap_command: (which: number) => number;
+declare const _emheap_shadow_enter: unknown;
+declare const _emheap_read_site_table: unknown;
 
 declare const EMHEAP_BRIDGE_KEY: string;
 declare const EMHEAP_SETTINGS: import("./types.js").Settings;

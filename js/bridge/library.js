@@ -22,6 +22,18 @@ addToLibrary({
     // #if WASM_WORKERS
     isThread ||= ENVIRONMENT_IS_WASM_WORKER;
     // #endif
+    /** @type {() => ((which: number) => number) | undefined} */
+    let findCommand = () => (wasmExports ? wasmExports["emheap_command"] : undefined);
+    // #if globalThis.WASM_ESM_INTEGRATION
+    // The script imports the wasm's exports by name, and starts to run before they exist.
+    findCommand = () => {
+      try {
+        return _emheap_command;
+      } catch {
+        return undefined;
+      }
+    };
+    // #endif
     const bridge = new Bridge({
       "isThread": isThread,
       "settings": EMHEAP_SETTINGS,
@@ -36,7 +48,7 @@ addToLibrary({
         const aborted = ABORT;
         ABORT = false;
         try {
-          return wasmExports ? wasmExports["emheap_command"]?.(which) : undefined;
+          return findCommand()?.(which);
         } finally {
           ABORT = aborted;
         }
@@ -51,7 +63,15 @@ addToLibrary({
         : undefined,
       // #endif
       // Never called. It keeps the optimiser from removing what the rewriter will need.
-      "keep": () => [wasmExports["emheap_shadow_enter"], wasmExports["emheap_read_site_table"]],
+      "keep": () => [
+        // #if globalThis.WASM_ESM_INTEGRATION
+        _emheap_shadow_enter,
+        _emheap_read_site_table,
+        // #else
+        wasmExports["emheap_shadow_enter"],
+        wasmExports["emheap_read_site_table"],
+        // #endif
+      ],
     });
     const runtimeAbort = abort;
     // Module.onAbort belongs to the app, and a build may leave it out.

@@ -10,6 +10,7 @@ import functools
 import os
 import re
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Callable, NoReturn
 
@@ -19,13 +20,15 @@ from tools.settings import settings
 from .bridge import BridgeFiles
 from .build_cache import BuildCache
 from .common import RefusedError
-from .llvm_symbolizer import LlvmSymbolizer
 from .runtime_objects import Allocator
 from .supported_builds import allocator_name
 
 # The functions with which phase_binaryen may copy the finished wasm elsewhere before it returns,
 # such as into the script under -sSINGLE_FILE. The wasm must be rewritten before any of them runs.
 WASM_CONSUMERS = ["base64_encode", "binary_encode", "get_subresource_location", "read_binary"]
+
+# The function that writes the file of --emit-symbol-map, under each name that it has had.
+SYMBOL_MAP_WRITERS = ["handle_final_wasm_symbols", "write_symbol_map"]
 
 
 def version() -> str:
@@ -103,12 +106,32 @@ def target_flags() -> list[str]:
     return flags
 
 
-def llvm_symbolizer() -> LlvmSymbolizer:
-    """Newer LLVMs take offsets in the file, and older ones offsets in the code section. emcc's own
-    emsymbolizer.py passes --adjust-vma to the older kind."""
-    scripts = [Path(utils.path_from_root(folder, "emsymbolizer.py")) for folder in (".", "tools")]
-    relative = any(path.exists() and b"--adjust-vma" in path.read_bytes() for path in scripts)
-    return LlvmSymbolizer(str(Path(config.LLVM_ROOT, "llvm-symbolizer")), relative)
+def llvm_symbolizer() -> str:
+    """Where the toolchain's own would be. Debian's has its LLVM version as a suffix."""
+    suffix = f"-{config.LLVM_ADD_VERSION}" if config.LLVM_ADD_VERSION else ""
+    extension = ".exe" if utils.WINDOWS else ""
+    return str(Path(config.LLVM_ROOT, f"llvm-symbolizer{suffix}{extension}").expanduser())
+
+
+def custom_sections(wasm: Path) -> dict[str, range]:
+    """The file offsets of each custom section's content, by the section's name."""
+    found = {}
+    with webassembly.Module(str(wasm)) as module:
+        for section in list(module.sections()):
+            if section.type == webassembly.SecType.CUSTOM:
+                module.seek(section.offset)
+                name = module.read_string()
+                found[name] = range(module.tell(), section.offset + section.size)
+    return found
+
+
+def has_dwarf(wasm: Path) -> bool:
+    return ".debug_info" in custom_sections(wasm)
+
+
+def has_source_map(wasm: Path) -> bool:
+    """emcc can lose a module's link to its map, and the map then no longer fits the code."""
+    return bool(settings.GENERATE_SOURCE_MAP) and "sourceMappingURL" in custom_sections(wasm)
 
 
 def app_js_libraries() -> list[Path]:
@@ -134,6 +157,10 @@ def add_to_link(options: Any, bridge: BridgeFiles, exports: list[str]) -> None:
     settings.POST_JS_FILES = [str(bridge.post_js), *settings.POST_JS_FILES]
     settings.JS_LIBRARIES += map(str, bridge.libraries)
     settings.REQUIRED_EXPORTS += exports
+    keep_function_names()
+
+
+def keep_function_names() -> None:
     settings.EMIT_NAME_SECTION = 1
 
 
@@ -232,33 +259,77 @@ def around_wasm_opt(act: Callable[[Path, list[str], Callable[[list[str]], Any]],
     wrap(building, "run_wasm_opt", around)
 
 
-def after_wasm_is_finished(act: Callable[[Path, bytes], None]) -> bool:
-    """Calls `act(wasm, linked)` before emcc embeds or splits the wasm. `linked` is the wasm as
-    the linker wrote it. Returns False if this emcc lacks the functions that must be wrapped."""
+def postpone_debug_files() -> Callable[[], None]:
+    """Holds back the files that emcc derives from the wasm: the symbol map, and the DWARF file of
+    -gseparate-dwarf. Returns a function that writes them."""
+    postponed: list[Callable[[], None]] = []
+
+    def postpone(original: Callable[..., Any], *arguments: Any, **more: Any) -> None:
+        postponed.append(lambda: original(*arguments, **more))
+
+    def separate_any_dwarf(original: Callable[..., Any], wasm: str, debug_file: str) -> None:
+        if has_dwarf(Path(wasm)):
+            original(wasm, debug_file)
+        elif Path(debug_file).is_file():  # An earlier link's would describe other code.
+            Path(debug_file).unlink()
+
+    def write() -> None:
+        for call in postponed:
+            call()
+
+    wrap(building, "emit_debug_on_side", separate_any_dwarf)
+    for name in [*SYMBOL_MAP_WRITERS, "emit_debug_on_side"]:
+        wrap(building, name, postpone)
+    return write
+
+
+@dataclass(frozen=True)
+class LinkerRun:
+    arguments: list[str]
+    output: bytes  # the wasm as the linker wrote it
+
+
+def allow_bulk_memory() -> None:
+    """For the Binaryen tools that emcc runs on the rewritten wasm, which has a memory.init."""
+    flags = ["--enable-bulk-memory"]
+    wrap(building, "get_binaryen_feature_flags", lambda original: [*original(), *flags])
+
+
+def after_wasm_is_finished(act: Callable[[Path, LinkerRun], None]) -> bool:
+    """Calls `act(wasm, linker_run)` after emcc's last change to the code, and before emcc embeds,
+    splits or describes the wasm. Returns False if this emcc lacks the functions to wrap."""
     link = link_module()
-    pending: dict[str, bytes] = {}  # the linker's output by its path, until `act` has had it
+    if not hasattr(building, "link_lld") or not hasattr(link, "phase_binaryen"):
+        return False
+    pending: dict[str, LinkerRun] = {}  # by the output's path, until `act` has had it
+    write_debug_files = postpone_debug_files()
 
     def finish() -> None:
         if pending:
-            path, linked = pending.popitem()
+            path, linker_run = pending.popitem()
             if Path(path).exists():
-                act(Path(path), linked)
+                act(Path(path), linker_run)
+                allow_bulk_memory()
+                write_debug_files()
 
     def around_lld(original: Callable[..., Any], arguments: Any, target: str, **more: Any) -> None:
+        given = list(arguments)
         original(arguments, target, **more)
         if Path(target).is_file():
-            pending[target] = Path(target).read_bytes()
+            pending[target] = LinkerRun(given, Path(target).read_bytes())
 
     def around_consumer(original: Callable[..., Any], path: Any, *more: Any) -> Any:
         if isinstance(path, str) and path in pending:
             finish()
         return original(path, *more)
 
-    def around_binaryen(original: Callable[..., Any], *arguments: Any) -> None:
-        wrap(building, "emit_debug_on_side", around_consumer)
+    def then_finish(original: Callable[..., Any], *arguments: Any) -> None:
         for name in WASM_CONSUMERS:
             wrap(link, name, around_consumer)
         original(*arguments)
         finish()
 
-    return wrap(building, "link_lld", around_lld) and wrap(link, "phase_binaryen", around_binaryen)
+    # For ESM integration, emcc ends by disassembling the wasm and assembling it again.
+    is_esm = getattr(settings, "WASM_ESM_INTEGRATION", False)
+    wrap(building, "link_lld", around_lld)
+    return wrap(link, "create_esm_wrapper" if is_esm else "phase_binaryen", then_finish)

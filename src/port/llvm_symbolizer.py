@@ -1,11 +1,13 @@
-"""Reads DWARF with the toolchain's own llvm-symbolizer."""
+"""Reads DWARF with llvm-symbolizer."""
 
 from __future__ import annotations
 
 import os
+import shutil
+import struct
 import subprocess
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
 
 FLAGS = ["--inlines", "--demangle", "--verbose", "--no-debuginfod"]
@@ -14,26 +16,74 @@ FLAGS = ["--inlines", "--demangle", "--verbose", "--no-debuginfod"]
 MIN_ADDRESSES_PER_PROCESS = 10_000
 MAX_PROCESSES = 8
 
+PROBE_FUNCTION = b"emheap_probe"
 
-@dataclass(frozen=True)
-class LlvmSymbolizer:
-    program: str
-    counts_from_code_section: bool  # If not, its addresses are offsets in the file.
 
-    def look_up(self, wasm: Path, call_sites: bytes) -> bytes:
-        """llvm-symbolizer's output for the rewriter's list of call sites, which gives both kinds of
-        address for each. Raises OSError or CalledProcessError."""
-        addresses = call_sites.split()[int(self.counts_from_code_section) :: 2]
-        processes = min(os.cpu_count() or 1, MAX_PROCESSES)
-        size = max(MIN_ADDRESSES_PER_PROCESS, len(addresses) // processes + 1)
+class SymbolizerError(Exception):
+    """Why the DWARF could not be read."""
 
-        def look_up_from(first: int) -> bytes:
-            return subprocess.run(
-                [self.program, f"--obj={wasm}", *FLAGS],
-                input=b"".join(address + b"\n" for address in addresses[first : first + size]),
-                capture_output=True,
-                check=True,
-            ).stdout
 
-        with ThreadPoolExecutor() as pool:
-            return b"".join(pool.map(look_up_from, range(0, len(addresses), size)))
+def probe_module() -> tuple[bytes, list[bytes]]:
+    """A module with one empty function, which only its DWARF names, and that function's place as
+    the rewriter lists a call site: its offset in the file, and its offset in the code section."""
+
+    def section(kind: int, content: bytes) -> bytes:
+        return bytes([kind, len(content)]) + content
+
+    def custom_section(name: bytes, content: bytes) -> bytes:
+        return section(0, bytes([len(name)]) + name + content)
+
+    before_code = b"\0asm\1\0\0\0" + section(1, b"\1\x60\0\0") + section(3, b"\1\0")
+    body = b"\0\x0b"
+    code = section(10, bytes([1, len(body)]) + body)
+    in_code_section = 2  # after the number of functions, and the body's size
+    in_file = len(before_code) + len(code) - len(body)
+
+    # A compile unit with one subprogram. Each has a name, a first address and a size.
+    attributes = b"\x03\x08\x11\x01\x12\x06\0\0"
+    abbreviations = b"\1\x11\1" + attributes + b"\2\x2e\0" + attributes + b"\0"
+    extent = struct.pack("<II", in_code_section, len(body))
+    header = struct.pack("<HIB", 4, 0, 4)  # DWARF 4, the abbreviations' offset, an address's size
+    unit = header + b"\1probe.c\0" + extent + b"\2" + PROBE_FUNCTION + b"\0" + extent + b"\0"
+    dwarf = custom_section(b".debug_abbrev", abbreviations)
+    dwarf += custom_section(b".debug_info", struct.pack("<I", len(unit)) + unit)
+    return before_code + code + dwarf, [b"%d" % in_file, b"%d" % in_code_section]
+
+
+def run(program: str, wasm: Path, addresses: list[bytes]) -> bytes:
+    try:
+        return subprocess.run(
+            [program, f"--obj={wasm}", *FLAGS],
+            input=b"".join(address + b"\n" for address in addresses),
+            capture_output=True,
+            check=True,
+        ).stdout
+    except (OSError, subprocess.CalledProcessError) as error:
+        raise SymbolizerError(f"{program} failed") from error
+
+
+def address_kind(program: str) -> int:
+    """Which of a call site's two addresses this program takes. LLVM changed from one to the other,
+    and given the wrong kind it answers with the lines of some other code."""
+    module, addresses = probe_module()
+    with tempfile.TemporaryDirectory(prefix="emheap-") as folder:
+        wasm = Path(folder, "probe.wasm")
+        wasm.write_bytes(module)
+        for kind, address in enumerate(addresses):
+            if PROBE_FUNCTION in run(program, wasm, [address]):
+                return kind
+    raise SymbolizerError(f"{program} cannot read the DWARF of a wasm")
+
+
+def look_up(toolchain_program: str, wasm: Path, call_sites: bytes) -> bytes:
+    """llvm-symbolizer's output for the rewriter's list of call sites. Where the toolchain lacks its
+    own program, as Bazel's does, the one on PATH serves."""
+    program = shutil.which(toolchain_program) or shutil.which("llvm-symbolizer")
+    if not program:
+        raise SymbolizerError("this toolchain has no llvm-symbolizer")
+    addresses = call_sites.split()[address_kind(program) :: 2]
+    processes = min(os.cpu_count() or 1, MAX_PROCESSES)
+    size = max(MIN_ADDRESSES_PER_PROCESS, len(addresses) // processes + 1)
+    batches = [addresses[first : first + size] for first in range(0, len(addresses), size)]
+    with ThreadPoolExecutor() as pool:
+        return b"".join(pool.map(lambda batch: run(program, wasm, batch), batches))

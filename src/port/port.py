@@ -10,6 +10,7 @@ from typing import Any, Callable
 from . import emcc
 from .bridge import BridgeFiles, function_names, write_bridge
 from .build_cache import BuildCache
+from .build_id import update_build_id
 from .common import MB, ROOT, RefusedError, read_json
 from .dist import REMEDY, built_file, is_out_of_date
 from .options import DESCRIPTIONS, ENGINE_STACKS, parse_options
@@ -20,6 +21,7 @@ from .table_memory import MemorySettings
 from .wasm_opt import can_use_no_inline_tags, keep_frames, run_with_no_inline_tags
 
 FALLBACK_NOTICE = "Stacks will come from the JS engine, which is much slower."
+SIDE_MODULE_NOTICE = "this is a side module. It is profiled if the main module's link has the flag."
 
 
 def reports_errors(step: Callable[..., Any]) -> Callable[..., Any]:
@@ -29,7 +31,7 @@ def reports_errors(step: Callable[..., Any]) -> Callable[..., Any]:
     def run(*arguments: Any) -> Any:
         try:
             return step(*arguments)
-        except (RefusedError, RewriteError) as error:
+        except RefusedError as error:
             emcc.fail(str(error))
 
     return run
@@ -89,10 +91,21 @@ class Port:
     @reports_errors
     def check(self, emcc_options: Any) -> None:
         self.emcc_options = emcc_options
-        check_build(emcc.current_settings())
+        settings = emcc.current_settings()
+        if settings.SIDE_MODULE:
+            # A project's LDFLAGS reach its libraries too, and from Emscripten 6 -shared makes a
+            # side module. The main module's hooks see its blocks, so it needs only to keep
+            # its frames and their names.
+            keep_frames(emcc.wasm_opt(), settings)
+            emcc.keep_function_names()
+            emcc.note(SIDE_MODULE_NOTICE)
+        else:
+            check_build(settings)
 
     @reports_errors
     def linker_setup(self, _ports: object, settings: Any) -> None:
+        if settings.SIDE_MODULE:
+            return
         reason = reason_against_stamps(settings)
         if reason and self.options.uses_stamps:
             emcc.note(f"{reason}. {FALLBACK_NOTICE}")
@@ -157,21 +170,24 @@ class Port:
             runtime_objects=runtime_objects,
         )
         if can_use_no_inline_tags(settings):
-            optimize = functools.partial(run_with_no_inline_tags, rewriter)
-            emcc.around_wasm_opt(reports_errors(optimize))
+            emcc.around_wasm_opt(functools.partial(run_with_no_inline_tags, rewriter))
         keep_frames(emcc.wasm_opt(), settings)
         if not emcc.after_wasm_is_finished(functools.partial(self.instrument, rewriter)):
             emcc.warn(f"this Emscripten gives no chance to rewrite the wasm. {FALLBACK_NOTICE}")
 
-    def instrument(self, rewriter: Rewriter, wasm: Path, linked: bytes) -> None:
-        settings = emcc.current_settings()
+    def instrument(self, rewriter: Rewriter, wasm: Path, linker_run: emcc.LinkerRun) -> None:
+        uses_stamps = self.options.uses_stamps
+        had_dwarf = emcc.has_dwarf(wasm)
+        has_source_map = emcc.has_source_map(wasm)
         try:
-            rewriter.instrument(wasm, linked, self.options.uses_stamps, settings)
+            lines = rewriter.dwarf_lines(wasm) if had_dwarf else b""
+            rewriter.instrument(wasm, linker_run.output, uses_stamps, lines, has_source_map)
         except RewriteError as error:
             emcc.warn(f"the wasm is left as it is, because {error}. {FALLBACK_NOTICE}")
             return
-        if self.options.uses_stamps and settings.GENERATE_DWARF:
+        update_build_id(wasm, linker_run.arguments)
+        if uses_stamps and had_dwarf:
+            kept = "; the profile keeps its lines" if lines else ""
             emcc.note(
-                "stamps move code, so DWARF is dropped; the profile keeps its lines. "
-                "To debug, link with stacks=engine."
+                f"stamps move code, so DWARF is dropped{kept}. To debug, link with stacks=engine."
             )

@@ -10,10 +10,10 @@ import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Callable
+from typing import Callable
 
 from .common import read_json, string_macros
-from .llvm_symbolizer import LlvmSymbolizer
+from .llvm_symbolizer import SymbolizerError, look_up
 
 PROTOCOL = string_macros("rewriter/protocol.h")
 IGNORED_OBJECT = string_macros("symbolize/link_map.h")["EMHEAP_IGNORED_OBJECT"].encode()
@@ -23,10 +23,14 @@ class RewriteError(Exception):
     """Why the wasm could not be rewritten."""
 
 
+def source_map_of(wasm: Path) -> Path:
+    return wasm.with_name(wasm.name + ".map")
+
+
 @dataclass(frozen=True)
 class Rewriter:
     command: list[str]  # Node and the rewriter's script
-    symbolizer: LlvmSymbolizer
+    symbolizer: str  # the path of the toolchain's llvm-symbolizer
     warn: Callable[[str], None]
     read_link_map: Callable[[], bytes]
     runtime_objects: list[Path]  # of emheap's runtime and the allocator
@@ -38,23 +42,38 @@ class Rewriter:
         """`untagged` is the wasm as it was before add_no_inline_tags."""
         self._run("EMHEAP_STEP_REMOVE_NO_INLINE_TAGS", wasm, {"EMHEAP_IN_ORIGINAL_WASM": untagged})
 
-    def instrument(self, wasm: Path, linked: bytes, with_stamps: bool, settings: Any) -> None:
+    def dwarf_lines(self, wasm: Path) -> bytes:
+        """The source lines of the wasm's calls, for `instrument`. Warns if there can be none."""
+        call_sites = self._run("EMHEAP_STEP_LIST_CALL_SITES", wasm, {})
+        try:
+            return look_up(self.symbolizer, wasm, call_sites)
+        except SymbolizerError as error:
+            self.warn(
+                f"stacks will have no lines from DWARF, because {error}. "
+                "Put a recent llvm-symbolizer on PATH, or link with -gsource-map."
+            )
+            return b""
+
+    def instrument(
+        self, wasm: Path, linked: bytes, with_stamps: bool, dwarf_lines: bytes, has_source_map: bool
+    ) -> None:
         """Adds the site table, and the stamps if wanted, to the finished wasm, and updates its
         source map. `linked` is the wasm as the linker wrote it."""
-        map_path = wasm.with_name(wasm.name + ".map")
-        inputs = {"EMHEAP_IN_ORIGINAL_WASM": linked, "EMHEAP_IN_LINK_MAP": self._link_map()}
-        if settings.GENERATE_DWARF:
-            inputs["EMHEAP_IN_DWARF_LINES"] = self._dwarf_lines(wasm)
-        if settings.GENERATE_SOURCE_MAP:
-            source_map = read_json(map_path)
+        inputs = {
+            "EMHEAP_IN_ORIGINAL_WASM": linked,
+            "EMHEAP_IN_LINK_MAP": self._link_map(),
+            "EMHEAP_IN_DWARF_LINES": dwarf_lines,
+        }
+        if has_source_map:
+            source_map = read_json(source_map_of(wasm))
             inputs["EMHEAP_IN_MAPPINGS"] = source_map["mappings"].encode()
             names = (name.replace("\n", " ") + "\n" for name in source_map["sources"])
             inputs["EMHEAP_IN_SOURCES"] = "".join(names).encode(errors="replace")
         step = "EMHEAP_STEP_ADD_STAMPS" if with_stamps else "EMHEAP_STEP_ADD_SITE_TABLE"
         mappings = self._run(step, wasm, inputs)
-        if settings.GENERATE_SOURCE_MAP:
+        if has_source_map:
             source_map["mappings"] = mappings.decode()
-            map_path.write_text(json.dumps(source_map), encoding="utf-8")
+            source_map_of(wasm).write_text(json.dumps(source_map), encoding="utf-8")
 
     def _run(self, step: str, wasm: Path, inputs: dict[str, bytes]) -> bytes:
         """Replaces `wasm` if the step makes a new one, and returns the step's text. `step` and the
@@ -81,14 +100,6 @@ class Rewriter:
             if rewritten:
                 wasm.write_bytes(rewritten)
             return path_of("EMHEAP_OUT_TEXT").read_bytes()
-
-    def _dwarf_lines(self, wasm: Path) -> bytes:
-        call_sites = self._run("EMHEAP_STEP_LIST_CALL_SITES", wasm, {})
-        try:
-            return self.symbolizer.look_up(wasm, call_sites)
-        except (OSError, subprocess.CalledProcessError) as error:
-            self.warn(f"stacks will have no source lines, because llvm-symbolizer failed: {error}")
-            return b""
 
     def _link_map(self) -> bytes:
         """The linker's map, with emheap's own object files renamed so that the rewriter leaves

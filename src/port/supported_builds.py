@@ -24,11 +24,6 @@ def check_version(version: str) -> None:
 def check_build(settings: Any) -> None:
     refusals = [
         (
-            settings.SIDE_MODULE,
-            "a side module cannot take the flag. Put it on the main module's link, which sees "
-            "the side modules' allocations too.",
-        ),
-        (
             settings.USE_ASAN or settings.USE_LSAN,
             "AddressSanitizer and LeakSanitizer replace malloc, so the profile would be wrong. "
             "Link without -fsanitize=address or -fsanitize=leak, or without emheap.",

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Callable
 
 from .common import string_macros
-from .rewriter import RewriteError, Rewriter
+from .rewriter import RewriteError, Rewriter, source_map_of
 
 NO_INLINE_PATTERN = string_macros("instrument/no_inline_tags.h")["EMHEAP_NO_INLINE_PATTERN"]
 
@@ -39,7 +39,7 @@ def keep_frames(wasm_opt: str, settings: Any) -> None:
     # wasm-ctor-eval ends with an optimisation that cannot be given those flags.
     settings.EVAL_CTORS = 0
     # Asyncify would make the profiler's functions skip their work while a stack is being rewound.
-    if settings.ASYNCIFY == 1 and not settings.ASYNCIFY_ONLY:
+    if settings.ASYNCIFY == 1 and not settings.ASYNCIFY_ONLY and not settings.SIDE_MODULE:
         settings.ASYNCIFY_REMOVE = [*settings.ASYNCIFY_REMOVE, "emheap_*"]
 
 
@@ -58,11 +58,13 @@ def run_with_no_inline_tags(
     with_inlining = [flag for flag in flags if flag not in [*NO_INLINING, *ZERO_INLINING_LIMITS]]
     if with_inlining == flags:  # This is not the run that keep_frames gave its flags to.
         return run_wasm_opt(flags)
-    untagged = wasm.read_bytes()
+    inputs = {path: path.read_bytes() for path in (wasm, source_map_of(wasm)) if path.is_file()}
     try:
         rewriter.add_no_inline_tags(wasm)
-    except RewriteError:
+        result = run_wasm_opt([f"--no-inline={NO_INLINE_PATTERN}", *with_inlining])
+        rewriter.remove_no_inline_tags(wasm, inputs[wasm])
+    except RewriteError:  # The wasm has something unknown, from the compiler or from wasm-opt.
+        for path, content in inputs.items():
+            path.write_bytes(content)
         return run_wasm_opt(flags)
-    result = run_wasm_opt([f"--no-inline={NO_INLINE_PATTERN}", *with_inlining])
-    rewriter.remove_no_inline_tags(wasm, untagged)
     return result

@@ -4,7 +4,13 @@ import { cyclesApp, PTHREADS } from "../helpers/apps.js";
 import { build, newFolder, succeedInNode } from "../helpers/build.js";
 import { ask, assertBadInput, emheap, namesOf, record, sql } from "../helpers/cli.js";
 import { sum } from "../helpers/profile.js";
-import { ALLOCATORS, DEFAULT_AND_VERIFY, test, testVariants } from "../helpers/variants.js";
+import {
+  ALLOCATORS,
+  DEFAULT_AND_VERIFY,
+  NEWEST_EMSCRIPTEN,
+  test,
+  testVariants,
+} from "../helpers/variants.js";
 
 const MB = 2 ** 20;
 const FLAGS = ["-O1", "-sALLOW_MEMORY_GROWTH", "-sMAXIMUM_MEMORY=512MB", "-sSTACK_SIZE=128KB"];
@@ -12,10 +18,11 @@ const FLAGS = ["-O1", "-sALLOW_MEMORY_GROWTH", "-sMAXIMUM_MEMORY=512MB", "-sSTAC
 const AXES = { allocator: ALLOCATORS, options: DEFAULT_AND_VERIFY };
 
 /** Runs memory_states.c, checks what holds in every state, and returns what `memory` says. */
-async function explain({ allocator, options }, state, unexplained = 0) {
+async function explain({ allocator, options, newest }, state, unexplained = 0) {
   const app = await build("memory_states.c", {
     flags: [...FLAGS, `-sMALLOC=${allocator}`],
     options: [options, "budget=8MB"],
+    newest,
   });
   const file = `${newFolder()}/run.emheap`;
   const { stdout, stderr } = await succeedInNode([app.script, state], {
@@ -63,7 +70,7 @@ testVariants("all is freed, and the memory stays large", AXES, async (variant) =
   );
 });
 
-testVariants("every other small block is freed", AXES, async (variant) => {
+async function checkFragmentation(variant) {
   const { verdict, findings, accounts, survey, pins } = await explain(variant, "fragment");
   assert.deepEqual(
     [verdict, namesOf(findings[0].stacks[0])],
@@ -73,17 +80,24 @@ testVariants("every other small block is freed", AXES, async (variant) => {
   assert.ok(
     accounts.allocatorOverhead >= 10_000 * 4 && accounts.allocatorOverhead < 10_000 * 24 + MB / 2,
   );
-  assert.ok(
-    sum(
-      survey.holes.filter(({ minSize }) => [512, 1024].includes(minSize)).map(({ count }) => count),
-    ) > 9500,
-  );
+  // A hole is one freed block. Under mimalloc 3 it can also take in the gap between two pages.
+  const sizes = variant.newest ? [1024, 2048] : [512, 1024];
+  const holes = survey.holes.filter(({ minSize }) => sizes.includes(minSize));
+  assert.ok(sum(holes.map(({ count }) => count)) > 9500, JSON.stringify(survey.holes));
   assert.ok(pins[0].bytes > 9500 * 1000);
   assert.ok(sum(survey.map.cells.map(({ used }) => used)) >= accounts.liveBlocks);
+  // Half of such a heap is free, or with that gap 8.5 KB of each 16.
+  const freePerUsed = variant.newest ? 8.5 / 7.5 : 1;
   assert.ok(
-    survey.map.cells.some(({ used, free }) => used > 0 && Math.abs(used - free) < used / 10),
+    survey.map.cells.some(
+      ({ used, free }) => used > 0 && Math.abs(used * freePerUsed - free) < used / 10,
+    ),
   );
-});
+}
+
+for (const axes of [AXES, { allocator: { matrix: ["mimalloc"] }, newest: NEWEST_EMSCRIPTEN }]) {
+  testVariants("every other small block is freed", axes, checkFragmentation);
+}
 
 testVariants("a second allocator takes memory by sbrk", AXES, async (variant) => {
   const { accounts, file } = await explain(variant, "sbrk");

@@ -2,12 +2,18 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { build, buildAndRun, run } from "../helpers/build.js";
-import { DEFAULT_AND_VERIFY, OLDEST_EMSCRIPTEN, testVariants } from "../helpers/variants.js";
+import {
+  DEFAULT_AND_VERIFY,
+  NEWEST_EMSCRIPTEN,
+  OLDEST_EMSCRIPTEN,
+  testVariants,
+} from "../helpers/variants.js";
 
-async function checkNames({ optimization, oldest, options }) {
+async function checkNames({ optimization, oldest, newest, options }) {
   const { profile } = await buildAndRun(["same_bodies.c", "same_names.c"], {
     flags: optimization.split(" "),
     oldest,
+    newest,
     options,
   });
   const expected = [
@@ -23,6 +29,7 @@ async function checkNames({ optimization, oldest, options }) {
 for (const axes of [
   { optimization: { test: ["-O3"], matrix: ["-O0", "-O2", "-Oz", "-O3 -flto"] } },
   { optimization: { matrix: ["-O3", "-Oz"] }, oldest: OLDEST_EMSCRIPTEN },
+  { optimization: { matrix: ["-O3"] }, newest: NEWEST_EMSCRIPTEN },
 ]) {
   testVariants(
     "functions keep their own names",

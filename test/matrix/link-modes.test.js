@@ -74,20 +74,32 @@ async function linkIn(mode, settings) {
   if (!libcxx && !flags.includes(THROWS)) flags.push("-fno-rtti");
   if (mode.side) {
     const sideFlags = ["-O1", "-sSIDE_MODULE", "--profiling-funcs"];
-    const side = await build("side.c", { flags: sideFlags, options: null, output: "side.wasm" });
+    const side = await build("side.c", {
+      ...settings,
+      flags: sideFlags,
+      options: null,
+      output: "side.wasm",
+    });
     flags.push("--embed-file", `${side.script}@/side.wasm`);
   }
   return build("matrix.cpp", { ...settings, flags, libcxx, output: mode.output });
 }
 
+// Each of these would make the newest Emscripten build more system libraries, at about a minute
+// each. Debian's package has no Closure Compiler.
+const NOT_ON_NEWEST = ["-fexceptions", "-flto", "MEMORY64", "--closure 1", "WasmFS"];
+
 for (const [name, mode] of Object.entries(BUILDS)) {
-  for (const oldest of mode.oldest ? [false, true] : [false]) {
+  const emscriptens = ["", mode.oldest && "oldest", !NOT_ON_NEWEST.includes(name) && "newest"];
+  for (const emscripten of emscriptens.filter((which) => typeof which === "string")) {
+    const [oldest, newest] = [emscripten === "oldest", emscripten === "newest"];
     for (const options of ["", "stacks=verify"]) {
-      const title = [name, oldest && "the oldest Emscripten", options].filter(Boolean).join(", ");
-      test(title, async (t) => {
-        const app = await linkIn(mode, { oldest, options });
+      const title = [name, emscripten && `the ${emscripten} Emscripten`, options];
+      test(title.filter(Boolean).join(", "), async (t) => {
+        const app = await linkIn(mode, { oldest, newest, options });
         assert.equal(/emheap: /.test(app.stderr), mode.stacks === "engine", app.stderr);
-        for (const engine of ["Node", "Chromium", "Firefox"]) {
+        const browsers = newest && options ? [] : ["Chromium", "Firefox"];
+        for (const engine of ["Node", ...browsers]) {
           await t.test(engine, { timeout: 120_000 }, async (t) =>
             check(await runIn(t, engine, app, mode), mode),
           );

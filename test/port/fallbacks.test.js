@@ -54,3 +54,21 @@ link.phase_binaryen = binaryen`);
   assert.match(stderr, /engine stacks\) activated/);
   assert.equal(profile.stackOf(700), "main;late;malloc");
 });
+
+test("if wasm-opt's output is unknown to the rewriter, functions still keep their names", async () => {
+  // Stands in for a future wasm-opt: with inlining on, it writes a section of a new kind.
+  const port = portAfter(`
+from tools import building
+def run_wasm_opt(*files, original=building.run_wasm_opt, **more):
+    original(*files, **more)
+    if any(flag.startswith("--no-inline") for flag in more["args"]):
+        print("added a section")
+        open(files[1], "ab").write(b"\\x3f\\0")
+building.run_wasm_opt = run_wasm_opt`);
+  const app = await build(["same_bodies.c", "same_names.c"], {
+    flags: ["-O2", port],
+    options: null,
+  });
+  assert.match(app.stdout, /added a section/);
+  assert.equal((await run(app)).profile.stackOf(5001), "main;called_once;copy_that_leaks;malloc");
+});

@@ -15,7 +15,6 @@ const REFUSALS = [
   [{ flags: ["-sMALLOC=none"] }, /-sMALLOC=none leaves no allocator/],
   [{ options: "callers=some" }, /Use all, sampled or none/],
   [{ options: "sample=2GB" }, /`sample=2GB` is too large/],
-  [{ flags: ["-sSIDE_MODULE"], output: "side.wasm" }, /Put it on the main module's link/],
   [{ output: "app.wasm" }, /needs Emscripten's JavaScript/],
 ];
 

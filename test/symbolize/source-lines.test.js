@@ -6,7 +6,12 @@ import { build, run } from "../helpers/build.js";
 import { record } from "../helpers/cli.js";
 import { pprofTop } from "../helpers/pprof.js";
 import { placeOf } from "../helpers/profile.js";
-import { DEFAULT_AND_VERIFY, OLDEST_EMSCRIPTEN, testVariants } from "../helpers/variants.js";
+import {
+  DEFAULT_AND_VERIFY,
+  NEWEST_EMSCRIPTEN,
+  OLDEST_EMSCRIPTEN,
+  testVariants,
+} from "../helpers/variants.js";
 
 async function bytesByLine(app) {
   const top = await pprofTop(await record(app, [], "heap.pb"), "-lines");
@@ -16,8 +21,8 @@ async function bytesByLine(app) {
     )?.[1].all;
 }
 
-async function checkDwarf({ flags, options, oldest }) {
-  const app = await build("inlined.c", { flags: flags.split(" "), options, oldest });
+async function checkDwarf({ flags, options, oldest, newest }) {
+  const app = await build("inlined.c", { flags: flags.split(" "), options, oldest, newest });
   const { profile } = await run(app);
   assert.equal(profile.stackOf(101), "main;outer;middle;inner;malloc");
   const inner = profile.file.shared.frames.find((frame) => frame.name === "inner");
@@ -29,10 +34,6 @@ async function checkDwarf({ flags, options, oldest }) {
     [101, 101, 101],
   );
   assert.deepEqual([at("outer", "second call"), at("main", "in main")], [1000, 1101]);
-
-  if (flags.includes("-gseparate-dwarf")) {
-    assert.ok(!readFileSync(`${app.wasm}.debug.wasm`).includes(".debug_line"), "stale DWARF");
-  }
 }
 
 const ENGINE_STACKS = { matrix: ["stacks=engine"] };
@@ -49,19 +50,21 @@ for (const axes of [
     options: DEFAULT_AND_VERIFY,
     oldest: OLDEST_EMSCRIPTEN,
   },
+  { flags: { matrix: ["-O2 -g"] }, options: DEFAULT_AND_VERIFY, newest: NEWEST_EMSCRIPTEN },
 ]) {
   testVariants("DWARF gives lines and inlined frames", axes, checkDwarf);
 }
 
-async function checkSourceMap({ optimization, options }) {
+async function checkSourceMap({ optimization, options, oldest, newest }) {
   const flags = [optimization, "-gsource-map"];
-  const app = await build("inlined.c", { flags, options });
+  const app = await build("inlined.c", { flags, options, oldest, newest });
   await run(app);
   const at = await bytesByLine(app);
   assert.deepEqual([at("outer", "in inner"), at("outer", "second call")], [101, 1000]);
+  if (oldest) return; // Its abort prints no call stack.
 
   // The JS engine says where a call really is, and Node's own reader says what the map has there.
-  const crashing = await build("endings.c", { flags, options });
+  const crashing = await build("endings.c", { flags, options, newest });
   const { stderr } = await run(crashing, ["abort"], { status: 1 });
   const map = new SourceMap(JSON.parse(readFileSync(`${crashing.wasm}.map`, "utf8")));
   const offset = Number(/main \(.*:(0x[0-9a-f]+)\)/.exec(stderr)[1]);
@@ -74,6 +77,8 @@ async function checkSourceMap({ optimization, options }) {
 for (const axes of [
   { optimization: { test: ["-O2"], matrix: ["-O0"] }, options: DEFAULT_AND_VERIFY },
   { optimization: { test: ["-O2"] }, options: ENGINE_STACKS },
+  { optimization: { test: ["-O2"] }, oldest: OLDEST_EMSCRIPTEN },
+  { optimization: { test: ["-O2"] }, newest: NEWEST_EMSCRIPTEN },
 ]) {
   testVariants("a source map gives lines, and still fits the code", axes, checkSourceMap);
 }

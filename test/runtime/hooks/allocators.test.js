@@ -2,7 +2,12 @@
 import assert from "node:assert/strict";
 import { build, buildAndRun, run } from "../../helpers/build.js";
 import { sum } from "../../helpers/profile.js";
-import { ALLOCATORS, DEFAULT_AND_VERIFY, testVariants } from "../../helpers/variants.js";
+import {
+  ALLOCATORS,
+  DEFAULT_AND_VERIFY,
+  NEWEST_EMSCRIPTEN,
+  testVariants,
+} from "../../helpers/variants.js";
 
 const EVERY_FUNCTION = new Map([
   ["main;malloc", 1001 + 1009 + 1010],
@@ -16,26 +21,32 @@ const EVERY_FUNCTION = new Map([
   ["main;mmap", 70001],
 ]);
 
-testVariants(
-  "each allocation function is seen once",
+async function checkEveryFunction({ allocator, optimization, options, newest }) {
+  const flags = [optimization, `-sMALLOC=${allocator}`, "-sEXPORTED_FUNCTIONS=_main,_malloc"];
+  const app = await build("every_function.c", { flags, options, newest });
+  const { profile, counters } = await run(app);
+  assert.deepEqual(profile.stacks(), EVERY_FUNCTION);
+  assert.equal(counters.liveBlocks, 11);
+
+  const freed = await run(app, ["free"]);
+  assert.deepEqual(freed.profile.stacks(), new Map());
+  assert.equal(freed.counters.totalBytes, sum(EVERY_FUNCTION.values()));
+  assert.equal(freed.counters.totalTimesFreeCalled, 11);
+}
+
+for (const axes of [
   {
-    allocator: ALLOCATORS,
     optimization: { test: ["-O2"], matrix: ["-O0", "-O1", "-O3", "-Oz"] },
     options: DEFAULT_AND_VERIFY,
   },
-  async ({ allocator, optimization, options }) => {
-    const flags = [optimization, `-sMALLOC=${allocator}`, "-sEXPORTED_FUNCTIONS=_main,_malloc"];
-    const app = await build("every_function.c", { flags, options });
-    const { profile, counters } = await run(app);
-    assert.deepEqual(profile.stacks(), EVERY_FUNCTION);
-    assert.equal(counters.liveBlocks, 11);
-
-    const freed = await run(app, ["free"]);
-    assert.deepEqual(freed.profile.stacks(), new Map());
-    assert.equal(freed.counters.totalBytes, sum(EVERY_FUNCTION.values()));
-    assert.equal(freed.counters.totalTimesFreeCalled, 11);
-  },
-);
+  { optimization: { test: ["-O2"] }, newest: NEWEST_EMSCRIPTEN },
+]) {
+  testVariants(
+    "each allocation function is seen once",
+    { allocator: ALLOCATORS, ...axes },
+    checkEveryFunction,
+  );
+}
 
 testVariants(
   "realloc that moves, stays, fails, of NULL and to 0",

@@ -26,6 +26,7 @@ function checkThreads(profile, blocks, mainRoot) {
 const BUILDS = {
   pthreads: { flags: PTHREADS },
   "pthreads, on the oldest Emscripten": { flags: PTHREADS, oldest: true },
+  "pthreads, on the newest Emscripten": { flags: PTHREADS, newest: true },
   "pthreads with assertions and growth": { flags: [...PTHREADS, "-O0", "-sALLOW_MEMORY_GROWTH"] },
   PROXY_TO_PTHREAD: {
     flags: [...PTHREADS, "-sPROXY_TO_PTHREAD"],
@@ -41,8 +42,13 @@ testVariants(
     engine: JS_ENGINES,
   },
   async ({ name, options, engine }, t) => {
-    const { flags, oldest, root = /^main thread;main;make;malloc$/ } = BUILDS[name];
-    const app = await build("threads.c", { flags: [...flags, ...AS_MODULE], oldest, options });
+    const { flags, oldest, newest, root = /^main thread;main;make;malloc$/ } = BUILDS[name];
+    const app = await build("threads.c", {
+      flags: [...flags, ...AS_MODULE],
+      oldest,
+      newest,
+      options,
+    });
     checkThreads((await runIn(t, engine, app)).profile, 2000, root);
   },
 );
