@@ -1,6 +1,7 @@
 // `emheap flag`: prints the emcc flag that links the profiler in, and checks its options.
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError } from "../analysis/errors.js";
 
@@ -37,6 +38,17 @@ function findProblem(options) {
   return undefined;
 }
 
+/**
+ * On Windows the path gets forward slashes, because emcc reads a backslash in EMCC_CFLAGS or in a
+ * response file as an escape.
+ * @param {string} port the path of emheap.py
+ * @param {string[]} options
+ * @param {string} separator of the system's paths
+ */
+export function linkFlag(port, options, separator) {
+  return [`--use-port=${port.replaceAll(separator, "/")}`, ...options].join(":");
+}
+
 // An emcc that is too old to load a port from a file never runs emheap's own check of the version.
 // This is only a warning, because the build may use another emcc than the one on PATH.
 function warnOfOldEmcc() {
@@ -64,13 +76,17 @@ export function define(command) {
     .argument("[option=value...]", "link options")
     .addHelpText("after", describeOptions())
     .addHelpText("after", 'Example:\n  emcc app.c -o app.html "$(npx emheap flag budget=64MB)"')
+    .addHelpText(
+      "after",
+      'In cmd, which has no $(…):\n  emcc app.c -o app.html "--use-port=node_modules/emheap/emheap.py:budget=64MB"',
+    )
     .action((/** @type {string[]} */ options) => {
       const port = fileURLToPath(new URL("../../emheap.py", import.meta.url));
       const problem = port.includes(":", 2)
         ? `emcc cannot take a port whose path has a colon. Move ${port}.`
         : findProblem(options);
       // A shell ignores the status of $(…), so even a bad flag is printed, for emcc to refuse.
-      console.log([`--use-port=${port}`, ...options].join(":"));
+      console.log(linkFlag(port, options, sep));
       if (problem) throw new InputError(problem);
       warnOfOldEmcc();
     });

@@ -3,9 +3,10 @@
 // A recording may come from anyone, and the report may go to anyone. So a frame can name only a source
 // file inside one of the roots.
 import * as fs from "node:fs";
-import { isAbsolute, join, relative } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { asUtf8 } from "../analysis/encoding.js";
 import { explainFileError } from "../analysis/errors.js";
+import { isBeneath } from "./paths.js";
 
 const SOURCE =
   /\.(c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inc|inl|ipp|tcc|m|mm|rs|zig|[cm]?[jt]sx?|html?)$/i;
@@ -21,18 +22,18 @@ const LARGEST_SOURCE = 64 * 2 ** 20;
 function findSource(name, roots) {
   const parts = name.split(/[\\/]/).filter(Boolean);
   const endings = parts.map((_, i) => parts.slice(i).join("/"));
+  /** @param {string} path */
+  const isInRoot = (path) => roots.some((root) => isBeneath(root, path));
   const candidates = [
-    ...(isAbsolute(name) ? [name] : []),
+    // On Windows, merely looking at a path that names a server connects to that server.
+    ...(isAbsolute(name) && isInRoot(name) ? [name] : []),
     ...endings.flatMap((ending) => roots.map((root) => join(root, ending))),
   ];
   return candidates.find((path) => {
     try {
       const real = fs.realpathSync(path);
       const stats = fs.statSync(real);
-      const isBeneath = roots.some(
-        (root) => !/^\.\.([\\/]|$)/.test(relative(root, real)) && !isAbsolute(relative(root, real)),
-      );
-      return isBeneath && SOURCE.test(real) && stats.isFile() && stats.size <= LARGEST_SOURCE;
+      return isInRoot(real) && SOURCE.test(real) && stats.isFile() && stats.size <= LARGEST_SOURCE;
     } catch {
       return false;
     }

@@ -1,35 +1,31 @@
 // Starts the user's own Chromium or Firefox, headless and able to collect garbage on demand.
+import { readdirSync } from "node:fs";
+import { homedir } from "node:os";
 import which from "which";
 import { InputError } from "../analysis/errors.js";
+import { browserPaths, programOf } from "./browser-paths.js";
 
-// Names to look for on PATH, and then where macOS and Windows install the browser.
-const PROGRAMS = {
-  chromium: [
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
-  ],
-  firefox: [
-    "firefox",
-    "firefox-esr",
-    "/Applications/Firefox.app/Contents/MacOS/firefox",
-    "C:\\Program Files\\Mozilla Firefox\\firefox.exe",
-  ],
-};
+/** @param {string} folder */
+function list(folder) {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
 
 /** @param {"chromium" | "firefox"} name */
 export function findBrowser(name) {
-  const path = PROGRAMS[name]
-    .map((program) => which.sync(program, { nothrow: true }))
-    .find(Boolean);
-  if (!path)
-    throw new InputError(
-      `there is no ${name} on PATH. Install it, or give its program with --browser-path.`,
-    );
-  return path;
+  const system = { platform: process.platform, env: process.env, home: homedir(), list };
+  for (const [i, program] of browserPaths(name, system).entries()) {
+    const path = which.sync(program, { nothrow: true });
+    if (path) return path;
+    if (i === 0 && name === "chromium" && process.env.CHROME_PATH)
+      console.error("emheap: warning: CHROME_PATH names no program, so it is ignored.");
+  }
+  throw new InputError(
+    `there is no ${name} on PATH or in the usual places. Install it, or give its program with --browser-path.`,
+  );
 }
 
 /**
@@ -55,7 +51,13 @@ export async function launchBrowser(name, executablePath = findBrowser(name)) {
   // `emheap run` handles these itself, to save the recording before the browser closes.
   const signals = { handleSIGINT: false, handleSIGTERM: false };
   return puppeteer
-    .launch({ ...browserOptions, ...signals, browser, executablePath, protocolTimeout: 0 })
+    .launch({
+      ...browserOptions,
+      ...signals,
+      browser,
+      executablePath: programOf(executablePath),
+      protocolTimeout: 0,
+    })
     .catch((error) => {
       throw new InputError(`cannot start ${executablePath}: ${error.message}`);
     });

@@ -49,6 +49,11 @@ async function attach(testInfo, recording) {
 
 /** @type {typeof import("./playwright.d.ts").expectNoLeak} */
 export async function expectNoLeak(page, action, options = {}) {
+  if (typeof page.requestGC !== "function") {
+    throw new TypeError(
+      "expectNoLeak needs a page of Playwright 1.48 or later, which can force garbage collection. Update @playwright/test.",
+    );
+  }
   const { cycles = 10, warmup = DEFAULT_WARMUP, suppressions = [] } = options;
   if (
     !(

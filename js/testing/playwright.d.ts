@@ -1,4 +1,4 @@
-// The types of "emheap/playwright".
+// The types of "emheap/playwright", which needs Playwright 1.48 or later.
 import type { Page, TestInfo } from "@playwright/test";
 
 export interface LeakOptions {

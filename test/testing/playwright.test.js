@@ -3,6 +3,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { findBrowser } from "../../js/session/browsers.js";
 import { serve } from "../../js/session/serve.js";
+import { expectNoLeak } from "../../js/testing/playwright.js";
 import { spritesApp } from "../helpers/apps.js";
 import { executeNode, newFolder, ROOT } from "../helpers/build.js";
 import { ask, namesOf } from "../helpers/cli.js";
@@ -40,4 +41,9 @@ test("emheap/playwright, in Playwright's own runner", async (t) => {
     1,
   );
   assert.match(namesOf(checks[0].stacks[0]), /Tile/);
+});
+
+test("a page of a Playwright that cannot force garbage collection is refused", async () => {
+  const oldPage = { frames: () => [], workers: () => [] };
+  await assert.rejects(expectNoLeak(oldPage, assert.fail), /Playwright 1\.48 or later.*Update/);
 });
