@@ -3,7 +3,7 @@
 # The Makefile puts .toolchain/bin first on PATH. Each installation prints one line, and leaves its
 # installer's output in .toolchain/logs.
 #
-#   scripts/setup.sh emcc packages chromium firefox cmake go jansson oldest_emcc newest_emcc new_node linters
+#   scripts/setup.sh emcc packages chromium firefox webkit cmake go jansson oldest_emcc newest_emcc new_node linters
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -230,6 +230,13 @@ setup_firefox() {
     in_root npx browsers install firefox@stable --path "$tools/browsers" &&
     adopt firefox "$(sed -n 's/^firefox@[^ ]* //p' "$tools/logs/puppeteer.log")" ||
     die "Firefox could not be installed. Put firefox on PATH."
+}
+
+# WebKitGTK has no headless mode, so it needs a virtual display.
+setup_webkit() {
+  has WebKitWebDriver && has xvfb-run && has xauth && return
+  apt_install webkit2gtk-driver xvfb xauth ||
+    die "WebKitGTK could not be installed. Put WebKitWebDriver, xvfb-run and xauth on PATH."
 }
 
 setup_cmake() {

@@ -73,21 +73,24 @@ const keepSites = (/** @type {Error} */ _, /** @type {NodeJS.CallSite[]} */ site
 
 /**
  * @param {number} limit
- * @param {() => Error} makeError whose frame is the innermost
+ * @param {() => unknown} readStack returns `new Error().stack`, and its frame is the innermost. It
+ *   may not return the Error: a minifier drops the `new`, and Safari the frame of that tail call.
  * @returns {{frames: import("./types.js").EngineFrame[], truncated: boolean}}
  */
-export function captureStack(limit, makeError) {
+export function captureStack(limit, readStack) {
   const restoreLimit = overrideOnError("stackTraceLimit", limit);
   const restoreFormat = overrideOnError("prepareStackTrace", keepSites);
   try {
-    /** @type {unknown} */
-    const stack = makeError().stack;
+    const stack = readStack();
     const allowed = Math.min(limit, Error.stackTraceLimit ?? limit);
     if (Array.isArray(stack)) {
       return { frames: fromCallSites(stack), truncated: stack.length >= allowed };
     }
     const frames = parseStackText(String(stack));
-    return { frames, truncated: frames.length >= allowed || frames.length === FIREFOX_FRAME_LIMIT };
+    // Safari, which gives no offsets, has no limit of its own.
+    const isAtFirefoxLimit =
+      frames.length === FIREFOX_FRAME_LIMIT && frames.some(({ offset }) => offset > 0);
+    return { frames, truncated: frames.length >= allowed || isAtFirefoxLimit };
   } finally {
     restoreFormat();
     restoreLimit();

@@ -10,7 +10,23 @@ const BRIDGE_FRAMES = 8;
 // Past this column a script is taken to be minified, and its line alone says too little.
 const LONGEST_WRITTEN_LINE = 120;
 
-const newError = () => new Error();
+const readStack = () => new Error().stack;
+
+/**
+ * Without the page's own origin or a query, which differ from one run to the next.
+ * @param {string} url
+ */
+export function pathOfUrl(url) {
+  const origin = url.startsWith("file://") ? "file://" : globalThis.location?.origin;
+  // On Windows a drive letter or a server's name comes first.
+  const path = url.replace(/[?#].*/, "").replace(/^file:(\/\/\/(?=[a-z]:\/)|(?=\/\/[^/]))/i, "");
+  const short = path.startsWith(`${origin}/`) ? path.slice(origin.length) : path;
+  try {
+    return decodeURI(short);
+  } catch {
+    return short;
+  }
+}
 
 /** The latest captured stack. src/runtime/host/imports.h says what the results mean. */
 class EngineStack {
@@ -30,7 +46,7 @@ class EngineStack {
   /** @param {number} limit */
   capture(limit) {
     try {
-      const { frames, truncated } = captureStack(limit + BRIDGE_FRAMES, newError);
+      const { frames, truncated } = captureStack(limit + BRIDGE_FRAMES, readStack);
       const first = frames.findIndex((frame) => frame.isWasm);
       this.frames = first < 0 ? [] : frames.slice(first);
       return this.frames.length * 2 + Number(truncated || first < 0);
@@ -53,6 +69,17 @@ class EngineStack {
     if (frame.file !== this.frames[0].file) return C.EMHEAP_FRAME_OTHER_WASM;
     if (frame.offset > 0) return C.EMHEAP_FRAME_AT_OFFSET;
     return frame.index >= 0 ? C.EMHEAP_FRAME_IN_FUNCTION : C.EMHEAP_FRAME_OTHER_WASM;
+  }
+
+  /**
+   * Safari gives a module's name for its file, and Firefox, for a module that was made from bytes,
+   * the line of script that made it.
+   * @param {number} index
+   */
+  unsureFunctionAt(index) {
+    const frame = this.frames[index];
+    const isUnsure = frame.offset === 0 || (frame.isEval && this.frames[0].name !== "");
+    return isUnsure ? Math.max(0, frame.index) : 0;
   }
 
   /** @param {number} index */
@@ -82,25 +109,14 @@ class EngineStack {
     return /^(\$func\d+)?$/.test(name) ? `wasm-function[${frame.index}]` : name;
   }
 
-  /**
-   * Without the page's own origin or a query, which differ from one run to the next.
-   * @param {number} index
-   */
+  /** @param {number} index */
   fileOf(index) {
     const { file, isWasm, isEval } = this.frames[index];
     if (isWasm) return file === this.frames[0].file ? "" : file;
     if (isEval || !file || file.startsWith("data:")) return "<eval>";
     // Puppeteer names an evaluated function after the place that sent it.
     if (file.startsWith("pptr:")) return `<eval at ${file.replace(/^.*%2F|%3A.*/g, "")}>`;
-    if (!/^(file|https?):/.test(file)) return file;
-    const origin = file.startsWith("file://") ? "file://" : globalThis.location?.origin;
-    const path = file.replace(/[?#].*/, "");
-    const short = path.startsWith(`${origin}/`) ? path.slice(origin.length) : path;
-    try {
-      return decodeURI(short);
-    } catch {
-      return short;
-    }
+    return /^(file|https?):/.test(file) ? pathOfUrl(file) : file;
   }
 }
 
@@ -112,6 +128,7 @@ export function engineStackImports(host) {
     capture: (limit) => stack.capture(limit >>> 0),
     frame_kind: (index) => stack.kindOf(index),
     frame_value: (index) => stack.valueAt(index),
+    frame_unsure_function: (index) => stack.unsureFunctionAt(index),
     cache_frame_id: (index, id) => stack.frameIds.set(stack.positionOf(index), id),
     frame_name: (index, to, size) => encodeText(host.view(to, size), stack.nameOf(index)),
     frame_file: (index, to, size) => encodeText(host.view(to, size), stack.fileOf(index)),

@@ -21,10 +21,10 @@ function comparePositions(a, b) {
 
 /**
  * @param {boolean} runtimeFollows
- * @param {() => Error} makeError a function that stands at the boundary
+ * @param {() => unknown} readStack stands at the boundary; see captureStack
  */
-export function addRuntimeBoundary(runtimeFollows, makeError) {
-  const [frame] = captureStack(1, makeError).frames;
+export function addRuntimeBoundary(runtimeFollows, readStack) {
+  const [frame] = captureStack(1, readStack).frames;
   if (!frame) return;
   const others = boundariesByFile
     .get(frame.file)

@@ -3,10 +3,12 @@
 //     V8        at app.wasm.ns::push(int, char const*) (URL:wasm-function[8]:0x2f6)
 //     Firefox   app.wasm.ns::push(int, char const*)@URL:wasm-function[8]:0x2f6
 //               Editor$apply@URL line 12 > Function:8:10
-//     Safari    push@<?>:wasm-function[8]     <?>.wasm-function[8 or push]@[wasm code]
+//     Safari    push@app.wasm:wasm-function[8]     8@<?>:wasm-function[8]
+//     (older)   <?>.wasm-function[8 or push]@[wasm code]
 //
 // Names and URLs may both hold spaces, brackets and `@`, so a location is known by its scheme.
-const V8_LINE = /^\s+at (?:(.*?) \((?=[a-z][\w+.-]+:[^:]|\/|[A-Z]:\\|eval at |<anon)(.*)\)|(.*))$/;
+const V8_LINE =
+  /^\s+at (?:(.*?) \((?=[a-z][\w+.-]+:[^:]|\/|[A-Za-z]:\\|\\\\|eval at |<anon)(.*)\)|(.*))$/;
 const AT_SIGN_LINE = /^(.*?)@(?=[a-z][\w+.-]+:|$)(.*)$|^(.*?)@(.*)$/;
 const WASM_LOCATION = /^(.*):wasm-function\[(\d+)\](?::(0x[0-9a-f]+))?$/;
 const SAFARI_WASM_NAME = /^(.*?)\.wasm-function\[(?:(\d+)|(.*))\]$/;
@@ -41,7 +43,15 @@ function frameFromText(name, location) {
   const wasm = WASM_LOCATION.exec(location);
   if (wasm) {
     const [, file, index, offset = 0] = wasm;
-    return { ...NO_FRAME, isWasm: true, name, file, index: Number(index), offset: Number(offset) };
+    return {
+      ...NO_FRAME,
+      isWasm: true,
+      name: name === index ? "" : name,
+      file,
+      isEval: / line \d+ > /.test(file),
+      index: Number(index),
+      offset: Number(offset),
+    };
   }
   const safari = location === "[wasm code]" && SAFARI_WASM_NAME.exec(name);
   if (safari) {

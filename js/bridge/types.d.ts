@@ -86,6 +86,7 @@ export interface EngineFrame {
   name: string;
   /** For code made by eval, the file that made it. */
   file: string;
+  /** Whether a script made the code: by eval, or for wasm in Firefox, from bytes. */
   isEval: boolean;
   line: number;
   column: number;

@@ -1,4 +1,5 @@
 // Draws the timeline's chart with uPlot: stacked layers, two lines, the events and the selected range.
+import "./language.ts";
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
 import { EMHEAP_SIZE_CLASSES } from "../../dist/definitions.js";

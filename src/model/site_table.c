@@ -16,6 +16,15 @@ static uint32_t range_offset(const emheap_site_table *table, uint32_t index) {
          index * (uint32_t)sizeof(emheap_site_range);
 }
 
+// The number of ranges in the lists before that of `key`.
+static uint32_t ranges_before(const emheap_site_table *table, emheap_range_key key) {
+  uint32_t count = 0;
+  for (emheap_range_key earlier = 0; earlier < key; earlier++) {
+    count += table->header.range_counts[earlier];
+  }
+  return count;
+}
+
 void emheap_site_table_open(emheap_site_table *table, emheap_table_reader read) {
   *table = (emheap_site_table){.read = read};
   if (read) {
@@ -38,7 +47,7 @@ emheap_site_frame emheap_site_table_frame(const emheap_site_table *table, uint32
 uint32_t emheap_site_table_frame_at(const emheap_site_table *table, emheap_range_key key,
                                     uint32_t place) {
   uint32_t frame = 0;
-  uint32_t low = key == EMHEAP_BY_OFFSET ? 0 : table->header.range_counts[EMHEAP_BY_OFFSET];
+  uint32_t low = ranges_before(table, key);
   uint32_t high = low + table->header.range_counts[key];
   while (low < high) {
     uint32_t middle = low + (high - low) / 2;
@@ -55,8 +64,8 @@ uint32_t emheap_site_table_frame_at(const emheap_site_table *table, emheap_range
 }
 
 static uint32_t symbol_offset(const emheap_site_table *table, uint32_t index) {
-  const uint32_t *counts = table->header.range_counts;
-  return range_offset(table, counts[0] + counts[1]) + index * (uint32_t)sizeof(emheap_site_symbol);
+  return range_offset(table, ranges_before(table, EMHEAP_RANGE_KEYS)) +
+         index * (uint32_t)sizeof(emheap_site_symbol);
 }
 
 emheap_site_symbol emheap_site_table_symbol(const emheap_site_table *table, uint32_t index) {

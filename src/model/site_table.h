@@ -2,7 +2,7 @@
 // link time and stores it in a passive data segment of the wasm, and the app reads it through this
 // file.
 //
-// It is a header, five arrays and a pool of strings, little-endian and unpadded. For
+// It is a header, six arrays and a pool of strings, little-endian and unpadded. For
 //
 //     void *make(void) { return malloc(8); }     // a.c, line 1, inlined into main
 //     int main(void) { make(); }                 // a.c, line 2
@@ -13,7 +13,9 @@
 //
 // A stamp on the shadow stack is a frame's id. A range gives the frame of every call from its file
 // offset up to the next range's, and is how the JS engine's stacks are read. Safari gives no
-// offsets, so a second list of ranges goes by function index. Ids start at 1; 0 is "none".
+// offsets, so a second list of ranges goes by function index. It gives no URLs either, so a third
+// has a hash of each of those functions' names, which tells them from another module's. Ids start
+// at 1; 0 is "none".
 //
 // The last array has the data symbols that the heap graph needs, by address.
 //
@@ -24,13 +26,21 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// The two lists of ranges.
-typedef enum { EMHEAP_BY_OFFSET, EMHEAP_BY_FUNCTION_INDEX } emheap_range_key;
+#include "base/hash.h"
+#include "base/string.h"
+
+// The lists of ranges.
+typedef enum {
+  EMHEAP_BY_OFFSET,
+  EMHEAP_BY_FUNCTION_INDEX,
+  EMHEAP_NAME_BY_FUNCTION_INDEX, // Its ranges hold an emheap_site_name_hash in place of a frame.
+  EMHEAP_RANGE_KEYS,
+} emheap_range_key;
 
 typedef struct {
   uint32_t function_count;
   uint32_t frame_count;
-  uint32_t range_counts[2]; // by an emheap_range_key
+  uint32_t range_counts[EMHEAP_RANGE_KEYS]; // by an emheap_range_key
   uint32_t symbol_count;
   // The address that the linker gave EMHEAP_ANCHOR. With dynamic linking every symbol is as far
   // from its listed address as that one is.
@@ -92,6 +102,14 @@ emheap_site_frame emheap_site_table_frame(const emheap_site_table *table, uint32
 // to `key`. May be 0 or EMHEAP_FRAME_HIDDEN.
 uint32_t emheap_site_table_frame_at(const emheap_site_table *table, emheap_range_key key,
                                     uint32_t place);
+
+// Of a function's name as the wasm's name section has it. Never 0. Only the start counts, because
+// the runtime cuts off a very long name.
+static inline uint32_t emheap_site_name_hash(emheap_string name) {
+  enum { HASHED_BYTES = 4096 };
+  size_t size = name.size < HASHED_BYTES ? name.size : HASHED_BYTES;
+  return (uint32_t)emheap_hash_bytes(0, name.bytes, size) | 1;
+}
 
 // `index` is below the count in the header.
 emheap_site_symbol emheap_site_table_symbol(const emheap_site_table *table, uint32_t index);

@@ -58,7 +58,7 @@ def write_bridge(folder: Path, cache: BuildCache, settings: dict[str, object]) -
         return path
 
     def boundary(js_runtime_follows: bool) -> str:
-        arguments = f"{json.dumps(js_runtime_follows)}, () => new Error()"
+        arguments = f"{json.dumps(js_runtime_follows)}, () => new Error().stack"
         return f';globalThis[Symbol.for({key})]?.["addRuntimeBoundary"]({arguments});\n'
 
     # emcc caches its list of JS symbols by the libraries' paths, so this path must be stable.

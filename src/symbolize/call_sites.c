@@ -112,6 +112,8 @@ uint32_t *emheap_add_call_site_frames(const emheap_call_sites *sites, const emhe
     uint32_t frame =
         sites->has_frames[i] ? add_function(&state, i) : default_frame(sites->roles[i]);
     emheap_site_table_add_range(table, EMHEAP_BY_FUNCTION_INDEX, i, frame);
+    uint32_t name = frame ? emheap_site_name_hash(emheap_module_function(module, i)->name) : 0;
+    emheap_site_table_add_range(table, EMHEAP_NAME_BY_FUNCTION_INDEX, i, name);
   }
   // Any function past the module's own is a thunk that the rewriter has added.
   emheap_site_table_add_range(table, EMHEAP_BY_FUNCTION_INDEX, module->function_count,

@@ -44,21 +44,21 @@ void emheap_site_table_add_symbol(emheap_site_table_builder *table, emheap_site_
 }
 
 void emheap_site_table_write(const emheap_site_table_builder *table, emheap_buffer *out) {
-  emheap_site_header header = {
-      .function_count = table->functions.count,
-      .frame_count = table->frames.count,
-      .range_counts = {EMHEAP_COUNT(emheap_site_range, table->ranges[EMHEAP_BY_OFFSET]),
-                       EMHEAP_COUNT(emheap_site_range, table->ranges[EMHEAP_BY_FUNCTION_INDEX])},
-      .symbol_count = EMHEAP_COUNT(emheap_site_symbol, table->symbols),
-      .anchor = table->anchor,
-      .has_lines = table->has_lines,
-      .capture_offset = table->capture_offset};
+  emheap_site_header header = {.function_count = table->functions.count,
+                               .frame_count = table->frames.count,
+                               .symbol_count = EMHEAP_COUNT(emheap_site_symbol, table->symbols),
+                               .anchor = table->anchor,
+                               .has_lines = table->has_lines,
+                               .capture_offset = table->capture_offset};
+  for (int key = 0; key < EMHEAP_RANGE_KEYS; key++) {
+    header.range_counts[key] = EMHEAP_COUNT(emheap_site_range, table->ranges[key]);
+  }
   emheap_append(out, &header, sizeof header);
   emheap_append(out, table->functions.bytes.bytes, table->functions.bytes.size);
   emheap_append(out, table->frames.bytes.bytes, table->frames.bytes.size);
-  emheap_append(out, table->ranges[EMHEAP_BY_OFFSET].bytes, table->ranges[EMHEAP_BY_OFFSET].size);
-  emheap_append(out, table->ranges[EMHEAP_BY_FUNCTION_INDEX].bytes,
-                table->ranges[EMHEAP_BY_FUNCTION_INDEX].size);
+  for (int key = 0; key < EMHEAP_RANGE_KEYS; key++) {
+    emheap_append(out, table->ranges[key].bytes, table->ranges[key].size);
+  }
   emheap_append(out, table->symbols.bytes, table->symbols.size);
   emheap_append(out, table->strings.bytes.bytes, table->strings.bytes.size);
 }
@@ -67,7 +67,8 @@ void emheap_site_table_builder_free(emheap_site_table_builder *table) {
   emheap_interner_free(&table->strings);
   emheap_interner_free(&table->functions);
   emheap_interner_free(&table->frames);
-  emheap_buffer_free(&table->ranges[EMHEAP_BY_OFFSET]);
-  emheap_buffer_free(&table->ranges[EMHEAP_BY_FUNCTION_INDEX]);
+  for (int key = 0; key < EMHEAP_RANGE_KEYS; key++) {
+    emheap_buffer_free(&table->ranges[key]);
+  }
   emheap_buffer_free(&table->symbols);
 }

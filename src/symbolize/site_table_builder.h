@@ -10,10 +10,10 @@
 // A zeroed builder is empty. The last three fields go into the table's header.
 typedef struct {
   emheap_interner strings;
-  emheap_interner functions; // emheap_site_function
-  emheap_interner frames;    // emheap_site_frame
-  emheap_buffer ranges[2];   // emheap_site_range, by an emheap_range_key
-  emheap_buffer symbols;     // emheap_site_symbol
+  emheap_interner functions;               // emheap_site_function
+  emheap_interner frames;                  // emheap_site_frame
+  emheap_buffer ranges[EMHEAP_RANGE_KEYS]; // emheap_site_range, by an emheap_range_key
+  emheap_buffer symbols;                   // emheap_site_symbol
   uint32_t anchor;
   bool has_lines;
   uint32_t capture_offset;

@@ -7,7 +7,7 @@ export function writePage(app, body) {
   writeFileSync(`${app.folder}/index.html`, `<!doctype html><meta charset="utf-8">${body}`);
 }
 
-/** Opens a folder's page for the length of a test. `lines` collects the console's. */
+/** Opens a folder's page for the length of a test. `lines` collects the console's, except in WebKit. */
 export async function openPage(t, browser, folder, path = "") {
   const server = await serve(folder);
   const page = await browser.newPage();
@@ -18,8 +18,8 @@ export async function openPage(t, browser, folder, path = "") {
   const lines = [];
   // The browser's request for an icon fails.
   const isNoise = (text) => /^Failed to load resource.*404/.test(text);
-  page.on("console", (message) => isNoise(message.text()) || lines.push(message.text()));
-  page.on("pageerror", (error) => lines.push(`uncaught ${error.message}`));
+  page.on?.("console", (message) => isNoise(message.text()) || lines.push(message.text()));
+  page.on?.("pageerror", (error) => lines.push(`uncaught ${error.message}`));
   await page.goto(server.url + path);
   return { page, lines, url: server.url };
 }

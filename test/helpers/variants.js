@@ -15,8 +15,10 @@ const TIMEOUT = 600_000;
 export const DEFAULT_AND_VERIFY = { test: [""], matrix: ["stacks=verify"] };
 export const STACK_MODES = { test: ["stamped", "engine", "verify"] };
 export const ALLOCATORS = { test: ["dlmalloc"], matrix: ["emmalloc", "mimalloc"] };
-export const BROWSERS = { test: ["Chromium"], matrix: ["Firefox"] };
-export const JS_ENGINES = { test: ["Node", "Chromium"], matrix: ["Firefox"] };
+export const BROWSERS = { test: ["Chromium"], matrix: ["Firefox", "WebKit"] };
+/** Those that `emheap run` can drive. */
+export const RUN_BROWSERS = { test: ["Chromium"], matrix: ["Firefox"] };
+export const JS_ENGINES = { test: ["Node", "Chromium"], matrix: ["Firefox", "WebKit"] };
 export const OLDEST_EMSCRIPTEN = { matrix: ["the oldest Emscripten"] };
 export const NEWEST_EMSCRIPTEN = { matrix: ["the newest Emscripten"] };
 

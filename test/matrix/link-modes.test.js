@@ -16,6 +16,7 @@ const BUILDS = {
     how: "suspendSeveral",
     newNode: true,
     stacks: "engine",
+    notInWebKit: true,
   },
   "-fexceptions": { flags: ["-fexceptions", THROWS], usesLibcxx: true, oldest: true },
   "-fwasm-exceptions, legacy": { flags: WASM_EXCEPTIONS, oldest: true },
@@ -26,7 +27,7 @@ const BUILDS = {
   SIMD: { flags: ["-msimd128"], oldest: true },
   "tail calls": { flags: ["-mtail-call"], oldest: true },
   "-flto": { flags: ["-O3", "-flto"] },
-  MEMORY64: { flags: ["-sMEMORY64"], newNode: true },
+  MEMORY64: { flags: ["-sMEMORY64"], newNode: true, notInWebKit: true },
   "memory past 2 GB": {
     flags: ["-sALLOW_MEMORY_GROWTH", "-sMAXIMUM_MEMORY=4GB", "-DWITH_LARGE_HEAP"],
     oldest: true,
@@ -98,8 +99,8 @@ for (const [name, mode] of Object.entries(BUILDS)) {
       test(title.filter(Boolean).join(", "), async (t) => {
         const app = await linkIn(mode, { oldest, newest, options });
         assert.equal(/emheap: /.test(app.stderr), mode.stacks === "engine", app.stderr);
-        const browsers = newest && options ? [] : ["Chromium", "Firefox"];
-        for (const engine of ["Node", ...browsers]) {
+        const browsers = ["Chromium", "Firefox", ...(mode.notInWebKit ? [] : ["WebKit"])];
+        for (const engine of ["Node", ...(newest && options ? [] : browsers)]) {
           await t.test(engine, { timeout: 120_000 }, async (t) =>
             check(await runIn(t, engine, app, mode), mode),
           );

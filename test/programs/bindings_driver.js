@@ -1,5 +1,5 @@
 // Runs as a classic script in a page, and under Node.
-globalThis.drive = async (create) => {
+globalThis.drive = async function drive(create) {
   const app = await create();
   function readsProperty(shape) {
     for (let i = 0; i < 50; i++) void shape.origin; // each read copies

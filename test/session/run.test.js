@@ -8,7 +8,7 @@ import { cyclesApp, spritesApp } from "../helpers/apps.js";
 import { build, newFolder, ROOT } from "../helpers/build.js";
 import { ask, assertBadInput, CLI, emheap, sql } from "../helpers/cli.js";
 import { writePage } from "../helpers/pages.js";
-import { BROWSERS, test, testVariants } from "../helpers/variants.js";
+import { RUN_BROWSERS, test, testVariants } from "../helpers/variants.js";
 
 function scenario(text) {
   const path = `${newFolder()}/scenario.mjs`;
@@ -60,7 +60,7 @@ test("a scenario drives an instance, with finalizers run before each mark", asyn
   assert.ok(JSON.parse(readFileSync(cpu)).samples.length > 0);
 });
 
-testVariants("a scenario drives a page", { name: BROWSERS }, async ({ name }) => {
+testVariants("a scenario drives a page", { name: RUN_BROWSERS }, async ({ name }) => {
   const browser = name.toLowerCase();
   const steps = scenario(
     'export default async (page) => { await page.waitForSelector("#leaky"); await page.click("#leaky"); };',

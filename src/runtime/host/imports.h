@@ -142,6 +142,11 @@ typedef enum {
 // The rest take the index of a frame in the latest capture.
 emheap_frame_kind emheap_js_frame_kind(uint32_t index);
 uint32_t emheap_js_frame_value(uint32_t index);
+
+// Some engines give two modules' frames the same file, so that a frame of "this wasm" may be
+// another's. There this gives the index of the frame's function, and elsewhere 0.
+uint32_t emheap_js_frame_unsure_function(uint32_t index);
+
 void emheap_js_cache_frame_id(uint32_t index, uint32_t frame_id);
 size_t emheap_js_frame_name(uint32_t index, char *to, size_t capacity);
 size_t emheap_js_frame_file(uint32_t index, char *to, size_t capacity);

@@ -8,14 +8,34 @@ enum { CACHED_OFFSETS = 1024, LONGEST_NAME = 16 * 1024, LONGEST_FILE = 1024 };
 
 static const emheap_site_table *table(void) { return &emheap_state.profile.frames.table; }
 
+// The text is valid until the next call.
+static emheap_string name_of(uint32_t index) {
+  static char name[LONGEST_NAME];
+  return (emheap_string){name, emheap_js_frame_name(index, name, sizeof name)};
+}
+
+// False for a frame that only seems to be this wasm's: the site table has a function of another
+// name at its index.
+static bool has_expected_name(uint32_t index) {
+  uint32_t function = emheap_js_frame_unsure_function(index);
+  return !function ||
+         emheap_site_name_hash(name_of(index)) ==
+             emheap_site_table_frame_at(table(), EMHEAP_NAME_BY_FUNCTION_INDEX, function);
+}
+
 // The site table has the offset of this function's call of emheap_js_capture, so it must stay a
-// function. If the engine reports another offset, the code has been moved.
+// function. If the engine reports another offset, or another name at this function's index, the
+// code has been moved.
 __attribute__((noinline)) emheap_capture emheap_engine_capture(uint32_t limit) {
   uint32_t result = emheap_js_capture(limit);
   emheap_capture capture = {.count = result >> 1, .truncated = result & 1};
-  if (capture.count > 0 && table()->header.capture_offset &&
-      emheap_js_frame_kind(0) == EMHEAP_FRAME_AT_OFFSET &&
-      emheap_js_frame_value(0) != table()->header.capture_offset) {
+  if (capture.count == 0 || !table()->header.capture_offset) {
+    return capture;
+  }
+  emheap_frame_kind kind = emheap_js_frame_kind(0);
+  capture.lacks_offsets = kind != EMHEAP_FRAME_AT_OFFSET;
+  if (capture.lacks_offsets ? !has_expected_name(0)
+                            : emheap_js_frame_value(0) != table()->header.capture_offset) {
     capture.code_has_moved = true;
     emheap_raise_warning(EMHEAP_WARNING_CODE_MOVED);
   }
@@ -44,9 +64,8 @@ static bool is_wrapper_of_main(uint32_t index, emheap_string name) {
 
 // The text is valid until the next call.
 static emheap_frame_description describe(uint32_t index) {
-  static char name[LONGEST_NAME];
   static char file[LONGEST_FILE];
-  return (emheap_frame_description){.name = {name, emheap_js_frame_name(index, name, sizeof name)},
+  return (emheap_frame_description){.name = name_of(index),
                                     .file = {file, emheap_js_frame_file(index, file, sizeof file)},
                                     .line = emheap_js_frame_line(index),
                                     .column = emheap_js_frame_column(index)};
@@ -87,13 +106,13 @@ static uint32_t frame_of(const emheap_capture *capture, uint32_t index, bool wit
   if (kind == EMHEAP_FRAME_GLUE || kind == EMHEAP_FRAME_SCRIPT) {
     return kind == EMHEAP_FRAME_SCRIPT && with_scripts ? script_frame(index) : EMHEAP_FRAME_HIDDEN;
   }
-  uint32_t frame = 0;
-  if (kind == EMHEAP_FRAME_AT_OFFSET && !capture->code_has_moved) {
-    frame = frame_at_offset(emheap_js_frame_value(index));
-  } else if (kind == EMHEAP_FRAME_IN_FUNCTION) {
-    frame =
-        emheap_site_table_frame_at(table(), EMHEAP_BY_FUNCTION_INDEX, emheap_js_frame_value(index));
+  if (kind == EMHEAP_FRAME_OTHER_WASM || capture->code_has_moved || !has_expected_name(index)) {
+    return frame_by_name(index);
   }
+  uint32_t place = emheap_js_frame_value(index);
+  uint32_t frame = kind == EMHEAP_FRAME_AT_OFFSET
+                       ? frame_at_offset(place)
+                       : emheap_site_table_frame_at(table(), EMHEAP_BY_FUNCTION_INDEX, place);
   return frame ? frame : frame_by_name(index);
 }
 
@@ -105,6 +124,21 @@ uint32_t emheap_engine_next_wasm_frame(emheap_capture *capture) {
     }
   }
   return 0;
+}
+
+// The wasm function whose code holds the frame's call, whatever was inlined there.
+static uint32_t wasm_function_of(uint32_t id) {
+  emheap_frame frame = emheap_frames_frame(&emheap_state.profile.frames, id);
+  while (frame.inlined_into) {
+    frame = emheap_frames_frame(&emheap_state.profile.frames, frame.inlined_into);
+  }
+  return frame.function;
+}
+
+bool emheap_engine_frame_is(const emheap_capture *capture, uint32_t seen, uint32_t stamped) {
+  return seen == stamped ||
+         (capture->lacks_offsets && seen && stamped && stamped <= table()->header.frame_count &&
+          wasm_function_of(seen) == wasm_function_of(stamped));
 }
 
 static bool is_wasm(uint32_t index) { return emheap_js_frame_kind(index) > EMHEAP_FRAME_SCRIPT; }
@@ -155,7 +189,7 @@ bool emheap_engine_agrees(uint32_t node) {
       }
     }
     uint32_t seen = emheap_engine_next_wasm_frame(&capture);
-    if (seen != frame) {
+    if (!emheap_engine_frame_is(&capture, seen, frame)) {
       return !seen && capture.truncated;
     }
   }

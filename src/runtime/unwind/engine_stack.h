@@ -15,6 +15,7 @@ typedef struct {
   uint32_t next;       // the innermost frame not yet read
   bool truncated;      // by the limit, or by the engine: Firefox gives 128 frames at most
   bool code_has_moved; // The wasm was changed after the link, so only names can be trusted.
+  bool lacks_offsets;  // As in Safari, a wasm frame says only which function it is in.
 } emheap_capture;
 
 // A capture can be read until this thread makes another.
@@ -22,6 +23,9 @@ emheap_capture emheap_engine_capture(uint32_t limit);
 
 // The id of the next frame that stamps would show too, or 0 at the end.
 uint32_t emheap_engine_next_wasm_frame(emheap_capture *capture);
+
+// Whether `seen`, from the capture, is what the engine gives for the frame `stamped`.
+bool emheap_engine_frame_is(const emheap_capture *capture, uint32_t seen, uint32_t stamped);
 
 // Whether the innermost JS frame may itself have been called by wasm.
 bool emheap_engine_has_outer_wasm(const emheap_capture *capture);

@@ -21,9 +21,11 @@ static bool should_capture(emheap_thread *thread, uint32_t frame) {
 }
 
 // Moves the capture past the `count` frames that have slots. False if the capture ends among them.
-static bool skip_stamped(emheap_capture *capture, uint32_t count) {
+static bool skip_stamped(emheap_capture *capture, uint32_t count, bool has_only_js_callers) {
   if (capture->code_has_moved) {
-    bool nested = emheap_engine_has_outer_wasm(capture);
+    // In Safari, JS that ends in a tail call leaves no frame between its wasm caller and callee.
+    bool nested =
+        emheap_engine_has_outer_wasm(capture) || (capture->lacks_offsets && !has_only_js_callers);
     emheap_engine_skip_all_wasm(capture);
     return !nested;
   }
@@ -58,7 +60,7 @@ static uint32_t find_callers(emheap_thread *thread, const emheap_slot *entry,
   // Each stamped frame may have a trampoline's frames beside it.
   uint32_t depth = (uint32_t)(top - entry);
   emheap_capture capture = emheap_engine_capture(6 * depth + EMHEAP_OUTER_FRAMES);
-  if (!skip_stamped(&capture, depth)) {
+  if (!skip_stamped(&capture, depth, has_only_js_callers)) {
     capture.truncated = true;
     capture.next = capture.count;
   }
@@ -68,7 +70,8 @@ static uint32_t find_callers(emheap_thread *thread, const emheap_slot *entry,
 
   // Stale slots make every entry look nested. That costs nothing when every entry is captured.
   if (callers != EMHEAP_CALLERS_ALL && caller != thread->base && !capture.truncated) {
-    thread->has_stale_slots = emheap_engine_next_wasm_frame(&capture) != caller->frame;
+    thread->has_stale_slots =
+        !emheap_engine_frame_is(&capture, emheap_engine_next_wasm_frame(&capture), caller->frame);
   }
   return node;
 }

@@ -22,7 +22,7 @@ test("a slow owner keeps its lock, and the profile stays exact", async () => {
 
 testVariants(
   "a lock is taken over from a worker that has been terminated",
-  { engine: { test: ["Node"], matrix: ["Chromium", "Firefox"] } },
+  { engine: { test: ["Node"], matrix: ["Chromium", "Firefox", "WebKit"] } },
   async ({ engine }, t) => {
     const inPage = [...flags, ...AS_MODULE, '-DMODE="terminated"'];
     const { profile } = await (engine === "Node"

@@ -72,6 +72,13 @@ const HOSTS = {
   },
   Chromium: (app, t) => checkInPage("Chromium", app, t),
   Firefox: (app, t) => checkInPage("Firefox", app, t),
+  WebKit: (app, t) => checkInPage("WebKit", app, t),
+  // Some minifiers drop the `new`. In strict code that can make a tail call, which leaves no frame.
+  "WebKit, strict and minified"(app, t) {
+    const minified = readFileSync(app.script, "utf8").replaceAll("new Error(", "Error(");
+    writeFileSync(app.script, `"use strict";${minified}`);
+    return checkInPage("WebKit", app, t);
+  },
 };
 
 async function checkInPage(browser, app, t) {
@@ -86,7 +93,10 @@ for (const axes of [
   { flags: { test: ["-O2"], matrix: ["-O0", "-O3 -fexceptions"] }, options: DEFAULT_AND_VERIFY },
   { flags: { test: ["-O2"] }, options: { matrix: ["stacks=engine"] } },
 ]) {
-  const host = { test: ["Node", "Node, bundled into one file", "Chromium"], matrix: ["Firefox"] };
+  const host = {
+    test: ["Node", "Node, bundled into one file", "Chromium"],
+    matrix: ["Firefox", "WebKit", "WebKit, strict and minified"],
+  };
   testVariants(
     "JS callers, without the runtime's frames",
     { ...axes, host },

@@ -1,8 +1,10 @@
 // Other tests rely on stacks=verify to find a wrong stamp. These show that it does.
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
-import { test } from "node:test";
+import { browserNamed } from "../../helpers/browsers.js";
 import { build, run, runUnchecked } from "../../helpers/build.js";
+import { openPage, whenReady, writePage } from "../../helpers/pages.js";
+import { test, testVariants } from "../../helpers/variants.js";
 
 // `i32.const 4660`, the size that both functions of two_stamps.c ask for.
 const SIZE = Buffer.from([0x41, 0xb4, 0x24]);
@@ -31,6 +33,22 @@ test("stacks=verify counts each allocation under a wrong stamp, and warns once",
   assert.equal(stderr.match(/A stamped stack differs/g).length, 1);
   await assert.rejects(run(app), /stamps and the JS engine disagree/);
 });
+
+testVariants(
+  "stacks=verify finds a wrong stamp with no offsets to go by",
+  { browser: { matrix: ["WebKit"] } },
+  async ({ browser }, t) => {
+    const app = await build("two_stamps.c", { options: "stacks=verify" });
+    spoilStamp(app);
+    writePage(
+      app,
+      '<script>var Module = { postRun() { document.title = "ready"; } };</script><script src="app.js"></script>',
+    );
+    const { page } = await openPage(t, await browserNamed(browser), app.folder);
+    await whenReady(page);
+    assert.equal(JSON.parse(await page.evaluate("getSnapshotJson()")).stackMismatches, 3);
+  },
+);
 
 test("the default build takes a wrong stamp on trust, and counts no mismatch", async () => {
   const app = await build("two_stamps.c");
