@@ -28,10 +28,32 @@ export function pathOfUrl(url) {
   }
 }
 
+/**
+ * A module's imports are in its own script. So wasm frames that have called into another script are
+ * taken to be another module's. Code with no file, such as embind's invokers, may be this module's.
+ * @param {import("./types.js").EngineFrame[]} frames
+ * @param {string | undefined} ownScript
+ */
+function findForeign(frames, ownScript) {
+  /** @type {Set<number>} */
+  const indices = new Set();
+  let isForeign = false;
+  for (const [index, { isWasm, file }] of frames.entries()) {
+    if (!isWasm) isForeign = file !== "" && file !== ownScript;
+    else if (isForeign) indices.add(index);
+  }
+  return indices;
+}
+
 /** The latest captured stack. src/runtime/host/imports.h says what the results mean. */
 class EngineStack {
   /** @type {import("./types.js").EngineFrame[]} */
   frames = [];
+  /**
+   * In Safari, the indices of the frames that seem to be another module's.
+   * @type {Set<number>}
+   */
+  foreign = new Set();
   /**
    * The ids that C gave to script frames, by position.
    * @type {Map<string, number>}
@@ -49,6 +71,8 @@ class EngineStack {
       const { frames, truncated } = captureStack(limit + BRIDGE_FRAMES, readStack);
       const first = frames.findIndex((frame) => frame.isWasm);
       this.frames = first < 0 ? [] : frames.slice(first);
+      if (this.frames[0]?.offset === 0)
+        this.foreign = findForeign(this.frames, frames[first - 1]?.file);
       return this.frames.length * 2 + Number(truncated || first < 0);
     } catch {
       return 1; // The engine's stack is too full to make one more call.
@@ -66,9 +90,14 @@ class EngineStack {
       const hidden = isGlue(frame, this.libraryNames) || typeof TextEncoder === "undefined";
       return hidden ? C.EMHEAP_FRAME_GLUE : C.EMHEAP_FRAME_SCRIPT;
     }
-    if (frame.file !== this.frames[0].file) return C.EMHEAP_FRAME_OTHER_WASM;
-    if (frame.offset > 0) return C.EMHEAP_FRAME_AT_OFFSET;
-    return frame.index >= 0 ? C.EMHEAP_FRAME_IN_FUNCTION : C.EMHEAP_FRAME_OTHER_WASM;
+    if (frame.offset > 0)
+      return frame.file === this.frames[0].file
+        ? C.EMHEAP_FRAME_AT_OFFSET
+        : C.EMHEAP_FRAME_OTHER_WASM;
+    // Safari's files say nothing, so C goes by the name. A streamed module's functions may have none
+    // until they are hot.
+    const mayBeOwn = frame.index >= 0 && (frame.name !== "" || !this.foreign.has(index));
+    return mayBeOwn ? C.EMHEAP_FRAME_IN_FUNCTION : C.EMHEAP_FRAME_OTHER_WASM;
   }
 
   /**
@@ -78,7 +107,8 @@ class EngineStack {
    */
   unsureFunctionAt(index) {
     const frame = this.frames[index];
-    const isUnsure = frame.offset === 0 || (frame.isEval && this.frames[0].name !== "");
+    const isUnsure =
+      frame.offset === 0 ? frame.name !== "" : frame.isEval && this.frames[0].name !== "";
     return isUnsure ? Math.max(0, frame.index) : 0;
   }
 

@@ -47,7 +47,7 @@ function frameFromText(name, location) {
       ...NO_FRAME,
       isWasm: true,
       name: name === index ? "" : name,
-      file,
+      file: file === "<?>" ? "" : file,
       isEval: / line \d+ > /.test(file),
       index: Number(index),
       offset: Number(offset),

@@ -49,6 +49,8 @@ typedef struct {
   // The file offset of the call that asks the JS engine for a stack. If the engine reports another,
   // a later tool has moved the code, and the ranges are wrong.
   uint32_t capture_offset;
+  uint32_t
+      capture_caller; // the index of the function with that call, for an engine with no offsets
 } emheap_site_header;
 
 typedef struct {

@@ -145,6 +145,7 @@ void emheap_add_call_site_ranges(const emheap_call_sites *sites, const uint32_t 
       const emheap_call *call = emheap_call_at(graph, at);
       if (call->target == sites->capture_function) {
         table->capture_offset = emheap_offset_map_lookup(offsets, call->offset);
+        table->capture_caller = i;
       }
       if (call_frames[at]) {
         add_range(table, offsets, is_first ? start : call->offset, call_frames[at]);

@@ -49,7 +49,8 @@ void emheap_site_table_write(const emheap_site_table_builder *table, emheap_buff
                                .symbol_count = EMHEAP_COUNT(emheap_site_symbol, table->symbols),
                                .anchor = table->anchor,
                                .has_lines = table->has_lines,
-                               .capture_offset = table->capture_offset};
+                               .capture_offset = table->capture_offset,
+                               .capture_caller = table->capture_caller};
   for (int key = 0; key < EMHEAP_RANGE_KEYS; key++) {
     header.range_counts[key] = EMHEAP_COUNT(emheap_site_range, table->ranges[key]);
   }

@@ -17,6 +17,7 @@ typedef struct {
   uint32_t anchor;
   bool has_lines;
   uint32_t capture_offset;
+  uint32_t capture_caller;
 } emheap_site_table_builder;
 
 // Returns the function's number, from 1.

@@ -23,19 +23,18 @@ static bool has_expected_name(uint32_t index) {
              emheap_site_table_frame_at(table(), EMHEAP_NAME_BY_FUNCTION_INDEX, function);
 }
 
-// The site table has the offset of this function's call of emheap_js_capture, so it must stay a
-// function. If the engine reports another offset, or another name at this function's index, the
-// code has been moved.
+// The site table has the place of this function's call of emheap_js_capture, so it must stay a
+// function. If the engine reports another place, the code has been moved.
 __attribute__((noinline)) emheap_capture emheap_engine_capture(uint32_t limit) {
   uint32_t result = emheap_js_capture(limit);
   emheap_capture capture = {.count = result >> 1, .truncated = result & 1};
   if (capture.count == 0 || !table()->header.capture_offset) {
     return capture;
   }
-  emheap_frame_kind kind = emheap_js_frame_kind(0);
-  capture.lacks_offsets = kind != EMHEAP_FRAME_AT_OFFSET;
-  if (capture.lacks_offsets ? !has_expected_name(0)
-                            : emheap_js_frame_value(0) != table()->header.capture_offset) {
+  capture.lacks_offsets = emheap_js_frame_kind(0) != EMHEAP_FRAME_AT_OFFSET;
+  const emheap_site_header *header = &table()->header;
+  uint32_t expected = capture.lacks_offsets ? header->capture_caller : header->capture_offset;
+  if (emheap_js_frame_value(0) != expected) {
     capture.code_has_moved = true;
     emheap_raise_warning(EMHEAP_WARNING_CODE_MOVED);
   }

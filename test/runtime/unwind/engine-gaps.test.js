@@ -12,17 +12,34 @@ import { testVariants } from "../../helpers/variants.js";
 const WEBKIT = { matrix: ["WebKit"] };
 const BOTH = { matrix: ["Firefox", "WebKit"] };
 
-/** `script` is the body of an async function. `load(folder)` starts that folder's app from bytes. */
-async function profileInPage(t, browser, app, script) {
+const LOADING = { matrix: ["from bytes", "streamed"] };
+const LINKS = Array.from({ length: 64 }, (_, i) => `link_${i.toString(8).padStart(2, "0")}`);
+const CHAIN = `enter;${LINKS.join(";")}`;
+
+// WebKit leaves a function nameless if it compiles it before the name section, at the end, arrives.
+const INSTANTIATE = {
+  "from bytes": "WebAssembly.instantiate(bytes, imports)",
+  streamed: `WebAssembly.instantiateStreaming(new Response(new ReadableStream({
+    async start(stream) {
+      stream.enqueue(bytes.slice(0, -1));
+      await new Promise((wake) => setTimeout(wake, 300));
+      stream.enqueue(bytes.slice(-1));
+      stream.close();
+    },
+  }), { headers: { "Content-Type": "application/wasm" } }), imports)`,
+};
+
+/** `script` is the body of an async function. `load(folder)` starts that folder's app. */
+async function profileInPage(t, browser, app, script, loading = "from bytes") {
   writePage(
     app,
     `<script>
     async function load(folder) {
       const tag = document.head.appendChild(document.createElement("script"));
       await new Promise((onload) => Object.assign(tag, { onload, src: folder + "/app.js" }));
-      const bytes = await (await fetch(folder + "/app.wasm")).arrayBuffer();
+      const bytes = new Uint8Array(await (await fetch(folder + "/app.wasm")).arrayBuffer());
       const instantiateWasm = (imports, receive) =>
-        WebAssembly.instantiate(bytes, imports).then(({ instance }) => receive(instance));
+        ${INSTANTIATE[loading]}.then(({ instance }) => receive(instance));
       return (globalThis[folder] = await create({ instantiateWasm }));
     }
     async function act() { ${script} }
@@ -63,11 +80,28 @@ testVariants(
     const script = `const [app, other] = [await load("."), await load("other")];
       other.atEnd = () => { app._leak(111); };
       other._enter();`;
-    const links = Array.from({ length: 64 }, (_, i) => `link_${i.toString(8).padStart(2, "0")}`);
     assert.equal(
       (await profileInPage(t, browser, app, script)).stackOf(111),
-      `enter;${links.join(";")};leak;make;malloc`,
+      `${CHAIN};leak;make;malloc`,
     );
+    // A function has its own name or, in WebKit, a number.
+    const streamed = await profileInPage(t, browser, app, script, "streamed");
+    const names = CHAIN.replace(/\w+/g, "($&|wasm-function\\[\\d+\\])");
+    assert.match(streamed.stackOf(111), new RegExp(`^${names};leak;make;malloc$`));
+  },
+);
+
+testVariants(
+  "a module that calls itself through JS has its outer frames",
+  { browser: WEBKIT, stacks: { matrix: ["verify", "engine"] }, loading: LOADING },
+  async ({ browser, stacks, loading }, t) => {
+    const flags = ["-O1", "-g", ...AS_MODULE, "-sEXPORTED_FUNCTIONS=_malloc"];
+    const app = await build("chain.c", { flags, options: `stacks=${stacks}` });
+    const script = `const app = await load(".");
+      app.atEnd = () => { app._malloc(111); };
+      app._enter();`;
+    const profile = await profileInPage(t, browser, app, script, loading);
+    assert.equal(profile.stackOf(111), `${CHAIN};malloc`);
   },
 );
 
