@@ -103,6 +103,7 @@ int main(int argc, char **argv) {
     terminate_worker_of(start_stalled(FOR_EVER));
     keep(malloc(777));
     puts("went on");
+    EM_ASM(Module.done && Module.done());
   } else if (!strcmp(MODE, "lost")) {
     pthread_t thread = start_stalled(FOR_EVER);
     speed_clock_up();
