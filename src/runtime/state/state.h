@@ -13,6 +13,8 @@ typedef struct {
 } emheap_shard;
 
 typedef struct {
+  emheap_shard shards[EMHEAP_SHARDS]; // first, so that aligning them takes no padding
+
   emheap_callers callers;
   bool has_side_modules;
   bool sbrk_aborts;     // when the memory is full
@@ -30,7 +32,6 @@ typedef struct {
   emheap_arena arena;
   emheap_profile profile;
   emheap_live_heap *custom_heaps[EMHEAP_MAX_HEAPS]; // guarded by the first shard's lock
-  emheap_shard shards[EMHEAP_SHARDS];
 
   // These are in this struct, which the scan for the heap graph skips, because they hold addresses.
   char main_own_stack[EMHEAP_OWN_STACK_SIZE];
