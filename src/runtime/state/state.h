@@ -19,6 +19,7 @@ typedef struct {
   bool has_side_modules;
   bool sbrk_aborts;     // when the memory is full
   uint32_t instance_id; // a random number that tells this app's workers from another app's
+  uint32_t warnings;    // a bit for each emheap_warning that has been raised
   uint64_t random;      // seeds each thread's sampler
   double start_time;    // as emheap_js_now gave it
   int64_t limit;        // setLimit's, in the unit of malloc's heap usage; INT64_MAX when disarmed
@@ -26,7 +27,6 @@ typedef struct {
   uintptr_t c_stack_base;     // the main thread's
   uintptr_t c_stack_end;
 
-  uint32_t warnings; // a bit for each emheap_warning that has been raised
   uint64_t stack_mismatches;
   uint64_t misuses;
   emheap_arena arena;
