@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { constants } from "node:os";
-import { basename, relative, resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { Option } from "commander";
 import { explainFileError, InputError } from "../analysis/errors.js";
 import { refuseToReplace } from "../analysis/open.js";
@@ -13,6 +13,7 @@ import { runNode } from "../session/run-node.js";
 import { runPage } from "../session/run-page.js";
 import { LiveReport } from "./live-report.js";
 import { addExamples, addSourceOptions, countFor } from "./options.js";
+import { isBeneath } from "./paths.js";
 import { printWarnings } from "./print.js";
 import { EXTENSION, RunOutput } from "./run-output.js";
 
@@ -65,7 +66,7 @@ function checkUsage(
       "a page takes no arguments. Name a URL with a query instead.",
     ],
     [
-      root && (isUrl || relative(root, target).startsWith("..")),
+      root && (isUrl || !isBeneath(root, target)),
       "--root must be a folder that holds the local page.",
     ],
     [cpu && browser === "firefox", "Firefox offers --cpu no profiler. Use --browser chromium."],
@@ -208,7 +209,7 @@ export function define(command) {
     .addOption(
       new Option("--browser <name>", "(default: chromium)").choices(["chromium", "firefox"]),
     )
-    .option("--browser-path <file>", "the browser's program, if it is not on PATH")
+    .option("--browser-path <file>", "the browser's program, or its macOS app bundle")
     .option("--root <folder>", "the folder to serve (default: the page's own)")
     .option("--live", "serve the report on loopback, and update it as the app runs")
     .option("--cpu <file>", "also write a .cpuprofile")

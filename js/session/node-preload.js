@@ -2,6 +2,7 @@
 // run-node.js is the parent's side. The bridge writes the recording to EMHEAP_OUT, and this file
 // sends progress to the parent through a pipe, as lines of JSON.
 import { writeSync } from "node:fs";
+import { Socket } from "node:net";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
@@ -11,6 +12,8 @@ import { makeAgent } from "./agent.js";
 import { loadScenario, runCycles } from "./scenario.js";
 
 const PARENT_PIPE = 3;
+// The parent closes this one to ask the app to end.
+const STOP_PIPE = 4;
 
 /** @param {import("./types.js").Progress & {badInput?: string}} message */
 const sendToParent = (message) => void writeSync(PARENT_PIPE, `${JSON.stringify(message)}\n`);
@@ -65,6 +68,8 @@ async function prepare({ target, interval, cycles, scenario: path }) {
       if (process.listenerCount(signal) === 1) process.exit(128 + constants.signals[signal]);
     });
   }
+  const stopPipe = new Socket({ fd: STOP_PIPE, writable: false }).resume().unref();
+  stopPipe.on("close", () => process.emit("SIGTERM", "SIGTERM"));
 }
 
 // The app's workers and child processes inherit the flag that loads this file, and must not run the job.

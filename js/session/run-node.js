@@ -21,7 +21,7 @@ export async function runNode(job, stop, onProgress) {
       EMHEAP_OUT: join(job.folder, "run.emheap"),
       EMHEAP_RUN: JSON.stringify(job),
     },
-    stdio: ["inherit", "inherit", "inherit", "pipe"],
+    stdio: ["inherit", "inherit", "inherit", "pipe", "pipe"],
   });
   let badInput;
   createInterface(/** @type {import("node:stream").Readable} */ (child.stdio[3])).on(
@@ -33,7 +33,8 @@ export async function runNode(job, stop, onProgress) {
     },
   );
   stop.addEventListener("abort", () => {
-    child.kill("SIGTERM");
+    // Closing this pipe stands for SIGTERM, which on Windows ends a process before any handler runs.
+    child.stdio[4]?.destroy();
     setTimeout(() => child.kill("SIGKILL"), KILL_AFTER_MS).unref();
   });
   const [status, signal] = await once(child, "close");
