@@ -37,6 +37,23 @@ export const GAUGE_KINDS = {
     unit: "count",
     title: (name) => `embind smart pointers to ${name}, freed only by garbage collection`,
   },
+  table: {
+    subject: "Growth in function-table slots",
+    unit: "count",
+    title: () => "function-table slots, which removeFunction gives back",
+  },
+  descriptors: {
+    subject: "Growth in file descriptors",
+    unit: "count",
+    title: () => "file descriptors",
+  },
+  open: { unit: "count", title: (name) => `file descriptors of ${name || "no path"}` },
+  unlinked: {
+    subject: "Growth of unlinked files",
+    unit: "bytes",
+    title: () => "MEMFS files that are unlinked but open",
+  },
+  openal: { subject: "Growth in OpenAL objects", unit: "count", title: (name) => `OpenAL ${name}` },
 };
 
 /**

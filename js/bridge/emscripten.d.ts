@@ -29,10 +29,18 @@ declare const LibraryManager: { library: Record<string, string | string[]> };
 interface FileNode {
   mounted?: { root: FileNode };
   node_ops: object;
+  name: string;
+  parent: FileNode;
   usedBytes: number;
   contents: Record<string, FileNode>;
 }
-declare const FS: { root: FileNode | null };
+declare const FS: {
+  root: FileNode | null;
+  streams?: ({ path?: string; node?: FileNode } | null)[];
+};
+declare var getEmptyTableSlot: () => number;
+declare const freeTableIndexes: number[];
+declare const AL: { buffers: object; contexts: Record<number, { sources: object }> };
 declare const MEMFS: { ops_table: Record<"file" | "dir", { node: object }> };
 declare const PThread: { loadWasmModuleToWorker(worker: Worker): unknown };
 declare var __emscripten_create_wasm_worker: (...parameters: number[]) => number;

@@ -10,6 +10,12 @@ const BRIDGE_FRAMES = 8;
 // Past this column a script is taken to be minified, and its line alone says too little.
 const LONGEST_WRITTEN_LINE = 120;
 
+// How many captures of frees are kept. The oldest goes first.
+const MAX_KEPT = 4096;
+
+// The functions whose frames are shown although they are glue, with and without their prefix.
+const SHOWN_GLUE = new Set(C.EMHEAP_BUFFER_MAKER_NAMES.flatMap((name) => [name, `_${name}`]));
+
 const readStack = () => new Error().stack;
 
 /**
@@ -49,6 +55,13 @@ function findForeign(frames, ownScript) {
 class EngineStack {
   /** @type {import("./types.js").EngineFrame[]} */
   frames = [];
+  /** What `capture` returned for `frames`. */
+  result = 0;
+  /**
+   * By the address of the block that was freed. `facts` is indexed by emheap_kept_fact.
+   * @type {Map<number, Pick<EngineStack, "frames" | "foreign" | "result"> & {facts: number[]}>}
+   */
+  kept = new Map();
   /**
    * In Safari, the indices of the frames that seem to be another module's.
    * @type {Set<number>}
@@ -73,10 +86,35 @@ class EngineStack {
       this.frames = first < 0 ? [] : frames.slice(first);
       if (this.frames[0]?.offset === 0)
         this.foreign = findForeign(this.frames, frames[first - 1]?.file);
-      return this.frames.length * 2 + Number(truncated || first < 0);
+      this.result = this.frames.length * 2 + Number(truncated || first < 0);
     } catch {
-      return 1; // The engine's stack is too full to make one more call.
+      this.result = 1; // The engine's stack is too full to make one more call.
     }
+    return this.result;
+  }
+
+  /**
+   * @param {number} address
+   * @param {number[]} facts
+   */
+  keep(address, facts) {
+    const { frames, foreign, result } = this;
+    this.kept.delete(address);
+    this.kept.set(address, { frames, foreign, result, facts });
+    if (this.kept.size > MAX_KEPT) this.kept.delete(this.kept.keys().next().value ?? 0);
+  }
+
+  /** @param {number} address */
+  recall(address) {
+    const { frames, foreign, result } = this.kept.get(address) ?? this;
+    Object.assign(this, { frames, foreign, result });
+    return result;
+  }
+
+  /** @param {number} index */
+  isShownGlue(index) {
+    const frame = this.frames[index];
+    return !frame.isWasm && SHOWN_GLUE.has(frame.name) && isGlue(frame, this.libraryNames);
   }
 
   /**
@@ -87,8 +125,9 @@ class EngineStack {
     const frame = this.frames[index];
     if (!frame.isWasm) {
       // An audio worklet has no TextEncoder to pass a name with.
-      const hidden = isGlue(frame, this.libraryNames) || typeof TextEncoder === "undefined";
-      return hidden ? C.EMHEAP_FRAME_GLUE : C.EMHEAP_FRAME_SCRIPT;
+      if (typeof TextEncoder === "undefined") return C.EMHEAP_FRAME_GLUE;
+      if (this.isShownGlue(index)) return C.EMHEAP_FRAME_SHOWN_GLUE;
+      return isGlue(frame, this.libraryNames) ? C.EMHEAP_FRAME_GLUE : C.EMHEAP_FRAME_SCRIPT;
     }
     if (frame.offset > 0)
       return frame.file === this.frames[0].file
@@ -128,6 +167,7 @@ class EngineStack {
   /** @param {number} index */
   nameOf(index) {
     const frame = this.frames[index];
+    if (this.isShownGlue(index)) return frame.name.replace(/^_/, "");
     if (!frame.isWasm) return isEmAsm(frame) ? "EM_ASM" : frame.name || "(anonymous)";
     // A stack's text puts the module's name before each function's. The profiler's frame shows it.
     const own = this.frames[0].name;
@@ -143,6 +183,7 @@ class EngineStack {
   fileOf(index) {
     const { file, isWasm, isEval } = this.frames[index];
     if (isWasm) return file === this.frames[0].file ? "" : file;
+    if (this.isShownGlue(index)) return C.EMHEAP_GLUE_FILE_NAMES[0];
     if (isEval || !file || file.startsWith("data:")) return "<eval>";
     // Puppeteer names an evaluated function after the place that sent it.
     if (file.startsWith("pptr:")) return `<eval at ${file.replace(/^.*%2F|%3A.*/g, "")}>`;
@@ -156,6 +197,10 @@ export function engineStackImports(host) {
   /** @satisfies {Partial<import("../../dist/definitions.js").Imports>} */
   const imports = {
     capture: (limit) => stack.capture(limit >>> 0),
+    keep_capture: (address, ...facts) => stack.keep(address, facts),
+    forget_capture: (address) => stack.kept.delete(address),
+    kept_fact: (address, fact) => stack.kept.get(address)?.facts[fact] ?? 0,
+    recall_capture: (address) => stack.recall(address),
     frame_kind: (index) => stack.kindOf(index),
     frame_value: (index) => stack.valueAt(index),
     frame_unsure_function: (index) => stack.unsureFunctionAt(index),

@@ -50,7 +50,7 @@ class Gauges {
 
   /** @param {number} stackBytes of the C stack in use; negative to keep the last figure */
   read(stackBytes) {
-    const { files, webgl, values, handles } = this.probes;
+    const { files, descriptors, table, values, handles } = this.probes;
     for (const gauge of this.all) [gauge.recorded, gauge.value] = [gauge.value, 0];
     if (stackBytes >= 0) this.stackBytes = stackBytes;
     this.add("stack", "", this.stackBytes);
@@ -59,8 +59,16 @@ class Gauges {
       this.add("folder", path.slice(0, path.lastIndexOf("/") + 1), bytes);
       this.add("files", "", 1);
     });
-    for (const [name, table = []] of Object.entries(webgl?.() ?? {})) {
-      this.add("webgl", name, Object.values(table).filter(Boolean).length);
+    descriptors?.((path, unlinkedBytes) => {
+      this.add("descriptors", "", 1);
+      this.add("open", path, 1);
+      this.add("unlinked", "", unlinkedBytes);
+    });
+    this.add("table", "", table?.() ?? 0);
+    for (const kind of /** @type {const} */ (["webgl", "openal"])) {
+      for (const [name, objects = []] of Object.entries(this.probes[kind]?.() ?? {})) {
+        this.add(kind, name, Object.values(objects).filter(Boolean).length);
+      }
     }
     this.add("val", "", values?.() ?? 0);
     for (const [i, classes] of (handles?.() ?? []).entries()) {

@@ -13,6 +13,40 @@ addToLibrary({
           pending.push({ node: own.contents[name], path: `${path}/${name}` });
       }
     };
+    emheapProbes["descriptors"] = (visit) => {
+      const seen = new Set();
+      for (const { path, node } of (FS.streams ?? [])
+        .slice(3)
+        .filter((stream) => stream !== null)) {
+        const isUnlinked =
+          node?.node_ops === MEMFS.ops_table.file.node && node.parent.contents[node.name] !== node;
+        visit(path ?? "", isUnlinked && !seen.has(node) ? node.usedBytes : 0);
+        seen.add(node);
+      }
+    };
+  },
+
+  // The table grows only when no slot is free, and removeFunction puts a slot on the free list.
+  $emheapProbeTable__deps: ["$emheapProbes"],
+  $emheapProbeTable: () => {
+    const take = getEmptyTableSlot;
+    let added = 0;
+    getEmptyTableSlot = () => {
+      const grows = freeTableIndexes.length === 0;
+      const slot = take();
+      if (grows) added++;
+      return slot;
+    };
+    emheapProbes["table"] = () => added - freeTableIndexes.length;
+  },
+
+  $emheapProbeOpenAl__deps: ["$emheapProbes"],
+  $emheapProbeOpenAl: () => {
+    emheapProbes["openal"] = () => ({
+      // Buffer 0 is OpenAL's own.
+      "buffers": Object.values(AL.buffers).slice(1),
+      "sources": Object.values(AL.contexts).flatMap(({ sources }) => Object.values(sources)),
+    });
   },
 
   $emheapProbeWebGl__deps: ["$emheapProbes"],
@@ -93,6 +127,8 @@ addToLibrary({
 for (const [part, probe, ...others] of [
   ["$MEMFS", "emheapProbeFiles", "$FS"],
   ["$GL", "emheapProbeWebGl"],
+  ["$AL", "emheapProbeOpenAl"],
+  ["$getEmptyTableSlot", "emheapProbeTable", "$freeTableIndexes"],
   ["$Emval", "emheapProbeValues", "$count_emval_handles"],
   ["$PThread", "emheapProbeThreads"],
   ["_emscripten_create_wasm_worker", "emheapProbeWasmWorkers", "$_wasmWorkers"],

@@ -33,6 +33,11 @@ export interface Probes {
   files?: (visit: (path: string, bytes: number) => void) => void;
   /** Each kind's table, with null where an object was deleted. */
   webgl?: () => Record<string, object | undefined>;
+  openal?: Probes["webgl"];
+  /** Visits each open descriptor. An unlinked file's bytes come with the first of its own. */
+  descriptors?: (visit: (path: string, unlinkedBytes: number) => void) => void;
+  /** The slots of the function table that addFunction has taken. */
+  table?: () => number;
   values?: () => number;
   /** The class of embind's objects by address: the plain ones, and the smart pointers. */
   handles?: () => Map<number, string>[];

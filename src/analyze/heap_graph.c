@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analyze/emscripten_buffers.h"
 #include "export/labels.h"
 #include "model/stack_callers.h"
 
@@ -169,11 +170,14 @@ static void find_paths(builder *state) {
   }
   drain_queue(state);
   visit_added_vertex(state, script_held, EMHEAP_HELD_BY_SCRIPTS, EMHEAP_SCRIPT_HELD);
+  bool *is_emscriptens = emheap_emscripten_buffers(state->recording);
   for (uint32_t block = 0; block < graph->block_count; block++) {
-    if (graph->vertices[block].kind == EMHEAP_SCRIPT_BLOCK) {
+    const emheap_heap_vertex *own = &graph->vertices[block];
+    if (own->kind == EMHEAP_SCRIPT_BLOCK || is_emscriptens[own->stack]) {
       hold(state, script_held, block);
     }
   }
+  free(is_emscriptens);
   drain_queue(state);
   graph->links.first[unreachable] = state->edge_count;
   visit_added_vertex(state, unreachable, "(unreachable)", EMHEAP_UNREACHABLE);

@@ -2,7 +2,7 @@
 // roots and the pointers. Three vertices are added, so that every block has a path from the top:
 //
 //     top ┬ static list ─ Node ─ Node            what a root reaches
-//         ├ (possibly held by JavaScript) ─ …    what JS allocated and no root reaches
+//         ├ (possibly held by JavaScript) ─ …    JS's and Emscripten's that no root reaches
 //         └ (unreachable) ─ …                    the rest, from the blocks that nothing points at
 //
 // Each line is an emheap_reach. A pointer to a block of an earlier line keeps nothing alive, and is

@@ -26,7 +26,8 @@ static bool find_duplicates(const emheap_stamp_plan *plan, uint32_t *folded_into
   bool found = false;
   for (uint32_t i = module->import_count; i < module->function_count; i++, body.size = 0) {
     const emheap_wasm_function *function = emheap_module_function(module, i);
-    if (folded_into[i] || plan->can_allocate[i] || plan->roles[i] != EMHEAP_ROLE_PLAIN) {
+    if (folded_into[i] || plan->can_allocate[i] || emheap_names_a_free(plan, i) ||
+        plan->roles[i] != EMHEAP_ROLE_PLAIN) {
       // The function that this one was folded into may have been folded since.
       folded_into[i] = folded_into[i] && folded_into[folded_into[i]] ? folded_into[folded_into[i]]
                                                                      : folded_into[i];

@@ -7,11 +7,11 @@
 
 #define TAG_PREFIX "emheap.frame$"
 
-// `free` is in no stack. But its hook has many locals, which would enlarge the frame of a recursive
-// caller, and so make the engine's stack overflow sooner.
+// This includes `free`, for a second reason: its hook has many locals, which would enlarge the
+// frame of a recursive caller, and so make the engine's stack overflow sooner.
 static bool must_stay_a_function(const emheap_stamp_plan *plan, uint32_t index) {
   emheap_string name = emheap_module_function(plan->module, index)->name;
-  return emheap_string_equals(name, emheap_string_of("free")) ||
+  return emheap_names_a_free(plan, index) ||
          (plan->can_allocate[index] && emheap_role_of(name) != EMHEAP_ROLE_PROFILER &&
           !emheap_is_library_detail(name));
 }

@@ -1,6 +1,7 @@
 #include "instrument/reachability.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "instrument/runtime_symbols.h"
 
@@ -74,6 +75,20 @@ emheap_role *emheap_assign_roles(const emheap_module *module, const emheap_call_
   return roles;
 }
 
+// Adds to `found` the profiler's functions that `is_start` names, and the callers of all in
+// `found`. The profiler's own indirect calls would make every free() look like an allocation, so
+// the search never enters the profiler.
+static void add_callers_of(bool (*is_start)(emheap_string name), const emheap_module *module,
+                           const emheap_call_graph *graph, const emheap_role *roles, bool *found) {
+  bool *profiler = emheap_new_array(graph->vertex_count, sizeof *profiler);
+  for (uint32_t i = module->import_count; i < module->function_count; i++) {
+    profiler[i] = roles[i] == EMHEAP_ROLE_PROFILER;
+    found[i] |= is_start(emheap_module_function(module, i)->name);
+  }
+  emheap_call_graph_reach(graph, &graph->callers, found, profiler);
+  free(profiler);
+}
+
 bool *emheap_find_allocating_vertices(const emheap_module *module, const emheap_call_graph *graph,
                                       const emheap_role *roles) {
   bool *can_allocate = emheap_new_array(graph->vertex_count, sizeof *can_allocate);
@@ -87,16 +102,16 @@ bool *emheap_find_allocating_vertices(const emheap_module *module, const emheap_
   for (uint32_t vertex = module->function_count; vertex < graph->vertex_count; vertex++) {
     can_allocate[vertex] = leads_anywhere;
   }
-  // The profiler's own indirect calls would make every free() look like an allocation. So the
-  // search never enters the profiler, and starts from those of its functions that read the stack.
-  bool *profiler = emheap_new_array(graph->vertex_count, sizeof *profiler);
-  for (uint32_t i = module->import_count; i < module->function_count; i++) {
-    profiler[i] = roles[i] == EMHEAP_ROLE_PROFILER;
-    can_allocate[i] = emheap_reads_call_stack(emheap_module_function(module, i)->name);
-  }
-  emheap_call_graph_reach(graph, &graph->callers, can_allocate, profiler);
-  free(profiler);
+  add_callers_of(emheap_reads_call_stack, module, graph, roles, can_allocate);
   return can_allocate;
+}
+
+bool *emheap_find_heap_using_vertices(const emheap_module *module, const emheap_call_graph *graph,
+                                      const emheap_role *roles, const bool *can_allocate) {
+  bool *uses_heap = emheap_new_array(graph->vertex_count, sizeof *uses_heap);
+  memcpy(uses_heap, can_allocate, graph->vertex_count * sizeof *uses_heap);
+  add_callers_of(emheap_tracks_frees, module, graph, roles, uses_heap);
+  return uses_heap;
 }
 
 // emheap's malloc calls the profiler directly. A malloc that does not is the app's own.

@@ -14,6 +14,11 @@ emheap_role *emheap_assign_roles(const emheap_module *module, const emheap_call_
 bool *emheap_find_allocating_vertices(const emheap_module *module, const emheap_call_graph *graph,
                                       const emheap_role *roles);
 
+// For each vertex, whether a call to it can lead to an allocation or to a free. The caller frees
+// the array.
+bool *emheap_find_heap_using_vertices(const emheap_module *module, const emheap_call_graph *graph,
+                                      const emheap_role *roles, const bool *can_allocate);
+
 // Whether the app has replaced emheap's malloc hook with a malloc of its own.
 bool emheap_app_defines_malloc(const emheap_module *module, const emheap_call_graph *graph,
                                const emheap_role *roles);

@@ -31,6 +31,15 @@ static inline bool emheap_reads_call_stack(emheap_string name) {
   return emheap_name_matches(name, NAMES);
 }
 
+// Whether a function of this name may ask the JS engine for the stack of a free. Its callers need
+// frames in the site table, but no stamps.
+static inline bool emheap_tracks_frees(emheap_string name) {
+  static const char *const NAMES[] = {"emheap_track_free", "emheap_track_free_slow",
+                                      "emheap_linked_heap_free", "emheap_report_unknown_block",
+                                      NULL};
+  return emheap_name_matches(name, NAMES);
+}
+
 // The function index of each EMHEAP_SYMBOL_ in one module.
 typedef struct {
   uint32_t get_top;

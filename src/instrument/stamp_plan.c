@@ -37,8 +37,9 @@ static void plan_function(emheap_stamp_plan *plan, uint32_t index) {
   const emheap_module *module = plan->module;
   emheap_function_plan *function = &plan->functions[index];
   emheap_role role = plan->roles[index];
-  function->is_stamped = index >= module->import_count && plan->can_allocate[index] &&
+  function->has_frames = index >= module->import_count && plan->uses_heap[index] &&
                          role != EMHEAP_ROLE_TRAMPOLINE && role != EMHEAP_ROLE_PROFILER;
+  function->is_stamped = function->has_frames && plan->can_allocate[index];
   function->checks_entry =
       function->is_stamped && emheap_module_function(module, index)->is_in_table;
   function->restores_top |= function->checks_entry;
@@ -110,6 +111,8 @@ void emheap_stamp_plan_build(emheap_stamp_plan *plan, emheap_module *module) {
   }
   plan->roles = emheap_assign_roles(module, &plan->graph);
   plan->can_allocate = emheap_find_allocating_vertices(module, &plan->graph, plan->roles);
+  plan->uses_heap =
+      emheap_find_heap_using_vertices(module, &plan->graph, plan->roles, plan->can_allocate);
   plan->functions = emheap_new_array(module->function_count, sizeof *plan->functions);
   plan_top_restores(plan);
   for (uint32_t i = 0; i < module->function_count; i++) {
@@ -118,9 +121,16 @@ void emheap_stamp_plan_build(emheap_stamp_plan *plan, emheap_module *module) {
   plan_limit_checks(plan);
 }
 
+bool emheap_names_a_free(const emheap_stamp_plan *plan, uint32_t index) {
+  emheap_string name = emheap_module_function(plan->module, index)->name;
+  return plan->functions[index].has_frames && !emheap_is_library_name(name) &&
+         !emheap_is_library_detail(name) && !emheap_string_starts_with(name, "operator delete");
+}
+
 void emheap_stamp_plan_free(emheap_stamp_plan *plan) {
   emheap_call_graph_free(&plan->graph);
   free(plan->roles);
   free(plan->can_allocate);
+  free(plan->uses_heap);
   free(plan->functions);
 }

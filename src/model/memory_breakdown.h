@@ -80,4 +80,13 @@ typedef struct {
   uint32_t stack;   // of that allocation; 0 if the cause was the profiler's tables or JS
 } emheap_memory_growth;
 
+// A realloc that moved its block and made the heap grow. While it copied, the heap held both the
+// old block and the new one, which no figure of live bytes shows.
+typedef struct {
+  uint64_t old_size;
+  uint64_t new_size;
+  uint64_t held_bytes; // the live bytes during the copy, with both blocks
+  uint32_t stack;      // of the realloc; 0 if there has been none
+} emheap_moving_realloc;
+
 #endif

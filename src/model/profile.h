@@ -17,6 +17,7 @@
 #define EMHEAP_MODEL_PROFILE_H
 
 #include "model/ages.h"
+#include "model/bad_free.h"
 #include "model/call_tree.h"
 #include "model/frames.h"
 #include "model/memory_breakdown.h"
@@ -53,6 +54,10 @@ typedef struct {
 
   emheap_vector memory_growths; // emheap_memory_growth
   uint32_t memory_growth_count;
+  emheap_moving_realloc moving_realloc; // the one with the most held bytes so far
+
+  emheap_bad_free bad_frees[EMHEAP_MAX_BAD_FREES];
+  uint32_t bad_free_count;
 
   emheap_profile_heap heaps[EMHEAP_MAX_HEAPS]; // Heap 0 is malloc's, and the rest are custom heaps.
   uint32_t heap_count;

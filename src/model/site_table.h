@@ -68,7 +68,7 @@ typedef struct {
 
 typedef struct {
   uint32_t start; // a file offset, or a function index
-  uint32_t frame; // 0: code that the rewriter found could not allocate
+  uint32_t frame; // 0: code that the rewriter found could neither allocate nor free
 } emheap_site_range;
 
 // The variable whose address tells how far the data has been relocated.

@@ -15,6 +15,7 @@
 #ifndef EMHEAP_QUERY_PROTOCOL_H
 #define EMHEAP_QUERY_PROTOCOL_H
 
+#include "analyze/emscripten_buffers.h"
 #include "analyze/heap_graph.h"
 #include "model/memory_breakdown.h"
 
@@ -100,14 +101,19 @@ static const char *const EMHEAP_MAP_USE_NAMES[EMHEAP_MAP_USES] = {
 // so none may change. JavaScript's type check holds the code that measures gauges, and the code
 // that words them, to this list.
 static const char *const EMHEAP_GAUGE_KIND_NAMES[] = {
-    "stack",  // bytes of the C stack in use
-    "folder", // bytes in the MEMFS files of one folder
-    "file",   // bytes in one MEMFS file
-    "files",  // MEMFS files
-    "webgl",  // WebGL objects of one type
-    "val",    // emscripten::val handles
-    "embind", // undeleted embind objects of one class
-    "smart",  // embind's smart pointers to one class
+    "stack",       // bytes of the C stack in use
+    "folder",      // bytes in the MEMFS files of one folder
+    "file",        // bytes in one MEMFS file
+    "files",       // MEMFS files
+    "webgl",       // WebGL objects of one type
+    "val",         // emscripten::val handles
+    "embind",      // undeleted embind objects of one class
+    "smart",       // embind's smart pointers to one class
+    "table",       // slots of the function table that addFunction has taken
+    "descriptors", // open file descriptors, other than the standard three
+    "open",        // those of one path
+    "unlinked",    // bytes in the MEMFS files that are unlinked but open
+    "openal",      // OpenAL objects of one type
 };
 
 // ---- Limits

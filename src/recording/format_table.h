@@ -22,6 +22,8 @@ KIND(NODES,     'N', EACH(node))
 KIND(HEAP,      'P', ONE(heap))
 KIND(STACKS,    'S', EACH(stack))
 KIND(GROWTH,    'G', EACH(growth))
+KIND(REALLOC,   'C', ONE(realloc))
+KIND(BAD_FREE,  'X', ONE(bad_free))
 KIND(GAUGE,     'K', BYTES) // its name
 KIND(GRAPH,     'B', BYTES) // a piece of what graph.h describes
 KIND(DEATHS,    'D', ONE(ages) EACH(deaths))
@@ -66,6 +68,16 @@ LAYOUT(growth,                // an emheap_memory_growth
   FIELD(u64, after)
   FIELD(u64, request)
   FIELD(u32, stack))
+LAYOUT(realloc,               // an emheap_moving_realloc
+  FIELD(u64, old_size)
+  FIELD(u64, new_size)
+  FIELD(u64, held_bytes)
+  FIELD(u32, stack))
+LAYOUT(bad_free,              // an emheap_bad_free
+  FIELD(u32, node)
+  FIELD(u32, first_node)
+  FIELD(u32, stack)
+  FIELD(u64, count))
 LAYOUT(ages,
   FIELD(u64, incomplete))     // 1 once the app has stopped counting deaths
 LAYOUT(deaths,                // an emheap_deaths

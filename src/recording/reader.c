@@ -27,6 +27,7 @@ typedef struct {
   emheap_record deaths;    // that wait for the next mark
   size_t graph_at;         // where the next snapshot's graph starts in `graphs`
   uint32_t marks;
+  emheap_moving_realloc moving_realloc; // the latest
   uint64_t expanded_frames; // the work that inlining has caused, which a small file can make huge
 } reader_state;
 
@@ -163,6 +164,28 @@ static void read_growth(reader_state *state, emheap_cursor *cursor) {
   emheap_append(&state->recording->growths, &growth, sizeof growth);
 }
 
+static void read_realloc(reader_state *state, emheap_cursor *cursor) {
+  emheap_realloc_fields fields = emheap_next_realloc_fields(cursor);
+  require(cursor, fields.stack <= stack_count(state));
+  state->moving_realloc = (emheap_moving_realloc){.old_size = fields.old_size,
+                                                  .new_size = fields.new_size,
+                                                  .held_bytes = fields.held_bytes,
+                                                  .stack = fields.stack};
+}
+
+static void read_bad_free(reader_state *state, emheap_cursor *cursor) {
+  emheap_bad_free_fields fields = emheap_next_bad_free_fields(cursor);
+  uint32_t node_count = EMHEAP_COUNT(uint32_t, state->nodes);
+  if (require(cursor, fields.node < node_count && fields.first_node < node_count &&
+                          fields.stack <= stack_count(state))) {
+    emheap_bad_free bad = {.node = EMHEAP_ITEMS(uint32_t, state->nodes)[fields.node],
+                           .first_node = EMHEAP_ITEMS(uint32_t, state->nodes)[fields.first_node],
+                           .stack = fields.stack,
+                           .count = fields.count};
+    emheap_append(&state->recording->bad_frees, &bad, sizeof bad);
+  }
+}
+
 // Moves past a list, whose keys must all be in a table of this many rows.
 static void check_list(emheap_cursor *cursor, emheap_list list, uint32_t rows) {
   for (emheap_cell cell = {0, 0}; emheap_next_cell(cursor, &cell);) {
@@ -200,8 +223,12 @@ static void read_snapshot(reader_state *state, emheap_cursor *cursor, bool is_ma
                                        [EMHEAP_LIST_OF_BREAKDOWN] = 1,
                                        [EMHEAP_LIST_OF_GAUGES] =
                                            EMHEAP_COUNT(emheap_text, state->recording->gauges)};
-  emheap_snapshot_entry entry = {
-      .is_mark = is_mark, .interval = state->marks, .fields = emheap_next_snapshot_fields(cursor)};
+  emheap_snapshot_entry entry = {.is_mark = is_mark,
+                                 .interval = state->marks,
+                                 .fields = emheap_next_snapshot_fields(cursor),
+                                 .moving_realloc = state->moving_realloc,
+                                 .bad_free_count =
+                                     EMHEAP_COUNT(emheap_bad_free, state->recording->bad_frees)};
   for (int list = 0; list < EMHEAP_LISTS; list++) {
     entry.lists[list].at = cursor->at;
     check_list(cursor, (emheap_list)list, rows[list]);
@@ -237,6 +264,12 @@ static bool read_record(reader_state *state, emheap_record record) {
   switch (record.kind) {
   case EMHEAP_RECORD_GROWTH:
     read_each(state, &cursor, read_growth);
+    break;
+  case EMHEAP_RECORD_REALLOC:
+    read_realloc(state, &cursor);
+    break;
+  case EMHEAP_RECORD_BAD_FREE:
+    read_bad_free(state, &cursor);
     break;
   case EMHEAP_RECORD_GAUGE:
     emheap_append(&state->recording->gauges, &content, sizeof content);
@@ -333,6 +366,7 @@ void emheap_recording_free(emheap_recording *recording) {
   emheap_buffer_free(&recording->bytes);
   emheap_buffer_free(&recording->snapshots);
   emheap_buffer_free(&recording->growths);
+  emheap_buffer_free(&recording->bad_frees);
   emheap_buffer_free(&recording->gauges);
   emheap_buffer_free(&recording->graphs);
 }

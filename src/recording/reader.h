@@ -17,7 +17,9 @@ typedef struct {
   emheap_record lists[EMHEAP_LISTS];
   size_t graph_at; // in `graphs`
   size_t graph_size;
-  emheap_record deaths; // empty if there were none
+  emheap_record deaths;                 // empty if there were none
+  emheap_moving_realloc moving_realloc; // the one with the most held bytes up to this snapshot
+  uint32_t bad_free_count;              // how many of `bad_frees` come before this snapshot
 } emheap_snapshot_entry;
 
 // It points into itself, so it must not be moved or copied.
@@ -30,6 +32,7 @@ typedef struct {
   bool cut_off;            // The file has no end record.
   emheap_buffer snapshots; // emheap_snapshot_entry
   emheap_buffer growths;   // emheap_memory_growth
+  emheap_buffer bad_frees; // emheap_bad_free, one for each record, so the same stacks may recur
   emheap_buffer gauges;    // emheap_text: their names
   emheap_buffer graphs;    // the bytes of all heap graphs, end to end
 } emheap_recording;

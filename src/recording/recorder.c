@@ -134,6 +134,43 @@ static void emheap_put_growths(emheap_writer *writer, const void *context) {
   }
 }
 
+static void emheap_put_realloc(emheap_writer *writer, const void *context) {
+  const emheap_moving_realloc *moved = &((const record_context *)context)->profile->moving_realloc;
+  emheap_realloc_fields fields = {.old_size = moved->old_size,
+                                  .new_size = moved->new_size,
+                                  .held_bytes = moved->held_bytes,
+                                  .stack = moved->stack};
+  emheap_put_realloc_fields(writer, &fields, NULL);
+}
+
+static bool record_moving_realloc(emheap_recorder *recorder) {
+  uint64_t held_bytes = recorder->profile->moving_realloc.held_bytes;
+  if (held_bytes > recorder->realloc_held_bytes &&
+      !put(recorder, EMHEAP_RECORD_REALLOC, emheap_put_realloc, 0, NULL)) {
+    return false;
+  }
+  recorder->realloc_held_bytes = held_bytes;
+  return true;
+}
+
+static void emheap_put_bad_free(emheap_writer *writer, const void *context) {
+  const emheap_bad_free *bad = ((const record_context *)context)->data;
+  emheap_bad_free_fields fields = {
+      .node = bad->node, .first_node = bad->first_node, .stack = bad->stack, .count = bad->count};
+  emheap_put_bad_free_fields(writer, &fields, NULL);
+}
+
+static bool record_bad_frees(emheap_recorder *recorder) {
+  for (uint32_t i = 0; i < recorder->profile->bad_free_count; i++) {
+    emheap_bad_free *bad = &recorder->profile->bad_frees[i];
+    if (bad->count > 0 && !put(recorder, EMHEAP_RECORD_BAD_FREE, emheap_put_bad_free, 0, bad)) {
+      return false;
+    }
+    bad->count = 0;
+  }
+  return true;
+}
+
 // Writes one record with a table's items from `*recorded` up to `count`, if there are any.
 static bool record_new_items(emheap_recorder *recorder, emheap_record_kind kind,
                              emheap_content content, uint32_t *recorded, uint32_t count) {
@@ -163,7 +200,8 @@ static bool record_tables(emheap_recorder *recorder) {
          record_new_items(recorder, EMHEAP_RECORD_STACKS, emheap_put_stacks, &recorder->stack_count,
                           profile->stacks.stack_count) &&
          record_new_items(recorder, EMHEAP_RECORD_GROWTH, emheap_put_growths,
-                          &recorder->growth_count, profile->memory_growth_count);
+                          &recorder->growth_count, profile->memory_growth_count) &&
+         record_moving_realloc(recorder) && record_bad_frees(recorder);
 }
 
 static void emheap_put_plain_bytes(emheap_writer *writer, const void *context) {

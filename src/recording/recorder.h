@@ -24,6 +24,7 @@ typedef struct {
   uint32_t heap_count;
   uint32_t growth_count;
   uint32_t gauge_count;
+  uint64_t realloc_held_bytes;
 } emheap_recorder;
 
 // What a snapshot needs besides the profile.

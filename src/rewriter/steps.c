@@ -64,13 +64,23 @@ static void finish_site_table(void *context, const emheap_offset_map *offsets, e
   emheap_site_table_write(&table->builder, out);
 }
 
+// By call: its frame if it can lead to an allocation, or else 0. The caller frees the array.
+static uint32_t *frames_to_stamp(const emheap_stamp_plan *plan, const uint32_t *call_frames) {
+  uint32_t count = EMHEAP_COUNT(emheap_call, plan->graph.calls);
+  uint32_t *frames = emheap_new_array(count, sizeof *frames);
+  for (uint32_t i = 0; i < count; i++) {
+    frames[i] = plan->can_allocate[emheap_call_at(&plan->graph, i)->target] ? call_frames[i] : 0;
+  }
+  return frames;
+}
+
 static void instrument(step_state *state, bool with_stamps) {
   const emheap_stamp_plan *plan = &state->plan;
   emheap_step_output *output = state->output;
   site_table table = start_site_table(&state->sites, state->input);
-  emheap_rewrite_options options = {.call_frames = with_stamps ? table.call_frames : NULL,
-                                    .write_site_table = finish_site_table,
-                                    .context = &table};
+  uint32_t *stamps = with_stamps ? frames_to_stamp(plan, table.call_frames) : NULL;
+  emheap_rewrite_options options = {
+      .call_frames = stamps, .write_site_table = finish_site_table, .context = &table};
   emheap_offset_map offsets = {0};
   emheap_rewrite(plan, &options, &output->wasm, &offsets);
   if (!state->module.error) {
@@ -84,6 +94,7 @@ static void instrument(step_state *state, bool with_stamps) {
   emheap_offset_map_free(&offsets);
   emheap_site_table_builder_free(&table.builder);
   free(table.call_frames);
+  free(stamps);
 }
 
 static void add_stamps(step_state *state) { instrument(state, true); }
@@ -91,20 +102,20 @@ static void add_site_table(step_state *state) { instrument(state, false); }
 
 typedef void step_function(step_state *state);
 
-// The functions that would be stamped are the ones that get frames, with stamps or without.
+// The same functions get frames with stamps and without.
 static void run_with_plan(step_function *run, step_state *state) {
   emheap_stamp_plan *plan = &state->plan;
   emheap_stamp_plan_build(plan, &state->module);
   if (!state->module.error) {
     bool *has_frames = emheap_new_array(state->module.function_count, sizeof *has_frames);
     for (uint32_t i = 0; i < state->module.function_count; i++) {
-      has_frames[i] = plan->functions[i].is_stamped;
+      has_frames[i] = plan->functions[i].has_frames;
     }
     state->sites = (emheap_call_sites){.module = plan->module,
                                        .graph = &plan->graph,
                                        .roles = plan->roles,
                                        .has_frames = has_frames,
-                                       .can_allocate = plan->can_allocate,
+                                       .uses_heap = plan->uses_heap,
                                        .capture_function = plan->runtime.capture};
     run(state);
     free(has_frames);

@@ -5,8 +5,7 @@
 #include "symbolize/function_names.h"
 
 static bool is_call_site(const emheap_call_sites *sites, uint32_t caller, uint32_t call) {
-  return sites->has_frames[caller] &&
-         sites->can_allocate[emheap_call_at(sites->graph, call)->target];
+  return sites->has_frames[caller] && sites->uses_heap[emheap_call_at(sites->graph, call)->target];
 }
 
 void emheap_list_call_sites(const emheap_call_sites *sites, emheap_buffer *out) {

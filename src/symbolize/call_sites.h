@@ -1,6 +1,6 @@
 // Gives a frame of the site table to each call site: a call that can be on the stack when an
-// allocation happens. The frame has the function's name and the call's source line, and leads to
-// the frames of any functions that the call was inlined through.
+// allocation or a free happens. The frame has the function's name and the call's source line, and
+// leads to the frames of any functions that the call was inlined through.
 #ifndef EMHEAP_SYMBOLIZE_CALL_SITES_H
 #define EMHEAP_SYMBOLIZE_CALL_SITES_H
 
@@ -10,13 +10,13 @@
 #include "wasm/offset_map.h"
 
 // The caller's choice of call sites: the calls from a function that `has_frames` to a vertex that
-// `can_allocate`.
+// `uses_heap`.
 typedef struct {
   const emheap_module *module;
   const emheap_call_graph *graph;
   const emheap_role *roles;  // by function
   const bool *has_frames;    // by function
-  const bool *can_allocate;  // by vertex
+  const bool *uses_heap;     // by vertex
   uint32_t capture_function; // the import whose call is the table's `capture_offset`
 } emheap_call_sites;
 

@@ -1,10 +1,10 @@
-// Growth in what malloc does not hold: the C stack, files, handles and WebGL objects.
+// Growth in what malloc does not hold: the C stack, files, handles, table slots, and WebGL and OpenAL objects.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { graphApp, instantiate, recordingOf } from "../helpers/apps.js";
+import { graphApp, instantiate, recordingOf, runtimePartsApp } from "../helpers/apps.js";
 import { build, newFolder } from "../helpers/build.js";
-import { ask, sql, succeedWith } from "../helpers/cli.js";
+import { ask, emheap, sql, succeedWith } from "../helpers/cli.js";
 import { writePage } from "../helpers/pages.js";
 
 test("stack drift, files, val handles and embind objects fail the check", async () => {
@@ -64,7 +64,7 @@ test("stack drift, files, val handles and embind objects fail the check", async 
   );
 });
 
-test("WebGL textures are never deleted, although malloc's heap does not grow", async () => {
+test("WebGL textures and OpenAL buffers are never deleted, although malloc's heap does not grow", async () => {
   const app = await build("textures.c", { flags: ["-O2", "-lGL"] });
   writePage(app, '<canvas></canvas><script src="app.js"></script>');
   writeFileSync(
@@ -80,6 +80,55 @@ test("WebGL textures are never deleted, although malloc's heap does not grow", a
     [
       [true, undefined],
       [false, [{ name: "WebGL textures", perCycle: 2, grewIn: 3 }]],
+      [false, [{ name: "OpenAL buffers", perCycle: 3, grewIn: 3 }]],
     ],
   );
+});
+
+/** Runs ten cycles of `act`, and returns what `check` finds growing, with the growth a cycle. */
+async function growthOutside(act) {
+  const instance = await instantiate(runtimePartsApp());
+  instance.FS.writeFile("/settings", "x");
+  for (let cycle = 0; cycle < 10; cycle++) {
+    act(instance, cycle);
+    instance.emheap.mark("cycle");
+  }
+  const { status, stdout } = await emheap(["check", recordingOf(instance), "--json"]);
+  const found = JSON.parse(stdout).checks.flatMap(({ passed, growing = [] }) =>
+    passed ? [] : growing.map(({ name, perCycle }) => [name, perCycle]),
+  );
+  assert.equal(status, found.length > 0 ? 1 : 0);
+  return found;
+}
+
+test("table slots, descriptors and unlinked files that are never given back fail the check", async () => {
+  const found = await growthOutside(({ FS, addFunction, removeFunction }, cycle) => {
+    const slots = Array.from({ length: 50 }, (_, i) => addFunction(() => i, "i"));
+    slots.slice(0, 20).forEach(removeFunction);
+    FS.open("/settings", "r");
+    FS.writeFile(`/tmp/${cycle}`, new Uint8Array(700));
+    FS.dupStream(FS.open(`/tmp/${cycle}`, "r"));
+    FS.unlink(`/tmp/${cycle}`);
+  });
+  assert.deepEqual(found, [
+    ["function-table slots, which removeFunction gives back", 30],
+    ["file descriptors", 3],
+    ["MEMFS files that are unlinked but open", 700],
+  ]);
+});
+
+test("a slot, a descriptor or a file that replaces the one before is no leak", async () => {
+  let last;
+  const found = await growthOutside(({ FS, addFunction, removeFunction }, cycle) => {
+    const path = `/tmp/${cycle}.log`;
+    FS.writeFile(path, new Uint8Array(700));
+    const next = { path, slot: addFunction(() => cycle, "i"), stream: FS.open(path, "r") };
+    if (last) {
+      removeFunction(last.slot);
+      FS.close(last.stream);
+      FS.unlink(last.path);
+    }
+    last = next;
+  });
+  assert.deepEqual(found, []);
 });

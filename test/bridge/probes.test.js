@@ -5,7 +5,11 @@ import { buildGraphApp } from "../helpers/apps.js";
 import { build } from "../helpers/build.js";
 
 const probesIn = (app) =>
-  new Set(readFileSync(app.script, "utf8").match(/(?<=emheapProbe)(Files|WebGl|Values|Handles)/g));
+  new Set(
+    readFileSync(app.script, "utf8").match(
+      /(?<=emheapProbe)(Files|WebGl|Values|Handles|Table|OpenAl)/g,
+    ),
+  );
 
 test("a build has only the probes for what it links", async () => {
   assert.deepEqual(probesIn(await build("library.c")), new Set());

@@ -34,6 +34,21 @@ export const buildGraphApp = (...flags) =>
   build("graph.cpp", { flags: [...flags, ...GRAPH_FLAGS], options: "banner=false" });
 export const graphApp = once(() => buildGraphApp("-O2"));
 
+/** programs/runtime_parts.c, with Asyncify, the file system and addFunction. */
+export const runtimePartsApp = (settings) =>
+  build("runtime_parts.c", {
+    flags: [
+      "-O2",
+      ...AS_MODULE,
+      "-sASYNCIFY",
+      "-sALLOW_TABLE_GROWTH",
+      "-sFORCE_FILESYSTEM",
+      "-sEXPORTED_RUNTIME_METHODS=FS,addFunction,removeFunction,ccall",
+    ],
+    options: "banner=false",
+    ...settings,
+  });
+
 /** Starts an app that was linked with AS_MODULE, in this process. `app` may be a promise. */
 export const instantiate = async (app) => createRequire(import.meta.url)((await app).script)();
 

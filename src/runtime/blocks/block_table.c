@@ -38,3 +38,24 @@ emheap_address_page *emheap_block_table_reserve(emheap_block_table *table, uint6
   }
   return page && emheap_has_entry_for(table, page, address) ? page : NULL;
 }
+
+static uint64_t newest_in(emheap_chain chain, uint64_t newest) {
+  for (; chain; chain = chain->next) {
+    newest = emheap_block_serial(chain) > newest ? emheap_block_serial(chain) : newest;
+  }
+  return newest;
+}
+
+// A freed block's entry keeps its serial on the free list, until a newer block there takes it.
+uint64_t emheap_newest_serial_near(const emheap_block_table *table, uint64_t address) {
+  emheap_address_page *page = emheap_page_of(table, address);
+  if (!page) {
+    return 0;
+  }
+  uint64_t newest = newest_in(*emheap_free_list_in(page, address), 0);
+  uint64_t start = address >> EMHEAP_FREE_LIST_BITS << EMHEAP_FREE_LIST_BITS;
+  for (uint64_t at = 0; at < 1U << EMHEAP_FREE_LIST_BITS; at += 1U << EMHEAP_GRANULE_BITS) {
+    newest = newest_in(*emheap_chain_in(page, start + at), newest);
+  }
+  return newest;
+}

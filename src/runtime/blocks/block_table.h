@@ -27,9 +27,13 @@ enum {
 typedef struct __attribute__((packed, aligned(sizeof(void *)))) emheap_block_entry {
   struct emheap_block_entry *next;
   emheap_stack_stats *stack; // that allocated the block
-  uint64_t tag; // from the top: 48 bits of serial, bits 32 to 39 of the size, and the offset
+  // From the top: EMHEAP_WATCHED, 47 bits of serial, bits 32 to 39 of the size, and the offset.
+  uint64_t tag;
   uint32_t size_low;
 } emheap_block_entry;
+
+// In a tag: the block's free is to get a call stack; see inspect/bad_frees.h.
+#define EMHEAP_WATCHED (UINT64_C(1) << 63)
 
 // A singly linked list. A pointer to one is a link: the list's head, or an entry's `next`.
 typedef emheap_block_entry *emheap_chain;
@@ -50,13 +54,23 @@ typedef struct {
 // has run out. Takes the global lock if it needs the arena.
 emheap_address_page *emheap_block_table_reserve(emheap_block_table *table, uint64_t address);
 
+// The highest serial of any block, live or freed, that has started in the same 4 KB as `address`. 0
+// if there has been none.
+uint64_t emheap_newest_serial_near(const emheap_block_table *table, uint64_t address);
+
 static inline uint64_t emheap_block_size(const emheap_block_entry *entry) {
   return (sizeof(size_t) > 4 ? (entry->tag & 0xff00) << 24 : 0) | entry->size_low;
 }
 
 // Serials number the blocks in the order of their allocation.
 static inline uint64_t emheap_block_serial(const emheap_block_entry *entry) {
-  return entry->tag >> 16;
+  return (entry->tag & ~EMHEAP_WATCHED) >> 16;
+}
+
+// Whether the block is younger than `serial` and is not watched. That is a single comparison,
+// because EMHEAP_WATCHED is the sign bit.
+static inline bool emheap_is_unwatched_and_after(const emheap_block_entry *entry, uint64_t serial) {
+  return (int64_t)entry->tag >> 16 > (int64_t)serial;
 }
 
 // Where the block starts in its granule.

@@ -1,6 +1,7 @@
 // The app's own pools and arenas: emheap_heap_* in the public header. They are never sampled.
 #include "emheap.h"
 #include "runtime/api/periodic_checks.h"
+#include "runtime/inspect/bad_frees.h"
 #include "runtime/startup/startup.h"
 #include "runtime/state/warnings.h"
 #include "runtime/unwind/current_stack.h"
@@ -87,6 +88,6 @@ void emheap_linked_heap_free(int handle, const void *block) {
   }
   emheap_unlock_shard(0);
   if (!entry) {
-    emheap_report_unknown_block(heap);
+    emheap_report_unknown_block(emheap_this_thread(), heap, (uintptr_t)block);
   }
 }

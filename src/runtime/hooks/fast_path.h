@@ -86,7 +86,8 @@ EMHEAP_ALWAYS_INLINE bool emheap_is_surely_absent(emheap_address_page *page, uin
 }
 
 // Deals with a block that sampling skipped. Without sampling, deals with a block that is in the
-// thread's own shard and is younger than the last mark. False, with nothing done, for any other.
+// thread's own shard, is younger than the last mark and is not watched. False, with nothing done,
+// for any other.
 EMHEAP_ALWAYS_INLINE bool emheap_try_to_remove(emheap_thread *thread, uintptr_t address) {
   uint32_t shard = thread->shard % EMHEAP_SHARDS;
   emheap_live_heap *heap = emheap_heap_of(shard);
@@ -99,7 +100,7 @@ EMHEAP_ALWAYS_INLINE bool emheap_try_to_remove(emheap_thread *thread, uintptr_t 
   }
   emheap_chain *link = emheap_link_to(page, address);
   bool is_simple = *link && !heap->sample_interval &&
-                   emheap_block_serial(*link) > emheap_state.profile.ages.last_mark_serial;
+                   emheap_is_unwatched_and_after(*link, emheap_state.profile.ages.last_mark_serial);
   if (is_simple) {
     emheap_block_entry *entry = emheap_unlink_entry(link);
     emheap_live_release(heap, emheap_malloc_usage(), emheap_free_list_in(page, address), entry,

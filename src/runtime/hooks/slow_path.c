@@ -2,6 +2,7 @@
 #include "runtime/hooks/tracker.h"
 
 #include "runtime/hooks/fast_path.h"
+#include "runtime/inspect/bad_frees.h"
 #include "runtime/inspect/out_of_memory.h"
 #include "runtime/state/program_break.h"
 #include "runtime/state/warnings.h"
@@ -14,6 +15,9 @@ static void add(emheap_thread *thread, void *block, size_t size, emheap_stack_st
   // A block that is still in the table was freed by a call that has no hook, such as mi_free.
   emheap_add_result result = emheap_live_add(emheap_heap_of(shard), (uintptr_t)block, size, stack);
   emheap_set_latest_block(thread, shard);
+  if (result != EMHEAP_UNTRACKED) {
+    emheap_watch_if_chosen(thread, emheap_heap_of(shard), (uintptr_t)block, stack);
+  }
   emheap_unlock_shard(shard);
   if (result == EMHEAP_UNTRACKED) {
     emheap_print_warnings();
@@ -73,16 +77,21 @@ EMHEAP_ALWAYS_INLINE emheap_block_entry *detach(void *block, bool count_as_freed
       return NULL;
     }
     emheap_block_entry *entry = emheap_live_detach(heap, address);
+    const emheap_stack_stats *watched = entry && entry->tag & EMHEAP_WATCHED ? entry->stack : NULL;
+    uint64_t serial = heap->serial;
     if (entry && count_as_freed) {
       emheap_live_free(heap, address, entry, thread->latest_serial);
     }
     emheap_unlock_shard(shard);
+    if (watched) {
+      emheap_note_watched_free(thread, address, watched, serial);
+    }
     if (entry) {
       return entry;
     }
   }
   if (!emheap_state.profile.sample_interval) {
-    emheap_report_unknown_block(emheap_heap_of(0));
+    emheap_report_unknown_block(thread, emheap_heap_of(0), address);
   }
   return NULL;
 }
@@ -108,6 +117,10 @@ void emheap_track_reallocation_to_nothing(emheap_block_entry *detached, const vo
 
 void emheap_track_reallocation(emheap_block_entry *detached, const void *old_block, void *block,
                                size_t size) {
+  emheap_thread *thread = emheap_this_thread();
+  if (thread->grown_bytes && detached && block != old_block) {
+    thread->copied_bytes = (size_t)emheap_block_size(detached);
+  }
   emheap_track_reallocation_to_nothing(detached, old_block);
   emheap_track_allocation_inline(block, size, EMHEAP_LEAF_IS_STAMPED);
 }

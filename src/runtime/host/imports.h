@@ -130,9 +130,23 @@ void emheap_js_end_scan(void);
 // their number, plus 1 if there may be more.
 uint32_t emheap_js_capture(uint32_t limit);
 
+// The latest capture can be kept, for a free, by the block's address. Each thread keeps its own
+// most recent ones, with these facts.
+typedef enum { EMHEAP_KEPT_SERIAL, EMHEAP_KEPT_STACK, EMHEAP_KEPT_ROOT } emheap_kept_fact;
+
+void emheap_js_keep_capture(double address, double serial, uint32_t stack, uint32_t root);
+void emheap_js_forget_capture(double address);
+
+// 0 if no capture is kept for the address.
+double emheap_js_kept_fact(double address, emheap_kept_fact fact);
+
+// Makes a kept capture the latest again, and returns what emheap_js_capture did.
+uint32_t emheap_js_recall_capture(double address);
+
 // Each comment says what emheap_js_frame_value gives for that kind.
 typedef enum {
   EMHEAP_FRAME_GLUE,        // Emscripten's own JS, which no stack shows: nothing
+  EMHEAP_FRAME_SHOWN_GLUE,  // Emscripten's JS that makes a buffer of its own: as for a script
   EMHEAP_FRAME_SCRIPT,      // the app's JS: the frame id cached for its position, or 0
   EMHEAP_FRAME_AT_OFFSET,   // this wasm: the file offset of the frame's call
   EMHEAP_FRAME_IN_FUNCTION, // this wasm, where the engine gives no offset: the function's index

@@ -3,6 +3,18 @@
 #include "runtime/state/state.h"
 #include "runtime/unwind/current_stack.h"
 
+// The caller holds the global lock. The new block is counted as live by now, and the old one is
+// not.
+static void note_moving_realloc(emheap_moving_realloc moved) {
+  emheap_profile *profile = &emheap_state.profile;
+  int64_t live = emheap_malloc_usage()->live;
+  moved.held_bytes =
+      moved.old_size + emheap_profile_round(profile, 0, live > 0 ? (uint64_t)live : 0);
+  if (moved.held_bytes > profile->moving_realloc.held_bytes) {
+    profile->moving_realloc = moved;
+  }
+}
+
 void emheap_charge_growth(emheap_thread *thread, size_t request) {
   emheap_profile *profile = &emheap_state.profile;
   uint32_t stack = thread->grown_bytes ? thread->growing_stack : 0;
@@ -22,6 +34,10 @@ void emheap_charge_growth(emheap_thread *thread, size_t request) {
       effects[EMHEAP_LARGEST_REQUEST] = request;
     }
   }
+  if (stack && thread->copied_bytes) {
+    note_moving_realloc((emheap_moving_realloc){
+        .old_size = thread->copied_bytes, .new_size = request, .stack = stack});
+  }
   growth.before = emheap_state.known_memory_size;
   growth.after = emheap_state.known_memory_size = emheap_memory_size();
   if (growth.after > growth.before) {
@@ -31,6 +47,7 @@ void emheap_charge_growth(emheap_thread *thread, size_t request) {
   emheap_unlock();
   thread->grown_bytes = 0;
   thread->growing_stack = 0;
+  thread->copied_bytes = 0;
   if (growth.after > growth.before) {
     emheap_js_memory_grew((double)growth.before, (double)growth.after);
   }

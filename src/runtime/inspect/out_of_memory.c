@@ -15,15 +15,6 @@ enum { ALLOCATIONS_BEFORE_ABORT = 100 };
 // What an allocator keeps between its last free block and the program break, at most.
 enum { TRAILER = 256 };
 
-// Advances by EMHEAP_SHARDS with each block that is counted.
-static uint64_t allocation_clock(void) {
-  uint64_t sum = 0;
-  for (uint32_t shard = 0; shard < EMHEAP_SHARDS; shard++) {
-    sum += emheap_state.shards[shard].heap.serial;
-  }
-  return sum;
-}
-
 void emheap_report_failure(size_t size) {
   if (size == 0) {
     return;
@@ -33,7 +24,7 @@ void emheap_report_failure(size_t size) {
   uint32_t node = emheap_current_node(thread);
   bool is_first = false;
   if (emheap_lock()) {
-    thread->failure = (emheap_failure){true, node, size, allocation_clock()};
+    thread->failure = (emheap_failure){true, node, size, emheap_allocation_clock()};
     static bool failed_without_tree;
     bool *has_failed = profile->ready ? &emheap_call_tree_node(&profile->tree, node)->has_failed
                                       : &failed_without_tree;
@@ -71,7 +62,7 @@ static void emheap_find_largest_free(uintptr_t start, uintptr_t end, void *conte
 bool emheap_read_failure(emheap_failure_facts *facts) {
   const emheap_failure *failure = &emheap_started_thread()->failure;
   if (!failure->happened ||
-      (allocation_clock() - failure->clock) / EMHEAP_SHARDS > ALLOCATIONS_BEFORE_ABORT) {
+      (emheap_allocation_clock() - failure->clock) / EMHEAP_SHARDS > ALLOCATIONS_BEFORE_ABORT) {
     return false;
   }
   emheap_stats stats;

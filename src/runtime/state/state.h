@@ -48,6 +48,15 @@ uint64_t emheap_microseconds(void);
 EMHEAP_CAN_FAIL bool emheap_lock_all(void);
 void emheap_unlock_all(void);
 
+// Advances by EMHEAP_SHARDS with each block that is counted.
+static inline uint64_t emheap_allocation_clock(void) {
+  uint64_t sum = 0;
+  for (uint32_t shard = 0; shard < EMHEAP_SHARDS; shard++) {
+    sum += emheap_state.shards[shard].heap.serial;
+  }
+  return sum;
+}
+
 // The linear memory's size in bytes.
 static inline uint64_t emheap_memory_size(void) {
   return (uint64_t)__builtin_wasm_memory_size(0) * 65536;

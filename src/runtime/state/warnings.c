@@ -53,13 +53,6 @@ void emheap_report_misuse(emheap_warning warning) {
   }
 }
 
-void emheap_report_unknown_block(const emheap_live_heap *heap) {
-  if (!heap->sample_interval && emheap_state.profile.untracked_blocks == 0) {
-    emheap_report_misuse(heap->number == 0 ? EMHEAP_WARNING_BAD_FREE
-                                           : EMHEAP_WARNING_BAD_HEAP_FREE);
-  }
-}
-
 void emheap_unlock_and_print(uint32_t raised) {
   uint32_t unprinted = raised & ~emheap_printed_warnings;
   emheap_printed_warnings = raised;

@@ -21,16 +21,13 @@ typedef enum {
   EMHEAP_WARNING_COUNT
 } emheap_warning;
 
-// The caller of these three holds no lock.
+// The caller of these two holds no lock.
 
 // Prints the warnings that have been raised and not yet printed.
 void emheap_print_warnings(void);
 
 // Counts a misuse, and prints its warning if that is new.
 void emheap_report_misuse(emheap_warning warning);
-
-// For a freed pointer that is not in the heap's table. It is a misuse if the table has every block.
-void emheap_report_unknown_block(const emheap_live_heap *heap);
 
 // The caller of the rest holds the global lock.
 

@@ -39,7 +39,7 @@ typedef struct emheap_thread {
 
   // malloc's fast path.
   bool has_fast_path;           // The thread has started, has stamps, and does not sample.
-  emheap_slot *fast_path_limit; // NULL under stacks=verify, which must see every allocation
+  emheap_slot *fast_path_limit; // NULL while the slow path must see every allocation
   emheap_cached_stack *stack_cache;
   uint32_t stack_cache_shift; // from a key to its index in the cache
   uint32_t shard;             // where the thread last put a block, and so looks for one first
@@ -65,7 +65,13 @@ typedef struct emheap_thread {
   intptr_t refused_sbrk;  // an increment that would have aborted the app
   size_t grown_bytes;     // how far the allocation has moved the program break
   uint32_t growing_stack; // its stack id, if it is a custom heap's
+  size_t copied_bytes;    // the old size, if it is a realloc that has moved its block
   emheap_failure failure;
+
+  // See inspect/bad_frees.h.
+  uint32_t
+      blocks_to_watch; // how many of the thread's next blocks are watched, whatever their stack
+  uint64_t watch_all_serial; // the last serial before those
 
   // See unwind/thread_root.h.
   bool has_root;

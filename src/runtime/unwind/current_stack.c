@@ -64,7 +64,9 @@ emheap_stack_stats *emheap_current_stack_cached(emheap_thread *thread, emheap_sl
     emheap_verify_node(thread, stack->node);
   } else {
     stack = emheap_current_stack(thread);
-    emheap_cache_insert(probe, stack);
+    if (stack && stack->counts.metrics[EMHEAP_TOTAL_BLOCKS] + 1 >= EMHEAP_UNCACHED_BLOCKS) {
+      emheap_cache_insert(probe, stack);
+    }
   }
   return stack;
 }

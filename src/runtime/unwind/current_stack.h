@@ -13,6 +13,9 @@ uint32_t emheap_current_node(emheap_thread *thread);
 // the profiler has stopped.
 emheap_stack_stats *emheap_current_stack(emheap_thread *thread);
 
+// A stack enters the cache only with this many blocks, so that the slow path sees its first ones.
+enum { EMHEAP_UNCACHED_BLOCKS = 8 };
+
 // The same, through the stack cache. `top` and `leaf` are what the hook's fast path probed with.
 emheap_stack_stats *emheap_current_stack_cached(emheap_thread *thread, emheap_slot *top,
                                                 emheap_leaf leaf);

@@ -23,10 +23,7 @@ static bool has_expected_name(uint32_t index) {
              emheap_site_table_frame_at(table(), EMHEAP_NAME_BY_FUNCTION_INDEX, function);
 }
 
-// The site table has the place of this function's call of emheap_js_capture, so it must stay a
-// function. If the engine reports another place, the code has been moved.
-__attribute__((noinline)) emheap_capture emheap_engine_capture(uint32_t limit) {
-  uint32_t result = emheap_js_capture(limit);
+EMHEAP_ALWAYS_INLINE emheap_capture cursor_for(uint32_t result) {
   emheap_capture capture = {.count = result >> 1, .truncated = result & 1};
   if (capture.count == 0 || !table()->header.capture_offset) {
     return capture;
@@ -39,6 +36,16 @@ __attribute__((noinline)) emheap_capture emheap_engine_capture(uint32_t limit) {
     emheap_raise_warning(EMHEAP_WARNING_CODE_MOVED);
   }
   return capture;
+}
+
+// The site table has the place of this function's call of emheap_js_capture, so it must stay a
+// function. If the engine reports another place, the code has been moved.
+__attribute__((noinline)) emheap_capture emheap_engine_capture(uint32_t limit) {
+  return cursor_for(emheap_js_capture(limit));
+}
+
+emheap_capture emheap_engine_recall(uintptr_t address) {
+  return cursor_for(emheap_js_recall_capture((double)address));
 }
 
 // Searching the site table is slow, so the answers are cached.
@@ -99,11 +106,18 @@ static uint32_t script_frame(uint32_t index) {
   return frame;
 }
 
+// Which JS frames to show, with a bit for each emheap_frame_kind.
+typedef enum {
+  NO_JS = 0,
+  ONLY_GLUE = 1 << EMHEAP_FRAME_SHOWN_GLUE,
+  GLUE_AND_SCRIPTS = ONLY_GLUE | 1 << EMHEAP_FRAME_SCRIPT,
+} js_frames;
+
 // The id of a captured frame, or EMHEAP_FRAME_HIDDEN.
-static uint32_t frame_of(const emheap_capture *capture, uint32_t index, bool with_scripts) {
+static uint32_t frame_of(const emheap_capture *capture, uint32_t index, js_frames shown) {
   emheap_frame_kind kind = emheap_js_frame_kind(index);
-  if (kind == EMHEAP_FRAME_GLUE || kind == EMHEAP_FRAME_SCRIPT) {
-    return kind == EMHEAP_FRAME_SCRIPT && with_scripts ? script_frame(index) : EMHEAP_FRAME_HIDDEN;
+  if (kind <= EMHEAP_FRAME_SCRIPT) {
+    return shown >> kind & 1 ? script_frame(index) : EMHEAP_FRAME_HIDDEN;
   }
   if (kind == EMHEAP_FRAME_OTHER_WASM || capture->code_has_moved || !has_expected_name(index)) {
     return frame_by_name(index);
@@ -117,7 +131,7 @@ static uint32_t frame_of(const emheap_capture *capture, uint32_t index, bool wit
 
 uint32_t emheap_engine_next_wasm_frame(emheap_capture *capture) {
   while (capture->next < capture->count) {
-    uint32_t frame = frame_of(capture, capture->next++, false);
+    uint32_t frame = frame_of(capture, capture->next++, NO_JS);
     if (frame != EMHEAP_FRAME_HIDDEN) {
       return frame;
     }
@@ -161,10 +175,10 @@ void emheap_engine_skip_all_wasm(emheap_capture *capture) {
 uint32_t emheap_engine_intern_rest(const emheap_capture *capture, uint32_t root,
                                    emheap_placeholder missing) {
   emheap_profile *profile = &emheap_state.profile;
-  bool with_scripts = emheap_state.callers != EMHEAP_CALLERS_NONE;
+  js_frames shown = emheap_state.callers == EMHEAP_CALLERS_NONE ? ONLY_GLUE : GLUE_AND_SCRIPTS;
   uint32_t node = capture->truncated ? emheap_profile_placeholder(profile, root, missing) : root;
   for (uint32_t index = capture->count; index-- > capture->next;) {
-    uint32_t frame = frame_of(capture, index, with_scripts);
+    uint32_t frame = frame_of(capture, index, shown);
     if (frame != EMHEAP_FRAME_HIDDEN) {
       node = emheap_profile_child(profile, node, frame);
     }

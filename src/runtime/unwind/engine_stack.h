@@ -21,6 +21,9 @@ typedef struct {
 // A capture can be read until this thread makes another.
 emheap_capture emheap_engine_capture(uint32_t limit);
 
+// The same for the capture that JavaScript has kept for an address, which there must be.
+emheap_capture emheap_engine_recall(uintptr_t address);
+
 // The id of the next frame that stamps would show too, or 0 at the end.
 uint32_t emheap_engine_next_wasm_frame(emheap_capture *capture);
 

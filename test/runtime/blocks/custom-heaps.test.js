@@ -44,6 +44,7 @@ testVariants(
     const { profile, counters, stderr } = await buildAndRun("pools.c", { options }, ["misuse"]);
     assert.equal(counters.misuses, 4);
     assert.equal(stderr.match(/not a live block of that heap/g).length, 1);
+    assert.equal(stderr.match(/Double or invalid free\n +at misuse\n +at main\n/g).length, 1);
     assert.equal(stderr.match(/unknown heap/g).length, 1);
     assert.deepEqual([...profile.stacks("live-bytes", 1).values()], [75 * 3]);
   },

@@ -84,16 +84,3 @@ testVariants(
     assert.equal((await run(app)).profile.stacks().get("main;late;malloc"), 700);
   },
 );
-
-testVariants(
-  "a double free and a foreign pointer are counted, warned of once, and change nothing",
-  { options: DEFAULT_AND_VERIFY },
-  async ({ options }) => {
-    const { counters, stderr } = await buildAndRun("bad_frees.c", {
-      flags: ["-O1", "-sMALLOC=mimalloc"],
-      options,
-    });
-    assert.deepEqual([counters.misuses, counters.liveBytes], [2, 1111 + 64 + 2222]);
-    assert.equal(stderr.match(/a double free/g).length, 1);
-  },
-);

@@ -189,7 +189,7 @@ static void test_call_sites(void) {
                              .graph = &graph,
                              .roles = (emheap_role[VERTICES]){0},
                              .has_frames = (bool[VERTICES]){[MAIN] = true},
-                             .can_allocate = (bool[VERTICES]){[ALLOCATE] = true},
+                             .uses_heap = (bool[VERTICES]){[ALLOCATE] = true},
                              .capture_function = PRINT};
   uint32_t first =
       emheap_module_offset(&module, emheap_module_function(&module, MAIN)->body.at) + 1;
