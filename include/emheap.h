@@ -61,6 +61,11 @@ typedef struct emheap_stats {
   uint64_t profiler_bytes; // in the profiler's own tables
   uint64_t misuses;        // double frees, foreign pointers and unknown heaps
   uint64_t sample_bytes;   // the sample= option; when it is not 0, the metrics are estimates
+
+  // High-water marks, or 0 under stacks=engine.
+  uint64_t stack_peak_bytes;       // the most that has been used of the main thread's C stack
+  uint64_t other_stack_bytes;      // the size of the fullest C stack of a thread or a fiber,
+  uint64_t other_stack_peak_bytes; // and the most that has been used of it
 } emheap_stats;
 
 // Adds a labelled snapshot to the recording. The label "cycle" ends one repetition of the work that

@@ -69,6 +69,9 @@ export interface Counters {
   stackMax: number;
   stackTop: number;
   stackTopWatermark: number;
+  stackPeakBytes: number;
+  otherStackBytes: number;
+  otherStackPeakBytes: number;
   allocationSiteCount: number;
   stackMismatches: number;
   untrackedBlocks: number;

@@ -1,6 +1,7 @@
 // Says whether a large memory is a leak, a high-water mark or fragmentation. docs/memory.md has the rules.
 import { EMHEAP_LIVE_BYTES } from "../../dist/definitions.js";
-import { OUT_OF_MEMORY } from "../bridge/mark-labels.js";
+import { OUT_OF_MEMORY, STACK_OVERFLOW } from "../bridge/mark-labels.js";
+import { readOverflow } from "./c-stack.js";
 import { check, DEFAULT_WARMUP, hasEnoughCycles } from "./check.js";
 import { readRetainers } from "./retainers.js";
 import { countOf, formatNumber, formatSeconds, formatSize } from "./sizes.js";
@@ -13,7 +14,7 @@ import { countOf, formatNumber, formatSeconds, formatSize } from "./sizes.js";
 /**
  * One conclusion about the memory. `emheap memory --json` prints it as it stands.
  * @typedef {object} Finding
- * @property {"leak" | "fragmentation" | "high-water mark" | "out-of-memory" | "unreachable" | "level" | "undecided"} kind
+ * @property {"stack-overflow" | "leak" | "fragmentation" | "high-water mark" | "out-of-memory" | "unreachable" | "level" | "undecided"} kind
  *   Code goes by the kind, and never by the headline.
  * @property {string} headline
  * @property {string[]} evidence sentences
@@ -99,6 +100,24 @@ function findOutOfMemory(file, filter, limit) {
       ],
       stacks: largestHolders(file, mark, filter, limit),
     }));
+}
+
+/**
+ * @param {ProfileFile} file
+ * @returns {Finding[]}
+ */
+function findStackOverflow(file) {
+  const callStack = readOverflow(file);
+  if (!callStack) return [];
+  const remedy = "Unless this is a recursion without end, link with a larger -sSTACK_SIZE.";
+  return [
+    {
+      kind: STACK_OVERFLOW,
+      headline: "The C stack overflowed.",
+      evidence: [`${remedy} The call stack was:`, ...callStack.map((line) => `      ${line}`)],
+      stacks: [],
+    },
+  ];
 }
 
 /**
@@ -220,6 +239,7 @@ function describeLive(file, snapshot, filter, limit) {
  */
 export function diagnose(file, snapshot, breakdown, filter, limit) {
   const found = [
+    ...findStackOverflow(file),
     ...findGrowth(file, filter, limit),
     ...findFreeSpace(breakdown),
     ...findOutOfMemory(file, filter, limit),

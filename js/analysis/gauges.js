@@ -54,6 +54,7 @@ export const GAUGE_KINDS = {
     title: () => "MEMFS files that are unlinked but open",
   },
   openal: { subject: "Growth in OpenAL objects", unit: "count", title: (name) => `OpenAL ${name}` },
+  overflow: { unit: "bytes", title: () => "C stack that has overflowed" },
 };
 
 /**

@@ -9,6 +9,7 @@ import {
   EMHEAP_MAP_USE_NAMES,
   EMHEAP_PINNED_BYTES,
 } from "../../dist/definitions.js";
+import { readStackUse } from "./c-stack.js";
 import { readGauges } from "./gauges.js";
 import { rowsOf } from "./rows.js";
 import { sizesInClass } from "./sizes.js";
@@ -98,6 +99,7 @@ export function readBreakdown(file, { number, timeMs, counters }, filter, limit)
     memoryBytes: counters.memoryBytes,
     peakBytes: counters.peakBytes,
     accounts: accounts[number - 1],
+    cStacks: readStackUse(file, number, accounts[number - 1]),
     fragmentation,
     memoryGrowths: growths.filter((growth) => growth.timeMs <= timeMs),
     heapGrowth: rankedBy(EMHEAP_GROWN_BYTES).map(({ metrics: effects, frames }) => ({
@@ -111,7 +113,7 @@ export function readBreakdown(file, { number, timeMs, counters }, filter, limit)
       frames,
     })),
     outside: readGauges(file, number)
-      .gauges.filter(({ value }) => value > 0)
+      .gauges.filter(({ kind, value }) => value > 0 && kind !== "overflow")
       .map(({ kind, name, title, unit, value }) => ({ kind, name, title, unit, value })),
   };
 }

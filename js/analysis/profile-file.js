@@ -1,5 +1,6 @@
 // One open recording or hotkey file: its snapshots and frames, and the way to ask the analyzer about it.
 import { nameCounters } from "../bridge/counters.js";
+import { readOverflow } from "./c-stack.js";
 import { asUtf8 } from "./encoding.js";
 import { InputError } from "./errors.js";
 import { METRICS } from "./metrics.js";
@@ -256,6 +257,8 @@ export class ProfileFile {
       this.cutOff &&
         !isRunning &&
         `${this.name} was cut off, as by a crash. It is read up to snapshot ${this.last.number}, its last whole one.`,
+      readOverflow(this) !== undefined &&
+        `${this.name} has an overflow of the C stack, and may end there. \`emheap memory\` shows the call stack. Link with a larger -sSTACK_SIZE.`,
       this.sampleBytes > 0 &&
         `${this.name} was sampled about every ${this.sampleBytes} bytes, so its figures are estimates.`,
       untrackedBlocks > 0 &&

@@ -2,7 +2,7 @@
 
 import { EMHEAP_COMMAND_SET_LIMIT } from "../../dist/definitions.js";
 import { collectCounters, collectCpu } from "./collect.js";
-import { hint, inform } from "./console.js";
+import { hint, inform, warnOnError } from "./console.js";
 import { readCounters } from "./counters.js";
 import { snapshotName } from "./save.js";
 import { post } from "./upload.js";
@@ -19,7 +19,11 @@ export function apiOf(bridge) {
   /** @type {import("../api.js").Emheap} */
   const api = {
     downloadSnapshot: (format) => {
-      const name = snapshotName(commands.extensionOf(format ?? DEFAULT_FORMAT));
+      const extension = commands.extensionOf(format ?? DEFAULT_FORMAT);
+      let name = snapshotName(extension);
+      // The name has the time, and two instances may save within one millisecond.
+      const stem = name.slice(0, -extension.length);
+      for (let i = 2; host.node?.fs.existsSync(name); i++) name = `${stem}-${i}${extension}`;
       bridge.save(name);
       const inWorker = !host.node && typeof document === "undefined";
       const done = inWorker
@@ -32,7 +36,7 @@ export function apiOf(bridge) {
     getSnapshotJson: () => JSON.stringify(counters()),
     mark: (label, options) => {
       if (typeof label !== "string") throw new TypeError('mark() takes a label, such as "cycle".');
-      commands.mark(label, options?.heapGraph);
+      if (!commands.isUnsafe) commands.mark(label, options?.heapGraph);
     },
     collectHeapDump: async () => commands.exportBytes("heapsnapshot"),
     collectPerfCounters: (options = {}) => collectCounters(counters, options),
@@ -55,7 +59,10 @@ export function apiOf(bridge) {
     exitStatus: host.exitStatus,
     tap: (sink) => bridge.recording.subscribe(sink),
     setInterval: (milliseconds) => bridge.setInterval(milliseconds),
-    finish: (withGraph) => bridge.finish(withGraph),
+    deferExitMark: () => {
+      bridge.defersExitMark = true;
+    },
+    finish: (withGraph) => warnOnError(() => bridge.finish(withGraph)),
   };
   return Object.defineProperty(api, Symbol.for("emheap.control"), { value: control });
 }

@@ -7,6 +7,7 @@ import { Commands } from "./commands.js";
 import { connectConsole, warnOnError } from "./console.js";
 import { Events } from "./events.js";
 import { writeAtExit } from "./exit-file.js";
+import { Gauges } from "./gauges.js";
 import { register } from "./globals.js";
 import { addRuntimeBoundary } from "./glue.js";
 import { importsOf } from "./imports.js";
@@ -15,6 +16,7 @@ import { sendToPage } from "./page-channel.js";
 import { Recording } from "./recording.js";
 import { Relay } from "./relay.js";
 import { download, writeWholeFile } from "./save.js";
+import { StackOverflow } from "./stack-overflow.js";
 import { startWorker, watchWorker } from "./workers.js";
 
 /**
@@ -39,23 +41,32 @@ export class Bridge {
   ended = false;
   /** Whether the recording has its end record. */
   finished = false;
+  /** Whether `finish` is sure to be called, and so is left to take the one "exit" mark. */
+  defersExitMark = false;
   canWalkHeap = true;
   /** Milliseconds between automatic snapshots, or 0. */
   interval = 0;
   /** The bytes that setLimit was given, kept for a call that comes before the start. */
   limit = 0;
-  events = new Events();
   /** @type {import("./types.js").TableMemory | undefined} */
   memory;
+  /**
+   * Writes the file of EMHEAP_OUT, if it has not been written.
+   * @type {(() => void) | undefined}
+   */
+  writeExitFile;
 
   /** @param {import("./types.js").Host} host */
   constructor(host) {
     connectConsole(host);
     this.host = host;
+    this.events = new Events(host);
     this.commands = new Commands(host);
     this.recording = new Recording((pair) => this.commands.mergeSnapshots(pair));
     this.relay = new Relay(this);
     this.outOfMemory = new OutOfMemory(this);
+    this.stackOverflow = new StackOverflow(this);
+    this.gauges = new Gauges(host.probes);
     this.workerTag = startWorker(this);
     this.imports = importsOf(this);
     this.api = apiOf(this);
@@ -69,9 +80,9 @@ export class Bridge {
     if (settings.banner) showBanner(this);
     if (settings.hasThreads)
       this.relay.listen((message) => warnOnError(() => this.receive(message)));
-    writeAtExit(this);
     if (this.limit > 0) this.commands.run(C.EMHEAP_COMMAND_SET_LIMIT, this.limit);
     this.setInterval(settings.interval);
+    writeAtExit(this);
     warnOnError(() => Reflect.get(globalThis, Symbol.for("emheap.agent"))?.attach(this.api));
   }
 
@@ -93,7 +104,14 @@ export class Bridge {
 
   /** library.js calls this as the app aborts. Only a failed allocation leaves the heap sound. */
   aborting() {
-    if (this.started || this.host.isThread) this.end(this.outOfMemory.report(true));
+    if ((!this.started && !this.host.isThread) || this.commands.isUnsafe) return;
+    this.outOfMemory.endFailedListener();
+    this.end(this.outOfMemory.report(true));
+  }
+
+  /** library.js calls this when -sSTACK_OVERFLOW_CHECK=2 has found an overflow, and will abort. */
+  expectOverflowAbort() {
+    this.stackOverflow.isAborting = true;
   }
 
   /** library.js calls this when the app has exited. */
@@ -109,8 +127,8 @@ export class Bridge {
     if (this.ended || !this.started) return;
     this.ended = true;
     // A thread that is terminated may take the allocator's lock with it.
-    this.canWalkHeap = heapIsSound && !this.host.settings.hasThreads;
-    warnOnError(() => this.commands.mark("exit"));
+    this.canWalkHeap &&= heapIsSound && !this.host.settings.hasThreads;
+    if (!this.defersExitMark) warnOnError(() => this.commands.mark("exit"));
   }
 
   /**
@@ -118,14 +136,25 @@ export class Bridge {
    * @param {boolean} [withGraph]
    */
   finish(withGraph) {
+    this.relay.drain();
     if (this.finished) return;
     this.finished = true;
     if (withGraph && this.host.settings.sample === 0) this.commands.mark("exit", true);
-    else if (!this.ended) this.commands.mark("exit");
+    else if (!this.ended || this.defersExitMark) this.commands.mark("exit");
     this.ended = true;
     this.commands.run(C.EMHEAP_COMMAND_SET_INTERVAL, 0);
     this.commands.run(C.EMHEAP_COMMAND_END_RECORDING);
     this.recording.commit();
+    this.recording.unsubscribeAll();
+  }
+
+  /** Ends the recording as it is, saves the profile, and never calls C again. */
+  stop() {
+    Object.assign(this, { ended: true, defersExitMark: false });
+    warnOnError(() => this.finish());
+    this.writeExitFile?.();
+    this.commands.numbers(C.EMHEAP_COMMAND_STOP);
+    this.commands.isUnsafe = true;
   }
 
   /**
@@ -133,14 +162,15 @@ export class Bridge {
    * @param {import("./relay.js").Relayed} message
    */
   toMainThread(message) {
-    if (this.host.isThread) this.relay.send(message);
+    if (this.host.isThread) warnOnError(() => this.relay.send(message));
     else this.receive(message);
   }
 
   /** @param {import("./relay.js").Relayed} message */
-  receive({ report, event, file, path, snapshotTaken, lockStalled }) {
+  receive({ report, isRepeat, overflow, event, file, path, snapshotTaken, lockStalled }) {
     if (lockStalled) this.commands.numbers(C.EMHEAP_COMMAND_RELEASE_LOCKS);
-    if (report) this.outOfMemory.announce(report);
+    if (report) this.outOfMemory.announce(report, Boolean(isRepeat));
+    if (overflow) this.stackOverflow.record(overflow);
     if (event) this.events.fire(event);
     if (file) (typeof document === "undefined" ? sendToPage : download)(file);
     if (path) this.save(path);

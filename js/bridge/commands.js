@@ -40,6 +40,8 @@ export class Commands {
   running = [];
   /** @type {Uint8Array | undefined} */
   snapshotPair;
+  /** Whether C must not be called, because the app may have written over its variables. */
+  isUnsafe = false;
 
   /** @param {import("./types.js").Host} host */
   constructor(host) {
@@ -73,6 +75,7 @@ export class Commands {
    * @param {import("./types.js").Sink} sink
    */
   stream(command, argument, sink) {
+    if (this.isUnsafe) return C.EMHEAP_STOPPED;
     /** @type {Commands["running"][0]} */
     const call = { argument, sink };
     this.running.unshift(call);
@@ -150,12 +153,17 @@ export class Commands {
   }
 
   /**
-   * Undefined unless an allocation has just failed on this thread.
-   * @returns {Omit<import("../api.js").FailureReport, "aborting"> | undefined}
+   * Undefined unless an allocation has just failed on this thread, and this is the first call since.
+   * @returns {import("./types.js").FailureFacts | undefined}
    */
   failureReport() {
     const text = decodeText(this.run(C.EMHEAP_COMMAND_FAILURE_REPORT));
     return text ? JSON.parse(text) : undefined;
+  }
+
+  /** @returns {import("./types.js").OverflowFacts} */
+  overflowReport() {
+    return JSON.parse(decodeText(this.run(C.EMHEAP_COMMAND_OVERFLOW_REPORT)));
   }
 
   /** @param {string} format */

@@ -15,14 +15,21 @@ export function connectConsole(host) {
   consoleNode = host.node && new WeakRef(host.node);
 }
 
-/** @param {string} message */
+/**
+ * Never throws, because it is called inside the app's allocations.
+ * @param {string} message
+ */
 export function warn(message) {
   const node = consoleNode?.deref();
-  if (node && !node.workers().isMainThread) {
-    // A worker's console goes through the main thread, which may be blocked or about to exit.
-    node.fs.writeSync(2, `${PREFIX}${message}\n`);
-  } else {
-    console.warn(PREFIX + message);
+  try {
+    if (node && !node.workers().isMainThread) {
+      // A worker's console goes through the main thread, which may be blocked or about to exit.
+      node.fs.writeSync(2, `${PREFIX}${message}\n`);
+    } else {
+      console.warn(PREFIX + message);
+    }
+  } catch {
+    // The app has replaced the console with one that throws, or has closed standard error.
   }
 }
 
@@ -43,7 +50,11 @@ export function hint(message) {
 
 /** @param {unknown} error */
 export function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
+  try {
+    return String(error instanceof Error ? error.message : error);
+  } catch {
+    return "Something was thrown that has no text.";
+  }
 }
 
 /**

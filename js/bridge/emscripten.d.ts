@@ -8,6 +8,9 @@ declare var ABORT: boolean;
 declare var abort: (what: unknown) => never;
 declare const EXITSTATUS: number | undefined;
 declare var exitRuntime: () => void;
+declare var ___handle_stack_overflow: (requested: number) => void;
+declare function stackSave(): number;
+declare function stackRestore(pointer: number): void;
 declare const runtimeInitialized: boolean;
 declare const ENVIRONMENT_IS_PTHREAD: boolean;
 declare const ENVIRONMENT_IS_WASM_WORKER: boolean;
@@ -19,6 +22,7 @@ declare const wasmExports: Record<string, (...parameters: number[]) => number>;
 declare const _emheap_command: (which: number) => number;
 declare const _emheap_shadow_enter: unknown;
 declare const _emheap_read_site_table: unknown;
+declare const _emheap_stack_lowered: (pointer: number) => number;
 
 declare const EMHEAP_BRIDGE_KEY: string;
 declare const EMHEAP_SETTINGS: import("./types.js").Settings;

@@ -1,9 +1,19 @@
 // The events of the public API's on(), and their entries in the DevTools Performance panel.
-import { inMegabytes, warnOnError } from "./console.js";
+import { inMegabytes, messageOf, warn } from "./console.js";
 
 export class Events {
   /** @type {Map<string, Set<(event: any) => unknown>>} */
   listeners = new Map(["out-of-memory", "grow", "limit"].map((type) => [type, new Set()]));
+  /**
+   * The listeners that have been called and have not returned.
+   * @type {Set<unknown>}
+   */
+  running = new Set();
+
+  /** @param {import("./types.js").Host} host */
+  constructor(host) {
+    this.host = host;
+  }
 
   /**
    * @param {string} type
@@ -20,12 +30,37 @@ export class Events {
   }
 
   /**
-   * Returns what the listeners returned.
+   * Returns what the listeners returned. A listener is not told of an event that it causes itself,
+   * because one that allocates could then call itself without end.
    * @param {import("./types.js").AnyEvent} event
    */
   fire(event) {
-    const listeners = [...(this.listeners.get(event.type) ?? [])];
-    return listeners.map((listener) => warnOnError(() => listener({ ...event })));
+    return [...(this.listeners.get(event.type) ?? [])]
+      .filter((listener) => !this.running.has(listener))
+      .map((listener) => this.call(listener, event));
+  }
+
+  /**
+   * A listener runs inside one of the app's allocations, so its failure must go no further.
+   * @param {(event: any) => any} listener
+   * @param {import("./types.js").AnyEvent} event
+   */
+  call(listener, event) {
+    /** @param {unknown} error */
+    const report = (error) => warn(`A listener for "${event.type}" failed: ${messageOf(error)}`);
+    const restoreStackPointer = this.host.saveStackPointer();
+    this.running.add(listener);
+    try {
+      const result = listener({ ...event });
+      // Node ends the process at a rejection that nothing handles.
+      if (typeof result?.then === "function") result.then(undefined, report);
+      return result;
+    } catch (error) {
+      restoreStackPointer(); // The exception may have come through wasm frames.
+      return report(error);
+    } finally {
+      this.running.delete(listener);
+    }
   }
 }
 

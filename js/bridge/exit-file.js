@@ -1,39 +1,24 @@
 // EMHEAP_OUT: under Node, the profile is written when the process exits, however that comes about.
-import { messageOf, warn } from "./console.js";
+import { inform, messageOf, warn } from "./console.js";
+import { readOwner, takeExitPath } from "./exit-path.js";
 import { writeWholeFile } from "./save.js";
 
 const BAD_INPUT = 2;
 
-/** @type {(() => void)[]} */
-const exitWriters = [];
-
 /**
- * Each instance gets a file of its own.
- * @param {import("./bridge.js").Bridge} bridge
- * @param {NonNullable<import("./types.js").Host["node"]>} node
- * @param {string} wanted
+ * Each returns false if the process should fail.
+ * @type {(() => boolean)[]}
  */
-function exitPathFor(bridge, { fs, workers }, wanted) {
-  const { length } = bridge.commands.extensionOf(bridge.commands.formatOf(wanted));
-  const absolute = /^([a-z]:)?[\\/]/i.test(wanted) ? wanted : `${process.cwd()}/${wanted}`;
-  const worker = workers().isMainThread ? "" : `-worker${workers().threadId}`;
-  const instance = bridge.number > 1 ? `-${bridge.number}` : "";
-  const path = absolute.slice(0, -length) + worker + instance + absolute.slice(-length);
-  const folder = path.replace(/[^\\/]*$/, "");
-  if (!fs.existsSync(folder)) throw new Error(`There is no folder ${folder}. Create it first.`);
-  if (fs.statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new Error(`${path} is a folder. Name a file.`);
-  }
-  return path;
-}
+const exitWriters = [];
 
 /**
  * Appends each snapshot as it is taken, so that a crash loses none. Returns what ends the file.
  * @param {import("./bridge.js").Bridge} bridge
  * @param {NonNullable<import("./types.js").Host["node"]>} node
  * @param {string} path
+ * @param {boolean} withGraph
  */
-function streamRecording(bridge, node, path) {
+function streamRecording(bridge, node, path, withGraph) {
   let begun = false;
   /** @type {unknown} */
   let failure;
@@ -47,9 +32,21 @@ function streamRecording(bridge, node, path) {
     begun = true;
   });
   return () => {
-    bridge.finish();
+    bridge.finish(withGraph);
     if (failure) throw failure;
   };
+}
+
+/**
+ * Says where the file went. The process with the name as given also lists the other processes' files,
+ * because nobody may be reading their output.
+ * @param {import("./exit-path.js").ExitPath} file
+ * @param {boolean} banner
+ */
+function announce({ path, isAsGiven, ofOtherProcesses }, banner) {
+  const others = isAsGiven ? ofOtherProcesses() : [];
+  if (banner || !isAsGiven || others.length > 0) inform(`Saved ${path}`);
+  for (const other of others) inform(`Another process has written ${other}`);
 }
 
 /**
@@ -57,26 +54,47 @@ function streamRecording(bridge, node, path) {
  * @param {import("./bridge.js").Bridge} bridge
  */
 export function writeAtExit(bridge) {
-  const { node } = bridge.host;
+  const { node, settings } = bridge.host;
   const wanted = node && process.env.EMHEAP_OUT;
   if (!wanted) return;
+  let mayFail = false;
   /** @param {() => void} act */
   const succeeds = (act) => {
     try {
       act();
       return true;
     } catch (error) {
-      warn(`EMHEAP_OUT: ${messageOf(error)}`);
-      return false;
+      if (!mayFail) warn(`EMHEAP_OUT: ${messageOf(error)}`);
+      return mayFail;
     }
   };
-  let path = "";
-  if (!succeeds(() => (path = exitPathFor(bridge, node, wanted)))) process.exit(BAD_INPUT);
-  if (exitWriters.length === 0) {
-    process.on("exit", () => {
-      if (exitWriters.map(succeeds).includes(false)) process.exitCode ||= BAD_INPUT;
+  const prepare = () => {
+    const { run, pid } = readOwner(wanted) ?? {};
+    // A child process can outlive `emheap run`, and the folder that it was writing to.
+    mayFail = run !== undefined && pid !== process.pid;
+    const file = takeExitPath(bridge, node, wanted);
+    const isRecording = bridge.commands.formatOf(file.path) === "recording";
+    const write = isRecording
+      ? streamRecording(bridge, node, file.path, run !== undefined)
+      : () => bridge.save(file.path);
+    if (run) bridge.defersExitMark = true;
+    if (run?.interval !== undefined) bridge.setInterval(run.interval);
+    if (exitWriters.length === 0) {
+      process.on("exit", () => {
+        if (exitWriters.map((writer) => writer()).includes(false)) process.exitCode ||= BAD_INPUT;
+      });
+    }
+    /** @type {boolean | undefined} */
+    let isWritten;
+    bridge.writeExitFile = () => {
+      isWritten ??= succeeds(write);
+    };
+    exitWriters.push(() => {
+      bridge.writeExitFile?.();
+      if (isWritten && !run) succeeds(() => announce(file, settings.banner));
+      file.unlock();
+      return Boolean(isWritten);
     });
-  }
-  const isRecording = bridge.commands.formatOf(path) === "recording";
-  exitWriters.push(isRecording ? streamRecording(bridge, node, path) : () => bridge.save(path));
+  };
+  if (!succeeds(prepare)) process.exit(BAD_INPUT);
 }

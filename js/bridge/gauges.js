@@ -17,7 +17,7 @@ export function splitGaugeId(id) {
 // Files come and go under new names, so each kind has a limit.
 const MAX_NAMES = 1000;
 
-class Gauges {
+export class Gauges {
   /**
    * In the order of their first appearance. `recorded` is the value at the reading before.
    * @type {{id: string, value: number, recorded: number}[]}
@@ -26,6 +26,8 @@ class Gauges {
   /** @type {Map<GaugeKind, Map<string, Gauges["all"][0]>>} */
   byKind = new Map();
   stackBytes = 0;
+  /** @type {{stackBytes: number, callStack: string} | undefined} */
+  overflow;
 
   /** @param {import("./types.js").Probes} probes */
   constructor(probes) {
@@ -54,6 +56,7 @@ class Gauges {
     for (const gauge of this.all) [gauge.recorded, gauge.value] = [gauge.value, 0];
     if (stackBytes >= 0) this.stackBytes = stackBytes;
     this.add("stack", "", this.stackBytes);
+    if (this.overflow) this.add("overflow", this.overflow.callStack, this.overflow.stackBytes);
     files?.((path, bytes) => {
       this.add("file", path, bytes);
       this.add("folder", path.slice(0, path.lastIndexOf("/") + 1), bytes);
@@ -77,9 +80,11 @@ class Gauges {
   }
 }
 
-/** @param {import("./types.js").Host} host */
-export function gaugeImports(host) {
-  const gauges = new Gauges(host.probes);
+/**
+ * @param {import("./types.js").Host} host
+ * @param {Gauges} gauges
+ */
+export function gaugeImports(host, gauges) {
   /** @satisfies {Partial<import("../../dist/definitions.js").Imports>} */
   const imports = {
     read_gauges: (stackBytes) => {

@@ -97,6 +97,7 @@ function reentrantImports(bridge) {
   const imports = {
     started: () => bridge.start(),
     allocation_failed: () => bridge.outOfMemory.report(false),
+    stack_overflowed: () => Boolean(warnOnError(() => bridge.stackOverflow.report())),
     memory_grew: (previousBytes, memoryBytes) => {
       if (!host.node) showInPerformancePanel("memory grew", "Memory", memoryBytes, false);
       bridge.toMainThread({ event: { type: "grow", previousBytes, memoryBytes } });
@@ -121,7 +122,7 @@ function reentrantImports(bridge) {
     },
 
     ...recordingImports(bridge),
-    ...gaugeImports(host),
+    ...gaugeImports(host, bridge.gauges),
     ...heapScanImports(host),
   };
   return imports;

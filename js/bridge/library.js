@@ -12,6 +12,13 @@ addToLibrary({
 
   $emheapProbes: {},
 
+  $emheapConnect__deps: [
+    "$stackSave",
+    "$stackRestore",
+    // #if STACK_OVERFLOW_CHECK >= 2
+    "__handle_stack_overflow",
+    // #endif
+  ],
   $emheapConnect: () => {
     const Bridge = Reflect.get(globalThis, Symbol.for(EMHEAP_BRIDGE_KEY));
     if (!Bridge) return undefined;
@@ -57,6 +64,10 @@ addToLibrary({
         HEAPU8.subarray(address, address + size),
       "exitStatus": () => EXITSTATUS,
       "memorySize": () => HEAPU8.length,
+      "saveStackPointer": () => {
+        const saved = stackSave();
+        return () => stackRestore(saved);
+      },
       // #if ENVIRONMENT_MAY_BE_NODE
       "node": ENVIRONMENT_IS_NODE
         ? { "fs": require("fs"), "workers": () => require("worker_threads") }
@@ -67,9 +78,11 @@ addToLibrary({
         // #if globalThis.WASM_ESM_INTEGRATION
         _emheap_shadow_enter,
         _emheap_read_site_table,
+        _emheap_stack_lowered,
         // #else
         wasmExports["emheap_shadow_enter"],
         wasmExports["emheap_read_site_table"],
+        wasmExports["emheap_stack_lowered"],
         // #endif
       ],
     });
@@ -79,6 +92,19 @@ addToLibrary({
       bridge["aborting"]();
       return runtimeAbort(what);
     };
+    // #if STACK_OVERFLOW_CHECK >= 2
+    // Emscripten's own check comes before the rewriter's, and is there under stacks=engine too.
+    const runtimeHandler = ___handle_stack_overflow;
+    ___handle_stack_overflow = (requested) => {
+      bridge["expectOverflowAbort"]();
+      // #if globalThis.WASM_ESM_INTEGRATION
+      _emheap_stack_lowered(requested);
+      // #else
+      wasmExports["emheap_stack_lowered"](requested);
+      // #endif
+      runtimeHandler(requested);
+    };
+    // #endif
     // #if EXIT_RUNTIME
     const runtimeExit = exitRuntime;
     exitRuntime = () => {

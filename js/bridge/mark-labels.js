@@ -8,3 +8,6 @@ export const CYCLES_START = "cycles-start";
 
 /** The bridge makes this mark when an allocation fails. */
 export const OUT_OF_MEMORY = "out-of-memory";
+
+/** The bridge makes this mark when a C stack overflows. */
+export const STACK_OVERFLOW = "stack-overflow";

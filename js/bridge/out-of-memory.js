@@ -1,51 +1,28 @@
 // Reports a failed allocation on the console and to listeners.
-import { inMegabytes, warn, warnOnError } from "./console.js";
+import { warn, warnOnError } from "./console.js";
+import { describeSize, describeStack, indent } from "./failure-text.js";
 import { OUT_OF_MEMORY } from "./mark-labels.js";
 
-const FRAMES_SHOWN = 12;
-const HOLDER_FRAMES_SHOWN = 6;
-const LONGEST_NAME_SHOWN = 160;
-
-/** @param {number} bytes */
-function describeSize(bytes) {
-  return `${bytes} bytes${bytes >= 2 ** 20 ? ` (${inMegabytes(bytes)})` : ""}`;
-}
-
-/**
- * A long template's name loses its middle. The profile has it whole.
- * @param {string[]} stack
- * @param {number} most
- */
-function describeStack(stack, most) {
-  const half = LONGEST_NAME_SHOWN / 2;
-  const lines = stack
-    .slice(0, most)
-    .map((name) => (name.length > 2 * half ? `${name.slice(0, half)}…${name.slice(-half)}` : name))
-    .map((name) => `      at ${name}`);
-  return stack.length > most ? [...lines, "      …"] : lines;
-}
-
-/** @param {import("../api.js").FailureReport} report */
-function describeFailure(report) {
-  const { requestedBytes, freeBytes, largestFreeBlock } = report;
+/** @param {import("./types.js").FailureFacts} facts */
+function describeFailure(facts) {
+  const { requestedBytes, freeBytes, largestFreeBlock } = facts;
   const lines = [
     `Out of memory: a request for ${describeSize(requestedBytes)} failed`,
-    ...describeStack(report.stack, FRAMES_SHOWN),
+    ...describeStack(facts.outline).map(indent),
     `  Free: ${describeSize(freeBytes)}. Largest free block: ${describeSize(largestFreeBlock)}.`,
   ];
   if (freeBytes > requestedBytes && largestFreeBlock < requestedBytes) {
     lines.push("  There is enough in all, but not in one piece: the heap is fragmented.");
   }
-  lines.push(`  Live: ${describeSize(report.liveBytes)}. The top holders:`);
-  for (const { bytes, blocks, stack } of report.topHolders) {
+  lines.push(`  Live: ${describeSize(facts.liveBytes)}. The top holders:`);
+  for (const { bytes, blocks, outline } of facts.topHolders) {
     lines.push(`    ${describeSize(bytes)} in ${blocks} block${blocks === 1 ? "" : "s"}`);
-    lines.push(...describeStack(stack, HOLDER_FRAMES_SHOWN));
+    lines.push(...describeStack(outline).map(indent));
   }
   return lines.join("\n");
 }
 
 export class OutOfMemory {
-  lastPrinted = "";
   reporting = false;
 
   /** @param {import("./bridge.js").Bridge} bridge */
@@ -55,34 +32,48 @@ export class OutOfMemory {
 
   /**
    * Prints the report, on the thread whose allocation failed. Returns false if none has just failed,
-   * as at an abort for another reason.
+   * as at an abort for another reason. A failure inside a listener is the listener's own affair.
    * @param {boolean} aborting
    */
   report(aborting) {
-    if (this.reporting) return false;
-    this.reporting = true;
-    const facts = warnOnError(() => this.bridge.commands.failureReport());
+    if (this.reporting || this.bridge.events.running.size > 0) return false;
+    this.reporting = true; // The app's console may allocate too.
+    const reported = warnOnError(() => {
+      const facts = this.bridge.commands.failureReport();
+      if (!facts) return false;
+      const { outline: _, isRepeat, topHolders, ...rest } = facts;
+      const holders = topHolders.map(({ outline: __, ...holder }) => holder);
+      const report = { ...rest, topHolders: holders, aborting };
+      warn(isRepeat ? "Out of memory: the app aborts, as above." : describeFailure(facts));
+      this.bridge.toMainThread({ report, isRepeat });
+      return true;
+    });
     this.reporting = false;
-    if (!facts) return false;
-    const report = { ...facts, aborting };
-    const text = describeFailure(report);
-    warn(aborting && text === this.lastPrinted ? "Out of memory: the app aborts, as above." : text);
-    this.lastPrinted = text;
-    this.bridge.toMainThread({ report });
-    return true;
+    return Boolean(reported);
+  }
+
+  /**
+   * Call as an abort begins. If it is for a listener's own failed allocation, this throws, so that
+   * the listener ends and the app does not.
+   */
+  endFailedListener() {
+    const { events, commands } = this.bridge;
+    const facts = events.running.size > 0 && warnOnError(() => commands.failureReport());
+    if (facts) throw new RangeError(`there is no room for ${describeSize(facts.requestedBytes)}.`);
   }
 
   /**
    * Marks the recording, fires the event, and at an abort downloads a profile. Runs on the main
    * thread.
    * @param {import("../api.js").FailureReport} report
+   * @param {boolean} isRepeat whether the recording has a mark for this failure already
    */
-  announce(report) {
+  announce(report, isRepeat) {
     let declined = false;
     const preventDefault = () => {
       declined = true;
     };
-    warnOnError(() => this.bridge.commands.mark(OUT_OF_MEMORY));
+    if (!isRepeat) warnOnError(() => this.bridge.commands.mark(OUT_OF_MEMORY));
     const results = this.bridge.events.fire({ ...report, type: "out-of-memory", preventDefault });
     declined ||= results.includes(false);
     if (report.aborting && !declined && !this.bridge.host.node) {

@@ -48,6 +48,11 @@ export class Recording {
     this.subscribers.push(sink);
   }
 
+  /** Call after the end record, because a file that has records after it reads as cut off. */
+  unsubscribeAll() {
+    this.subscribers = [];
+  }
+
   /** @param {Uint8Array} bytes the next piece of the stream, which may end inside a record */
   append(bytes) {
     this.arriving.push(bytes);

@@ -3,6 +3,8 @@
 /**
  * @typedef {object} Relayed
  * @property {import("../api.js").FailureReport} [report]
+ * @property {boolean} [isRepeat] The report is of the same failure as the one before, which now aborts.
+ * @property {import("./stack-overflow.js").Overflow} [overflow]
  * @property {import("./types.js").AnyEvent} [event]
  * @property {import("./types.js").SavedFile} [file]
  * @property {string} [path] to export to, in a format that needs the main thread
@@ -13,6 +15,8 @@
 export class Relay {
   /** @type {BroadcastChannel | undefined} */
   channel;
+  /** Under Node, handles at once the messages that are waiting for the main thread. */
+  drain = () => {};
 
   /** @param {import("./bridge.js").Bridge} bridge */
   constructor(bridge) {
@@ -39,8 +43,9 @@ export class Relay {
     if (!node) return;
     // A thread's abort ends the process, perhaps before its message has had its turn.
     const next = () => node.workers().receiveMessageOnPort(/** @type {any} */ (channel));
-    process.on("exit", () => {
+    this.drain = () => {
       for (let entry = next(); entry; entry = next()) receive(entry.message);
-    });
+    };
+    process.on("exit", this.drain);
   }
 }

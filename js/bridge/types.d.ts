@@ -55,11 +55,31 @@ export interface Host {
   /** A view of linear memory, good until it grows. */
   view(address: number, size: number): Uint8Array;
   memorySize(): number;
+  /** Returns a function that puts the C stack pointer back to where it is now. */
+  saveStackPointer(): () => void;
   exitStatus(): number | undefined;
   /** Whether this is a pthread or a Wasm Worker. */
   isThread: boolean;
   /** Under Node only. `workers` is a function because loading them takes several milliseconds. */
   node?: { fs: typeof import("node:fs"); workers: () => typeof import("node:worker_threads") };
+}
+
+/** An `outline` is a stack for a message; src/export/failure_report.h says how it differs. */
+export interface FailureFacts
+  extends Omit<import("../api.js").FailureReport, "aborting" | "topHolders"> {
+  outline: string[];
+  topHolders: (import("../api.js").FailureReport["topHolders"][0] & { outline: string[] })[];
+  /** Whether the failure has been reported before. */
+  isRepeat: boolean;
+}
+
+/** See emheap_overflow_facts in src/export/failure_report.h. */
+export interface OverflowFacts {
+  stackBytes: number;
+  neededBytes: number;
+  isMain: boolean;
+  overwrites: boolean;
+  outline: string[];
 }
 
 export type AnyEvent = { type: string } & Record<string, unknown>;
@@ -75,6 +95,8 @@ export interface Control {
   /** Gives `sink` the recording so far, and then each later record. */
   tap(sink: Sink): void;
   setInterval(milliseconds: number): void;
+  /** Promises a call of `finish`, so that an exit or abort takes no mark. Release 0.1.0 lacks it. */
+  deferExitMark?(): void;
   /** Ends the recording, with a heap graph if that is wanted and can be had. */
   finish(withGraph?: boolean): void;
 }

@@ -1,3 +1,4 @@
+import { describeStackUse } from "../analysis/c-stack.js";
 import { describeStack, printable } from "../analysis/describe.js";
 import { diagnose } from "../analysis/diagnosis.js";
 import { InputError } from "../analysis/errors.js";
@@ -122,6 +123,7 @@ function memory(path, options) {
   }
   console.log(`The memory at ${print.describeSnapshot(snapshot)}\n`);
   printAccounts(breakdown);
+  console.log(["", ...breakdown.cStacks.map(describeStackUse)].join("\n"));
   printDetails(breakdown, stackLimit(options, ROWS_SHOWN) ?? Number.POSITIVE_INFINITY);
   for (const { headline, evidence, stacks } of findings) {
     console.log(["", print.colors.bold(headline), ...evidence.map(printable)].join("\n"));

@@ -1,6 +1,7 @@
 // The Memory map view: the memory breakdown, the heap by address, and the stacks that made it grow.
 import { useMemo } from "preact/hooks";
 import { EMHEAP_MAP_USE_NAMES } from "../../dist/definitions.js";
+import { describeStackUse } from "../analysis/c-stack.js";
 import { isSelected } from "../analysis/gauges.js";
 import {
   type Account,
@@ -155,6 +156,9 @@ export function Memory({ selection, change }: ViewProps) {
       <div class="columns even">
         <div>
           <Accounts breakdown={breakdown} before={before} />
+          {breakdown.cStacks.map((use) => (
+            <p key={use.stack}>{describeStackUse(use)}</p>
+          ))}
           {outside.length > 0 && <h3>Outside malloc</h3>}
           <table class="list" aria-label="Outside malloc">
             <tbody>

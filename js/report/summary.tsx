@@ -19,6 +19,7 @@ const SIGNS = { bad: "▲", good: "✓", neutral: "?", warning: "!" };
 const TONES: Partial<Record<Conclusion["kind"], keyof typeof SIGNS>> = {
   leak: "bad",
   "out-of-memory": "bad",
+  "stack-overflow": "bad",
   level: "good",
   undecided: "neutral",
 };

@@ -49,6 +49,7 @@ export function makeAgent({ interval, prefix }) {
       attached.add(api);
       const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
       if (prefix) {
+        controlOf(api).deferExitMark?.();
         controlOf(api).tap((bytes) => {
           for (let at = 0; at < bytes.length; at += 2 ** 19)
             log(`${prefix} ${id} ${toBase64(bytes.subarray(at, at + 2 ** 19))}`);

@@ -8,6 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { isMainThread } from "node:worker_threads";
 import { InputError } from "../analysis/errors.js";
+import { OWNER_VARIABLE } from "../bridge/exit-path.js";
 import { makeAgent } from "./agent.js";
 import { loadScenario, runCycles } from "./scenario.js";
 
@@ -27,6 +28,11 @@ function fail(error) {
 
 /** @param {import("./types.js").Job} job */
 async function prepare({ target, interval, cycles, scenario: path }) {
+  // The app's workers and child processes have no agent, and learn from this how to record.
+  const out = String(process.env.EMHEAP_OUT);
+  /** @type {import("../bridge/exit-path.js").Owner} */
+  const owner = { wanted: out, path: out, pid: process.pid, run: { interval } };
+  process.env[OWNER_VARIABLE] = JSON.stringify(owner);
   const scenario = path === undefined ? undefined : await loadScenario(path);
   const agent = makeAgent({ interval });
   /** @type {import("./driver.js").RemoteAgent} */

@@ -5,11 +5,26 @@ import { readdirSync, renameSync } from "node:fs";
 import { constants } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../analysis/errors.js";
+import { isRunning } from "../bridge/exit-path.js";
 
 // An app that is busy in wasm handles no signal, and is killed after this long. What it has recorded
 // is already in the file.
 const KILL_AFTER_MS = 2000;
+
+// How long the app's child processes get to end their recordings, once the app itself has ended.
+const CHILDREN_TIMEOUT_MS = 2000;
+
+/**
+ * A child process's id is in the name of its recording.
+ * @param {string} folder
+ */
+async function waitForChildren(folder) {
+  const pids = () => readdirSync(folder).flatMap((name) => /^run-pid(\d+)/.exec(name)?.[1] ?? []);
+  const deadline = Date.now() + CHILDREN_TIMEOUT_MS;
+  while (pids().map(Number).some(isRunning) && Date.now() < deadline) await sleep(20);
+}
 
 /** @type {import("./types.js").Runner} */
 export async function runNode(job, stop, onProgress) {
@@ -39,6 +54,7 @@ export async function runNode(job, stop, onProgress) {
   });
   const [status, signal] = await once(child, "close");
   if (badInput) throw new InputError(badInput);
+  await waitForChildren(job.folder);
   // Node writes a CPU profile for each thread, with the thread's number in the name. The main one is 0.
   const main =
     job.cpu && readdirSync(dirname(job.cpu)).find((name) => name.includes(`.${child.pid}.0.`));

@@ -5,7 +5,7 @@ export interface Job {
   target: string;
   /** A Node program's own arguments. */
   parameters: string[];
-  /** Where recordings go: "run.emheap", and "run-….emheap" for further instances. */
+  /** Where recordings go: "run.emheap", and "run-….emheap" for further instances and processes. */
   folder: string;
   /** Milliseconds between automatic snapshots, or 0 for none. */
   interval?: number;

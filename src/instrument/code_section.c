@@ -28,9 +28,11 @@ typedef struct {
   uint32_t index;        // of the function
   stamp_placement placement;
   bool has_moved_top; // whether some path from the prologue to here leaves the top off the slot
+  emheap_buffer stack_moves; // emheap_stack_move
+  uint32_t next_stack_move;
 } body_rewriter;
 
-static void copy_up_to(body_rewriter *state, const uint8_t *end) {
+static void copy_unchanged(body_rewriter *state, const uint8_t *end) {
   emheap_append(state->emitter.out, state->copied, (size_t)(end - state->copied));
   state->copied = end;
 }
@@ -40,6 +42,19 @@ static void map_offset(body_rewriter *state) {
   emheap_offset_map_add(state->offsets,
                         emheap_module_offset(state->emitter.plan->module, state->copied),
                         state->emitter.out->size);
+}
+
+// Copies the old body, and adds a check wherever it moves the C stack pointer.
+static void copy_up_to(body_rewriter *state, const uint8_t *end) {
+  const emheap_stack_move *moves = EMHEAP_ITEMS(emheap_stack_move, state->stack_moves);
+  uint32_t count = EMHEAP_COUNT(emheap_stack_move, state->stack_moves);
+  while (state->next_stack_move < count && moves[state->next_stack_move].at < end) {
+    const emheap_stack_move *move = &moves[state->next_stack_move++];
+    copy_unchanged(state, move->at);
+    emheap_emit_stack_check(&state->emitter, move);
+    map_offset(state);
+  }
+  copy_unchanged(state, end);
 }
 
 // `*frame` starts as 0. Unless the result is AT_EACH_CALL, it ends as the function's only frame.
@@ -141,6 +156,9 @@ static void rewrite_body(const emheap_stamp_plan *plan, const uint32_t *call_fra
                          .next_call = plan->graph.first_call[index]};
   map_offset(&state);
   rewrite_locals(&state, &body, emheap_module_type(plan->module, function->type)->parameter_count);
+  if (plan->roles[index] != EMHEAP_ROLE_PROFILER) {
+    emheap_find_stack_moves(body, plan->runtime.stack_pointer, &state.stack_moves);
+  }
   uint32_t frame = 0;
   state.placement = choose_placement(plan, call_frames, index, &frame);
   if (state.placement != AT_ONLY_CALL) {
@@ -163,6 +181,7 @@ static void rewrite_body(const emheap_stamp_plan *plan, const uint32_t *call_fra
     }
   }
   copy_up_to(&state, body.end);
+  emheap_buffer_free(&state.stack_moves);
   if (out->size > MAX_BODY_SIZE) {
     emheap_reject(&body, "a function would be too large with stamps");
   }

@@ -3,7 +3,7 @@
 #include "model/shadow_stack.h"
 
 // The added globals, numbered from the end of the module's own.
-enum { GLOBAL_TOP, GLOBAL_LIMIT, GLOBAL_EXPECTED_CALLEE };
+enum { GLOBAL_TOP, GLOBAL_LIMIT, GLOBAL_EXPECTED_CALLEE, GLOBAL_STACK_THRESHOLD, GLOBAL_TEMPORARY };
 
 // The expected callee between calls. It is no function's id.
 enum { NO_CALLEE = -1 };
@@ -46,13 +46,20 @@ static void global(const emheap_emitter *e, uint8_t opcode, uint32_t which) {
   op_index(e, opcode, e->plan->module->global_count + which);
 }
 
+static int64_t initial_value(const emheap_emitter *e, int which) {
+  if (which == GLOBAL_STACK_THRESHOLD) {
+    return is_memory64(e) ? INT64_MAX : INT32_MAX;
+  }
+  return which == GLOBAL_EXPECTED_CALLEE ? NO_CALLEE : 0;
+}
+
 void emheap_emit_globals(const emheap_emitter *e) {
   enum { MUTABLE = 1 };
   for (int i = 0; i < EMHEAP_ADDED_GLOBALS; i++) {
     bool wide = i == GLOBAL_EXPECTED_CALLEE ? is_table64(e) : is_memory64(e);
     op(e, number_type(wide));
     op(e, MUTABLE);
-    op_constant(e, wide, i == GLOBAL_EXPECTED_CALLEE ? NO_CALLEE : 0);
+    op_constant(e, wide, initial_value(e, i));
     op(e, OP_END);
   }
 }
@@ -216,6 +223,35 @@ bool emheap_emit_call_replacement(const emheap_emitter *e, uint32_t target) {
     return false;
   }
   return true;
+}
+
+// Pops the lowered pointer. `get` and `index` are an instruction that pushes it again.
+static void check_threshold(const emheap_emitter *e, uint8_t get, uint32_t index) {
+  global(e, OP_GLOBAL_GET, GLOBAL_STACK_THRESHOLD);
+  op(e, is_memory64(e) ? OP_I64_LT_S : OP_I32_LT_S);
+  op(e, OP_IF);
+  op(e, TYPE_EMPTY);
+  op_index(e, get, index);
+  op_index(e, OP_CALL, e->plan->runtime.stack_lowered);
+  global(e, OP_GLOBAL_SET, GLOBAL_STACK_THRESHOLD);
+  op(e, OP_END);
+}
+
+void emheap_emit_stack_check(const emheap_emitter *e, const emheap_stack_move *move) {
+  if (move->is_switch) {
+    op_constant(e, is_memory64(e), initial_value(e, GLOBAL_STACK_THRESHOLD));
+    global(e, OP_GLOBAL_SET, GLOBAL_STACK_THRESHOLD);
+  } else if (move->is_in_local) {
+    // An operand that lived across the call would make the frame on the engine's stack larger.
+    check_threshold(e, OP_LOCAL_GET, move->local);
+    op_index(e, OP_LOCAL_GET, move->local);
+  } else {
+    // Here one must, because the call may run code that uses the temporary too.
+    global(e, OP_GLOBAL_SET, GLOBAL_TEMPORARY);
+    global(e, OP_GLOBAL_GET, GLOBAL_TEMPORARY);
+    global(e, OP_GLOBAL_GET, GLOBAL_TEMPORARY);
+    check_threshold(e, OP_GLOBAL_GET, e->plan->module->global_count + GLOBAL_TEMPORARY);
+  }
 }
 
 // The first parameter of an invoke_… import is the table index that it will call.

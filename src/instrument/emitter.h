@@ -3,6 +3,7 @@
 #ifndef EMHEAP_INSTRUMENT_EMITTER_H
 #define EMHEAP_INSTRUMENT_EMITTER_H
 
+#include "instrument/stack_checks.h"
 #include "instrument/stamp_plan.h"
 
 typedef struct {
@@ -11,7 +12,7 @@ typedef struct {
   uint32_t first_local; // the index of the first local that the rewriter adds to this function
 } emheap_emitter;
 
-enum { EMHEAP_ADDED_GLOBALS = 3 };
+enum { EMHEAP_ADDED_GLOBALS = 5 };
 
 // Emits the added globals, as entries for the end of the global section.
 void emheap_emit_globals(const emheap_emitter *emitter);
@@ -41,6 +42,9 @@ void emheap_emit_restore_top(const emheap_emitter *emitter, const emheap_functio
 // Emits what replaces a call to `target`, a vertex: an access to a global for an import that stands
 // for one, or a call to the thunk of an invoke_… import. Returns false if the call is to stay.
 bool emheap_emit_call_replacement(const emheap_emitter *emitter, uint32_t target);
+
+// Emits what goes just before a function moves the C stack pointer.
+void emheap_emit_stack_check(const emheap_emitter *emitter, const emheap_stack_move *move);
 
 // Emits the whole body of a function's thunk.
 void emheap_emit_thunk(const emheap_stamp_plan *plan, emheap_buffer *out, uint32_t function);

@@ -38,6 +38,20 @@ static uint32_t find(emheap_module *module, function_kind kind, const char *name
   return i;
 }
 
+// Globals need not have names, but this function of Emscripten's does nothing else than read it.
+static uint32_t find_stack_pointer(const emheap_module *module) {
+  emheap_string wanted = emheap_string_of("emscripten_stack_get_current");
+  for (uint32_t i = module->import_count; i < module->function_count && !module->error; i++) {
+    if (emheap_string_equals(emheap_module_function(module, i)->name, wanted)) {
+      emheap_reader body = emheap_module_function(module, i)->body;
+      emheap_read_locals(&body);
+      emheap_instruction first = emheap_read_instruction(&body);
+      return first.opcode == OP_GLOBAL_GET ? first.index : EMHEAP_NO_GLOBAL;
+    }
+  }
+  return EMHEAP_NO_GLOBAL;
+}
+
 emheap_runtime_symbols emheap_find_runtime_symbols(emheap_module *module) {
   emheap_runtime_symbols found;
   found.get_top = find(module, IMPORTED, EMHEAP_SYMBOL_GET_TOP, "01p");
@@ -46,5 +60,9 @@ emheap_runtime_symbols emheap_find_runtime_symbols(emheap_module *module) {
   found.capture = find(module, IMPORTED, EMHEAP_SYMBOL_CAPTURE, "1i1i");
   found.shadow_enter = find(module, DEFINED, EMHEAP_SYMBOL_SHADOW_ENTER, "1i1p");
   found.read_site_table = find(module, DEFINED, EMHEAP_SYMBOL_READ_SITE_TABLE, "3pii1i");
+  found.stack_pointer = find_stack_pointer(module);
+  found.stack_lowered = found.stack_pointer == EMHEAP_NO_GLOBAL
+                            ? 0
+                            : find(module, DEFINED, EMHEAP_SYMBOL_STACK_LOWERED, "1p1p");
   return found;
 }

@@ -17,6 +17,9 @@
 // The hook that stamped code calls at each entry from JS.
 #define EMHEAP_SYMBOL_SHADOW_ENTER "emheap_shadow_enter"
 
+// The hook that a function calls when its frame takes the C stack deeper than it has been.
+#define EMHEAP_SYMBOL_STACK_LOWERED "emheap_stack_lowered"
+
 // A stub, whose body becomes a memory.init from the site table.
 #define EMHEAP_SYMBOL_READ_SITE_TABLE "emheap_read_site_table"
 
@@ -40,6 +43,8 @@ static inline bool emheap_tracks_frees(emheap_string name) {
   return emheap_name_matches(name, NAMES);
 }
 
+#define EMHEAP_NO_GLOBAL UINT32_MAX
+
 // The function index of each EMHEAP_SYMBOL_ in one module.
 typedef struct {
   uint32_t get_top;
@@ -48,6 +53,10 @@ typedef struct {
   uint32_t capture;
   uint32_t shadow_enter;
   uint32_t read_site_table;
+  uint32_t stack_lowered;
+  // The index of the global that is the app's C stack pointer. It is EMHEAP_NO_GLOBAL if that
+  // cannot be found, and then the C stack is not checked.
+  uint32_t stack_pointer;
 } emheap_runtime_symbols;
 
 // Sets `module->error` if a function is missing, or has another type than the rewriter expects.

@@ -1,7 +1,5 @@
 #include "model/stack_callers.h"
 
-#include "model/stack_walk.h"
-
 // Only this many bytes of a name are compared.
 enum { NAME_WINDOW = 1024 };
 
@@ -11,14 +9,18 @@ static emheap_string start_of_name(const emheap_profile *profile, uint32_t funct
                          emheap_frames_read_text(&profile->frames, &name, window, NAME_WINDOW)};
 }
 
-uint32_t emheap_owner_of(const emheap_profile *profile, uint32_t node) {
+bool emheap_is_library_frame(const emheap_profile *profile, emheap_shown_frame shown) {
   char window[NAME_WINDOW];
+  return shown.role == EMHEAP_ROLE_PLAIN &&
+         emheap_is_library_name(start_of_name(profile, shown.function, window));
+}
+
+uint32_t emheap_owner_of(const emheap_profile *profile, uint32_t node) {
   uint32_t owner = 0;
   emheap_stack_walk walk = emheap_stack_walk_from(profile, node);
   for (emheap_shown_frame shown; emheap_stack_walk_next(&walk, &shown);) {
     if (shown.role == EMHEAP_ROLE_SCRIPT ||
-        (shown.role == EMHEAP_ROLE_PLAIN &&
-         !emheap_is_library_name(start_of_name(profile, shown.function, window)))) {
+        (shown.role == EMHEAP_ROLE_PLAIN && !emheap_is_library_frame(profile, shown))) {
       return shown.function;
     }
     owner = !owner || shown.role == EMHEAP_ROLE_PLAIN ? shown.function : owner;

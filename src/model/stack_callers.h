@@ -2,7 +2,10 @@
 #ifndef EMHEAP_MODEL_STACK_CALLERS_H
 #define EMHEAP_MODEL_STACK_CALLERS_H
 
-#include "model/profile.h"
+#include "model/stack_walk.h"
+
+// Whether the frame is in the C++ standard library or in embind.
+bool emheap_is_library_frame(const emheap_profile *profile, emheap_shown_frame shown);
 
 // The function that a stack's blocks are named after: the innermost that is the app's own or is
 // JavaScript. Failing that, the outermost library function, or else the leaf.

@@ -114,6 +114,7 @@ static const char *const EMHEAP_GAUGE_KIND_NAMES[] = {
     "open",        // those of one path
     "unlinked",    // bytes in the MEMFS files that are unlinked but open
     "openal",      // OpenAL objects of one type
+    "overflow",    // the size of a C stack that has overflowed, named by its call stack
 };
 
 // ---- Limits

@@ -35,12 +35,18 @@ enum {
   OP_I32_CONST = 0x41,
   OP_I64_CONST = 0x42,
   OP_I32_NE = 0x47,
+  OP_I32_LT_S = 0x48,
   OP_I32_GE_U = 0x4f,
   OP_I64_NE = 0x52,
+  OP_I64_LT_S = 0x53,
   OP_I64_GE_U = 0x5a,
   OP_I32_ADD = 0x6a,
+  OP_I32_SUB = 0x6b,
+  OP_I32_AND = 0x71,
   OP_I32_OR = 0x72,
   OP_I64_ADD = 0x7c,
+  OP_I64_SUB = 0x7d,
+  OP_I64_AND = 0x83,
   OP_I32_WRAP_I64 = 0xa7,
   OP_I64_EXTEND_I32_U = 0xad,
   OP_REF_FUNC = 0xd2,
@@ -57,7 +63,7 @@ enum { TYPE_EMPTY = 0x40, TYPE_REFERENCE = 0x64, TYPE_I64 = 0x7e, TYPE_I32 = 0x7
 typedef struct {
   uint8_t opcode; // the first byte
   bool is_branch; // br or one of its conditional forms
-  uint32_t index; // the function or type of a call or ref.func; the outermost label of a branch
+  uint32_t index; // a function, type, local or global; the outermost label of a branch
   uint32_t table; // of a call_indirect
 } emheap_instruction;
 

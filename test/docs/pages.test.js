@@ -49,6 +49,7 @@ const HEADLINES = {
     `${n(MATCHES)} bytes retained by 1 ×`,
   ],
   "out-of-memory.md": [`Live: ${5 * 3_000_000 + 6 * STRUCT} bytes`],
+  "stack-overflow.md": [`it has ${64 * 1024} bytes`],
   "sql.md": [` ${MESSAGES * (STRUCT + BODY)}\n`, `"size":${MATCHES}}`],
 };
 

@@ -1,4 +1,4 @@
-// out_of_memory fill|double|retry
+// out_of_memory fill|double|retry|nested
 #include <emscripten.h>
 
 #include <cstdio>
@@ -8,7 +8,26 @@
 
 #include "keep.h"
 
+// Each level of a copy of this goes through several frames of the C++ library.
+template <int LEVELS> struct Nested {
+  using Type = std::vector<typename Nested<LEVELS - 1>::Type>;
+  static void fill(Type &outer) { Nested<LEVELS - 1>::fill(outer.emplace_back()); }
+};
+
+template <> struct Nested<0> {
+  using Type = std::vector<char>;
+  static void fill(Type &bytes) { bytes.resize(1000000); }
+};
+
 extern "C" {
+
+FRAME void copy_nested() {
+  Nested<4>::Type original;
+  Nested<4>::fill(original);
+  for (;;) {
+    keep(new Nested<4>::Type(original));
+  }
+}
 
 FRAME void hoard() { keep(std::malloc(3000000)); }
 
@@ -47,5 +66,7 @@ int main(int argc, char **argv) {
   } else if (std::strcmp(how, "retry") == 0) {
     retry();
     elsewhere();
+  } else if (std::strcmp(how, "nested") == 0) {
+    copy_nested();
   }
 }

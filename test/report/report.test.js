@@ -150,6 +150,7 @@ test("the memory map and the retainers", async (t) => {
     /\D64\.0 KB/,
     /[^\d,.]0 B/,
   ]);
+  await see(page.getByText(/C stack's high-water mark is [1-9].* of 64\.0 KB/)).toBeVisible();
   await see(rowsOf(page, "Outside malloc")).toHaveText(["undeleted embind Tile3"]);
   await see(
     page.getByRole("img", { name: "by address" }).locator(".liveBlocks").first(),

@@ -4,6 +4,7 @@
 #include "runtime/api/exports.h"
 #include "runtime/api/periodic_checks.h"
 #include "runtime/api/snapshots.h"
+#include "runtime/inspect/c_stack.h"
 #include "runtime/inspect/heap_scan.h"
 #include "runtime/inspect/out_of_memory.h"
 #include "runtime/inspect/stats.h"
@@ -25,6 +26,7 @@ static int send_failure_report(void) {
   if (!emheap_begin_export(&job, emheap_send_to_js, NULL)) {
     return EMHEAP_BUSY;
   }
+  emheap_forget_failure();
   emheap_put_failure_report(&job.writer, &job.snapshot, &facts);
   return emheap_end_export(&job);
 }
@@ -85,6 +87,12 @@ static int run(emheap_command_id command, emheap_thread *thread, emheap_writer *
     return run_with_format(command, result);
   case EMHEAP_COMMAND_FAILURE_REPORT:
     return send_failure_report();
+  case EMHEAP_COMMAND_OVERFLOW_REPORT:
+    emheap_put_overflow_report(result, &emheap_state.profile, emheap_read_overflow());
+    break;
+  case EMHEAP_COMMAND_STOP:
+    emheap_is_stopped = true;
+    break;
   case EMHEAP_COMMAND_MARK:
   case EMHEAP_COMMAND_MARK_WITH_GRAPH:
     return mark(command == EMHEAP_COMMAND_MARK_WITH_GRAPH, result);

@@ -12,11 +12,13 @@ typedef enum {
   EMHEAP_COMMAND_NEEDS_MAIN_THREAD,   // Takes a format's name. The result is a uint64_t, 0 or 1.
   EMHEAP_COMMAND_EXPORT,              // Takes a format's name. The result is the file.
   EMHEAP_COMMAND_FAILURE_REPORT, // The result is JSON, or nothing if no allocation has just failed.
+  EMHEAP_COMMAND_OVERFLOW_REPORT, // The result is JSON, about the C stack that has overflowed.
 
   EMHEAP_COMMAND_MARK,            // Takes the label.
   EMHEAP_COMMAND_MARK_WITH_GRAPH, // Takes the label.
   EMHEAP_COMMAND_FLUSH_SPOOL,     // Sends JavaScript the snapshots that other threads have taken.
   EMHEAP_COMMAND_END_RECORDING,
+  EMHEAP_COMMAND_STOP,            // Stops the profiler, with no message.
   EMHEAP_COMMAND_MERGE_SNAPSHOTS, // The result is one record for the two in
                                   // EMHEAP_JS_SNAPSHOT_PAIR.
 

@@ -56,7 +56,8 @@ void emheap_js_lock_stalled(void);
 // ---- Notifications. Listeners may call back into the app, so the caller must hold no lock.
 
 void emheap_js_started(void);
-void emheap_js_allocation_failed(void);
+bool emheap_js_allocation_failed(void); // whether the failure has been reported
+bool emheap_js_stack_overflowed(void);  // whether the main thread is to stop the profiler
 void emheap_js_memory_grew(double previous_bytes, double memory_bytes);
 void emheap_js_limit_passed(double limit_bytes, double live_bytes);
 void emheap_js_stopped(const char *cause);

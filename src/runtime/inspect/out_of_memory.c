@@ -22,9 +22,11 @@ void emheap_report_failure(size_t size) {
   emheap_thread *thread = emheap_started_thread();
   emheap_profile *profile = &emheap_state.profile;
   uint32_t node = emheap_current_node(thread);
+  emheap_failure failure = {.happened = true, .node = node, .size = size};
   bool is_first = false;
   if (emheap_lock()) {
-    thread->failure = (emheap_failure){true, node, size, emheap_allocation_clock()};
+    failure.clock = emheap_allocation_clock();
+    thread->failure = failure;
     static bool failed_without_tree;
     bool *has_failed = profile->ready ? &emheap_call_tree_node(&profile->tree, node)->has_failed
                                       : &failed_without_tree;
@@ -41,7 +43,10 @@ void emheap_report_failure(size_t size) {
     emheap_real_sbrk(refused);
   }
   if (is_first) {
-    emheap_js_allocation_failed();
+    failure.is_reported = emheap_js_allocation_failed();
+    // The app may yet abort for this failure, whatever the listeners have allocated meanwhile.
+    failure.clock = emheap_allocation_clock();
+    thread->failure = failure;
   }
   errno = saved;
 }
@@ -71,7 +76,10 @@ bool emheap_read_failure(emheap_failure_facts *facts) {
                                   .free_bytes = stats.free_bytes,
                                   .largest_free_block = stats.memory_bytes - stats.sbrk_value,
                                   .memory_bytes = stats.memory_bytes,
-                                  .node = failure->node};
+                                  .node = failure->node,
+                                  .is_repeat = failure->is_reported};
   emheap_visit_free_blocks(emheap_find_largest_free, facts);
   return true;
 }
+
+void emheap_forget_failure(void) { emheap_started_thread()->failure.happened = false; }

@@ -18,4 +18,7 @@ void emheap_report_failure(size_t size);
 // False unless one of this thread's latest allocations failed.
 bool emheap_read_failure(emheap_failure_facts *facts);
 
+// Call once the bridge has the report, so that it can tell a listener's failure from the app's.
+void emheap_forget_failure(void);
+
 #endif

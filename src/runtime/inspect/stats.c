@@ -5,6 +5,7 @@
 
 #include "recording/counters.h"
 #include "runtime/inspect/allocator_heap.h"
+#include "runtime/inspect/c_stack.h"
 #include "runtime/startup/startup.h"
 #include "runtime/state/state.h"
 
@@ -36,6 +37,7 @@ void emheap_read_memory_stats(emheap_stats *stats, bool walk_heap) {
     thread->c_stack_watermark = (uintptr_t)stats->stack_top;
   }
   stats->stack_watermark = thread->c_stack_watermark;
+  emheap_read_stack_peaks(stats);
 }
 
 bool emheap_read_all_stats(emheap_stats *stats, size_t size) {

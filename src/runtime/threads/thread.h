@@ -12,6 +12,7 @@
 // The thread's latest failed allocation.
 typedef struct {
   bool happened;
+  bool is_reported;
   uint32_t node;  // its call stack
   uint64_t size;  // that it asked for
   uint64_t clock; // how many allocations had been counted by then, times EMHEAP_SHARDS

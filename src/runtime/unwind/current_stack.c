@@ -27,6 +27,10 @@ static void emheap_verify_node(const emheap_thread *thread, uint32_t node) {
   emheap_unlock_and_warn();
 }
 
+uint32_t emheap_current_engine_node(emheap_thread *thread) {
+  return emheap_state.profile.ready ? engine_node(thread, EMHEAP_ALL_FRAMES) : 0;
+}
+
 uint32_t emheap_current_node(emheap_thread *thread) {
   if (!emheap_state.profile.ready) {
     return 0;

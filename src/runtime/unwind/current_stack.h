@@ -9,6 +9,9 @@
 // The stack's node in the call tree.
 uint32_t emheap_current_node(emheap_thread *thread);
 
+// The same from the JS engine, which also knows the functions that have no stamps.
+uint32_t emheap_current_engine_node(emheap_thread *thread);
+
 // The statistics that count the stack's blocks from malloc. NULL when the profile is not ready, or
 // the profiler has stopped.
 emheap_stack_stats *emheap_current_stack(emheap_thread *thread);
