@@ -16,6 +16,7 @@ LLVM_VERSION=22.1
 RUFF_VERSION=0.16.9
 MYPY_VERSION=2.3.0
 NEW_NODE_VERSION=26
+TEST_RUNNERS=(vitest@4.1.12 vite@7.3.8 jest@30.5.2 jest-environment-jsdom@30.5.2)
 
 say() { echo "setup: $*" >&2; }
 die() { say "$*"; exit 1; }
@@ -168,6 +169,16 @@ setup_new_node() {
       npm install --prefix "$tools/node" "node@$NEW_NODE_VERSION"
     wrapper node-new "" "$tools/node/node_modules/node/bin/node"
   fi
+}
+
+# For the tests of emheap/test. They are not in package.json, because only the matrix needs them.
+setup_test_runners() {
+  local prefix=$tools/test-runners
+  [ "$(cat "$prefix/.installed" 2>/dev/null)" != "${TEST_RUNNERS[*]}" ] || return 0
+  rm -rf "$prefix"
+  logged test-runners "installing ${TEST_RUNNERS[*]} with npm" \
+    npm install --prefix "$prefix" --ignore-scripts --no-audit --no-fund "${TEST_RUNNERS[@]}"
+  echo "${TEST_RUNNERS[*]}" >"$prefix/.installed"
 }
 
 # For `go tool pprof`.
