@@ -12,7 +12,7 @@ all: tool sample
 
 # dist/ is the part of the package that is not source. scripts/build makes each of its parts.
 DIST := dist/definitions.js dist/formats.js dist/bridge.js dist/report.js dist/rewriter.cjs dist/analyzer.wasm \
-	dist/sql-wasm.cjs
+	dist/test.cjs dist/sql-wasm.cjs
 BUILD_SCRIPTS := $(wildcard scripts/build/*) src/sources.json
 # A folder changes when a file is added to it or removed from it, so the folders are listed too.
 files_in = $(shell find $(1) -name __pycache__ -prune -o -print)
@@ -31,6 +31,9 @@ dist/bridge.js: dist/definitions.js $(call files_in,js/bridge)
 	$(build_part)
 
 dist/report.js: dist/definitions.js dist/formats.js $(call files_in,js/report js/analysis js/bridge) package-lock.json
+	$(build_part)
+
+dist/test.cjs: dist/definitions.js dist/formats.js $(call files_in,js/testing js/session js/analysis js/bridge)
 	$(build_part)
 
 dist/rewriter.cjs: $(filter-out $(foreach f,runtime recording export import analyze query,src/$(f)%),$(C_FILES)) $(BUILD_SCRIPTS)
@@ -88,7 +91,8 @@ test: tool sample
 
 # The other link modes, allocators, Emscripten, Node and browser, and stacks=verify.
 test-matrix: tool
-	@scripts/setup.sh emcc packages chromium firefox webkit go oldest_emcc newest_emcc new_node
+	@scripts/setup.sh emcc packages chromium firefox webkit go oldest_emcc newest_emcc new_node \
+		test_runners
 	@$(call run_tests,$(MATRIX_ONLY) $(WITH_VARIANTS))
 
 bench: tool

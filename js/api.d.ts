@@ -1,12 +1,17 @@
 // The types of the API at `Module.emheap`: import type { Emheap } from "emheap";
+//
+// A link with --emit-tsd copies this file into its own, so it may import nothing but the formats.
 
 /** The name of an export format, such as "speedscope". */
 export type Format = import("../dist/formats.js").Format;
 
+/** `Uint8Array<ArrayBuffer>`, in words that TypeScript before 5.7 understands too. */
+export type Bytes = ReturnType<Uint8Array["slice"]>;
+
 export interface Emheap {
   /** A download in a page, or a file in Node's working folder. Returns its name. */
   downloadSnapshot(format?: Format): string;
-  exportSnapshot(format?: Format): Uint8Array<ArrayBuffer>;
+  exportSnapshot(format?: Format): Bytes;
   /** JSON for a {@link Counters}. */
   getSnapshotJson(): string;
   /** Adds a labelled snapshot to the recording. The label "cycle" ends one repetition. */

@@ -3,7 +3,8 @@
 # The Makefile puts .toolchain/bin first on PATH. Each installation prints one line, and leaves its
 # installer's output in .toolchain/logs.
 #
-#   scripts/setup.sh emcc packages chromium firefox webkit cmake go jansson oldest_emcc newest_emcc new_node linters
+#   scripts/setup.sh emcc packages chromium firefox webkit cmake go jansson oldest_emcc newest_emcc
+#     new_node test_runners linters
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)

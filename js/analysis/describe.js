@@ -89,6 +89,25 @@ export function describeCauses({ stacks, stackCount, cycles, growing, passed }, 
 }
 
 /**
+ * A line that says how much garbage waited, and the lines of its stacks.
+ * @param {import("./types.js").Garbage} garbage
+ * @param {number} depth
+ */
+export function describeGarbage({ mostBytes, collections, stackCount, stacks }, depth) {
+  const times = collections.filter(({ bytes }) => bytes > 0).length;
+  const rest = stackCount - stacks.length;
+  return [
+    `Up to ${countOf(mostBytes, "byte")} waited for a finalizer, at ${times} of ${countOf(collections.length, "forced collection")}. Unforced, the engine may collect only after the wasm memory is full. Free these explicitly, as with delete().`,
+    ...stacks.flatMap(({ bytes, blocks, frames }) => [
+      "",
+      `  up to ${countOf(bytes, "byte")} in ${countOf(blocks, "block")}`,
+      ...describeStack(frames, depth).map((line) => `      ${line}`),
+    ]),
+    ...(rest > 0 ? ["", `  and ${formatNumber(rest)} more`] : []),
+  ];
+}
+
+/**
  * @param {import("./types.js").PathStep} step
  * @param {boolean} whole whether to keep the whole name
  */

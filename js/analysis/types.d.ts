@@ -107,6 +107,17 @@ export interface Check {
   growing?: { name: string; perCycle: number; grewIn: number }[];
 }
 
+/** What waited for a finalizer until garbage collection was forced. */
+export interface Garbage {
+  /** The most that one collection freed. */
+  mostBytes: number;
+  /** Each forced collection: the number of the snapshot before it, and how much it freed. */
+  collections: { snapshot: number; bytes: number }[];
+  stackCount: number;
+  /** Largest first, each with the most that one collection freed of it. */
+  stacks: { bytes: number; blocks: number; frames: Frame[] }[];
+}
+
 export interface Verdict {
   passed: boolean;
   checks: Check[];

@@ -6,6 +6,9 @@ export const CYCLE = "cycle";
 /** Begins a new series of cycles, so that earlier cycles are not judged. */
 export const CYCLES_START = "cycles-start";
 
+/** Comes just before a forced garbage collection. The next mark comes just after it. */
+export const BEFORE_COLLECTION = "before-collection";
+
 /** The bridge makes this mark when an allocation fails. */
 export const OUT_OF_MEMORY = "out-of-memory";
 

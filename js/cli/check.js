@@ -1,6 +1,7 @@
 import { check, DEFAULT_WARMUP } from "../analysis/check.js";
-import { describeCauses, printable } from "../analysis/describe.js";
+import { describeCauses, describeGarbage, printable } from "../analysis/describe.js";
 import { InputError } from "../analysis/errors.js";
+import { findGarbage } from "../analysis/garbage.js";
 import { openFiles, readSuppressions, refuseToReplace, writeOutput } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
 import { toJunit } from "./junit.js";
@@ -25,12 +26,13 @@ function run(path, options) {
   const filter = { ...options, suppressions };
   ProfileFile.checkFilter(filter, [file]);
   const verdict = check(file, filter, { ...options, baseline, limit: stackLimit(options) });
+  const garbage = findGarbage(file, filter, stackLimit(options));
   if (options.junit)
     writeOutput(options.junit, (sink) => sink(Buffer.from(toJunit(path, verdict))));
   process.exitCode = verdict.passed ? 0 : CHECK_FAILED;
   printWarnings(verdict.warnings);
   if (options.json) {
-    printJson(verdict);
+    printJson({ ...verdict, garbage });
     return;
   }
   for (const result of verdict.checks) {
@@ -42,6 +44,8 @@ function run(path, options) {
       ),
     );
   }
+  if (garbage)
+    console.log(`${colors.yellow("note")} ${describeGarbage(garbage, options.depth).join("\n")}`);
 }
 
 /** @param {import("commander").Command} command */

@@ -103,7 +103,8 @@ class ProgressPrinter {
 }
 
 /**
- * Aborts at Ctrl+C, SIGTERM, --duration or --timeout. The abort's reason is the exit status.
+ * `stop` aborts at Ctrl+C, SIGTERM, --duration or --timeout, and its reason is the exit status.
+ * --duration takes over from --timeout at the first call of `onStarted`.
  * @param {Options} options
  */
 function stopSignal({ timeout, duration }) {
@@ -111,14 +112,18 @@ function stopSignal({ timeout, duration }) {
   for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM"])) {
     process.on(signal, () => controller.abort(128 + constants.signals[signal]));
   }
-  const seconds = duration ?? timeout;
-  if (seconds > 0) {
-    setTimeout(
-      () => controller.abort(duration ? 0 : TIMED_OUT),
-      Math.min(seconds * 1000, LONGEST_TIMER_MS),
-    ).unref();
-  }
-  return controller.signal;
+  /** @type {(seconds: number, status: number) => NodeJS.Timeout} */
+  const abortAfter = (seconds, status) =>
+    setTimeout(() => controller.abort(status), Math.min(seconds * 1000, LONGEST_TIMER_MS)).unref();
+  const timer = timeout > 0 ? abortAfter(timeout, TIMED_OUT) : undefined;
+  let hasStarted = false;
+  const onStarted = () => {
+    if (hasStarted || duration === undefined) return;
+    hasStarted = true;
+    clearTimeout(timer);
+    abortAfter(duration, 0);
+  };
+  return { stop: controller.signal, onStarted };
 }
 
 /**
@@ -132,7 +137,7 @@ async function run(target, parameters, options) {
   const { out = snapshotName(EXTENSION), scenario, cycles = 1, cpu } = options;
   const output = new RunOutput(out, cpu);
   const live = options.live ? new LiveReport(options) : undefined;
-  const stop = stopSignal(options);
+  const { stop, onStarted } = stopSignal(options);
   const progress = new ProgressPrinter(cycles);
   let status = 0;
   let recordingCount = 0;
@@ -152,7 +157,10 @@ async function run(target, parameters, options) {
       console.error(`emheap: the live report is at ${await live.start(basename(target))}`);
     }
     console.error(`emheap: running ${target} ${isPage ? `in ${job.browser}` : "under Node"}`);
-    status = await (isPage ? runPage : runNode)(job, stop, (update) => progress.update(update));
+    status = await (isPage ? runPage : runNode)(job, stop, (update) => {
+      if (update.started) onStarted();
+      progress.update(update);
+    });
     output.keepCpuProfile();
   } finally {
     recordingCount = output.keepRecordings();
@@ -215,7 +223,7 @@ export function define(command) {
     .option("--cpu <file>", "also write a .cpuprofile")
     .option(
       "--duration <seconds>",
-      "record for this long, and then end well",
+      "record for this long from the module's start, and then end well",
       countFor("--duration", 1),
     )
     .option(

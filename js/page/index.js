@@ -26,10 +26,7 @@ globalThis.Worker = new Proxy(Worker, {
   },
 });
 
-/**
- * Asks each profiled worker of this page for a download. A busy worker answers when it is free.
- * @param {import("../api.js").Format} [format]
- */
+/** @type {typeof import("./page.d.ts").downloadSnapshot} */
 export function downloadSnapshot(format = "speedscope") {
   channel.postMessage({ page, format });
 }

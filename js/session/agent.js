@@ -1,4 +1,4 @@
-// The agent: the part of `emheap run` and of the Playwright helper that runs beside the app, in a
+// The agent: the part of `emheap run` and of the test helpers that runs beside the app, in a
 // page, a worker or a Node process. It finds the profiled instances there, and acts on all of them.
 // driver.js calls it from outside.
 
@@ -8,18 +8,22 @@
  * @typedef {object} AgentSettings
  * @property {number} [interval] milliseconds between automatic snapshots
  * @property {string} [prefix] Makes the agent log each recording as it grows, in console lines of
- *   "PREFIX INSTANCE BASE64". After the last of them, `finish` can log "PREFIX" alone.
+ *   "PREFIX INSTANCE BASE64". "PREFIX INSTANCE" comes first, as the instance starts. After the last
+ *   line, `finish` can log "PREFIX" alone.
  */
 
 /**
  * This function's source text is sent to the page, so it may use nothing from outside itself.
  * @param {AgentSettings} settings
+ * @param {object} [local] what only a caller in the same thread can give
+ * @param {import("../api.js").Emheap} [local.only] the one instance to act on
+ * @param {(act: () => void, milliseconds: number) => unknown} [local.setTimer]
  */
-export function makeAgent({ interval, prefix }) {
+export function makeAgent({ interval, prefix }, local = {}) {
   /** @typedef {import("../api.js").Emheap} Api */
   // The app may replace these globals later.
   const log = console.debug.bind(console);
-  const setTimer = setTimeout.bind(globalThis);
+  const setTimer = local.setTimer ?? setTimeout.bind(globalThis);
   /** @type {(milliseconds: number) => Promise<void>} */
   const sleep = (milliseconds) => new Promise((wake) => setTimer(wake, milliseconds));
   /** @type {(api: Api) => import("../bridge/types.js").Control} */
@@ -27,12 +31,42 @@ export function makeAgent({ interval, prefix }) {
   // The bridge makes the registry when a profiled script loads, before its wasm has started.
   const registry = () => Reflect.get(globalThis, Symbol.for("emheap.instances"));
   /** @type {() => Api[]} */
-  const instances = () =>
-    (registry()?.entries ?? [])
-      .map((/** @type {any} */ entry) => entry.api.deref())
-      .filter((/** @type {Api} */ api) => api && controlOf(api).isStarted());
+  const created = () =>
+    local.only
+      ? [local.only]
+      : (registry()?.entries ?? []).flatMap((/** @type {any} */ entry) => entry.api.deref() ?? []);
+  const instances = () => created().filter((api) => controlOf(api).isStarted());
   /** @param {Uint8Array} bytes */
   const toBase64 = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+
+  // Notes the first use of a FinalizationRegistry here, and then takes itself out of the way.
+  const watchFinalizers = () => {
+    const { prototype } = FinalizationRegistry;
+    const watch = { isUsed: false, register: prototype.register };
+    /** @type {(this: unknown, ...parameters: unknown[]) => void} */
+    const register = function (...parameters) {
+      watch.isUsed = true;
+      if (prototype.register === register) prototype.register = watch.register;
+      Reflect.apply(watch.register, this, parameters);
+    };
+    Reflect.set(prototype, "register", register);
+    return watch;
+  };
+  const shared = /** @type {Record<symbol, ReturnType<typeof watchFinalizers>>} */ (
+    /** @type {unknown} */ (globalThis)
+  );
+  shared[Symbol.for("emheap.finalizers")] ??= watchFinalizers();
+  const finalizerWatch = shared[Symbol.for("emheap.finalizers")];
+
+  // An engine with no gc() still collects once enough memory has been dropped. These pages are never
+  // touched, so they cost address space and nothing else.
+  const dropMemory = () => {
+    try {
+      new ArrayBuffer(2 ** 27);
+    } catch {
+      // An engine collects before it refuses.
+    }
+  };
 
   const attached = new WeakSet();
   let finalized = false;
@@ -50,6 +84,7 @@ export function makeAgent({ interval, prefix }) {
       const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
       if (prefix) {
         controlOf(api).deferExitMark?.();
+        log(`${prefix} ${id}`);
         controlOf(api).tap((bytes) => {
           for (let at = 0; at < bytes.length; at += 2 ** 19)
             log(`${prefix} ${id} ${toBase64(bytes.subarray(at, at + 2 ** 19))}`);
@@ -64,6 +99,8 @@ export function makeAgent({ interval, prefix }) {
       const sum = (key) => counters.reduce((total, each) => total + each[key], 0);
       return {
         isLinked: Boolean(registry()),
+        isStarting: created().length > counters.length,
+        usesFinalizers: finalizerWatch.isUsed,
         count: counters.length,
         allocated: sum("totalTimesMallocCalled"),
         freed: sum("totalTimesFreeCalled"),
@@ -77,18 +114,17 @@ export function makeAgent({ interval, prefix }) {
     /** Makes an unreachable object, whose finalizer shows that a collection has happened. */
     dropGarbage() {
       finalized = false;
-      finalizers.register({}, 0);
+      finalizerWatch.register.call(finalizers, {}, 0);
     },
-    /**
-     * Collects garbage, and returns whether the finalizer of `dropGarbage` has run.
-     * @param {boolean} collected whether the driver has already forced a collection
-     */
-    async awaitFinalizers(collected) {
+    /** Collects garbage, and returns whether the finalizer of `dropGarbage` has run. */
+    async awaitFinalizers() {
       const { gc, TestUtils } = /** @type {any} */ (globalThis);
-      if (!collected && !gc && !TestUtils) return false;
       await sleep(0);
       await (gc ? gc() : TestUtils?.gc());
-      for (let waited = 0; !finalized && waited < 1000; waited += 5) await sleep(waited && 5);
+      for (let turn = 0; !finalized && turn < 200; turn++) {
+        if (!gc && !TestUtils && turn % 4 === 1) dropMemory();
+        await sleep(turn && 5);
+      }
       await sleep(0);
       return finalized;
     },

@@ -1,120 +1,184 @@
-// Drives agents (agent.js) from outside: finds those of a page, collects their garbage, and takes
-// marks. It works alike with Puppeteer, Playwright and an agent in the same process.
-import { setTimeout as sleep } from "node:timers/promises";
+// Drives agents (agent.js) from outside: finds those of an app, collects their garbage, and takes
+// marks. It works alike with Puppeteer, Playwright and this process (node-host.js).
+import { BEFORE_COLLECTION } from "../bridge/mark-labels.js";
 import { agentScript } from "./agent.js";
+import { sleep, withTimeout } from "./timers.js";
 
-/**
- * @typedef {import("./agent.js").Agent} Agent
- * @typedef {{evaluate(script: string): Promise<any>}} Context a frame or a worker
- */
+/** @typedef {import("./agent.js").Agent} Agent */
 
 /**
  * Calls one agent's method by name.
  * @typedef {<Name extends keyof Agent>(name: Name, parameter?: unknown) => Promise<Awaited<ReturnType<Agent[Name]>>>} RemoteAgent
  */
 
+/**
+ * A frame or a worker. One that is in this thread has its agent at hand.
+ * @typedef {{evaluate(script: string): Promise<any>} | {agent: RemoteAgent}} Context
+ */
+
+/**
+ * Where an app runs: a page of Puppeteer's or Playwright's, or a Node process.
+ * @typedef {object} AppHost
+ * @property {() => Context[]} frames
+ * @property {() => Context[]} workers
+ * @property {() => Promise<unknown>} [requestGC] collects the frames' garbage
+ */
+
+/**
+ * @typedef {object} FoundAgents
+ * @property {RemoteAgent[]} agents those that have a running instance
+ * @property {RemoteAgent[]} threads those of other workers that use finalizers, such as an instance's threads
+ * @property {boolean} isLinked whether a profiled script has ever loaded
+ * @property {boolean} isStarting whether an instance is waiting for its wasm
+ * @property {boolean} usesFinalizers
+ * @property {boolean} hasBusyWorker whether a worker did not answer
+ */
+
 // One finalizer can make more garbage, so collecting is repeated until nothing more is freed.
 const FEWEST_COLLECTIONS = 2;
 const MOST_COLLECTIONS = 5;
 
-// A worker that runs a thread may never answer.
-const WORKER_TIMEOUT_MS = 1000;
+// A worker that runs a thread may never answer. One that has an instance is worth a longer wait.
+const WORKER_TIMEOUT_MS = 2000;
+const INSTANCE_TIMEOUT_MS = 30_000;
 
-export const NOT_COLLECTED =
+// How long a browser may take to drop a worker that has ended from its list.
+const WORKER_END_MS = 50;
+
+const NOT_COLLECTED =
   "garbage collection could not be forced, so blocks that only a finalizer frees may look like leaks.";
+const WORKER_WAS_BUSY =
+  "a worker was busy, so its garbage could not be collected, and any instance of its own was not marked.";
 export const NOT_LINKED =
   'has no profiled module. Link it with the flag: emcc … "$(npx emheap flag)"';
 
 /**
- * @template T
- * @param {Promise<T>} promise
- * @param {number} milliseconds
- * @returns {Promise<T | undefined>} undefined if the promise rejects or is late
+ * What stands for the answers of a worker that has ended.
+ * @type {Partial<Record<keyof Agent, any>>}
  */
-export function withTimeout(promise, milliseconds) {
-  return Promise.race([
-    promise.catch(() => undefined),
-    sleep(milliseconds, undefined, { ref: false }),
-  ]);
-}
+const ENDED_WORKER = {
+  status: { count: 0, allocated: 0, freed: 0, liveBytes: 0, exitStatus: 0 },
+  awaitFinalizers: true,
+  recordings: [],
+};
+
+/** The workers that have not answered the last question yet, and are not asked another. */
+const busyWorkers = new WeakSet();
+const workersWithInstances = new WeakSet();
 
 /**
- * The agents that have a running instance: those of a page's frames, or else of its workers.
- * `isLinked` says whether a profiled script has loaded, even if its wasm has not started yet.
- * @param {{frames(): Context[], workers(): Context[]}} page Puppeteer's or Playwright's
+ * @param {Context} context
  * @param {import("./agent.js").AgentSettings} settings
- * @returns {Promise<{agents: RemoteAgent[], isLinked: boolean}>}
+ * @returns {RemoteAgent}
  */
-export async function findAgents(page, settings) {
-  /** @type {(context: Context) => RemoteAgent} */
-  const agentIn = (context) => (name, parameter) =>
+function agentIn(context, settings) {
+  if ("agent" in context) return context.agent;
+  return (name, parameter) =>
     context.evaluate(
       `${agentScript(settings)} globalThis[Symbol.for("emheap.agent")].${name}(${JSON.stringify(parameter) ?? ""})`,
     );
-  let isLinked = false;
-  for (const contexts of [page.frames(), page.workers()]) {
-    const agents = contexts.map(agentIn);
-    const answers = await Promise.all(
-      agents.map((agent, i) =>
-        "parentFrame" in contexts[i]
-          ? agent("status").catch(() => undefined)
-          : withTimeout(agent("status"), WORKER_TIMEOUT_MS),
-      ),
-    );
-    isLinked ||= answers.some((answer) => answer?.isLinked);
-    const found = agents.filter((_, i) => answers[i]?.count);
-    if (found.length > 0) return { agents: found, isLinked };
-  }
-  return { agents: [], isLinked };
+}
+
+/**
+ * @param {Context} frame
+ * @param {import("./agent.js").AgentSettings} settings
+ */
+async function askFrame(frame, settings) {
+  const agent = agentIn(frame, settings);
+  return { agent, status: await agent("status").catch(() => undefined) };
+}
+
+/**
+ * @param {AppHost} host
+ * @param {Context} worker
+ * @param {import("./agent.js").AgentSettings} settings
+ */
+async function askWorker(host, worker, settings) {
+  /** @type {RemoteAgent} */
+  const agent = (name, parameter) =>
+    agentIn(worker, settings)(name, parameter).catch(async (error) => {
+      await sleep(WORKER_END_MS);
+      if (host.workers().includes(worker)) throw error;
+      return ENDED_WORKER[name];
+    });
+  if (busyWorkers.has(worker)) return { agent, status: undefined };
+  busyWorkers.add(worker);
+  const status = await withTimeout(
+    agent("status").finally(() => busyWorkers.delete(worker)),
+    workersWithInstances.has(worker) ? INSTANCE_TIMEOUT_MS : WORKER_TIMEOUT_MS,
+  );
+  if (status?.count) workersWithInstances.add(worker);
+  return { agent, status };
+}
+
+/**
+ * Makes an agent in each frame and worker that has none yet, and asks them all what they have.
+ * @param {AppHost} host
+ * @param {import("./agent.js").AgentSettings} settings
+ * @returns {Promise<FoundAgents>}
+ */
+export async function findAgents(host, settings) {
+  const frames = await Promise.all(host.frames().map((frame) => askFrame(frame, settings)));
+  const workers = await Promise.all(host.workers().map((each) => askWorker(host, each, settings)));
+  const all = [...frames, ...workers];
+  const running = all.filter(({ status }) => status?.count);
+  const threads = workers.filter(({ status }) => status?.usesFinalizers && !status.count);
+  return {
+    agents: running.map(({ agent }) => agent),
+    threads: threads.map(({ agent }) => agent),
+    isLinked: all.some(({ status }) => status?.isLinked),
+    isStarting: all.some(({ status }) => status?.isStarting),
+    usesFinalizers: all.some(({ status }) => status?.usesFinalizers),
+    hasBusyWorker: host.workers().some((worker) => busyWorkers.has(worker)),
+  };
 }
 
 /**
  * @param {RemoteAgent[]} agents
- * @returns {Promise<{liveBytes: number, calls: number}>} `calls` counts allocations and frees.
+ * @returns {Promise<{count: number, liveBytes: number, calls: number}>} `count` is of instances, and
+ *   `calls` of allocations and frees.
  */
 export async function readTotals(agents) {
   const statuses = await Promise.all(agents.map((agent) => agent("status")));
   return {
+    count: statuses.reduce((sum, { count }) => sum + count, 0),
     liveBytes: statuses.reduce((sum, { liveBytes }) => sum + liveBytes, 0),
     calls: statuses.reduce((sum, { allocated, freed }) => sum + allocated + freed, 0),
   };
 }
 
 /**
- * Returns whether a collection could be forced.
- * @param {RemoteAgent} agent
- * @param {(() => Promise<unknown>) | undefined} requestGc
+ * Returns whether a collection could be forced everywhere.
+ * @param {AppHost} host
+ * @param {FoundAgents} found
  */
-async function collectGarbage(agent, requestGc) {
-  let freed = -1;
-  for (let round = 1; round <= MOST_COLLECTIONS; round++) {
-    await agent("dropGarbage");
-    const collected = requestGc
-      ? await requestGc().then(
-          () => true,
-          () => false,
-        )
-      : false;
-    if (!(await agent("awaitFinalizers", collected))) return false;
-    const before = freed;
-    ({ freed } = await agent("status"));
-    if (round >= FEWEST_COLLECTIONS && freed === before) break;
+async function collectGarbage(host, { agents, threads }) {
+  const all = [...agents, ...threads];
+  let [calls, collected] = [-1, true];
+  for (let round = 1; round <= MOST_COLLECTIONS && collected; round++) {
+    await Promise.all(all.map((agent) => agent("dropGarbage")));
+    await host.requestGC?.().catch(() => {});
+    collected = (await Promise.all(all.map((agent) => agent("awaitFinalizers")))).every(Boolean);
+    const before = calls;
+    ({ calls } = await readTotals(agents));
+    if (round >= FEWEST_COLLECTIONS && calls === before) break;
   }
-  return true;
+  return collected;
 }
 
 /**
  * Collects garbage, so that finalizers free their blocks, and then takes a mark if there is a label.
- * Returns whether a collection could be forced.
- * @param {RemoteAgent[]} agents
+ * In an app that uses finalizers, a mark before the collection records what was waiting for them.
+ * @param {AppHost} host
+ * @param {FoundAgents} found
  * @param {string | undefined} label
- * @param {() => Promise<unknown>} [requestGc] for a page that has no gc() of its own
+ * @returns {Promise<string[]>} warnings
  */
-export async function collectAndMark(agents, label, requestGc) {
-  let collected = true;
-  for (const agent of agents) {
-    collected = (await collectGarbage(agent, requestGc)) && collected;
-    if (label) await agent("mark", label);
-  }
-  return collected;
+export async function collectAndMark(host, found, label) {
+  /** @param {string} text */
+  const mark = (text) => Promise.all(found.agents.map((agent) => agent("mark", text)));
+  if (found.usesFinalizers) await mark(BEFORE_COLLECTION);
+  const collected = await collectGarbage(host, found);
+  if (label) await mark(label);
+  return [...(collected ? [] : [NOT_COLLECTED]), ...(found.hasBusyWorker ? [WORKER_WAS_BUSY] : [])];
 }

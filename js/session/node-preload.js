@@ -4,26 +4,31 @@
 import { writeSync } from "node:fs";
 import { Socket } from "node:net";
 import { constants } from "node:os";
+import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { isMainThread } from "node:worker_threads";
 import { InputError } from "../analysis/errors.js";
 import { OWNER_VARIABLE } from "../bridge/exit-path.js";
 import { makeAgent } from "./agent.js";
+import { NodeHost } from "./node-host.js";
 import { loadScenario, runCycles } from "./scenario.js";
 
 const PARENT_PIPE = 3;
 // The parent closes this one to ask the app to end.
 const STOP_PIPE = 4;
 
+// A program that stays busy, such as a server, gets this long to start an instance by itself.
+const LOADING_TIMEOUT_MS = 5000;
+
 /** @param {import("./types.js").Progress & {badInput?: string}} message */
 const sendToParent = (message) => void writeSync(PARENT_PIPE, `${JSON.stringify(message)}\n`);
 
 /** @param {unknown} error */
-function fail(error) {
+function fail(error, setsStatus = true) {
   if (error instanceof InputError) sendToParent({ badInput: error.message });
   else console.error("emheap: the scenario failed:", error);
-  process.exit(1);
+  process.exit(Number(setsStatus));
 }
 
 /** @param {import("./types.js").Job} job */
@@ -35,24 +40,40 @@ async function prepare({ target, interval, cycles, scenario: path }) {
   process.env[OWNER_VARIABLE] = JSON.stringify(owner);
   const scenario = path === undefined ? undefined : await loadScenario(path);
   const agent = makeAgent({ interval });
-  /** @type {import("./driver.js").RemoteAgent} */
-  const callAgent = async (name, parameter) => Reflect.apply(agent[name], agent, [parameter]);
+  let [hasInstance, isDriving] = [false, false];
   /** @param {import("./scenario.js").Scenario} steps */
   const drive = async (steps) => {
+    if (isDriving) return;
+    isDriving = true;
     // The bridge attaches an instance before its main() has run.
     await sleep(1);
-    const instance = agent.newestModule();
+    const host = new NodeHost(basename(target), agent, { interval });
+    host.watchWorkers();
+    let instance = agent.newestModule();
     await steps.setup?.(instance);
-    await runCycles(steps, instance, cycles, async () => [callAgent], sendToParent);
+    /** @param {number} cycle */
+    const doCycle = (cycle) => {
+      instance ??= agent.newestModule();
+      return steps.cycle(instance, { cycle });
+    };
+    await runCycles(host, host.waitForAgents, doCycle, cycles, sendToParent);
+    // An exit stops the workers with no "exit" event of their own.
+    const { agents } = await host.waitForAgents(true);
+    await Promise.all(agents.map((each) => each !== host.agent && each("finish")));
     process.exit();
   };
+  // With no instance yet, the scenario's first cycle may start one. If that fails before it has,
+  // the parent finds no recording, and says that the flag may be missing.
+  const driveToStart = () =>
+    scenario &&
+    drive(scenario).catch((error) => fail(error, hasInstance || error instanceof InputError));
   // This listener must come before the bridge's own, which would end the recording with no heap graph.
   process.on("exit", () => agent.finish());
-  let hasInstance = false;
   /** @param {import("../api.js").Emheap} api */
   const attach = (api) => {
     agent.attach(api);
-    if (scenario && !hasInstance) drive(scenario).catch(fail);
+    if (!hasInstance) sendToParent({ started: true });
+    if (scenario) drive(scenario).catch(fail);
     hasInstance = true;
   };
   Reflect.set(globalThis, Symbol.for("emheap.agent"), { attach });
@@ -60,14 +81,16 @@ async function prepare({ target, interval, cycles, scenario: path }) {
   // A MODULARIZE build starts nothing: it exports a factory, which is called here. The test of its
   // source text keeps an ordinary module's exported function from being called.
   process.once("beforeExit", async () => {
-    if (hasInstance) return;
+    if (hasInstance || isDriving) return;
     // After "beforeExit", waiting for a wasm to compile does not keep the process alive.
     const alive = setInterval(() => {}, 1000);
     const { default: create } = await import(pathToFileURL(target).href);
     if (typeof create === "function" && /\bmoduleArg\b|\bwasm/i.test(String(create)))
       await create();
     clearInterval(alive);
+    driveToStart();
   });
+  if (scenario && !scenario.needsTarget) setTimeout(driveToStart, LOADING_TIMEOUT_MS).unref();
   // A signal would end the process with no "exit" event. An app with its own handler decides for itself.
   for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM"])) {
     process.on(signal, () => {

@@ -1,7 +1,7 @@
 // Records a Node program, in a child process that loads node-preload.js first.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, renameSync } from "node:fs";
+import { readdirSync, renameSync, watch } from "node:fs";
 import { constants } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -47,12 +47,17 @@ export async function runNode(job, stop, onProgress) {
       onProgress(message);
     },
   );
+  // An instance in a worker or a child process has no agent to say that it has started.
+  const watcher = watch(job.folder, (_, name) => {
+    if (name?.startsWith("run")) onProgress({ started: true });
+  });
   stop.addEventListener("abort", () => {
     // Closing this pipe stands for SIGTERM, which on Windows ends a process before any handler runs.
     child.stdio[4]?.destroy();
     setTimeout(() => child.kill("SIGKILL"), KILL_AFTER_MS).unref();
   });
   const [status, signal] = await once(child, "close");
+  watcher.close();
   if (badInput) throw new InputError(badInput);
   await waitForChildren(job.folder);
   // Node writes a CPU profile for each thread, with the thread's number in the name. The main one is 0.

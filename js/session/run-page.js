@@ -10,16 +10,10 @@ import { InputError } from "../analysis/errors.js";
 import { PREFIX as BRIDGE_PREFIX } from "../bridge/console.js";
 import { agentScript } from "./agent.js";
 import { launchBrowser } from "./browsers.js";
-import {
-  collectAndMark,
-  findAgents,
-  NOT_COLLECTED,
-  NOT_LINKED,
-  readTotals,
-  withTimeout,
-} from "./driver.js";
+import { collectAndMark, findAgents, NOT_LINKED, readTotals } from "./driver.js";
 import { loadScenario, runCycles } from "./scenario.js";
 import { serve } from "./serve.js";
+import { withTimeout } from "./timers.js";
 
 const POLL_MS = 100;
 // A page with no profiled script this long after its last request was linked without the flag.
@@ -86,6 +80,7 @@ class PageRun {
     const [prefix, id, base64] = text.split(" ");
     if (prefix === this.settings.prefix) {
       if (base64) this.appendToRecording(id, Buffer.from(base64, "base64"));
+      else if (id) this.onProgress({ started: true });
       else this.finishedAgents++;
     } else if (text.startsWith(BRIDGE_PREFIX)) {
       // The bridge uses console.log only for hints to a person at the browser, such as the hotkey.
@@ -106,27 +101,33 @@ class PageRun {
     appendFileSync(path, bytes);
   }
 
-  async waitForAgents() {
+  /** @type {import("./scenario.js").WaitForAgents} */
+  waitForAgents = async (areNeeded) => {
     for (const since = Date.now(); ; await sleep(POLL_MS)) {
-      const { agents, isLinked } = await findAgents(this.page, this.settings);
-      this.agents = agents;
-      if (agents.length > 0) return agents;
+      const found = await findAgents(this.page, this.settings);
+      this.agents = found.agents;
+      if (found.agents.length > 0) return found;
       if (this.status !== 0) throw new Error("the page failed before its module started");
-      if (!isLinked && Date.now() - Math.max(since, this.lastRequestAt) > LOADING_TIMEOUT_MS) {
+      if (
+        !found.isLinked &&
+        Date.now() - Math.max(since, this.lastRequestAt) > LOADING_TIMEOUT_MS
+      ) {
+        if (!areNeeded) return found;
         throw new InputError(`${this.job.target} ${NOT_LINKED}`);
       }
     }
-  }
+  };
 
   async waitForQuietHeap() {
     for (let before = -1; ; await sleep(QUIET_MS)) {
-      const { liveBytes, calls } = await readTotals(await this.waitForAgents());
+      const { liveBytes, calls } = await readTotals((await this.waitForAgents(true)).agents);
       this.onProgress({ liveBytes });
       if (calls === before && !this.job.untilStopped) break;
       before = calls;
     }
-    if (!(await collectAndMark(this.agents, undefined)))
-      this.onProgress({ warning: NOT_COLLECTED });
+    const found = await this.waitForAgents(true);
+    for (const warning of await collectAndMark(this.page, found, undefined))
+      this.onProgress({ warning });
   }
 
   /**
@@ -142,13 +143,9 @@ class PageRun {
       throw new InputError(`cannot open ${url}: the server answers ${response.status()}.`);
     if (!scenario) return this.waitForQuietHeap();
     await scenario.setup?.(this.page);
-    return runCycles(
-      scenario,
-      this.page,
-      this.job.cycles,
-      () => this.waitForAgents(),
-      this.onProgress,
-    );
+    /** @param {number} cycle */
+    const doCycle = (cycle) => scenario.cycle(this.page, { cycle });
+    return runCycles(this.page, this.waitForAgents, doCycle, this.job.cycles, this.onProgress);
   }
 
   /** Ends the recordings, and waits for their last lines. */

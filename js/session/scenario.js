@@ -3,18 +3,26 @@
 import { pathToFileURL } from "node:url";
 import { InputError } from "../analysis/errors.js";
 import { CYCLE, CYCLES_START } from "../bridge/mark-labels.js";
-import { collectAndMark, NOT_COLLECTED, readTotals } from "./driver.js";
+import { collectAndMark, readTotals } from "./driver.js";
 
 /**
- * @typedef {{cycle: (target: unknown, about: {cycle: number}) => unknown, setup?: (target: unknown) => unknown}} Scenario
+ * @typedef {object} Scenario
+ * @property {(target: unknown, about: {cycle: number}) => unknown} cycle
+ * @property {(target: unknown) => unknown} [setup]
+ * @property {boolean} needsTarget whether either function has a parameter
+ */
+
+/**
+ * Waits for the app's instances to start. If none does, it throws only when they `areNeeded`.
+ * @typedef {(areNeeded: boolean) => Promise<import("./driver.js").FoundAgents>} WaitForAgents
  */
 
 /**
  * Has a promise call the step, so that emheap's own functions are not among its callers in a profile.
- * @param {(...parameters: unknown[]) => unknown} step
+ * @param {(...parameters: any[]) => unknown} step
  * @returns {(...parameters: unknown[]) => Promise<unknown>}
  */
-function withOwnStack(step) {
+export function withOwnStack(step) {
   return (...parameters) => Promise.resolve().then(step.bind(undefined, ...parameters));
 }
 
@@ -32,23 +40,29 @@ export async function loadScenario(path) {
     );
   }
   const setup = exported.setup ?? exported.default.setup;
-  return { cycle: withOwnStack(exported.default), setup: setup && withOwnStack(setup) };
+  return {
+    cycle: withOwnStack(exported.default),
+    setup: setup && withOwnStack(setup),
+    needsTarget: exported.default.length > 0 || setup?.length > 0,
+  };
 }
 
 /**
- * Takes a mark before the first cycle and after each.
- * @param {Scenario} scenario
- * @param {unknown} target the page, or under Node the instance's Module
+ * Takes a mark before the first cycle and after each. A module that the first cycle starts misses
+ * only the first mark, and its own start stands in for that.
+ * @param {import("./driver.js").AppHost} host
+ * @param {WaitForAgents} waitForAgents asked anew for each mark, because a cycle may load another page
+ * @param {(cycle: number) => unknown} doCycle
  * @param {number} cycles
- * @param {() => Promise<import("./driver.js").RemoteAgent[]>} waitForAgents asked anew for each mark, because a cycle may load another page
  * @param {import("./types.js").OnProgress} onProgress
  */
-export async function runCycles(scenario, target, cycles, waitForAgents, onProgress) {
+export async function runCycles(host, waitForAgents, doCycle, cycles, onProgress) {
   for (let cycle = 0; cycle <= cycles; cycle++) {
-    if (cycle > 0) await scenario.cycle(target, { cycle });
-    const agents = await waitForAgents();
-    if (!(await collectAndMark(agents, cycle > 0 ? CYCLE : CYCLES_START)))
-      onProgress({ warning: NOT_COLLECTED });
-    onProgress({ cycle, liveBytes: (await readTotals(agents)).liveBytes });
+    if (cycle > 0) await doCycle(cycle);
+    const found = await waitForAgents(cycle > 0);
+    for (const warning of await collectAndMark(host, found, cycle > 0 ? CYCLE : CYCLES_START))
+      onProgress({ warning });
+    const { count, liveBytes } = await readTotals(found.agents);
+    onProgress({ cycle, liveBytes, instanceCount: count });
   }
 }

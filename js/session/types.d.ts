@@ -27,6 +27,10 @@ export interface Progress {
   /** How many cycles of the scenario are done. */
   cycle?: number;
   liveBytes?: number;
+  /** How many instances are alive after the cycle. */
+  instanceCount?: number;
+  /** An instance has just started. */
+  started?: boolean;
   warning?: string;
 }
 

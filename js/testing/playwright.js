@@ -8,5 +8,5 @@ exitUnlessInstalled();
  * @type {typeof import("./playwright.d.ts").expectNoLeak}
  */
 export async function expectNoLeak(page, action, options) {
-  return (await import("./expect-no-leak.js")).expectNoLeak(page, action, options);
+  return (await import("./playwright-page.js")).expectNoLeak(page, action, options);
 }

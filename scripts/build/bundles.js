@@ -26,6 +26,25 @@ const REPORT = {
   tsconfigRaw: { compilerOptions: { jsx: "react-jsx", jsxImportSource: "preact" } },
 };
 
+// "emheap/test" for require(). Node 20 cannot require an ES module, and Jest cannot import one.
+/** @type {import("esbuild").BuildOptions} */
+const TEST_HELPER = {
+  ...COMMON,
+  entryPoints: ["js/testing/test.js"],
+  outfile: join(DIST, "test.cjs"),
+  platform: "node",
+  format: "cjs",
+  minify: false,
+  define: { "import.meta.url": "sourceUrl" },
+  // js/analysis/dist.js finds dist/ from its own URL. Jest's jsdom environment hides Node's globals.
+  banner: {
+    js: `"use strict";
+const { TextDecoder, TextEncoder } = require("node:util");
+const { URL, pathToFileURL } = require("node:url");
+const sourceUrl = new URL("../js/analysis/dist.js", pathToFileURL(__filename));`,
+  },
+};
+
 // The sql.js package holds a dozen builds of SQLite, and `emheap sql` uses one. Its loader is
 // CommonJS, which in this package takes the extension .cjs.
 const SQL_JS_FILES = {
@@ -38,6 +57,8 @@ export const bundleBridge = () => build(BRIDGE);
 /** Writes report.js and report.css. */
 export const bundleReport = () => build(REPORT);
 
+export const bundleTestHelper = () => build(TEST_HELPER);
+
 export async function copySqlJs() {
   for (const [name, source] of Object.entries(SQL_JS_FILES))
     await copyFile(join(ROOT, source), join(DIST, name));
@@ -46,7 +67,9 @@ export async function copySqlJs() {
 /** Every file that is bundled or copied, as a path from the checkout's root. */
 export async function listInputs() {
   const bundles = await Promise.all(
-    [BRIDGE, REPORT].map((options) => build({ ...options, write: false, metafile: true })),
+    [BRIDGE, REPORT, TEST_HELPER].map((options) =>
+      build({ ...options, write: false, metafile: true }),
+    ),
   );
   return [
     ...bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)),

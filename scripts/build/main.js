@@ -3,7 +3,7 @@
 //
 //     node scripts/build/main.js [PART...]
 import { mkdirSync } from "node:fs";
-import { bundleBridge, bundleReport, copySqlJs } from "./bundles.js";
+import { bundleBridge, bundleReport, bundleTestHelper, copySqlJs } from "./bundles.js";
 import { buildDefinitions } from "./definitions.js";
 import { buildFormats } from "./formats.js";
 import { collectLicenses } from "./licenses.js";
@@ -20,6 +20,7 @@ const PARTS = {
   formats: buildFormats,
   bridge: bundleBridge,
   report: bundleReport,
+  test: bundleTestHelper,
   rewriter: buildRewriter,
   analyzer: buildAnalyzer,
   "sql-wasm": copySqlJs,

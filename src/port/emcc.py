@@ -164,6 +164,11 @@ def keep_function_names() -> None:
     settings.EMIT_NAME_SECTION = 1
 
 
+def add_to_emitted_types(make_text: Callable[[], str]) -> None:
+    """Appends to the file of --emit-tsd, if the link writes one."""
+    wrap(link_module().emscripten, "create_tsd", lambda write, *rest: write(*rest) + make_text())
+
+
 def wrap(owner: Any, name: str, around: Callable[..., Any]) -> bool:
     """Replaces `owner.name` with `around(original, ...)`, and says whether it existed."""
     original = getattr(owner, name, None)

@@ -12,6 +12,7 @@ from .bridge import BridgeFiles, function_names, write_bridge
 from .build_cache import BuildCache
 from .build_id import update_build_id
 from .common import MB, ROOT, RefusedError, read_json
+from .declarations import module_types
 from .dist import REMEDY, built_file, is_out_of_date
 from .options import DESCRIPTIONS, ENGINE_STACKS, parse_options
 from .rewriter import RewriteError, Rewriter
@@ -154,6 +155,7 @@ class Port:
         if is_out_of_date():
             emcc.warn(f"its sources have changed since it was built. {REMEDY}")
         emcc.add_to_link(self.emcc_options, bridge, RUNTIME_EXPORTS)
+        emcc.add_to_emitted_types(module_types)
         emcc.link_again_if(reports_errors(must_link_again))
         if settings.IMPORTED_MEMORY:
             # Emscripten's JS runtime will create the larger memory, unless the page supplies its

@@ -23,7 +23,7 @@
 // clang-format off
 #define EMHEAP_EACH_QUESTION(X)                                                                    \
   /* rankings.c */                                                                                 \
-  X(diff) X(survivors) X(growth) X(effect)                                                         \
+  X(diff) X(survivors) X(growth) X(effect) X(garbage)                                              \
   /* memory.c */                                                                                   \
   X(memory) X(gauges)                                                                              \
   /* graph.c */                                                                                    \

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analyze/diff.h"
+#include "analyze/garbage.h"
 #include "analyze/growth.h"
 #include "analyze/heap_effects.h"
 #include "analyze/survivors.h"
@@ -39,17 +40,22 @@ static void put_side(const emheap_request *request, const char *key,
 }
 
 // Also frees the ranking.
-static void put_ranking(const emheap_request *request, emheap_ranking ranking) {
+static void put_ranking_members(const emheap_request *request, emheap_ranking ranking) {
   uint32_t gains = 0;
   while (gains < ranking.count && ranking.items[gains].score > 0) {
     gains++;
   }
-  emheap_json_begin_object(request->answer, NULL);
   emheap_json_put_numbers(request->answer, "totals", ranking.totals, sizeof ranking.totals);
   put_side(request, "gains", ranking.items, gains);
   put_side(request, "losses", ranking.items + gains, ranking.count - gains);
-  emheap_json_end_object(request->answer);
   free(ranking.items);
+}
+
+// An answer that is a ranking and nothing else. Also frees the ranking.
+static void put_ranking(const emheap_request *request, emheap_ranking ranking) {
+  emheap_json_begin_object(request->answer, NULL);
+  put_ranking_members(request, ranking);
+  emheap_json_end_object(request->answer);
 }
 
 // The change from the base to the view. Without a base, that is what the view holds.
@@ -91,5 +97,22 @@ const char *emheap_answer_growth(const emheap_request *request) {
 const char *emheap_answer_effect(const emheap_request *request) {
   uint32_t effect = emheap_request_index(request, "effect", EMHEAP_HEAP_EFFECT_COUNT, 0);
   put_ranking(request, emheap_rank_by_effect(&request->view, (emheap_heap_effect)effect));
+  return NULL;
+}
+
+// The garbage of the collections that began at the "marks". Beside the ranking, "freed" has the
+// bytes of each collection, and "most" the largest of those.
+const char *emheap_answer_garbage(const emheap_request *request) {
+  emheap_buffer marks = emheap_request_marks(request);
+  uint32_t count = EMHEAP_COUNT(uint32_t, marks);
+  emheap_garbage garbage =
+      emheap_find_garbage(&request->view.filter, EMHEAP_ITEMS(uint32_t, marks), count);
+  emheap_json_begin_object(request->answer, NULL);
+  emheap_json_put_numbers(request->answer, "freed", garbage.freed, count * sizeof *garbage.freed);
+  emheap_json_put_number(request->answer, "most", garbage.most);
+  put_ranking_members(request, garbage.ranking);
+  emheap_json_end_object(request->answer);
+  free(garbage.freed);
+  emheap_buffer_free(&marks);
   return NULL;
 }

@@ -35,6 +35,7 @@ const HEADLINES = {
     `FAIL Growth over 9 cycles: ${n(THUMBNAIL)} bytes a cycle`,
   ],
   "playwright.md": [`Growth over 3 cycles: ${n(THUMBNAIL)} bytes a cycle`],
+  "node-tests.md": [`Growth over 10 cycles: ${n(THUMBNAIL)} bytes a cycle`],
   "run.md": [
     `${n(MESSAGES * STRUCT + MATCHES)} bytes live at the end`,
     `${n(MESSAGES * (STRUCT + BODY) + MATCHES)} bytes at the peak`,

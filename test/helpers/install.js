@@ -1,6 +1,6 @@
 // Installs emheap into a new project as a user would, and uses it there.
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execute, newFolder, ROOT, succeed } from "./build.js";
 
@@ -35,6 +35,16 @@ export function onlyNode() {
   const folder = newFolder();
   symlinkSync(process.execPath, join(folder, "node"));
   return { PATH: folder };
+}
+
+/** A project that has these files, and this checkout in its node_modules. */
+export function linkedProject(files = {}) {
+  const folder = newFolder();
+  mkdirSync(join(folder, "node_modules"));
+  symlinkSync(ROOT, join(folder, "node_modules/emheap"));
+  for (const [name, text] of Object.entries({ "package.json": "{}", ...files }))
+    writeFileSync(join(folder, name), text);
+  return folder;
 }
 
 /** Runs the two commands of the quick start, and returns the project's folder. */

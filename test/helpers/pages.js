@@ -7,6 +7,26 @@ export function writePage(app, body) {
   writeFileSync(`${app.folder}/index.html`, `<!doctype html><meta charset="utf-8">${body}`);
 }
 
+/**
+ * Two pages for spritesApp, whose `work()` drops a Sprite and loses a Tile. In lazy.html its first call
+ * starts the module. In workers.html it runs in a worker, and the page has an idle instance of its own.
+ */
+export function writeLazyPages({ folder }) {
+  const work = "app ??= await create(); app.makeSprite(); new app.Tile();";
+  const page = (script) =>
+    `<!doctype html><script src="app.js"></script><script>${script}</script>`;
+  writeFileSync(`${folder}/lazy.html`, page(`let app; async function work() { ${work} }`));
+  writeFileSync(
+    `${folder}/worker.js`,
+    `importScripts("app.js"); let app; onmessage = async () => { ${work} postMessage(0); };`,
+  );
+  writeFileSync(
+    `${folder}/workers.html`,
+    page(`const idle = create(), worker = new Worker("worker.js");
+      const work = () => new Promise((done) => { worker.onmessage = () => done(); worker.postMessage(0); });`),
+  );
+}
+
 /** Opens a folder's page for the length of a test. `lines` collects the console's, except in WebKit. */
 export async function openPage(t, browser, folder, path = "") {
   const server = await serve(folder);

@@ -7,7 +7,7 @@ import { serve } from "../../js/session/serve.js";
 import { cyclesApp, spritesApp } from "../helpers/apps.js";
 import { build, newFolder, ROOT } from "../helpers/build.js";
 import { ask, assertBadInput, CLI, emheap, sql } from "../helpers/cli.js";
-import { writePage } from "../helpers/pages.js";
+import { writeLazyPages, writePage } from "../helpers/pages.js";
 import { RUN_BROWSERS, test, testVariants } from "../helpers/variants.js";
 
 function scenario(text) {
@@ -72,6 +72,65 @@ testVariants("a scenario drives a page", { name: RUN_BROWSERS }, async ({ name }
     "forgetful",
   );
   if (cpu[1]) assert.ok(JSON.parse(readFileSync(cpu[1])).samples.length > 0);
+});
+
+/** The growth a cycle, and what waited at each collection, of a run whose cycles call `work()`. */
+async function judgeWork(file) {
+  const { checks, garbage } = await ask(["check", file], 1);
+  return [checks[0].cycles, checks[0].value, garbage.collections.at(-1).bytes];
+}
+
+// A Sprite, its reference counts, and the shared_ptr that embind makes for the handle.
+const SPRITE = 5000 + 12 + 8;
+
+test("under Node, the first cycle may start the module, in a worker too", async () => {
+  const { folder } = await spritesApp();
+  const work = 'app ??= await require("./app.js")(); app.makeSprite(); new app.Tile();';
+  writeFileSync(`${folder}/lazy.cjs`, `let app; globalThis.work = async () => { ${work} };`);
+  writeFileSync(
+    `${folder}/workers.cjs`,
+    `const { Worker, parentPort } = require("node:worker_threads");
+    let app, worker;
+    parentPort?.on("message", async () => { ${work} parentPort.postMessage(0); });
+    globalThis.work = () =>
+      new Promise((done) => (worker ??= new Worker(__filename)).once("message", done).postMessage(0));`,
+  );
+  const flags = [...scenario("export default () => work();"), "--cycles", 4];
+  for (const name of ["lazy.cjs", "workers.cjs"]) {
+    const { file, stderr } = await capture(`${folder}/${name}`, flags);
+    assert.doesNotMatch(stderr, /warning/);
+    assert.deepEqual(await judgeWork(file), [3, 300, SPRITE]);
+  }
+});
+
+testVariants(
+  "in a page, the first cycle may start the module",
+  { name: RUN_BROWSERS, page: { test: ["workers"], matrix: ["lazy"] } },
+  async ({ name, page }) => {
+    const app = await spritesApp();
+    writeLazyPages(app);
+    const steps = scenario('export default (page) => page.evaluate("work()");');
+    const flags = [...steps, "--cycles", 4, "--browser", name.toLowerCase()];
+    const { file, stderr } = await capture(`${app.folder}/${page}.html`, flags);
+    assert.doesNotMatch(stderr, /warning/);
+    const leaking = page === "workers" ? file.replace(/\.emheap$/, "-2.emheap") : file;
+    assert.deepEqual(await judgeWork(leaking), [3, 300, SPRITE]);
+  },
+);
+
+test("--duration counts from the module's start", async () => {
+  const app = await spritesApp();
+  const late =
+    "setTimeout(async () => { new (await create()).Tile(); setInterval(() => {}, 100); }, 1500);";
+  writeFileSync(`${app.folder}/late.cjs`, `const create = require("./app.js"); ${late}`);
+  writeFileSync(
+    `${app.folder}/late.html`,
+    `<script src="app.js"></script><script>${late}</script>`,
+  );
+  for (const name of ["late.cjs", "late.html"]) {
+    const { file } = await capture(`${app.folder}/${name}`, ["--duration", 1]);
+    assert.equal((await ask(["top", file, "--focus", "Tile"])).total, 300);
+  }
 });
 
 test("a local page with threads, and the same by its URL", async (t) => {
@@ -167,6 +226,8 @@ test("a target linked without the flag is told so, and an old recording is kept"
       stderr,
     );
   }
+  const steps = scenario("export default (app) => app._leak(1);");
+  assert.match((await capture(`${plain.folder}/index.js`, steps, 2)).stderr, /no profiled module/);
   assert.equal(readFileSync(out, "utf8"), "precious");
   await assertBadInput(["run", "missing.js"], /no such file/);
   await assertBadInput(["run", plain.script, "--cycles", 3], /--cycles needs a --scenario/);

@@ -1,0 +1,123 @@
+// What "emheap/test" and "emheap/playwright" share: repeats an action, and judges the recordings.
+import { check, DEFAULT_WARMUP, FEWEST_CYCLES, hasEnoughCycles } from "../analysis/check.js";
+import { DEFAULT_DEPTH, describeCauses, describeGarbage } from "../analysis/describe.js";
+import { findGarbage } from "../analysis/garbage.js";
+import { newAnalyzer, readSuppressions } from "../analysis/open.js";
+import { ProfileFile } from "../analysis/profile-file.js";
+import { parseSize } from "../analysis/sizes.js";
+import { parseSuppressions } from "../analysis/suppressions.js";
+import { runCycles, withOwnStack } from "../session/scenario.js";
+
+const STACKS_SHOWN = 5;
+
+/**
+ * @typedef {ReturnType<typeof planTest>} Plan
+ * @typedef {{recording: Buffer, isJudged: boolean, failures: string[], warnings: string[], bytesPerCycle: number}} Instance
+ */
+
+/**
+ * Refuses bad options before anything runs, and fills in the defaults.
+ * @param {(cycle: number) => unknown} action
+ * @param {import("./test.cjs").CycleOptions} options
+ */
+export function planTest(action, options) {
+  const { cycles = 10, warmup = DEFAULT_WARMUP, suppressions = [] } = options;
+  const areWhole = Number.isInteger(cycles) && Number.isInteger(warmup);
+  if (!areWhole || cycles < FEWEST_CYCLES || warmup < 0) {
+    throw new RangeError(
+      `cycles must be a whole number of ${FEWEST_CYCLES} or more, and warmup one of 0 or more.`,
+    );
+  }
+  if (typeof action !== "function")
+    throw new TypeError("expectNoLeak() takes a function that does one cycle of the app's work.");
+  return {
+    action: withOwnStack(action),
+    cycles,
+    warmup,
+    maxGrowth: parseSize(options.maxGrowth ?? 0, "maxGrowth"),
+    suppressions:
+      typeof suppressions === "string"
+        ? readSuppressions(suppressions)
+        : parseSuppressions(suppressions.join("\n"), "suppressions"),
+  };
+}
+
+/**
+ * An instance that a late cycle made has too few cycles of its own, and is not judged.
+ * @param {Buffer} recording
+ * @param {Plan} plan
+ * @returns {Instance}
+ */
+function judge(recording, { suppressions, maxGrowth, warmup }) {
+  const file = new ProfileFile(newAnalyzer(), "the recording", recording);
+  if (!hasEnoughCycles(file, warmup))
+    return { recording, isJudged: false, failures: [], warnings: [], bytesPerCycle: 0 };
+  const { checks, warnings } = check(
+    file,
+    { suppressions },
+    { maxGrowth, warmup, limit: STACKS_SHOWN },
+  );
+  const garbage = findGarbage(file, { suppressions }, STACKS_SHOWN);
+  return {
+    recording,
+    isJudged: true,
+    failures: checks
+      .filter(({ passed }) => !passed)
+      .flatMap((failed) => [failed.message, ...describeCauses(failed, DEFAULT_DEPTH)]),
+    warnings: [
+      ...warnings,
+      ...(garbage ? [describeGarbage(garbage, DEFAULT_DEPTH).join("\n")] : []),
+    ],
+    bytesPerCycle: checks.find(({ name }) => name === "growth")?.value ?? 0,
+  };
+}
+
+/**
+ * A failure if the instances grew in number in both halves of the run, so not for one that is made late.
+ * @param {number[]} counts how many were alive after the warm-up, and after each later cycle
+ */
+function describePileUp(counts) {
+  const [first, middle, last] = [0, counts.length >> 1, counts.length - 1].map((i) => counts[i]);
+  if (middle <= first || last <= middle) return [];
+  return [
+    `Instances pile up: ${first} alive after the warm-up, and ${last} after ${counts.length - 1} more cycles. Each keeps its whole wasm memory.`,
+  ];
+}
+
+/**
+ * Prints the warnings, and returns the lines that say why the test has failed, if it has.
+ * @param {Plan} plan
+ * @param {import("../session/driver.js").AppHost} host
+ * @param {import("../session/scenario.js").WaitForAgents} waitForAgents
+ */
+export async function runTest(plan, host, waitForAgents) {
+  /** @type {Set<string>} */
+  const runWarnings = new Set();
+  /** @type {number[]} */
+  const counts = [];
+  await runCycles(host, waitForAgents, plan.action, plan.warmup + plan.cycles, (progress) => {
+    if (progress.warning) runWarnings.add(progress.warning);
+    if (progress.instanceCount !== undefined) counts.push(progress.instanceCount);
+  });
+  const { agents } = await waitForAgents(true);
+  const texts = await Promise.all(agents.map((agent) => agent("recordings")));
+  const instances = texts.flat().map((text) => judge(Buffer.from(text, "base64"), plan));
+  if (instances.length === 0 || !instances.every((each) => each.isJudged)) {
+    runWarnings.add(
+      "an instance that the action made lived for too few cycles, so its heap was not judged. To judge one, make it before the action, or only once.",
+    );
+  }
+  const warnings = [...runWarnings, ...instances.flatMap((each) => each.warnings)];
+  for (const warning of warnings) console.warn(`emheap: warning: ${warning}`);
+  return {
+    instances,
+    failures: [
+      ...describePileUp(counts.slice(plan.warmup)),
+      ...instances.flatMap((each) => each.failures),
+    ],
+    result: {
+      bytesPerCycle: instances.reduce((sum, each) => sum + each.bytesPerCycle, 0),
+      warnings,
+    },
+  };
+}

@@ -1,0 +1,2 @@
+// The types of "emheap/test" for an ES module.
+export * from "./test.cjs";
