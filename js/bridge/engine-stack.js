@@ -140,14 +140,16 @@ class EngineStack {
   }
 
   /**
-   * Safari gives a module's name for its file, and Firefox, for a module that was made from bytes,
+   * Safari gives a module's name for its file, and Firefox, for a module that has no URL, nothing or
    * the line of script that made it.
    * @param {number} index
    */
   unsureFunctionAt(index) {
     const frame = this.frames[index];
     const isUnsure =
-      frame.offset === 0 ? frame.name !== "" : frame.isEval && this.frames[0].name !== "";
+      frame.offset === 0
+        ? frame.name !== ""
+        : (frame.isEval || !frame.file) && this.frames[0].name !== "";
     return isUnsure ? Math.max(0, frame.index) : 0;
   }
 

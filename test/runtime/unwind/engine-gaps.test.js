@@ -1,7 +1,7 @@
 // What some JS engines leave out of a stack. WebKit gives no offsets, no URLs for wasm, and no frames
-// for tail calls. Firefox gives no URL for a module that was made from bytes.
+// for tail calls. Firefox gives no URL for a module that a script has put together.
 import assert from "node:assert/strict";
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { libraryApp } from "../../helpers/apps.js";
 import { browserNamed } from "../../helpers/browsers.js";
 import { AS_MODULE, assertStackMode, build, succeed } from "../../helpers/build.js";
@@ -76,6 +76,10 @@ testVariants(
     const flags = ["-O1", "-g2", ...AS_MODULE];
     const app = await build("library.c", { flags, options: `stacks=${stacks}` });
     const other = await build("chain.c", { flags, options: null });
+    // A custom section of 16 KB moves its code to offsets at which the profiled module has code too.
+    const padding = Buffer.concat([Buffer.from([0, 0x80, 0x80, 1]), Buffer.alloc(16384)]);
+    const wasm = readFileSync(other.wasm);
+    writeFileSync(other.wasm, Buffer.concat([wasm.subarray(0, 8), padding, wasm.subarray(8)]));
     cpSync(other.folder, `${app.folder}/other`, { recursive: true });
     const script = `const [app, other] = [await load("."), await load("other")];
       other.atEnd = () => { app._leak(111); };

@@ -75,7 +75,9 @@ const HOSTS = {
   WebKit: (app, t) => checkInPage("WebKit", app, t),
   // Some minifiers drop the `new`. In strict code that can make a tail call, which leaves no frame.
   "WebKit, strict and minified"(app, t) {
-    const minified = readFileSync(app.script, "utf8").replaceAll("new Error(", "Error(");
+    const minified = readFileSync(app.script, "utf8")
+      .replace(/new Error\b(?!\()/g, "Error()")
+      .replaceAll("new Error(", "Error(");
     writeFileSync(app.script, `"use strict";${minified}`);
     return checkInPage("WebKit", app, t);
   },
