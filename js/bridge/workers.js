@@ -20,7 +20,10 @@ export function startWorker({ host, commands }) {
   if (!("WorkerGlobalScope" in globalThis)) return 0; // an audio worklet
   const [tag] = crypto.getRandomValues(new Uint32Array(1));
   addEventListener("error", releaseLocks);
-  postMessage({ [TAG_KEY]: tag });
+  const sendTag = () => postMessage({ [TAG_KEY]: tag });
+  sendTag();
+  // A pool's worker may load before its parent listens. The parent does by its own first message.
+  addEventListener("message", sendTag, { once: true });
   return tag;
 }
 
