@@ -15,16 +15,16 @@ typedef struct {
 static const maker MAKERS[] = {
     {"", 0, false}, // for every other stack
     EMHEAP_EACH_JS_BUFFER_MAKER(JS_MAKER)
-    // The environment, the time zone's name, and the message of dlerror
+    // The environment, and the message of dlerror
     {"__emscripten_environ_constructor", 2, false},
     {"__putenv", 1, false},
     {"__env_rm_add", 1, false},
     {"setenv", EMHEAP_ONE_FOR_EACH, false},
-    {"do_tzset", 1, false},
     {"__dl_vseterr", EMHEAP_ONE_FOR_EACH, false},
     // Locales, and room for more atexit handlers
     {"__get_locale", EMHEAP_ONE_FOR_EACH, false},
     {"__cxa_atexit", EMHEAP_ONE_FOR_EACH, false},
+    {"___cxa_atexit", EMHEAP_ONE_FOR_EACH, false},
     // Each thread's TLS, and its queues of proxied calls
     {"_emscripten_tls_init", EMHEAP_ONE_FOR_EACH, false},
     {"_emscripten_thread_profiler_init", EMHEAP_ONE_FOR_EACH, false},

@@ -29,10 +29,11 @@ static void set_blocks_to_watch(emheap_thread *thread, uint32_t count) {
 
 void emheap_watch_if_chosen(emheap_thread *thread, emheap_live_heap *heap, uintptr_t address,
                             const emheap_stack_stats *stack) {
-  if (!heap->sample_interval &&
-      (watches_all(thread) ||
-       stack->counts.metrics[EMHEAP_TOTAL_BLOCKS] <= EMHEAP_UNCACHED_BLOCKS)) {
-    (*emheap_link_to(emheap_page_of(&heap->blocks, address), address))->tag |= EMHEAP_WATCHED;
+  bool is_chosen =
+      watches_all(thread) || stack->counts.metrics[EMHEAP_TOTAL_BLOCKS] <= EMHEAP_UNCACHED_BLOCKS;
+  emheap_block_entry *entry = *emheap_link_to(emheap_page_of(&heap->blocks, address), address);
+  if (entry && is_chosen && !heap->sample_interval) {
+    entry->tag |= EMHEAP_WATCHED;
   }
   if (thread->blocks_to_watch > 0) {
     set_blocks_to_watch(thread, thread->blocks_to_watch - 1);
