@@ -9,10 +9,10 @@ import { CYCLE, CYCLES_START, OUT_OF_MEMORY } from "../bridge/mark-labels.js";
 import { InputError } from "./errors.js";
 import { GAUGE_KINDS, isSelected, readGauges } from "./gauges.js";
 import { METRICS } from "./metrics.js";
+import { ProfileFile } from "./profile-file.js";
 import { countOf, formatNumber } from "./sizes.js";
 
 /**
- * @typedef {import("./profile-file.js").ProfileFile} ProfileFile
  * @typedef {import("./types.js").Check} Check
  * @typedef {import("./types.js").Filter} Filter
  * @typedef {import("./types.js").Ranking} Ranking
@@ -298,7 +298,7 @@ export function check(file, filter, limits) {
     passed: checks.every(({ passed }) => passed),
     checks,
     warnings: [
-      ...files.flatMap((each) => each.warnings()),
+      ...ProfileFile.warningsOf(files),
       ...(focusMatchesNothing ? ["--focus matches no frame, so no stack was judged."] : []),
     ],
   };

@@ -1,18 +1,11 @@
 // Puts frames, stacks, failed checks and retaining paths into plain text.
+import { printable } from "../bridge/printable.js";
 import { countOf, formatNumber } from "./sizes.js";
 
 const LONGEST_NAME = 140;
 
 /** How many frames of a stack to show. */
 export const DEFAULT_DEPTH = 12;
-
-/**
- * Escapes control characters, because users' text must not move the cursor or colour the terminal.
- * @param {string} text
- */
-export function printable(text) {
-  return text.replace(/\p{Cc}/gu, (c) => `\\x${c.charCodeAt(0).toString(16).padStart(2, "0")}`);
-}
 
 /**
  * Drops libc++'s inline namespace from a C++ name. A name that is still too long loses its template

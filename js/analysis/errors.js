@@ -1,7 +1,11 @@
 // The error for what is the user's to fix, as opposed to a fault in emheap.
+import { codeOf, reasonFor } from "../bridge/files.js";
 
 /** Bad usage or input. The message names the cause and the fix. */
 export class InputError extends Error {}
+
+/** An InputError that quotes another program's output, and so may have several lines. */
+export class ProgramError extends InputError {}
 
 /**
  * Runs `act`, and turns an error of the file system into an InputError.
@@ -10,18 +14,11 @@ export class InputError extends Error {}
  * @param {() => T} act
  */
 export function explainFileError(doing, act) {
-  /** @type {Record<string, string>} */
-  const reasons = {
-    ENOENT: "there is no such file or folder",
-    EISDIR: "it is a folder",
-    EACCES: "permission is denied",
-    ENOSPC: "the disk is full",
-  };
   try {
     return act();
   } catch (error) {
-    const { code } = /** @type {NodeJS.ErrnoException} */ (error);
+    const code = codeOf(error);
     if (!code) throw error;
-    throw new InputError(`cannot ${doing}: ${reasons[code] ?? code}.`);
+    throw new InputError(`cannot ${doing}: ${reasonFor(code)}.`);
   }
 }

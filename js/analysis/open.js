@@ -2,7 +2,7 @@
 // cannot import this file.
 import * as fs from "node:fs";
 import * as workers from "node:worker_threads";
-import { writeWholeFile } from "../bridge/save.js";
+import { descriptorOf, whenReady, writeWholeFile } from "../bridge/files.js";
 import { Analyzer } from "./analyzer.js";
 import { readBuilt } from "./dist.js";
 import { asUtf8 } from "./encoding.js";
@@ -12,17 +12,43 @@ import { parseSuppressions } from "./suppressions.js";
 
 const LARGEST_SUPPRESSIONS = 2 ** 20;
 
+const PIECE_BYTES = 2 ** 16;
+
 /**
+ * Reads to the end, or returns undefined as soon as there are over `largest` bytes.
+ * @param {number} descriptor
+ * @param {number} largest
+ */
+function readUpTo(descriptor, largest) {
+  // A pipe does not know its size, and a file may be growing.
+  const { size: knownSize } = fs.fstatSync(descriptor);
+  if (knownSize > largest) return undefined;
+  let bytes = Buffer.allocUnsafe(knownSize + PIECE_BYTES);
+  for (let size = 0; size <= largest; ) {
+    if (size === bytes.length) bytes = Buffer.concat([bytes], Math.min(2 * size, largest + 1));
+    const count = whenReady(() => fs.readSync(descriptor, bytes, size, bytes.length - size, null));
+    if (count === 0) return bytes.subarray(0, size);
+    size += count;
+  }
+  return undefined;
+}
+
+/**
+ * Reads a file, a pipe or a device.
  * @param {string} path
  * @param {number} [largest] in bytes
  */
 export function readInput(path, largest = LARGEST_FILE) {
   return explainFileError(`read ${path}`, () => {
-    const stats = fs.statSync(path);
-    if (stats.size > largest || stats.isCharacterDevice()) {
+    const borrowed = descriptorOf(path);
+    const descriptor = borrowed ?? fs.openSync(path, "r");
+    try {
+      const bytes = readUpTo(descriptor, largest);
+      if (bytes) return bytes;
       throw new InputError(`cannot read ${path}: it is over the limit of ${largest / 2 ** 20} MB.`);
+    } finally {
+      if (borrowed === undefined) fs.closeSync(descriptor);
     }
-    return fs.readFileSync(path);
   });
 }
 
@@ -41,7 +67,8 @@ export function readSuppressions(path) {
  */
 export function refuseToReplace(output, inputs) {
   /** @param {string | undefined} path */
-  const real = (path) => path && fs.existsSync(path) && fs.realpathSync(path);
+  const real = (path) =>
+    path && fs.existsSync(path) && fs.statSync(path).isFile() && fs.realpathSync(path);
   if (real(output) && inputs.some((input) => real(input) === real(output))) {
     throw new InputError(`${output} is an input too, and would be lost. Name another file.`);
   }
@@ -63,6 +90,7 @@ export function openFiles(...paths) {
 
 /**
  * Writes what `produce` passes to its sink. If that fails, an earlier file of the name stays as it was.
+ * A pipe or a device is written through.
  * @param {string} path
  * @param {(sink: (bytes: Uint8Array) => void) => void} produce
  */

@@ -55,6 +55,8 @@ export class ProfileFile {
      * @type {Record<string, unknown>}
      */
     this.settings = parseSettings(summary.settings);
+    /** Whether Uno's profiler wrote the file. Its stacks say less than emheap's. */
+    this.isFromUno = this.settings.profiler === "uno";
     this.startTime = Number(summary.startTime);
     /** The mean distance between samples; 0 if every block was recorded. */
     this.sampleBytes = Number(summary.sampleBytes);
@@ -210,6 +212,7 @@ export class ProfileFile {
     const ignored = [...suppressions, ...(ignore ? [ignore] : [])];
     return {
       file: this.index,
+      isFromUno: this.isFromUno,
       snapshot,
       heap: allHeaps && heap === undefined ? undefined : this.heaps.indexOf(heap ?? MALLOC_HEAP),
       focus: focus && this.framesWhere((frame) => matches(focus, frame)),
@@ -243,8 +246,28 @@ export class ProfileFile {
     const answer = this.ask(request);
     for (const ranked of [...answer.gains.stacks, ...answer.losses.stacks]) {
       ranked.frames = (ranked.fromBase ? base : this).framesOf(ranked.stack);
+      // Uno's stacks are matched without their JS callers, so the one shown might not be the one to blame.
+      if (base.isFromUno !== this.isFromUno)
+        ranked.frames = ranked.frames.filter((/** @type {Frame} */ { kind }) => kind !== "script");
     }
     return answer;
+  }
+
+  /**
+   * The warnings of files that are compared with each other.
+   * @param {ProfileFile[]} files
+   */
+  static warningsOf(files) {
+    const unos = files.every((file) => file.isFromUno)
+      ? []
+      : files.filter((file) => file.isFromUno);
+    return [
+      ...files.flatMap((file) => file.warnings()),
+      ...unos.map(
+        ({ name }) =>
+          `${name} is read as a file from Uno's profiler, which keeps only a part of each stack. Stacks that it cannot tell apart are counted together.`,
+      ),
+    ];
   }
 
   /**

@@ -4,10 +4,8 @@ import { EMHEAP_COMMAND_SET_LIMIT } from "../../dist/definitions.js";
 import { collectCounters, collectCpu } from "./collect.js";
 import { hint, inform, warnOnError } from "./console.js";
 import { readCounters } from "./counters.js";
-import { snapshotName } from "./save.js";
+import { DEFAULT_FORMAT, snapshotName } from "./save.js";
 import { post } from "./upload.js";
-
-const DEFAULT_FORMAT = "speedscope";
 
 /**
  * @param {import("./bridge.js").Bridge} bridge

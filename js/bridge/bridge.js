@@ -3,10 +3,11 @@
 import * as C from "../../dist/definitions.js";
 import { apiOf } from "./api.js";
 import { showBanner } from "./banner.js";
-import { Commands } from "./commands.js";
+import { CommandError, Commands } from "./commands.js";
 import { connectConsole, warnOnError } from "./console.js";
 import { Events } from "./events.js";
 import { writeAtExit } from "./exit-file.js";
+import { isStream, writeWholeFile } from "./files.js";
 import { Gauges } from "./gauges.js";
 import { register } from "./globals.js";
 import { addRuntimeBoundary } from "./glue.js";
@@ -15,7 +16,7 @@ import { OutOfMemory } from "./out-of-memory.js";
 import { sendToPage } from "./page-channel.js";
 import { Recording } from "./recording.js";
 import { Relay } from "./relay.js";
-import { download, writeWholeFile } from "./save.js";
+import { DEFAULT_FORMAT, download } from "./save.js";
 import { StackOverflow } from "./stack-overflow.js";
 import { startWorker, watchWorker } from "./workers.js";
 
@@ -192,11 +193,26 @@ export class Bridge {
   }
 
   /**
+   * The format that the path's extension names. Throws if it names none, except for a stream such as
+   * /dev/stdout, which needs no extension.
+   * @param {string} path
+   */
+  formatOf(path) {
+    try {
+      return this.commands.formatOf(path);
+    } catch (error) {
+      const isUnknown = error instanceof CommandError && error.status === C.EMHEAP_UNKNOWN_FORMAT;
+      if (isUnknown && this.host.node && isStream(this.host.node.fs, path)) return undefined;
+      throw error;
+    }
+  }
+
+  /**
    * Exports in the format of the path's extension: to a file under Node, and as a download elsewhere.
    * @param {string} path
    */
   save(path) {
-    const format = this.commands.formatOf(path);
+    const format = this.formatOf(path) ?? DEFAULT_FORMAT;
     if (this.host.isThread && this.commands.needsMainThread(format)) {
       this.toMainThread({ path });
     } else if (this.host.node) {

@@ -1,4 +1,6 @@
 // The profiler's messages on the app's console.
+import { printableLines } from "./printable.js";
+
 export const PREFIX = "[MemoryProfiler] ";
 
 /**
@@ -15,6 +17,9 @@ export function connectConsole(host) {
   consoleNode = host.node && new WeakRef(host.node);
 }
 
+/** @param {string} message */
+const withPrefix = (message) => PREFIX + printableLines(message);
+
 /**
  * Never throws, because it is called inside the app's allocations.
  * @param {string} message
@@ -24,9 +29,9 @@ export function warn(message) {
   try {
     if (node && !node.workers().isMainThread) {
       // A worker's console goes through the main thread, which may be blocked or about to exit.
-      node.fs.writeSync(2, `${PREFIX}${message}\n`);
+      node.fs.writeSync(2, `${withPrefix(message)}\n`);
     } else {
-      console.warn(PREFIX + message);
+      console.warn(withPrefix(message));
     }
   } catch {
     // The app has replaced the console with one that throws, or has closed standard error.
@@ -36,7 +41,7 @@ export function warn(message) {
 /** @param {string} message */
 export function inform(message) {
   if (consoleNode) warn(message);
-  else console.info(PREFIX + message);
+  else console.info(withPrefix(message));
 }
 
 /**
@@ -45,7 +50,7 @@ export function inform(message) {
  */
 export function hint(message) {
   if (consoleNode) warn(message);
-  else console.log(PREFIX + message);
+  else console.log(withPrefix(message));
 }
 
 /** @param {unknown} error */

@@ -1,7 +1,8 @@
 // EMHEAP_OUT: under Node, the profile is written when the process exits, however that comes about.
 import { inform, messageOf, warn } from "./console.js";
 import { readOwner, takeExitPath } from "./exit-path.js";
-import { writeWholeFile } from "./save.js";
+import { isStream, OutputFile, writeWholeFile } from "./files.js";
+import { printable } from "./printable.js";
 
 const BAD_INPUT = 2;
 
@@ -19,13 +20,17 @@ const exitWriters = [];
  * @param {boolean} withGraph
  */
 function streamRecording(bridge, node, path, withGraph) {
+  // A pipe stays open, because its reader takes a close for the end.
+  const stream = isStream(node.fs, path) ? new OutputFile(node, path) : undefined;
   let begun = false;
   /** @type {unknown} */
   let failure;
   bridge.recording.subscribe((bytes) => {
     try {
-      if (!begun) writeWholeFile(node, path, (sink) => sink(bytes));
-      else if (!failure) node.fs.appendFileSync(path, bytes);
+      if (failure) return;
+      if (stream) stream.write(bytes);
+      else if (!begun) writeWholeFile(node, path, (sink) => sink(bytes));
+      else node.fs.appendFileSync(path, bytes);
     } catch (error) {
       failure = error;
     }
@@ -33,6 +38,7 @@ function streamRecording(bridge, node, path, withGraph) {
   });
   return () => {
     bridge.finish(withGraph);
+    stream?.close(true);
     if (failure) throw failure;
   };
 }
@@ -45,8 +51,8 @@ function streamRecording(bridge, node, path, withGraph) {
  */
 function announce({ path, isAsGiven, ofOtherProcesses }, banner) {
   const others = isAsGiven ? ofOtherProcesses() : [];
-  if (banner || !isAsGiven || others.length > 0) inform(`Saved ${path}`);
-  for (const other of others) inform(`Another process has written ${other}`);
+  if (banner || !isAsGiven || others.length > 0) inform(`Saved ${printable(path)}`);
+  for (const other of others) inform(`Another process has written ${printable(other)}`);
 }
 
 /**
@@ -64,7 +70,7 @@ export function writeAtExit(bridge) {
       act();
       return true;
     } catch (error) {
-      if (!mayFail) warn(`EMHEAP_OUT: ${messageOf(error)}`);
+      if (!mayFail) warn(`EMHEAP_OUT: ${printable(messageOf(error))}`);
       return mayFail;
     }
   };
@@ -73,7 +79,7 @@ export function writeAtExit(bridge) {
     // A child process can outlive `emheap run`, and the folder that it was writing to.
     mayFail = run !== undefined && pid !== process.pid;
     const file = takeExitPath(bridge, node, wanted);
-    const isRecording = bridge.commands.formatOf(file.path) === "recording";
+    const isRecording = bridge.formatOf(file.path) === "recording";
     const write = isRecording
       ? streamRecording(bridge, node, file.path, run !== undefined)
       : () => bridge.save(file.path);

@@ -9,6 +9,9 @@
 // - a lock file, which a process holds for as long as it may write;
 // - the file's time, for a process that has come and gone since the run began.
 
+import { descriptorOf } from "./files.js";
+import { DEFAULT_FORMAT } from "./save.js";
+
 export const OWNER_VARIABLE = "EMHEAP_OUT_OWNER";
 
 // The unit of the times in Linux's /proc.
@@ -158,12 +161,17 @@ function lock(fs, path) {
  * @returns {ExitPath}
  */
 export function takeExitPath(bridge, { fs, workers }, wanted) {
-  const { length } = bridge.commands.extensionOf(bridge.commands.formatOf(wanted));
+  const format = bridge.formatOf(wanted);
+  const { length } = bridge.commands.extensionOf(format ?? DEFAULT_FORMAT);
   const owner = readOwner(wanted);
   const absolute =
     owner?.path ?? (/^([a-z]:)?[\\/]/i.test(wanted) ? wanted : `${process.cwd()}/${wanted}`);
-  const [stem, extension] = [absolute.slice(0, -length), absolute.slice(-length)];
-  const folder = folderOf(absolute);
+  // A stream such as /dev/stdout has room for one profile, and gives the others no name to go by.
+  const named = format
+    ? absolute
+    : `${process.cwd()}/memory-profile${bridge.commands.extensionOf(DEFAULT_FORMAT)}`;
+  const [stem, extension] = [named.slice(0, -length), named.slice(-length)];
+  const folder = folderOf(named);
   if (!fs.existsSync(folder)) throw new Error(`There is no folder ${folder}. Create it first.`);
   const worker = workers().isMainThread ? "" : `-worker${workers().threadId}`;
   const instance = bridge.number > 1 ? `-${bridge.number}` : "";
@@ -178,12 +186,15 @@ export function takeExitPath(bridge, { fs, workers }, wanted) {
   // Past the second attempt are instances that cannot count each other, as in two `vm` contexts.
   for (let attempt = owner && owner.pid !== process.pid ? 1 : 0; ; attempt++) {
     const pid = attempt > 0 ? `-pid${process.pid}${attempt > 1 ? `.${attempt}` : ""}` : "";
-    const path = stem + pid + worker + instance + extension;
+    const suffix = pid + worker + instance;
+    const path = suffix ? stem + suffix + extension : absolute;
+    // Each process has a /dev/stdout of its own, so that name cannot be taken.
+    const isOwn = descriptorOf(path) !== undefined;
     if (fs.statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
       throw new Error(`${path} is a folder. Name a file.`);
     }
-    const unlock = lock(fs, path);
-    if (unlock && !isWrittenSince(fs, path, since)) {
+    const unlock = isOwn ? () => {} : lock(fs, path);
+    if (unlock && (isOwn || !isWrittenSince(fs, path, since))) {
       const own = { wanted, path: absolute, pid: pid ? 0 : process.pid };
       process.env[OWNER_VARIABLE] = JSON.stringify(owner ?? own);
       return { path, isAsGiven: path === absolute, unlock, ofOtherProcesses };

@@ -1,5 +1,6 @@
 // What the console messages about a failed allocation and about a stack overflow have in common.
 import { inMegabytes } from "./console.js";
+import { printable } from "./printable.js";
 
 const LINES_SHOWN = 12;
 const LONGEST_NAME_SHOWN = 160;
@@ -18,7 +19,7 @@ export function describeSize(bytes) {
 function describeFrame(name) {
   const half = LONGEST_NAME_SHOWN / 2;
   const short = name.length > 2 * half ? `${name.slice(0, half)}…${name.slice(-half)}` : name;
-  return `at ${short.replace(/\p{Cc}/gu, "?")}`;
+  return `at ${printable(short)}`;
 }
 
 /**

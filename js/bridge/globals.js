@@ -16,6 +16,8 @@ const REGISTRY_KEY = Symbol.for("emheap.instances");
 /** @type {(keyof Api)[]} */
 const BARE_GLOBALS = ["downloadSnapshot", "getSnapshotJson"];
 
+const UNO_CLASS = "EmscriptenMemoryProfilerSupport";
+
 /** @returns {Registry} */
 function registry() {
   if (!(REGISTRY_KEY in globalThis)) {
@@ -66,6 +68,10 @@ function publish(namespace, names) {
   for (const part of path.slice(0, -1)) {
     parent[part] ??= {};
     parent = parent[part];
+  }
+  // Uno's bootstrapper has put its own class there, whose methods need Emscripten's --memoryprofiler.
+  if (last === UNO_CLASS && typeof parent[last] === "function") {
+    for (const name of BARE_GLOBALS) Reflect.deleteProperty(parent[last], name);
   }
   if (parent[last] !== undefined) {
     addForwarders(parent[last], names, namespace);

@@ -8,6 +8,7 @@ import { engineStackImports } from "./engine-stack.js";
 import { showInPerformancePanel } from "./events.js";
 import { gaugeImports } from "./gauges.js";
 import { heapScanImports } from "./heap-scan.js";
+import { printable } from "./printable.js";
 
 /**
  * @typedef {import("./bridge.js").Bridge} Bridge
@@ -105,7 +106,7 @@ function reentrantImports(bridge) {
     limit_passed: (limitBytes, liveBytes) =>
       bridge.toMainThread({ event: { type: "limit", limitBytes, liveBytes } }),
     stopped: (cause) => warn(`${cause} ${STOPPED}`),
-    warn,
+    warn: (message) => warn(printable(message)),
     lock_stalled: () => host.isThread && bridge.toMainThread({ lockStalled: true }),
 
     argument: (to, capacity) => encodeText(host.view(to, capacity), commands.argument()),
@@ -116,7 +117,7 @@ function reentrantImports(bridge) {
         bridge.save(path);
         return C.EMHEAP_OK;
       } catch (error) {
-        warn(`emheap_write: ${messageOf(error)}`);
+        warn(`emheap_write: ${printable(messageOf(error))}`);
         return error instanceof CommandError ? error.status : C.EMHEAP_WRITE_FAILED;
       }
     },

@@ -1,7 +1,11 @@
-// Saves an export: as a download in a page, or as a file under Node.
+// Saves an export: as a download in a page. files.js is for Node.
+
+export const DEFAULT_FORMAT = "speedscope";
 
 // Long enough for a "Save as" dialog.
 const DOWNLOAD_LIFETIME_MS = 10 * 60 * 1000;
+
+const STRING_BYTES = 2 ** 24;
 
 /** @param {string} extension */
 export function snapshotName(extension) {
@@ -9,40 +13,28 @@ export function snapshotName(extension) {
 }
 
 /**
- * The timer is a bound built-in, so it keeps nothing of the caller's alive.
+ * A JSON file goes into its Blob as strings, because scripts written for Uno's profiler replace Blob and
+ * join its parts as text. There are several, because the engine limits a string's length.
  * @param {import("./types.js").SavedFile} file
  */
-export function download({ name, bytes }) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-  link.download = name;
-  link.click();
-  setTimeout(URL.revokeObjectURL.bind(URL, link.href), DOWNLOAD_LIFETIME_MS);
+function partsOf({ name, bytes }) {
+  if (!/\.json$/i.test(name)) return [bytes];
+  const decoder = new TextDecoder();
+  const parts = [];
+  for (let at = 0; at < bytes.length; at += STRING_BYTES) {
+    parts.push(decoder.decode(bytes.subarray(at, at + STRING_BYTES), { stream: true }));
+  }
+  return parts;
 }
 
 /**
- * Replaces the file only once the new one is whole.
- * @param {NonNullable<import("./types.js").Host["node"]>} node
- * @param {string} path
- * @param {(sink: import("./types.js").Sink) => void} produce
+ * The timer is a bound built-in, so it keeps nothing of the caller's alive.
+ * @param {import("./types.js").SavedFile} file
  */
-export function writeWholeFile({ fs, workers }, path, produce) {
-  const target = fs.existsSync(path) ? fs.realpathSync(path) : path;
-  const partial = `${target}.${process.pid}-${workers().threadId}.partial`;
-  try {
-    const file = fs.openSync(partial, "w");
-    try {
-      produce((bytes) => fs.writeFileSync(file, bytes));
-    } finally {
-      fs.closeSync(file);
-    }
-    fs.renameSync(partial, target);
-  } catch (error) {
-    const { code } = /** @type {NodeJS.ErrnoException} */ (error);
-    if (fs.existsSync(partial)) fs.rmSync(partial);
-    if (!code) throw error;
-    throw new Error(
-      `Cannot write ${path} (${code}). Check that its folder exists and is writable.`,
-    );
-  }
+export function download(file) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob(partsOf(file), { type: "application/octet-stream" }));
+  link.download = file.name;
+  link.click();
+  setTimeout(URL.revokeObjectURL.bind(URL, link.href), DOWNLOAD_LIFETIME_MS);
 }

@@ -1,9 +1,10 @@
 import { check, DEFAULT_WARMUP } from "../analysis/check.js";
-import { describeCauses, describeGarbage, printable } from "../analysis/describe.js";
+import { describeCauses, describeGarbage } from "../analysis/describe.js";
 import { InputError } from "../analysis/errors.js";
 import { findGarbage } from "../analysis/garbage.js";
 import { openFiles, readSuppressions, refuseToReplace, writeOutput } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
+import { printable } from "../bridge/printable.js";
 import { toJunit } from "./junit.js";
 import { addExamples, addStackOptions, countFor, sizeFor, stackLimit } from "./options.js";
 import { colors, printJson, printWarnings } from "./print.js";

@@ -4,6 +4,7 @@ import { METRICS, partsOf } from "../analysis/metrics.js";
 import { openFiles } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
 import { countOf, formatNumber } from "../analysis/sizes.js";
+import { printable } from "../bridge/printable.js";
 import { addExamples, addStackOptions, metricOption, stackLimit } from "./options.js";
 import * as print from "./print.js";
 
@@ -110,7 +111,7 @@ function showChange([before, after], [from, to], options) {
       ...figuresOf(metrics),
       frames,
     }));
-    const warnings = [...new Set([before, after])].flatMap((file) => file.warnings());
+    const warnings = ProfileFile.warningsOf([...new Set([before, after])]);
     print.printJson({
       from: print.snapshotAsJson(from),
       to: print.snapshotAsJson(to),
@@ -123,7 +124,9 @@ function showChange([before, after], [from, to], options) {
     return;
   }
   const ends =
-    before === after ? [from, to].map(print.describeSnapshot) : [before.name, after.name];
+    before === after
+      ? [from, to].map(print.describeSnapshot)
+      : [before.name, after.name].map(printable);
   console.log(`${signed(sums.net)} ${options.metric} from ${ends[0]} to ${ends[1]}`);
   console.log(
     hasTotals
@@ -163,7 +166,7 @@ function diff(first, second, options) {
       `--from is snapshot ${from.number}, which comes after --to, snapshot ${to.number}. A label alone is its last use; label:1 is its first.`,
     );
   }
-  print.printWarnings(files.flatMap((file) => file.warnings()));
+  print.printWarnings(ProfileFile.warningsOf(files));
   if (options.aliveAt === undefined) showChange([before, after], [from, to], options);
   else showSurvivors(after, from, to, options);
 }

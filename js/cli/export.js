@@ -1,29 +1,42 @@
+import * as fs from "node:fs";
+import { Option } from "commander";
 import { FORMATS } from "../../dist/formats.js";
 import { DEFAULT_METRIC } from "../analysis/metrics.js";
 import { openFiles, refuseToReplace, writeOutput } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
+import { isStream } from "../bridge/files.js";
 import { addExamples, addFilterOptions, atOption, metricOption } from "./options.js";
 import { printWarnings } from "./print.js";
 
 const EXTENSIONS = FORMATS.map(({ extensions }) => extensions[0]);
 
-/** @param {string} path */
-const needsGraph = (path) =>
-  FORMATS.filter(({ needs }) => needs === "GRAPH")
-    .flatMap(({ extensions }) => extensions)
-    .some((extension) => path.toLowerCase().endsWith(extension.toLowerCase()));
+/**
+ * The format that --format names, or else the one whose extension `out` has. A stream such as
+ * /dev/stdout needs neither, and then gets the first format.
+ * @param {string} out
+ * @param {string | undefined} name
+ */
+function chooseFormat(out, name) {
+  const byExtension = FORMATS.find(({ extensions }) =>
+    extensions.some((extension) => out.toLowerCase().endsWith(extension.toLowerCase())),
+  );
+  const named = FORMATS.find((format) => format.name === name);
+  return named ?? byExtension ?? (isStream(fs, out) ? FORMATS[0] : undefined);
+}
 
 /**
  * @param {ProfileFile} file
- * @param {import("../analysis/types.js").Filter & {out: string, metric?: import("../analysis/metrics.js").Metric, at?: string}} options
+ * @param {import("../analysis/types.js").Filter & {out: string, format?: string, metric?: import("../analysis/metrics.js").Metric, at?: string}} options
  */
-function exportFile(file, { out, metric = DEFAULT_METRIC, at, ...filter }) {
+function exportFile(file, { out, format: name, metric = DEFAULT_METRIC, at, ...filter }) {
   const { focus, ignore, heap, thread } = filter;
+  const format = chooseFormat(out, name);
   /** @type {import("../analysis/types.js").Request} */
   const request = {
     ask: "export",
-    path: out,
-    view: file.view((needsGraph(out) ? file.findGraph(at) : file.find(at)).number, {
+    // For a path of no known format, the analyzer's error lists the formats.
+    path: format?.extensions[0] ?? out,
+    view: file.view((format?.needs === "GRAPH" ? file.findGraph(at) : file.find(at)).number, {
       ...filter,
       allHeaps: true,
     }),
@@ -46,6 +59,11 @@ export function define(command) {
       "--out <file>",
       `ends in ${EXTENSIONS.slice(0, -1).join(", ")} or ${EXTENSIONS.at(-1)}`,
     )
+    .addOption(
+      new Option("--format <name>", "for a pipe or /dev/stdout, which has no extension").choices(
+        FORMATS.map(({ name }) => name),
+      ),
+    )
     .addOption(metricOption())
     .addOption(atOption())
     .action((path, options) => {
@@ -59,5 +77,6 @@ export function define(command) {
     "export run.emheap --out end.speedscope.json",
     "export run.emheap --out peak.folded --metric peak-bytes --at cycle:3",
     "export run.emheap --out run.pftrace",
+    "export run.emheap --out /dev/stdout --format collapsed",
   ]);
 }

@@ -1,5 +1,6 @@
 // A verdict as JUnit XML: a test case for each check.
-import { describeCauses, printable } from "../analysis/describe.js";
+import { describeCauses } from "../analysis/describe.js";
+import { printable } from "../bridge/printable.js";
 
 /** @param {string} text */
 function asXml(text) {

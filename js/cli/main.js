@@ -23,31 +23,49 @@ exitUnlessInstalled(() => {
   if (process.argv[2] === "flag") console.log("--use-port=emheap-is-not-installed");
 });
 
-const [{ Command }, { printable }, { InputError }, modules] = await Promise.all([
+const [
+  { Command, CommanderError },
+  { printable, printableLines },
+  { InputError, ProgramError },
+  output,
+  modules,
+] = await Promise.all([
   import("commander"),
-  import("../analysis/describe.js"),
+  import("../bridge/printable.js"),
   import("../analysis/errors.js"),
+  import("./standard-output.js"),
   Promise.all(COMMANDS.map((name) => import(`./${name}.js`))),
 ]);
+
+output.checkStandardOutput();
 
 const program = new Command("emheap")
   .description("The heap profiler for Emscripten builds.")
   .version(MANIFEST.version)
-  .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : BAD_USAGE));
+  .configureOutput({
+    writeOut: output.writeToStandardOutput,
+    // The message quotes the argument that was wrong, and may have a second line of its own.
+    outputError: (message, write) => {
+      const quoted = process.argv.reduce((text, part) => text.replaceAll(part, printable), message);
+      write(printableLines(quoted));
+    },
+  })
+  .exitOverride();
 for (const [i, name] of COMMANDS.entries()) modules[i].define(program.command(name));
-
-// The reader has closed the pipe, as `head` does when it has seen enough.
-process.stdout.on("error", () => process.exit());
 
 try {
   await program.parseAsync();
 } catch (error) {
-  // Any other error is a fault in emheap. It keeps its stack, but must not exit with 1, the status
-  // of a failed check.
-  console.error(
-    error instanceof InputError
-      ? `emheap: ${error.message.split("\n").map(printable).join("\n")}`
-      : error,
-  );
-  process.exitCode = BAD_USAGE;
+  if (error instanceof CommanderError) {
+    // Commander has printed the help, the version or what is wrong.
+    process.exitCode = error.exitCode === 0 ? 0 : BAD_USAGE;
+  } else if (error instanceof InputError) {
+    const escaped = error instanceof ProgramError ? printableLines : printable;
+    console.error(`emheap: ${escaped(error.message)}`);
+    process.exitCode = BAD_USAGE;
+  } else {
+    // This is a fault in emheap. It keeps its stack, but must not exit with 1, the status of a failed check.
+    console.error(error);
+    process.exitCode = BAD_USAGE;
+  }
 }

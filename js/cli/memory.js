@@ -1,11 +1,12 @@
 import { describeStackUse } from "../analysis/c-stack.js";
-import { describeStack, printable } from "../analysis/describe.js";
+import { describeStack } from "../analysis/describe.js";
 import { diagnose } from "../analysis/diagnosis.js";
 import { InputError } from "../analysis/errors.js";
 import { GROWTH_WITHOUT_STACK, listAccounts, readBreakdown } from "../analysis/memory-breakdown.js";
 import { openFiles } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
 import { formatNumber, formatSeconds, formatSize } from "../analysis/sizes.js";
+import { printable } from "../bridge/printable.js";
 import { addExamples, addStackOptions, atOption, stackLimit } from "./options.js";
 import * as print from "./print.js";
 
@@ -123,10 +124,12 @@ function memory(path, options) {
   }
   console.log(`The memory at ${print.describeSnapshot(snapshot)}\n`);
   printAccounts(breakdown);
-  console.log(["", ...breakdown.cStacks.map(describeStackUse)].join("\n"));
+  console.log(["", ...breakdown.cStacks.map(describeStackUse).map(printable)].join("\n"));
   printDetails(breakdown, stackLimit(options, ROWS_SHOWN) ?? Number.POSITIVE_INFINITY);
   for (const { headline, evidence, stacks } of findings) {
-    console.log(["", print.colors.bold(headline), ...evidence.map(printable)].join("\n"));
+    console.log(
+      ["", print.colors.bold(printable(headline)), ...evidence.map(printable)].join("\n"),
+    );
     for (const { note, frames } of stacks) {
       console.log(
         [

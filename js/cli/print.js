@@ -1,21 +1,30 @@
 // Tables and warnings on the terminal.
 import picocolors from "picocolors";
-import { describeStack, printable } from "../analysis/describe.js";
+import { describeStack } from "../analysis/describe.js";
 import { METRICS } from "../analysis/metrics.js";
 import { formatNumber, formatSeconds } from "../analysis/sizes.js";
+import { printable, printableJson } from "../bridge/printable.js";
 
 export const colors = picocolors.createColors(
   !process.env.NO_COLOR && (Boolean(process.stdout.isTTY) || Number(process.env.FORCE_COLOR) > 0),
 );
 
+/**
+ * Prints a line about the command itself, on standard error.
+ * @param {string} message
+ */
+export function printNote(message) {
+  console.error(`emheap: ${printable(message)}`);
+}
+
 /** @param {string[]} warnings */
 export function printWarnings(warnings) {
-  for (const warning of warnings) console.error(`emheap: warning: ${printable(warning)}`);
+  for (const warning of warnings) printNote(`warning: ${warning}`);
 }
 
 /** @param {unknown} value */
 export function printJson(value) {
-  console.log(JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined));
+  console.log(printableJson(JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined)));
 }
 
 /**

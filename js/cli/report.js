@@ -1,11 +1,13 @@
 // `emheap report`: writes a recording and the viewer for it as one HTML file.
+import * as fs from "node:fs";
 import { basename } from "node:path";
 import { InputError } from "../analysis/errors.js";
 import { newAnalyzer, readInput, refuseToReplace, writeOutput } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
 import { formatSize } from "../analysis/sizes.js";
+import { isStream } from "../bridge/files.js";
 import { addExamples, addSourceOptions } from "./options.js";
-import { printWarnings } from "./print.js";
+import { printNote, printWarnings } from "./print.js";
 import { reportPage } from "./report-page.js";
 import { collectSources } from "./report-sources.js";
 
@@ -14,7 +16,8 @@ import { collectSources } from "./report-sources.js";
  * @param {{out: string, sourceRoot?: string[], sources: boolean}} options
  */
 async function report(path, { out, sourceRoot = ["."], sources: withSources }) {
-  if (!/\.html?$/i.test(out)) throw new InputError("--out must end in .html.");
+  if (!/\.html?$/i.test(out) && !isStream(fs, out))
+    throw new InputError("--out must end in .html.");
   refuseToReplace(out, [path]);
   const bytes = readInput(path);
   const file = new ProfileFile(newAnalyzer(), path, bytes);
@@ -27,7 +30,7 @@ async function report(path, { out, sourceRoot = ["."], sources: withSources }) {
     printWarnings([
       `none of the sources is beneath ${sourceRoot.join(" or ")}. Name their folder with --source-root.`,
     ]);
-  console.error(`emheap: wrote ${out}, ${formatSize(page.length)}`);
+  printNote(`wrote ${out}, ${formatSize(page.length)}`);
 }
 
 /** @param {import("commander").Command} command */
@@ -35,7 +38,7 @@ export function define(command) {
   command
     .description("write a report: one page that opens offline")
     .argument("<file>", "a recording, or a file from the hotkey")
-    .requiredOption("--out <file>", "ends in .html")
+    .requiredOption("--out <file>", "ends in .html, or is a pipe or /dev/stdout")
     .action(report);
   addExamples(addSourceOptions(command), [
     "report run.emheap --out report.html",

@@ -1,9 +1,10 @@
 import { EMHEAP_REACH_NAMES } from "../../dist/definitions.js";
-import { describeStack, describeStep, printable, shortName } from "../analysis/describe.js";
+import { describeStack, describeStep, shortName } from "../analysis/describe.js";
 import { openFiles } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
 import { REACH_TITLES, readRetainers } from "../analysis/retainers.js";
 import { countOf, formatNumber } from "../analysis/sizes.js";
+import { printable } from "../bridge/printable.js";
 import { addExamples, addStackOptions, atOption, stackLimit } from "./options.js";
 import * as print from "./print.js";
 

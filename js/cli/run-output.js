@@ -1,33 +1,26 @@
 // The files that `emheap run` writes. They grow in temporary folders beside their destinations, and
 // replace the user's files only at the end, so a run that records nothing destroys nothing.
 import * as fs from "node:fs";
-import { basename, join, resolve } from "node:path";
-import { explainFileError, InputError } from "../analysis/errors.js";
-import { openFiles } from "../analysis/open.js";
+import { basename, join } from "node:path";
+import { newAnalyzer, readInput } from "../analysis/open.js";
+import { ProfileFile } from "../analysis/profile-file.js";
 import { countOf } from "../analysis/sizes.js";
-import { printWarnings } from "./print.js";
+import { snapshotName } from "../bridge/save.js";
+import { printNote, printWarnings } from "./print.js";
+import { makeStagingFolder, moveIntoPlace } from "./staging.js";
 
 export const EXTENSION = ".emheap";
 
 /**
- * The folder is on the same file system as `path`, so that a rename can move a file from it.
- * @param {string} path
+ * @param {string} path of a recording
+ * @param {string} readable where its bytes can be read
  */
-function makeFolderBeside(path) {
-  return explainFileError(`write ${path}`, () => {
-    if (fs.statSync(path, { throwIfNoEntry: false })?.isDirectory())
-      throw new InputError(`${path} is a folder. Name a file.`);
-    return fs.mkdtempSync(`${resolve(path)}.partial-`);
-  });
-}
-
-/** @param {string} path of a recording */
-function printSummary(path) {
-  const [file] = openFiles(path);
+function printSummary(path, readable) {
+  const file = new ProfileFile(newAnalyzer(), path, readInput(readable));
   printWarnings(file.warnings());
   const { liveBytes, peakBytes } = file.last.counters;
-  console.error(
-    `emheap: saved ${path}: ${countOf(file.last.number, "snapshot")}, ${countOf(liveBytes, "byte")} live at the end, ${countOf(peakBytes, "byte")} at the peak`,
+  printNote(
+    `saved ${path}: ${countOf(file.last.number, "snapshot")}, ${countOf(liveBytes, "byte")} live at the end, ${countOf(peakBytes, "byte")} at the peak`,
   );
 }
 
@@ -48,8 +41,8 @@ export class RunOutput {
 
   /** Makes the temporary folders, and returns the fields of a Job that say where to write. */
   open() {
-    this.recordingFolder = makeFolderBeside(this.out);
-    this.cpuFolder = this.cpu && makeFolderBeside(this.cpu);
+    this.recordingFolder = makeStagingFolder(this.out);
+    this.cpuFolder = this.cpu && makeStagingFolder(this.cpu);
     return { folder: this.recordingFolder, cpu: this.partialCpuProfile() };
   }
 
@@ -73,20 +66,21 @@ export class RunOutput {
 
   /** Moves the recordings into place, says what each holds, and returns how many there are. */
   keepRecordings() {
-    const stem = this.out.slice(0, -EXTENSION.length);
+    // A path such as /dev/stdout gives the other instances no name to go by.
+    const named = this.out.toLowerCase().endsWith(EXTENSION) ? this.out : snapshotName(EXTENSION);
+    const stem = named.slice(0, -EXTENSION.length);
     const paths = this.recordings().map((partial, i) => {
       const path = i === 0 ? this.out : stem + basename(partial).slice("run".length);
-      fs.renameSync(partial, path);
-      return path;
+      return [path, moveIntoPlace(partial, path)];
     });
-    for (const path of paths) printSummary(path);
+    for (const [path, readable] of paths) printSummary(path, readable);
     return paths.length;
   }
 
   keepCpuProfile() {
     const partial = this.partialCpuProfile();
     if (!this.cpu || !partial) return;
-    if (fs.existsSync(partial)) fs.renameSync(partial, this.cpu);
+    if (fs.existsSync(partial)) moveIntoPlace(partial, this.cpu);
     else printWarnings([`the app ended before ${this.cpu} could be written.`]);
   }
 

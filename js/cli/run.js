@@ -7,6 +7,7 @@ import { Option } from "commander";
 import { explainFileError, InputError } from "../analysis/errors.js";
 import { refuseToReplace } from "../analysis/open.js";
 import { countOf } from "../analysis/sizes.js";
+import { isStream } from "../bridge/files.js";
 import { snapshotName } from "../bridge/save.js";
 import { NOT_LINKED } from "../session/driver.js";
 import { runNode } from "../session/run-node.js";
@@ -14,7 +15,7 @@ import { runPage } from "../session/run-page.js";
 import { LiveReport } from "./live-report.js";
 import { addExamples, addSourceOptions, countFor } from "./options.js";
 import { isBeneath } from "./paths.js";
-import { printWarnings } from "./print.js";
+import { printNote, printWarnings } from "./print.js";
 import { EXTENSION, RunOutput } from "./run-output.js";
 
 /**
@@ -38,7 +39,7 @@ const URL_START = /^https?:\/\//;
 function checkUsage(
   target,
   parameters,
-  { out, browser, browserPath, root, scenario, cycles, cpu, duration },
+  { out, browser, browserPath, root, scenario, cycles, cpu, duration, live },
 ) {
   const isUrl = URL_START.test(target);
   const isPage = isUrl || /\.html?$/i.test(target);
@@ -52,9 +53,10 @@ function checkUsage(
       `${target} is not a .js, .mjs, .cjs or .html file, or an http(s) URL.`,
     ],
     [
-      out !== undefined && !out.toLowerCase().endsWith(EXTENSION),
+      out !== undefined && !out.toLowerCase().endsWith(EXTENSION) && !isStream(fs, out),
       `--out must end in ${EXTENSION}. \`emheap export\` makes the other formats from it.`,
     ],
+    [live && out && isStream(fs, out), "--live reads the recording, so --out must be a file."],
     [cycles !== undefined && !scenario, "--cycles needs a --scenario to repeat."],
     [duration !== undefined && scenario, "--duration is for a run without a --scenario."],
     [
@@ -156,7 +158,7 @@ async function run(target, parameters, options) {
       live.findRecording = () => output.recordings()[0];
       console.error(`emheap: the live report is at ${await live.start(basename(target))}`);
     }
-    console.error(`emheap: running ${target} ${isPage ? `in ${job.browser}` : "under Node"}`);
+    printNote(`running ${target} ${isPage ? `in ${job.browser}` : "under Node"}`);
     status = await (isPage ? runPage : runNode)(job, stop, (update) => {
       if (update.started) onStarted();
       progress.update(update);

@@ -1,7 +1,8 @@
 // `emheap sql`: runs a query on a recording, and prints the result.
-import { printable } from "../analysis/describe.js";
+
 import { openFiles } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
+import { printable } from "../bridge/printable.js";
 import { addExamples, addFilterOptions, atOption } from "./options.js";
 import { printJson, printTable, printWarnings } from "./print.js";
 import { runQuery } from "./sql-database.js";
@@ -36,8 +37,24 @@ async function sql(path, query, options) {
   );
 }
 
+/**
+ * Lets the query begin with a comment, whose "--" commander takes for the start of an option. No option's
+ * name has white space, and a query needs a line break to end the comment.
+ * @param {import("commander").Command} command
+ */
+function allowLeadingComment(command) {
+  const parseOptions = command.parseOptions.bind(command);
+  command.parseOptions = (parameters) => {
+    const { operands, unknown } = parseOptions(parameters);
+    while (unknown.length > 0 && /^[^-]|^--.*\s/s.test(unknown[0]))
+      operands.push(...unknown.splice(0, 1));
+    return { operands, unknown };
+  };
+}
+
 /** @param {import("commander").Command} command */
 export function define(command) {
+  allowLeadingComment(command);
   const tables = Object.entries(TABLES).map(
     ([name, { columns }]) =>
       `  ${name} (${columns.map((column) => column.split(" ")[0]).join(", ")})`,

@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import which from "which";
-import { InputError } from "../analysis/errors.js";
+import { InputError, ProgramError } from "../analysis/errors.js";
 import { browserPaths, programOf } from "./browser-paths.js";
 
 /** @param {string} folder */
@@ -59,6 +59,6 @@ export async function launchBrowser(name, executablePath = findBrowser(name)) {
       protocolTimeout: 0,
     })
     .catch((error) => {
-      throw new InputError(`cannot start ${executablePath}: ${error.message}`);
+      throw new ProgramError(`cannot start ${executablePath}: ${error.message}`);
     });
 }

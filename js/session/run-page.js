@@ -5,9 +5,9 @@ import { once } from "node:events";
 import { appendFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { printable } from "../analysis/describe.js";
 import { InputError } from "../analysis/errors.js";
 import { PREFIX as BRIDGE_PREFIX } from "../bridge/console.js";
+import { printableLines } from "../bridge/printable.js";
 import { agentScript } from "./agent.js";
 import { launchBrowser } from "./browsers.js";
 import { collectAndMark, findAgents, NOT_LINKED, readTotals } from "./driver.js";
@@ -68,7 +68,7 @@ class PageRun {
 
   /** @param {string} text */
   fail(text) {
-    console.error(`emheap: ${text}`);
+    console.error(`emheap: ${printableLines(text)}`);
     this.status = 1;
   }
 
@@ -84,9 +84,9 @@ class PageRun {
       else this.finishedAgents++;
     } else if (text.startsWith(BRIDGE_PREFIX)) {
       // The bridge uses console.log only for hints to a person at the browser, such as the hotkey.
-      if (type !== "log") console.error(text);
+      if (type !== "log") console.error(printableLines(text));
     } else {
-      console.log(text.split("\n").map(printable).join("\n"));
+      console.log(printableLines(text));
     }
   }
 

@@ -6,6 +6,7 @@ import { newAnalyzer, readSuppressions } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
 import { parseSize } from "../analysis/sizes.js";
 import { parseSuppressions } from "../analysis/suppressions.js";
+import { printable, printableLines } from "../bridge/printable.js";
 import { runCycles, withOwnStack } from "../session/scenario.js";
 
 const STACKS_SHOWN = 5;
@@ -63,7 +64,7 @@ function judge(recording, { suppressions, maxGrowth, warmup }) {
     isJudged: true,
     failures: checks
       .filter(({ passed }) => !passed)
-      .flatMap((failed) => [failed.message, ...describeCauses(failed, DEFAULT_DEPTH)]),
+      .flatMap((failed) => [printable(failed.message), ...describeCauses(failed, DEFAULT_DEPTH)]),
     warnings: [
       ...warnings,
       ...(garbage ? [describeGarbage(garbage, DEFAULT_DEPTH).join("\n")] : []),
@@ -108,7 +109,7 @@ export async function runTest(plan, host, waitForAgents) {
     );
   }
   const warnings = [...runWarnings, ...instances.flatMap((each) => each.warnings)];
-  for (const warning of warnings) console.warn(`emheap: warning: ${warning}`);
+  for (const warning of warnings) console.warn(`emheap: warning: ${printableLines(warning)}`);
   return {
     instances,
     failures: [

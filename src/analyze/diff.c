@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "analyze/uno_stacks.h"
+
 // One of the two snapshots. A *variant* is a stack told apart by its lines and thread, so a group
 // has one variant or several, whatever the grouping.
 typedef struct {
@@ -10,6 +12,7 @@ typedef struct {
   emheap_metrics *by_stack;
   uint32_t *group_of;   // by stack
   uint32_t *variant_of; // by stack; the same array as `group_of` if the groups are the variants
+  bool *is_never_shown; // by stack; may be NULL
 } side;
 
 // Adds a side's metrics to its groups' items, and the ranked metric to its variants' changes.
@@ -33,6 +36,9 @@ static void choose_stacks(const side *one, emheap_metric ranked_by, emheap_ranke
   for (uint32_t stack = 1; stack <= emheap_stack_count(one->recording); stack++) {
     emheap_ranked_stack *item = &items[one->group_of[stack]];
     item->score = item->metrics[ranked_by];
+    if (one->is_never_shown && one->is_never_shown[stack]) {
+      continue;
+    }
     double share = item->score > 0 ? variant_changes[one->variant_of[stack]]
                                    : -variant_changes[one->variant_of[stack]];
     if (item->recording != one->recording || share > best_shares[one->group_of[stack]]) {
@@ -41,6 +47,10 @@ static void choose_stacks(const side *one, emheap_metric ranked_by, emheap_ranke
       item->stack = stack;
     }
   }
+}
+
+static emheap_grouped_stacks stacks_of(const side *one) {
+  return (emheap_grouped_stacks){one->recording, one->by_stack, one->group_of};
 }
 
 emheap_ranking emheap_diff(const emheap_view *before, const emheap_view *after,
@@ -60,6 +70,11 @@ emheap_ranking emheap_diff(const emheap_view *before, const emheap_view *after,
                               ? sides[i].group_of
                               : emheap_group_stacks(&variants, &view->filter);
   }
+  if (first == 0 && before->is_from_uno != after->is_from_uno) {
+    side *uno = &sides[after->is_from_uno];
+    side *other = &sides[before->is_from_uno];
+    other->is_never_shown = emheap_match_uno_stacks(stacks_of(uno), stacks_of(other));
+  }
   emheap_ranked_stack *items = emheap_new_array(groups.paths.count, sizeof *items);
   double *variant_changes =
       emheap_new_array((size_t)groups.paths.count + variants.paths.count, sizeof *variant_changes);
@@ -70,6 +85,7 @@ emheap_ranking emheap_diff(const emheap_view *before, const emheap_view *after,
   for (int i = first; i < 2; i++) {
     choose_stacks(&sides[i], metric, items, variant_changes, best_shares);
     free(sides[i].by_stack);
+    free(sides[i].is_never_shown);
     if (sides[i].variant_of != sides[i].group_of) {
       free(sides[i].variant_of);
     }

@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
   emheap_filter filter;
   uint32_t snapshot;
+  bool is_from_uno; // The file is from Uno's profiler, whose stacks say less than emheap's.
 } emheap_view;
 
 // By stack id: whether the filter selects the stack. The caller frees the array.

@@ -4,12 +4,14 @@
 #include <stdlib.h>
 
 #include "import/labels.h"
+#include "import/uno.h"
 
 uint32_t emheap_convert_frame(emheap_conversion *state, emheap_json name, emheap_json file) {
   if (!emheap_json_is_string(name)) {
     emheap_loaded_reject(&state->model, "it is damaged: a frame has no name");
   }
   emheap_string label = emheap_json_string(name, &state->name);
+  state->is_uno &= emheap_is_uno_label(label);
   emheap_frame_description description = emheap_parse_label(label);
   if (emheap_json_is_string(file)) {
     description.file = emheap_json_string(file, &state->file);
@@ -17,8 +19,17 @@ uint32_t emheap_convert_frame(emheap_conversion *state, emheap_json name, emheap
   return emheap_label_is_caveat(label) ? 0 : emheap_loaded_frame(&state->model, description);
 }
 
-uint32_t emheap_convert_call(emheap_conversion *state, uint32_t node, uint32_t frame) {
-  return frame ? emheap_loaded_child(&state->model, node, frame) : node;
+uint32_t emheap_convert_stack(emheap_conversion *state) {
+  if (state->is_uno && !state->model.error) {
+    emheap_clean_uno_stack(&state->model, &state->stack);
+  }
+  uint32_t node = 0;
+  for (uint32_t i = 0; i < EMHEAP_COUNT(uint32_t, state->stack); i++) {
+    uint32_t frame = EMHEAP_ITEMS(uint32_t, state->stack)[i];
+    node = frame ? emheap_loaded_child(&state->model, node, frame) : node;
+  }
+  state->stack.size = 0;
+  return node;
 }
 
 // PerfView's own files have their numbers in quotes. Anything that is no number gives -1.

@@ -12,17 +12,20 @@
 typedef struct {
   emheap_loaded_profile model;
   uint32_t known_metrics; // a bit for each emheap_metric that the file has
+  // The file has no sign of being emheap's, and no label so far that Uno cannot have written.
+  bool is_uno;
   // Scratch space.
   emheap_buffer name;
   emheap_buffer file;
-  emheap_buffer frames; // uint32_t: speedscope's list, or one of PerfView's stacks
+  emheap_buffer frames; // uint32_t: speedscope's list, or one of PerfView's stacks, leaf first
+  emheap_buffer stack;  // uint32_t: the frames of one stack, root first
 } emheap_conversion;
 
 // The frame with this label, or 0 for a label that is left out of stacks. `file` may be missing.
 uint32_t emheap_convert_frame(emheap_conversion *state, emheap_json name, emheap_json file);
 
-// The child of `node` for `frame`, or `node` itself for a frame of 0.
-uint32_t emheap_convert_call(emheap_conversion *state, uint32_t node, uint32_t frame);
+// The node for the frames in `stack`, which is then emptied.
+uint32_t emheap_convert_stack(emheap_conversion *state);
 
 // Adds a number from the file to one metric of the node's stack.
 void emheap_convert_weight(emheap_conversion *state, uint32_t node, uint32_t heap,

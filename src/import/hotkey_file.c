@@ -5,30 +5,37 @@
 
 #include "export/labels.h"
 #include "import/conversion.h"
+#include "import/other_formats.h"
 #include "recording/counters.h"
 #include "recording/recorder.h"
-
-#define NOT_A_PROFILE                                                                              \
-  "it is not a heap profile. emheap reads .emheap recordings, and the .speedscope.json and "       \
-  ".PerfView.json files from the hotkey"
 
 // The text must fit in one string of the JS engine.
 enum { MAX_JSON_SIZE = 500 << 20 };
 
 static const struct {
   bool (*import)(emheap_conversion *state, emheap_json root);
-  const char *settings; // of the recording
+  const char *name;
 } FORMATS[] = {
-    {emheap_import_perfview, "{\"convertedFrom\":\"perfview\"}"},
-    {emheap_import_speedscope, "{\"convertedFrom\":\"speedscope\"}"},
+    {emheap_import_perfview, "perfview"},
+    {emheap_import_speedscope, "speedscope"},
 };
+
+// The error for a file of another format. `what` can follow "it is".
+static const char *refusal(const char *what) {
+  static char message[400];
+  (void)snprintf(message, sizeof message,
+                 "it is not a heap profile that emheap reads, but %s. emheap reads .emheap "
+                 "recordings, and the .speedscope.json and .PerfView.json files from the hotkey",
+                 what);
+  return message;
+}
 
 static int append_to(void *buffer, const void *bytes, size_t size) {
   emheap_append(buffer, bytes, size);
   return 0;
 }
 
-static void write_recording(emheap_conversion *state, const char *settings,
+static void write_recording(emheap_conversion *state, const char *format,
                             emheap_buffer *recording) {
   emheap_profile *profile = &state->model.profile;
   emheap_stats stats = {0};
@@ -38,6 +45,9 @@ static void write_recording(emheap_conversion *state, const char *settings,
   emheap_set_counters(&snapshot.fields.counters, &stats);
   snapshot.fields.max_live_bytes = stats.live_bytes;
 
+  char settings[100];
+  (void)snprintf(settings, sizeof settings, "{\"convertedFrom\":\"%s\"%s}", format,
+                 state->is_uno ? ",\"profiler\":\"uno\"" : "");
   char buffer[4096];
   emheap_writer writer = {
       .sink = append_to, .context = recording, .buffer = buffer, .capacity = sizeof buffer};
@@ -66,8 +76,10 @@ static bool starts_with_brace(emheap_string text) {
 // Returns NULL, or what is wrong with the text.
 static const char *parse_object(emheap_string text, emheap_json *root) {
   static char message[256];
-  if (!starts_with_brace(text)) {
-    return NOT_A_PROFILE;
+  const char *other = emheap_name_other_file(text);
+  if (other || !starts_with_brace(text)) {
+    return refusal(other ? other
+                         : "a file that begins neither as a recording nor with JSON's \"{\"");
   }
   if (text.size > MAX_JSON_SIZE) {
     return "it is over the limit of 500 MB for JSON. Use a .emheap recording, which is smaller";
@@ -90,19 +102,22 @@ const char *emheap_convert_hotkey_file(emheap_string text, emheap_buffer *record
   emheap_conversion state = {0};
   emheap_loaded_init(&state.model);
   emheap_json caveats = emheap_json_member(root, EMHEAP_CAVEAT_KEY);
+  state.is_uno = !emheap_json_exists(caveats);
   state.model.profile.sample_interval = count_in(caveats, EMHEAP_SAMPLE_BYTES_KEY);
   state.model.profile.untracked_blocks = count_in(caveats, EMHEAP_UNTRACKED_BLOCKS_KEY);
   state.model.profile.untracked_bytes = count_in(caveats, EMHEAP_UNTRACKED_BYTES_KEY);
 
-  const char *settings = NULL;
-  for (size_t i = 0; !settings && i < sizeof FORMATS / sizeof *FORMATS; i++) {
-    settings = FORMATS[i].import(&state, root) ? FORMATS[i].settings : NULL;
+  const char *format = NULL;
+  for (size_t i = 0; !format && i < sizeof FORMATS / sizeof *FORMATS; i++) {
+    format = FORMATS[i].import(&state, root) ? FORMATS[i].name : NULL;
   }
-  if (!settings) {
-    emheap_loaded_reject(&state.model, NOT_A_PROFILE);
+  if (!format) {
+    const char *other = emheap_name_other_json(root);
+    emheap_loaded_reject(&state.model, refusal(other ? other : "JSON of some other kind"));
   } else if (!state.model.error) {
-    write_recording(&state, settings, recording);
+    write_recording(&state, format, recording);
   }
+  emheap_buffer_free(&state.stack);
   emheap_buffer_free(&state.name);
   emheap_buffer_free(&state.file);
   emheap_buffer_free(&state.frames);

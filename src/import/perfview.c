@@ -20,11 +20,11 @@ bool emheap_import_perfview(emheap_conversion *state, emheap_json root) {
       uint32_t id = emheap_convert_frame(state, name, (emheap_json){0});
       emheap_append(&state->frames, &id, sizeof id);
     }
-    uint32_t node = 0;
     for (uint32_t i = EMHEAP_COUNT(uint32_t, state->frames); i-- > 0;) {
-      node = emheap_convert_call(state, node, EMHEAP_ITEMS(uint32_t, state->frames)[i]);
+      emheap_append(&state->stack, &EMHEAP_ITEMS(uint32_t, state->frames)[i], sizeof(uint32_t));
     }
-    emheap_convert_weight(state, node, 0, EMHEAP_LIVE_BYTES, emheap_json_member(sample, "Metric"));
+    emheap_convert_weight(state, emheap_convert_stack(state), 0, EMHEAP_LIVE_BYTES,
+                          emheap_json_member(sample, "Metric"));
   }
   state->known_metrics = 1U << EMHEAP_LIVE_BYTES;
   return true;

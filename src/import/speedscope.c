@@ -12,18 +12,19 @@ static void read_samples(emheap_conversion *state, emheap_json profile, uint32_t
   emheap_json samples = emheap_json_member(profile, "samples");
   bool sound = emheap_json_is_array(samples);
   EMHEAP_EACH(sample, samples) {
-    uint32_t node = 0;
     sound &= emheap_json_is_array(sample) && emheap_json_exists(weight);
     EMHEAP_EACH(item, sample) {
       uint32_t index = emheap_json_index(item, count, count);
       sound &= index < count;
-      node = sound ? emheap_convert_call(state, node, EMHEAP_ITEMS(uint32_t, state->frames)[index])
-                   : 0;
+      if (sound) {
+        emheap_append(&state->stack, &EMHEAP_ITEMS(uint32_t, state->frames)[index],
+                      sizeof(uint32_t));
+      }
     }
     if (!sound || state->model.error) {
       break;
     }
-    emheap_convert_weight(state, node, heap, metric, weight);
+    emheap_convert_weight(state, emheap_convert_stack(state), heap, metric, weight);
     weight = emheap_json_next(weight);
   }
   if (!sound || emheap_json_exists(weight)) {

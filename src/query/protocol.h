@@ -5,7 +5,7 @@
 // A request is a JSON object:
 //
 //     ask      one of the questions below
-//     view     the stacks to look at: {file, snapshot, heap, focus, ignore, thread}
+//     view     the stacks to look at: {file, isFromUno, snapshot, heap, focus, ignore, thread}
 //     base     optional: an earlier view, to subtract from `view`
 //     metric   optional: an emheap_metric
 //

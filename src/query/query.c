@@ -77,8 +77,10 @@ static emheap_view read_view(emheap_json view) {
   filter.required |= flag_frames(&filter, emheap_json_member(view, "thread"), EMHEAP_THREAD);
   flag_frames(&filter, emheap_json_member(view, "ignore"), EMHEAP_IGNORE);
   uint32_t last = emheap_snapshot_count(recording);
-  return (emheap_view){filter,
-                       emheap_json_index(emheap_json_member(view, "snapshot"), last + 1, last)};
+  return (emheap_view){.filter = filter,
+                       .snapshot =
+                           emheap_json_index(emheap_json_member(view, "snapshot"), last + 1, last),
+                       .is_from_uno = emheap_json_is_true(emheap_json_member(view, "isFromUno"))};
 }
 
 emheap_buffer emheap_request_marks(const emheap_request *request) {

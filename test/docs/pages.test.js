@@ -19,6 +19,7 @@ const LOOK_UP_PAGES = [
   "performance.md",
   "recording.md",
   "reference.md",
+  "uno.md",
 ];
 
 // The sizes in examples/notes.c and examples/mailbox.c.

@@ -15,6 +15,7 @@
 static const char *const REQUESTS[] = {
     "{\"ask\":\"diff\",\"view\":{},\"base\":{\"snapshot\":1}}",
     "{\"ask\":\"diff\",\"view\":{\"file\":1,\"focus\":[5]},\"base\":{\"file\":0},\"metric\":4}",
+    "{\"ask\":\"diff\",\"view\":{\"file\":1},\"base\":{\"isFromUno\":true}}",
     "{\"ask\":\"survivors\",\"view\":{},\"base\":{\"snapshot\":1}}",
     "{\"ask\":\"growth\",\"view\":{},\"marks\":[0,1,2,3]}",
     "{\"ask\":\"memory\",\"view\":{}}",
