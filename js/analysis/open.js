@@ -66,10 +66,19 @@ export function readSuppressions(path) {
  * @param {(string | undefined)[]} inputs
  */
 export function refuseToReplace(output, inputs) {
-  /** @param {string | undefined} path */
-  const real = (path) =>
-    path && fs.existsSync(path) && fs.statSync(path).isFile() && fs.realpathSync(path);
-  if (real(output) && inputs.some((input) => real(input) === real(output))) {
+  /**
+   * Not by its path, because on Windows and macOS one file has a path for each letter case.
+   * @param {string | undefined} path
+   */
+  const identityOf = (path) => {
+    if (!path || !fs.existsSync(path)) return undefined;
+    const stats = fs.statSync(path, { bigint: true });
+    if (!stats.isFile()) return undefined;
+    // Some network drives give every file the number 0.
+    return `${stats.dev}:${stats.ino || fs.realpathSync(path).toLowerCase()}`;
+  };
+  const identity = identityOf(output);
+  if (identity && inputs.some((input) => identityOf(input) === identity)) {
     throw new InputError(`${output} is an input too, and would be lost. Name another file.`);
   }
 }

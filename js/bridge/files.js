@@ -13,6 +13,9 @@ const REASONS = {
   ENOENT: "there is no such file or folder",
   EISDIR: "it is a folder",
   EACCES: "permission is denied",
+  // Windows gives these two for a file that is open elsewhere.
+  EPERM: "it is protected, or another program has it open",
+  EBUSY: "another program has it open",
   ENOSPC: "the disk is full",
   EDQUOT: "the disk quota is used up",
   EFBIG: "the file is over the system's size limit",

@@ -71,7 +71,12 @@ export class RunOutput {
     const stem = named.slice(0, -EXTENSION.length);
     const paths = this.recordings().map((partial, i) => {
       const path = i === 0 ? this.out : stem + basename(partial).slice("run".length);
-      return [path, moveIntoPlace(partial, path)];
+      try {
+        return [path, moveIntoPlace(partial, path)];
+      } catch (error) {
+        printNote(`the recording stays in ${partial}`);
+        throw error;
+      }
     });
     for (const [path, readable] of paths) printSummary(path, readable);
     return paths.length;
@@ -87,7 +92,7 @@ export class RunOutput {
   /** Removes the temporary folders. */
   close() {
     for (const folder of [this.recordingFolder, this.cpuFolder]) {
-      if (folder) fs.rmSync(folder, { recursive: true });
+      if (folder) fs.rmSync(folder, { recursive: true, maxRetries: 5 });
     }
   }
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { linkSync, readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { cyclesApp, steady } from "../helpers/apps.js";
 import { newFolder } from "../helpers/build.js";
@@ -10,6 +10,9 @@ test("bad input exits 2 with the cause, and loses nothing", async () => {
   const bytes = readFileSync(file);
   const changed = (at, value) => saved("a.emheap", Buffer.from(bytes).fill(value, at, at + 1));
   const kept = saved("kept.pb", "precious");
+  // A hard link is a second name for a file, as another letter case is on Windows and macOS.
+  const alias = `${newFolder()}/RUN.emheap`;
+  linkSync(file, alias);
   const cases = [
     [["top", "missing.emheap"], /missing.emheap: there is no such file/],
     [["top", newFolder()], /it is a folder/],
@@ -28,6 +31,7 @@ test("bad input exits 2 with the cause, and loses nothing", async () => {
     [["sql", file, "SELECT * FROM nowhere"], /no such table: nowhere. The tables are/],
     [["export", file, "--out", `${newFolder()}/a.bmp`], /names no known format/],
     [["export", file, "--out", file], /is an input too/],
+    [["export", file, "--out", alias], /is an input too/],
     [["export", file, "--out", `${newFolder()}/missing/a.pb`], /Check that its folder exists/],
     [["export", changed(200, bytes[200] ^ 1), "--out", kept], /damaged/],
   ];
