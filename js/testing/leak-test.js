@@ -1,6 +1,6 @@
 // What "emheap/test" and "emheap/playwright" share: repeats an action, and judges the recordings.
 import { check, DEFAULT_WARMUP, FEWEST_CYCLES, hasEnoughCycles } from "../analysis/check.js";
-import { DEFAULT_DEPTH, describeCauses, describeGarbage } from "../analysis/describe.js";
+import { DEFAULT_DEPTH, describeCauses, describeGarbage, printable } from "../analysis/describe.js";
 import { findGarbage } from "../analysis/garbage.js";
 import { newAnalyzer, readSuppressions } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
@@ -12,6 +12,7 @@ import { runCycles, withOwnStack } from "../session/scenario.js";
 const STACKS_SHOWN = 5;
 
 /**
+ * @typedef {(frames: import("../analysis/types.js").Frame[]) => void} FrameEditor
  * @typedef {ReturnType<typeof planTest>} Plan
  * @typedef {{recording: Buffer, isJudged: boolean, failures: string[], warnings: string[], bytesPerCycle: number}} Instance
  */
@@ -47,18 +48,20 @@ export function planTest(action, options) {
  * An instance that a late cycle made has too few cycles of its own, and is not judged.
  * @param {Buffer} recording
  * @param {Plan} plan
+ * @param {FrameEditor} [editFrames]
  * @returns {Instance}
  */
-function judge(recording, { suppressions, maxGrowth, warmup }) {
+function judge(recording, { suppressions, maxGrowth, warmup }, editFrames) {
   const file = new ProfileFile(newAnalyzer(), "the recording", recording);
   if (!hasEnoughCycles(file, warmup))
     return { recording, isJudged: false, failures: [], warnings: [], bytesPerCycle: 0 };
-  const { checks, warnings } = check(
+  const { passed, checks, warnings } = check(
     file,
     { suppressions },
     { maxGrowth, warmup, limit: STACKS_SHOWN },
   );
   const garbage = findGarbage(file, { suppressions }, STACKS_SHOWN);
+  if (!passed || garbage) editFrames?.(file.frames);
   return {
     recording,
     isJudged: true,
@@ -66,7 +69,7 @@ function judge(recording, { suppressions, maxGrowth, warmup }) {
       .filter(({ passed }) => !passed)
       .flatMap((failed) => [printable(failed.message), ...describeCauses(failed, DEFAULT_DEPTH)]),
     warnings: [
-      ...warnings,
+      ...warnings.map(printable),
       ...(garbage ? [describeGarbage(garbage, DEFAULT_DEPTH).join("\n")] : []),
     ],
     bytesPerCycle: checks.find(({ name }) => name === "growth")?.value ?? 0,
@@ -90,8 +93,9 @@ function describePileUp(counts) {
  * @param {Plan} plan
  * @param {import("../session/driver.js").AppHost} host
  * @param {import("../session/scenario.js").WaitForAgents} waitForAgents
+ * @param {FrameEditor} [editFrames] may change a recording's frames before any is shown
  */
-export async function runTest(plan, host, waitForAgents) {
+export async function runTest(plan, host, waitForAgents, editFrames) {
   /** @type {Set<string>} */
   const runWarnings = new Set();
   /** @type {number[]} */
@@ -102,7 +106,9 @@ export async function runTest(plan, host, waitForAgents) {
   });
   const { agents } = await waitForAgents(true);
   const texts = await Promise.all(agents.map((agent) => agent("recordings")));
-  const instances = texts.flat().map((text) => judge(Buffer.from(text, "base64"), plan));
+  const instances = texts
+    .flat()
+    .map((text) => judge(Buffer.from(text, "base64"), plan, editFrames));
   if (instances.length === 0 || !instances.every((each) => each.isJudged)) {
     runWarnings.add(
       "an instance that the action made lived for too few cycles, so its heap was not judged. To judge one, make it before the action, or only once.",

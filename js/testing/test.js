@@ -1,5 +1,6 @@
 // The entry point "emheap/test": the leak check for any test runner under Node. test.d.cts describes
 // it for users, and dist/test.cjs is this file and its imports as CommonJS.
+import "./text-globals.js";
 import { AssertionError } from "node:assert";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -9,6 +10,7 @@ import { NOT_LINKED } from "../session/driver.js";
 import { NodeHost } from "../session/node-host.js";
 import { setTimeout } from "../session/timers.js";
 import { planTest, runTest } from "./leak-test.js";
+import { restoreSourceLines } from "./source-lines.js";
 
 const DEFAULT_FOLDER = "emheap-recordings";
 
@@ -57,7 +59,7 @@ async function runInProcess(plan, only) {
   const host = new NodeHost("This process", makeAgent({}, { only, setTimer: setTimeout }), {});
   try {
     if (!only) host.watchWorkers();
-    return await runTest(plan, host, host.waitForAgents);
+    return await runTest(plan, host, host.waitForAgents, restoreSourceLines);
   } finally {
     host.close();
   }

@@ -36,10 +36,9 @@ const TEST_HELPER = {
   format: "cjs",
   minify: false,
   define: { "import.meta.url": "sourceUrl" },
-  // js/analysis/dist.js finds dist/ from its own URL. Jest's jsdom environment hides Node's globals.
+  // js/analysis/dist.js finds dist/ from its own URL. Jest's jsdom environment has a URL of its own.
   banner: {
     js: `"use strict";
-const { TextDecoder, TextEncoder } = require("node:util");
 const { URL, pathToFileURL } = require("node:url");
 const sourceUrl = new URL("../js/analysis/dist.js", pathToFileURL(__filename));`,
   },

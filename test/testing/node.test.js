@@ -123,6 +123,23 @@ test("an instance in a worker is collected and judged", async (t) => {
   assert.match(lastWarning, /Up to 4,000 bytes waited/);
 });
 
+test("so is the garbage of a worker that has no instance, but holds blocks of one", async (t) => {
+  const app = await instantiate(library());
+  const worker = new Worker(
+    `const { parentPort } = require("node:worker_threads");
+    const finalizers = new FinalizationRegistry((block) => parentPort.postMessage(block));
+    parentPort.on("message", (block) => { finalizers.register({}, block); parentPort.postMessage(0); });`,
+    { eval: true },
+  );
+  t.after(() => worker.terminate());
+  await eventFrom(worker.on("message", app._release), "online");
+  const { warnings } = await expectNoLeak(() => {
+    worker.postMessage(app._leak(6000));
+    return eventFrom(worker, "message");
+  });
+  assert.match(warnings.join(), /^Up to 6,000 bytes waited/);
+});
+
 test("a worker that never answers is a warning", async (t) => {
   const app = await instantiate(library());
   const worker = new Worker("Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)", {

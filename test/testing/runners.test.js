@@ -16,13 +16,13 @@ const JEST = [join(PACKAGES, "jest/bin/jest.js"), "--no-cache", "--testTimeout=1
 const vitest = (pool) => ({
   command: [...VITEST, `--pool=${pool}`],
   fakeTimers: "vi.useFakeTimers()",
-  summary: /Tests +1 failed \| 2 passed/,
+  summary: /Tests +1 failed \| 3 passed/,
 });
 const jest = (...command) => ({
   command,
   imports: { ESM: { jest: "@jest/globals" } },
   fakeTimers: "jest.useFakeTimers()",
-  summary: /Tests: +1 failed, 2 passed/,
+  summary: /Tests: +1 failed, 3 passed/,
 });
 const NODE_IMPORTS = { test: "node:test", mock: "node:test" };
 
@@ -32,7 +32,7 @@ const RUNNERS = {
     command: ["--test", "--test-reporter=spec"],
     imports: { ESM: NODE_IMPORTS, CommonJS: NODE_IMPORTS },
     fakeTimers: "mock.timers.enable()",
-    summary: /pass 2\n.* fail 1\n/,
+    summary: /pass 3\n.* fail 1\n/,
   }),
   Vitest: () => vitest("forks"),
   "Vitest with threads": () => vitest("threads"),
@@ -53,6 +53,9 @@ test("a leak", async () => {
   await expectNoLeak(function forgetful() {
     app._leak(700); // the line
   });
+});
+test("instances that are dropped", async () => {
+  await expectNoLeak(async () => void (await create()), { cycles: 3 });
 });
 test("a finalizer, under fake timers", async () => {
   FAKE_TIMERS;
@@ -104,7 +107,6 @@ testVariants(
     const env = { NODE_TEST_CONTEXT: undefined, FORCE_COLOR: undefined, NO_COLOR: "1" };
     const { status, stdout, stderr } = await executeNode(command, { cwd, env });
     const output = stdout + stderr;
-    if (process.env.SHOW) console.log(output);
     assert.equal(status, 1, output);
     assert.match(output, summary);
     const line = text.split("\n").findIndex((each) => each.endsWith("// the line")) + 1;
