@@ -1,6 +1,6 @@
 // What "emheap/test" and "emheap/playwright" share: repeats an action, and judges the recordings.
 import { check, DEFAULT_WARMUP, FEWEST_CYCLES, hasEnoughCycles } from "../analysis/check.js";
-import { DEFAULT_DEPTH, describeCauses, describeGarbage, printable } from "../analysis/describe.js";
+import { DEFAULT_DEPTH, describeCauses, describeGarbage } from "../analysis/describe.js";
 import { findGarbage } from "../analysis/garbage.js";
 import { newAnalyzer, readSuppressions } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
