@@ -5,7 +5,7 @@ import { build, executeNode, newFolder } from "../../helpers/build.js";
 import { ask, emheap, succeedWith } from "../../helpers/cli.js";
 import { writePage } from "../../helpers/pages.js";
 import { Profile } from "../../helpers/profile.js";
-import { BROWSERS, test, testVariants } from "../../helpers/variants.js";
+import { RUN_BROWSERS, test, testVariants } from "../../helpers/variants.js";
 
 const KB = 1024;
 
@@ -109,7 +109,7 @@ test("another format is written at the overflow, while the tables are sound", as
   assert.equal(new Profile(readFileSync(out)).under(/work;malloc$/), 100);
 });
 
-testVariants("`run` reports an overflow in a page", { name: BROWSERS }, async ({ name }) => {
+testVariants("`run` reports an overflow in a page", { name: RUN_BROWSERS }, async ({ name }) => {
   const app = await optimised();
   writePage(
     app,
