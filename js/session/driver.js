@@ -31,7 +31,7 @@ import { sleep, withTimeout } from "./timers.js";
  * @property {boolean} isLinked whether a profiled script has ever loaded
  * @property {boolean} isStarting whether an instance is waiting for its wasm
  * @property {boolean} usesFinalizers
- * @property {boolean} hasBusyWorker whether a worker did not answer
+ * @property {boolean} missedWorker whether a worker did not answer. In Firefox none does.
  */
 
 // One finalizer can make more garbage, so collecting is repeated until nothing more is freed.
@@ -47,8 +47,8 @@ const WORKER_END_MS = 50;
 
 const NOT_COLLECTED =
   "garbage collection could not be forced, so blocks that only a finalizer frees may look like leaks.";
-const WORKER_WAS_BUSY =
-  "a worker was busy, so its garbage could not be collected, and any instance of its own was not marked.";
+const WORKER_WAS_MISSED =
+  "a worker was busy or out of reach, so its garbage could not be collected, and any instance of its own was not marked.";
 export const NOT_LINKED =
   'has no profiled module. Link it with the flag: emcc … "$(npx emheap flag)"';
 
@@ -129,7 +129,7 @@ export async function findAgents(host, settings) {
     isLinked: all.some(({ status }) => status?.isLinked),
     isStarting: all.some(({ status }) => status?.isStarting),
     usesFinalizers: all.some(({ status }) => status?.usesFinalizers),
-    hasBusyWorker: host.workers().some((worker) => busyWorkers.has(worker)),
+    missedWorker: workers.some(({ status }) => !status),
   };
 }
 
@@ -180,5 +180,8 @@ export async function collectAndMark(host, found, label) {
   if (found.usesFinalizers) await mark(BEFORE_COLLECTION);
   const collected = await collectGarbage(host, found);
   if (label) await mark(label);
-  return [...(collected ? [] : [NOT_COLLECTED]), ...(found.hasBusyWorker ? [WORKER_WAS_BUSY] : [])];
+  return [
+    ...(collected ? [] : [NOT_COLLECTED]),
+    ...(found.missedWorker ? [WORKER_WAS_MISSED] : []),
+  ];
 }

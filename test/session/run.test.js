@@ -112,6 +112,9 @@ testVariants(
     const steps = scenario('export default (page) => page.evaluate("work()");');
     const flags = [...steps, "--cycles", 4, "--browser", name.toLowerCase()];
     const { file, stderr } = await capture(`${app.folder}/${page}.html`, flags);
+    // Firefox lets no script be run in a worker.
+    if (name === "Firefox" && page === "workers")
+      return assert.match(stderr, /warning: a worker .* its garbage could not be collected/);
     assert.doesNotMatch(stderr, /warning/);
     const leaking = page === "workers" ? file.replace(/\.emheap$/, "-2.emheap") : file;
     assert.deepEqual(await judgeWork(leaking), [3, 300, SPRITE]);

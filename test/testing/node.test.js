@@ -148,5 +148,8 @@ test("a worker that never answers is a warning", async (t) => {
   t.after(() => worker.terminate());
   await eventFrom(worker, "online");
   const { warnings } = await expectNoLeak(() => app._release(app._leak(8)));
-  assert.match(warnings.join(), /^a worker was busy, so its garbage could not be collected/);
+  assert.match(
+    warnings.join(),
+    /^a worker was busy or out of reach, so its garbage could not be collected/,
+  );
 });
