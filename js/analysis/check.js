@@ -1,21 +1,14 @@
-// The checks of `emheap check` and of the Playwright helper. Each holds a figure from the analyzer
-// against a limit, and words the result.
-import {
-  EMHEAP_LIVE_BLOCKS,
-  EMHEAP_LIVE_BYTES,
-  EMHEAP_PEAK_BYTES,
-} from "../../dist/definitions.js";
-import { CYCLE, CYCLES_START, OUT_OF_MEMORY } from "../bridge/mark-labels.js";
+// Asks the analyzer for its verdict on a recording, and words it. src/analyze/verdict.h does the judging.
+import * as C from "../../dist/definitions.js";
 import { InputError } from "./errors.js";
-import { GAUGE_KINDS, isSelected, readGauges } from "./gauges.js";
-import { METRICS } from "./metrics.js";
+import { describeGauge, GAUGE_KINDS, matchGauges } from "./gauges.js";
 import { ProfileFile } from "./profile-file.js";
+import { rowsOf } from "./rows.js";
 import { countOf, formatNumber } from "./sizes.js";
 
 /**
  * @typedef {import("./types.js").Check} Check
  * @typedef {import("./types.js").Filter} Filter
- * @typedef {import("./types.js").Ranking} Ranking
  */
 
 /**
@@ -23,6 +16,8 @@ import { countOf, formatNumber } from "./sizes.js";
  * @typedef {object} Limits
  * @property {number} [maxLive]
  * @property {number} [maxPeak]
+ * @property {number} [maxHeap]
+ * @property {number} [maxUnreachable]
  * @property {number} [maxGrowth] a cycle
  * @property {number} warmup how many first cycles to leave out
  * @property {ProfileFile} [baseline]
@@ -30,247 +25,192 @@ import { countOf, formatNumber } from "./sizes.js";
  * @property {number} [limit] how many stacks a failed check lists
  */
 
-/** Judging growth takes this many cycles after the warm-up. */
-export const FEWEST_CYCLES = 2;
-
-export const DEFAULT_WARMUP = 1;
-
 /**
- * Drops the rounding error of a sum of fractions, which could take the sum over a limit that it meets.
- * @param {number} sum
+ * The analyzer's answer. The members are those of emheap_verdict and emheap_check.
+ * @typedef {{metrics: number[], rises: number, mayBeFilling: boolean, stack: number[]}} RawStack
+ * @typedef {{kind: number, passed: boolean, value: number, limit: number, suppressed: number, couldHide: number,
+ *   isOfBaseline: boolean, isOfGrowth: boolean, blamed: {count: number, stacks: RawStack[]}, gaugeKind: number,
+ *   gauges: number[][]}} RawCheck
+ * @typedef {{passed: boolean, lacksCycles: boolean, cycles: number, recordedCycles: number, lateCycles: number,
+ *   seconds: number, checks: RawCheck[]}} RawVerdict
  */
-const rounded = (sum) => Number(sum.toPrecision(12));
+
+/** Growth was to be judged and could not be, and nothing else has failed. */
+export class TooFewCyclesError extends InputError {}
+
+export const FEWEST_CYCLES = C.EMHEAP_FEWEST_CYCLES;
+export const DEFAULT_WARMUP = C.EMHEAP_DEFAULT_WARMUP;
+
+/** A suppression that is the exact name of one of these turns that check off. */
+const WAIVABLE = [C.EMHEAP_CHECK_OUT_OF_MEMORY, C.EMHEAP_CHECK_HEAP_GROWTH];
 
 /**
- * Holds a value against a limit.
- * @param {string} subject
- * @param {number} value
- * @param {string} unit
- * @param {number} limit
- * @returns {Omit<Check, "name">}
+ * @param {import("./types.js").Suppression} suppression
+ * @param {number} kind of a check
  */
-function outcomeOf(subject, value, unit, limit, suppressed = 0) {
-  const passed = value <= limit;
-  const verdict = `${passed ? "within" : "over"} the limit of ${formatNumber(limit)}`;
-  const message = `${subject}: ${formatNumber(value)} ${unit}, ${verdict}${suppressed > 0 ? ` (${formatNumber(suppressed)} more suppressed)` : ""}`;
-  return { passed, message, value, limit, suppressed, stackCount: 0, stacks: [] };
-}
+const waives = ({ pattern }, kind) =>
+  pattern.replace(/^\^|\$$/g, "") === C.EMHEAP_CHECK_NAMES[kind];
 
 /**
- * A check of stacks. With suppressions it ranks the stacks twice, to find how much those hide.
- * @param {object} rule
- * @param {Check["name"]} rule.name
- * @param {string} rule.subject begins the message
- * @param {string} rule.unit
- * @param {number} rule.limit
- * @param {Filter} rule.filter
- * @param {(filter: Filter) => Ranking} rule.rank
- * @param {(ranking: Ranking) => number} [rule.measure] the value to hold against the limit
- * @param {(stack: import("./types.js").RankedStack) => import("./types.js").CheckStack} rule.describe
- * @returns {Check}
- */
-function checkStacks({
-  name,
-  subject,
-  unit,
-  limit,
-  filter,
-  rank,
-  measure = ({ gains }) => gains.sum,
-  describe,
-}) {
-  const ranking = rank(filter);
-  const value = measure(ranking);
-  const suppressed = filter.suppressions?.length
-    ? measure(rank({ ...filter, suppressions: [] })) - value
-    : 0;
-  const outcome = outcomeOf(subject, value, unit, limit, suppressed);
-  if (outcome.passed) return { name, ...outcome };
-  const { count, stacks } = ranking.gains;
-  return { name, ...outcome, stackCount: count, stacks: stacks.map(describe) };
-}
-
-/**
+ * What the questions "verdict" and "diagnosis" have in common. src/query/verdict.c describes it.
  * @param {ProfileFile} file
- * @param {number} warmup
+ * @param {number} snapshot the last to look at
+ * @param {Filter} filter
+ * @param {{warmup: number, limit?: number}} limits
  */
-export function hasEnoughCycles(file, warmup) {
-  return lastSeries(file).length > warmup + FEWEST_CYCLES;
+export function judgingRequest(file, snapshot, filter, { warmup, limit }) {
+  return {
+    view: file.view(snapshot, { ...filter, allHeaps: true }),
+    warmup,
+    limit,
+    sampledCallers: file.settings.callers === "sampled",
+    ...matchGauges(file, filter),
+    waived: WAIVABLE.filter((kind) => filter.suppressions?.some((each) => waives(each, kind))),
+  };
 }
 
 /**
- * The numbers of the snapshots that begin and end the cycles of the last series. The first is 0, the
- * start of the app, unless a CYCLES_START mark began the series.
- * @param {ProfileFile} file
+ * How each check's message begins, its unit, and which figure of a stack counts against it.
+ * @type {Record<number, [string, string, number]>}
  */
-function lastSeries(file) {
-  const all = file.marksLabelled(CYCLE).map((mark) => mark.number);
-  const start =
-    file.marksLabelled(CYCLES_START).findLast((mark) => mark.number < all[all.length - 1])
-      ?.number ?? 0;
-  return [start, ...all.filter((number) => number > start)];
+const WORDING = {
+  [C.EMHEAP_CHECK_GROWTH]: ["Growth", "bytes", C.EMHEAP_LIVE_BYTES],
+  [C.EMHEAP_CHECK_LIVE]: ["Live at the end", "bytes", C.EMHEAP_LIVE_BYTES],
+  [C.EMHEAP_CHECK_PEAK]: ["The peak", "bytes", C.EMHEAP_PEAK_BYTES],
+  [C.EMHEAP_CHECK_HEAP]: ["The heap's size, with its free space", "bytes", C.EMHEAP_GROWN_BYTES],
+  [C.EMHEAP_CHECK_UNREACHABLE]: ["Unreachable at the end", "bytes", C.EMHEAP_LIVE_BYTES],
+  [C.EMHEAP_CHECK_BASELINE_LIVE]: [
+    "Live in stacks that hold more than in the baseline",
+    "bytes more",
+    C.EMHEAP_LIVE_BYTES,
+  ],
+  [C.EMHEAP_CHECK_BASELINE_PEAK]: [
+    "The peak, against the baseline's",
+    "bytes more",
+    C.EMHEAP_PEAK_BYTES,
+  ],
+  [C.EMHEAP_CHECK_HEAP_GROWTH]: [
+    "The heap is still growing, because its free space is in gaps that it cannot use",
+    "bytes",
+    C.EMHEAP_PINNED_BYTES,
+  ],
+};
+
+/**
+ * @param {RawCheck} check
+ * @param {RawVerdict} verdict
+ * @param {ProfileFile} file the one that the check is about
+ */
+function messageOf(check, { cycles, seconds }, file) {
+  const { kind, passed, value, limit, suppressed, isOfGrowth } = check;
+  if (kind === C.EMHEAP_CHECK_COMPLETE)
+    return `${file.name} has ${countOf(value, "untracked block")}, among which a leak could hide. Link with a larger budget=`;
+  const name = C.EMHEAP_CHECK_NAMES[kind];
+  if (kind === C.EMHEAP_CHECK_OUT_OF_MEMORY)
+    return `The app ran out of memory, which hides growth. See \`emheap top --at ${name}\`, or suppress leak:${name}`;
+  const [subject, unit] = WORDING[kind] ?? [
+    GAUGE_KINDS[C.EMHEAP_GAUGE_KIND_NAMES[check.gaugeKind]].subject,
+    C.EMHEAP_GAUGE_UNIT_NAMES[check.gaugeKind] === "bytes" ? "bytes" : "",
+  ];
+  const span = seconds > 0 ? countOf(Math.round(10 * seconds) / 10, "second") : `${cycles} cycles`;
+  const amount = [formatNumber(value), unit, isOfGrowth && (seconds > 0 ? "a second" : "a cycle")];
+  const outcome =
+    !passed && value <= limit
+      ? "but empty blocks are lost, and each takes room in the heap"
+      : `${passed ? "within" : "over"} the limit of ${formatNumber(limit)}`;
+  return [
+    kind === C.EMHEAP_CHECK_GROWTH ? `${subject} over ${span}: ` : `${subject}: `,
+    `${amount.filter(Boolean).join(" ")}, ${outcome}`,
+    suppressed > 0 ? ` (${formatNumber(suppressed)} more suppressed)` : "",
+  ].join("");
 }
 
 /**
- * Like lastSeries(), without the warm-up. Throws if too few cycles are left.
+ * What a pass of the growth check proves, or why a failure may not last.
+ * @param {RawCheck} check
+ * @param {RawVerdict} verdict
  * @param {ProfileFile} file
- * @param {number} warmup
  */
-function cycleMarks(file, warmup) {
-  const marks = lastSeries(file);
-  if (!hasEnoughCycles(file, warmup)) {
-    throw new InputError(
-      `${file.name} has ${countOf(marks.length - 1, "cycle")}, too few to judge growth: that takes ${warmup + FEWEST_CYCLES}, with ${warmup} for warm-up. Record more with \`emheap run --scenario FILE --cycles N\` or mark("cycle"), or check --max-live or --max-peak.`,
-    );
+function noteOf({ passed, couldHide, blamed }, { cycles, lateCycles, seconds }, file) {
+  const more = seconds > 0 ? "Record for longer" : `Run more cycles, such as ${3 * (cycles + 1)},`;
+  if (!passed) {
+    return blamed.stacks.length > 0 && blamed.stacks.every(({ mayBeFilling }) => mayBeFilling)
+      ? `This is slowing down or has seldom risen, so it may be a cache that is still filling. ${more} to tell.`
+      : undefined;
   }
-  return marks.slice(warmup);
+  const rare =
+    seconds > 0
+      ? "strikes only a few times in that long"
+      : `strikes less than once in ${countOf(lateCycles, "cycle")}`;
+  const cause = file.sampleBytes > 0 ? "the sampling error" : "the stack that varies the most";
+  const small = `is under ${countOf(Math.ceil(couldHide), "byte")} ${seconds > 0 ? "a second" : "a cycle"}, which ${cause} would cover`;
+  return `A leak could still hide only if it ${couldHide > 0 ? `${small}, or if it ${rare}` : rare}.`;
 }
 
 /**
+ * @param {RawCheck} raw
+ * @param {RawVerdict} verdict
  * @param {ProfileFile} file
- * @param {Filter} filter
- * @param {Limits} limits
+ * @param {ProfileFile} [baseline]
  * @returns {Check}
  */
-function checkGrowth(file, filter, { maxGrowth = 0, warmup, limit }) {
-  const marks = cycleMarks(file, warmup);
-  const cycles = marks.length - 1;
-  const check = checkStacks({
-    name: "growth",
-    subject: `Growth over ${cycles} cycles`,
-    unit: "bytes a cycle",
-    limit: maxGrowth,
-    filter: { ...filter, allHeaps: true },
-    rank: (narrowed) => file.rank({ ask: "growth", view: file.view(0, narrowed), marks, limit }),
-    measure: ({ gains }) => rounded(gains.sum),
-    describe: ({ metrics, frames, rises }) => ({
-      bytes: metrics[EMHEAP_LIVE_BYTES],
-      frames,
-      bytesPerCycle: metrics[EMHEAP_LIVE_BYTES],
-      blocksPerCycle: metrics[EMHEAP_LIVE_BLOCKS],
-      grewIn: rises,
-    }),
-  });
-  return { ...check, cycles };
-}
-
-/**
- * A check for each kind of gauge that has grown. A gauge of bytes may grow by `maxGrowth`, and a count
- * not at all.
- * @param {ProfileFile} file
- * @param {Filter} filter
- * @param {Limits} limits
- * @returns {Check[]}
- */
-function checkGauges(file, filter, { maxGrowth = 0, warmup }) {
-  const marks = cycleMarks(file, warmup);
-  const grown = readGauges(file, 0, marks).gauges.filter(
-    (gauge) => gauge.perCycle > 0 && isSelected(gauge, { ...filter, suppressions: [] }),
+export function wordCheck(raw, verdict, file, baseline) {
+  const { kind, passed, value, limit, suppressed, blamed } = raw;
+  const isOfGauges = kind === C.EMHEAP_CHECK_GAUGES;
+  const isOfStackGrowth = kind === C.EMHEAP_CHECK_GROWTH;
+  const name = /** @type {Check["name"]} */ (
+    isOfGauges ? `growth-${C.EMHEAP_GAUGE_KIND_NAMES[raw.gaugeKind]}` : C.EMHEAP_CHECK_NAMES[kind]
   );
-  /** @param {{perCycle: number}[]} gauges */
-  const total = (gauges) => rounded(gauges.reduce((sum, { perCycle }) => sum + perCycle, 0));
-  return Object.entries(GAUGE_KINDS).flatMap(([kind, { subject, unit }]) => {
-    const ofKind = grown.filter((gauge) => gauge.kind === kind);
-    if (!subject || ofKind.length === 0) return [];
-    const growing = ofKind
-      .filter((gauge) => isSelected(gauge, filter))
-      .map(({ title, perCycle, grewIn }) => ({ name: title, perCycle, grewIn }));
-    const value = total(growing);
-    const limit = unit === "bytes" ? maxGrowth : 0;
-    const outcome = outcomeOf(
-      subject,
-      value,
-      unit === "bytes" ? "bytes a cycle" : "a cycle",
-      limit,
-      rounded(total(ofKind) - value),
+  const stacks = blamed.stacks.map(({ metrics, rises, mayBeFilling, stack }) => ({
+    bytes: metrics[WORDING[kind][2]],
+    frames: file.framesOf(stack),
+    ...(kind === C.EMHEAP_CHECK_UNREACHABLE && { blocks: metrics[C.EMHEAP_LIVE_BLOCKS] }),
+    ...(isOfStackGrowth && {
+      bytesPerCycle: metrics[C.EMHEAP_LIVE_BYTES],
+      blocksPerCycle: metrics[C.EMHEAP_LIVE_BLOCKS],
+      grewIn: rises,
+      mayBeFilling,
+    }),
+  }));
+  const growing = rowsOf(C.EMHEAP_GAUGE_TREND_ROW_FIELDS, raw.gauges).map(
+    ({ gauge, ...trend }) => ({
+      name: describeGauge(file.gaugeIds[gauge]).title,
+      ...trend,
+    }),
+  );
+  return {
+    name,
+    passed,
+    message: messageOf(raw, verdict, (raw.isOfBaseline && baseline) || file),
+    value,
+    limit,
+    suppressed,
+    stackCount: blamed.count,
+    stacks,
+    ...(raw.isOfGrowth && { cycles: verdict.cycles }),
+    ...(raw.isOfGrowth && verdict.seconds > 0 && { seconds: verdict.seconds }),
+    ...(isOfStackGrowth && { couldHide: raw.couldHide, note: noteOf(raw, verdict, file) }),
+    ...(isOfGauges && { growing }),
+  };
+}
+
+/**
+ * The user's suppressions that match no frame and no gauge of any of the files, and waive no check.
+ * @param {ProfileFile[]} files
+ * @param {Filter} filter
+ */
+export function unusedSuppressions(files, { suppressions = [] }) {
+  /** @type {(file: ProfileFile, suppression: import("./types.js").Suppression) => boolean} */
+  const matches = (file, suppression) => {
+    const alone = { suppressions: [suppression] };
+    return (
+      file.view(0, alone).suppress.length + matchGauges(file, alone).suppressedGauges.length > 0
     );
-    return { name: `growth-${kind}`, ...outcome, cycles: marks.length - 1, growing };
-  });
-}
-
-/**
- * The checks of the last snapshot's live bytes and peak, against a limit or against a baseline.
- * @param {ProfileFile} file
- * @param {Filter} filter
- * @param {Limits} limits
- */
-function checkUsage(file, filter, { maxLive, maxPeak, baseline, tolerance = 0, limit }) {
-  /**
-   * @param {number} metric an emheap_metric
-   * @param {ProfileFile} [base]
-   */
-  const by = (metric, base) => ({
-    unit: base ? "bytes more" : "bytes",
-    filter,
-    /** @param {Filter} narrowed */
-    rank: (narrowed) =>
-      file.rank(
-        {
-          ask: "diff",
-          view: file.view(file.last.number, narrowed),
-          base: base?.view(base.last.number, narrowed),
-          metric: file.metricNumber(METRICS[metric]),
-          limit,
-        },
-        base,
-      ),
-    /** @param {import("./types.js").RankedStack} stack */
-    describe: ({ metrics, frames }) => ({ bytes: metrics[metric], frames }),
-  });
-  /** @type {Parameters<typeof checkStacks>[0][]} */
-  const rules = [];
-  if (maxLive !== undefined)
-    rules.push({
-      ...by(EMHEAP_LIVE_BYTES),
-      name: "live",
-      subject: "Live at the end",
-      limit: maxLive,
-    });
-  if (maxPeak !== undefined)
-    rules.push({ ...by(EMHEAP_PEAK_BYTES), name: "peak", subject: "The peak", limit: maxPeak });
-  if (baseline) {
-    rules.push({
-      ...by(EMHEAP_LIVE_BYTES, baseline),
-      name: "baseline-live",
-      subject: "Live in stacks that hold more than in the baseline",
-      limit: tolerance,
-      filter: { ...filter, allHeaps: true },
-    });
-  }
-  if (baseline && [file, baseline].every(({ metrics }) => metrics.includes("peak-bytes"))) {
-    rules.push({
-      ...by(EMHEAP_PEAK_BYTES, baseline),
-      name: "baseline-peak",
-      subject: "The peak, against the baseline's",
-      limit: tolerance,
-      measure: ({ totals }) => Math.max(0, totals[EMHEAP_PEAK_BYTES]),
-    });
-  }
-  return rules.map(checkStacks);
-}
-
-/**
- * Fails a file that lacks some blocks.
- * @param {ProfileFile} file
- * @returns {Check[]}
- */
-function checkComplete(file) {
-  const value = file.last.counters.untrackedBlocks;
-  const message = `${file.name} has ${countOf(value, "untracked block")}, among which a leak could hide. Link with a larger budget=`;
-  return value > 0 ? [{ name: "complete", ...outcomeOf("", value, "", 0), message }] : [];
-}
-
-/**
- * Fails a run in which an allocation failed, because a leak stops growing when the heap is full.
- * @param {ProfileFile} file
- * @param {Filter} filter
- * @returns {Check[]}
- */
-function checkOutOfMemory(file, { suppressions = [] }) {
-  const value = file.marksLabelled(OUT_OF_MEMORY).length;
-  if (value === 0 || suppressions.some((pattern) => pattern.test(OUT_OF_MEMORY))) return [];
-  const message = `The app ran out of memory, which hides growth. See \`emheap top --at ${OUT_OF_MEMORY}\`, or suppress leak:${OUT_OF_MEMORY}`;
-  return [{ name: OUT_OF_MEMORY, ...outcomeOf("", value, "", 0), message }];
+  };
+  return suppressions
+    .filter((each) => !WAIVABLE.some((kind) => waives(each, kind)))
+    .filter((each) => !files.some((file) => matches(file, each)))
+    .map(({ pattern }) => `leak:${pattern}`);
 }
 
 /**
@@ -281,25 +221,34 @@ function checkOutOfMemory(file, { suppressions = [] }) {
  * @returns {import("./types.js").Verdict}
  */
 export function check(file, filter, limits) {
-  const files = limits.baseline ? [file, limits.baseline] : [file];
-  const usage = checkUsage(file, filter, limits);
-  const judgesGrowth = limits.maxGrowth !== undefined || usage.length === 0;
-  const checks = [
-    ...files.flatMap(checkComplete),
-    ...(judgesGrowth ? [checkGrowth(file, filter, limits)] : []),
-    ...usage,
-    ...(judgesGrowth
-      ? [...checkGauges(file, filter, limits), ...checkOutOfMemory(file, filter)]
-      : []),
-  ];
-  const { focus } = file.view(0, filter);
-  const focusMatchesNothing = focus?.length === 0 && checks.every(({ growing }) => !growing);
+  const { baseline, warmup, maxGrowth, maxLive, maxPeak, maxHeap, maxUnreachable, tolerance } =
+    limits;
+  const files = baseline ? [file, baseline] : [file];
+  if (maxPeak !== undefined) file.metricNumber("peak-bytes");
+  if (maxLive !== undefined || baseline) for (const each of files) each.metricNumber("live-bytes");
+  if (maxHeap !== undefined) file.requireMemory();
+  const request = judgingRequest(file, file.last.number, filter, limits);
+  /** @type {RawVerdict} */
+  const raw = file.ask({
+    ask: "verdict",
+    ...request,
+    base: baseline?.view(baseline.last.number, { ...filter, allHeaps: true }),
+    graphAt: maxUnreachable === undefined ? undefined : file.findGraph(undefined).number,
+    ...{ maxGrowth, maxLive, maxPeak, maxHeap, maxUnreachable, tolerance },
+  });
+  const checks = raw.checks.map((each) => wordCheck(each, raw, file, baseline));
+  const tooFew = `${file.name} has ${countOf(raw.recordedCycles, "cycle")}, too few to judge growth: that takes ${warmup + FEWEST_CYCLES}, with ${warmup} for warm-up. Record more with \`emheap run --scenario FILE --cycles N\` or mark("cycle"), or check --max-unreachable, --max-live or --max-peak.`;
+  if (raw.lacksCycles && checks.every(({ passed }) => passed)) throw new TooFewCyclesError(tooFew);
+  const focusMatchesNothing =
+    request.view.focus?.length === 0 && checks.every(({ growing }) => !growing);
   return {
-    passed: checks.every(({ passed }) => passed),
+    passed: raw.passed,
     checks,
     warnings: [
       ...ProfileFile.warningsOf(files),
+      ...(raw.lacksCycles ? [tooFew] : []),
       ...(focusMatchesNothing ? ["--focus matches no frame, so no stack was judged."] : []),
     ],
+    unusedSuppressions: unusedSuppressions([file], filter),
   };
 }

@@ -59,26 +59,41 @@ export function describeStack(frames, depth) {
 }
 
 /**
- * The lines that follow a check's message: the stacks or the gauges that made the check fail.
+ * The lines that follow a check's message: its note, and the stacks or the gauges that made it fail.
  * @param {import("./types.js").Check} check
  * @param {number} depth
  */
-export function describeCauses({ stacks, stackCount, cycles, growing, passed }, depth) {
+export function describeCauses(check, depth) {
+  const { name, stacks, stackCount, cycles, seconds, growing, passed, note } = check;
+  const [each, periods] = seconds ? ["a second", "spans of time"] : ["a cycle", "cycles"];
+  /** @param {number} [grewIn] */
+  const howOften = (grewIn) => `it grew in ${grewIn} of ${cycles} ${periods}`;
   if (growing && !passed)
     return growing.map(({ name, perCycle, grewIn }) =>
-      printable(
-        `  ${formatNumber(perCycle)} a cycle: ${name}; it grew in ${grewIn} of ${cycles} cycles`,
-      ),
+      printable(`  ${formatNumber(perCycle)} ${each}: ${name}; ${howOften(grewIn)}`),
     );
-  const lines = stacks.flatMap(({ bytes, blocksPerCycle, grewIn, frames }) => [
-    "",
-    blocksPerCycle === undefined
-      ? `  ${countOf(bytes, "byte")}`
-      : `  ${countOf(bytes, "byte")} a cycle in ${countOf(blocksPerCycle, "block")}; it grew in ${grewIn} of ${cycles} cycles`,
-    ...describeStack(frames, depth).map((line) => `      ${line}`),
-  ]);
+  /** @param {import("./types.js").CheckStack} stack */
+  const share = ({ bytes, blocks, blocksPerCycle, grewIn }) => {
+    const size = countOf(bytes, "byte");
+    if (blocksPerCycle !== undefined) {
+      const where =
+        blocksPerCycle > 0 ? `in ${countOf(blocksPerCycle, "block")}` : "as its blocks get larger";
+      return `${size} ${each} ${where}; ${howOften(grewIn)}`;
+    }
+    if (name === "growth-heap") return `pins ${size} of gaps`;
+    if (name === "heap") return `made the heap grow by ${size}`;
+    return blocks === undefined ? size : `${size} in ${countOf(blocks, "block")}`;
+  };
   const rest = stackCount - stacks.length;
-  return rest > 0 ? [...lines, "", `  and ${formatNumber(rest)} more`] : lines;
+  return [
+    ...(note ? [`     ${note}`] : []),
+    ...stacks.flatMap((stack) => [
+      "",
+      `  ${share(stack)}`,
+      ...describeStack(stack.frames, depth).map((line) => `      ${line}`),
+    ]),
+    ...(rest > 0 ? ["", `  and ${formatNumber(rest)} more`] : []),
+  ];
 }
 
 /**

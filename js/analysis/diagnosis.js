@@ -1,251 +1,204 @@
-// Says whether a large memory is a leak, a high-water mark or fragmentation. docs/memory.md has the rules.
-import { EMHEAP_LIVE_BYTES } from "../../dist/definitions.js";
-import { OUT_OF_MEMORY, STACK_OVERFLOW } from "../bridge/mark-labels.js";
+// Words the analyzer's diagnosis of why a memory is large. src/analyze/diagnosis.h does the judging.
+import * as C from "../../dist/definitions.js";
 import { readOverflow } from "./c-stack.js";
-import { check, DEFAULT_WARMUP, hasEnoughCycles } from "./check.js";
-import { readRetainers } from "./retainers.js";
+import { DEFAULT_WARMUP, judgingRequest, wordCheck } from "./check.js";
 import { countOf, formatNumber, formatSeconds, formatSize } from "./sizes.js";
 
 /**
  * @typedef {import("./profile-file.js").ProfileFile} ProfileFile
  * @typedef {import("./memory-breakdown.js").Breakdown} Breakdown
+ * @typedef {(typeof C.EMHEAP_FINDING_NAMES)[number]} FindingKind
  */
 
 /**
  * One conclusion about the memory. `emheap memory --json` prints it as it stands.
  * @typedef {object} Finding
- * @property {"stack-overflow" | "leak" | "fragmentation" | "high-water mark" | "out-of-memory" | "unreachable" | "level" | "undecided"} kind
- *   Code goes by the kind, and never by the headline.
+ * @property {FindingKind} kind Code goes by the kind, and never by the headline.
  * @property {string} headline
  * @property {string[]} evidence sentences
  * @property {{note: string, frames: import("./types.js").Frame[]}[]} stacks
  */
 
-// Free space is worth a finding when it is at least this many bytes, and this share of the heap.
-const LEAST_FREE_BYTES = 2 ** 20;
-const LEAST_FREE_SHARE = 1 / 8;
-
-// A hole is small when it is under this share of all free space.
-const SMALL_HOLE_SHARE = 1 / 16;
+/**
+ * The analyzer's answer. The members are those of emheap_diagnosis.
+ * @typedef {import("./check.js").RawVerdict & {findings: number[], isLeakCertain: boolean, scatteredBytes: number,
+ *   smallHoles: number, outOfMemorySnapshot: number, unreachableTotals: number[],
+ *   unreachable: {stacks: import("./check.js").RawStack[]}}} RawDiagnosis
+ */
 
 /**
- * @param {ProfileFile} file
- * @param {import("./types.js").Filter} filter
- * @param {number | undefined} limit
- * @returns {Finding[]}
+ * All that a finding is worded from.
+ * @typedef {object} Facts
+ * @property {ProfileFile} file
+ * @property {import("./types.js").Snapshot} snapshot
+ * @property {Breakdown} breakdown
+ * @property {RawDiagnosis} raw
+ * @property {import("./types.js").Check[]} checks
+ * @property {(snapshot: import("./types.js").Snapshot) => Finding["stacks"]} largestHolders
  */
-function findGrowth(file, filter, limit) {
-  if (!hasEnoughCycles(file, DEFAULT_WARMUP)) return [];
-  const failed = check(file, filter, { warmup: DEFAULT_WARMUP, limit }).checks.filter(
-    ({ passed, cycles }) => !passed && cycles,
-  );
-  if (failed.length === 0) return [];
-  const { cycles = 0 } = failed[0];
+
+/** @param {Facts} facts */
+function describeLeak({ raw, checks }) {
+  const [each, periods] = raw.seconds > 0 ? ["a second", "spans"] : ["a cycle", "cycles"];
   /** @param {number} grewIn */
-  const howOften = (grewIn) => (grewIn < cycles ? `, in ${grewIn} of ${cycles} cycles` : "");
-  const evidence = failed.flatMap(
-    ({ growing, value, stackCount }) =>
-      growing?.map(
-        ({ name, perCycle, grewIn }) =>
-          `${name}: ${formatNumber(perCycle)} more a cycle${howOften(grewIn)}.`,
-      ) ??
-      `Over ${cycles} cycles after the warm-up, ${countOf(stackCount, "stack")} grew by ${countOf(value, "byte")} a cycle.`,
+  const howOften = (grewIn) =>
+    grewIn < raw.cycles ? `, in ${grewIn} of ${raw.cycles} ${periods}` : "";
+  const span = raw.seconds > 0 ? formatSeconds(1000 * raw.seconds) : `${raw.cycles} cycles`;
+  const failed = checks.filter(
+    ({ name, passed, cycles }) => !passed && cycles && name !== "growth-heap",
   );
-  const grown = failed.flatMap((each) => each.stacks);
-  const stacks = grown.map(({ bytes, frames, grewIn = 0 }) => ({
-    note: `${countOf(bytes, "byte")} a cycle${howOften(grewIn)}`,
-    frames,
-  }));
-  const isAllListed = failed.every((each) => each.stacks.length === each.stackCount);
-  const isOneOff =
-    isAllListed &&
-    [...grown, ...failed.flatMap(({ growing = [] }) => growing)].every(
-      ({ grewIn }) => grewIn === 1,
-    );
-  const headline = isOneOff
-    ? "This may be a leak: it grew only once after the warm-up."
-    : "This is a leak: it keeps growing.";
-  return [{ kind: "leak", headline, evidence, stacks }];
+  return {
+    headline: raw.isLeakCertain
+      ? "This is a leak: it keeps growing."
+      : "This may be a leak, or a cache that is still filling.",
+    evidence: failed.flatMap(
+      ({ growing, value, stackCount, note }) =>
+        growing?.map(
+          ({ name, perCycle, grewIn }) =>
+            `${name}: ${formatNumber(perCycle)} more ${each}${howOften(grewIn)}.`,
+        ) ?? [
+          `Over ${span} after the warm-up, ${countOf(stackCount, "stack")} grew by ${countOf(value, "byte")} ${each}.`,
+          ...(note ? [note] : []),
+        ],
+    ),
+    stacks: failed
+      .flatMap(({ stacks }) => stacks)
+      .map(({ bytes, frames, grewIn = 0 }) => ({
+        note: `${countOf(bytes, "byte")} ${each}${howOften(grewIn)}`,
+        frames,
+      })),
+  };
 }
 
-/**
- * @param {ProfileFile} file
- * @param {import("./types.js").Snapshot} snapshot
- * @param {import("./types.js").Filter} filter
- * @param {number | undefined} limit
- */
-function largestHolders(file, snapshot, filter, limit) {
-  const view = file.view(snapshot.number, { ...filter, allHeaps: true });
-  return file.rank({ ask: "diff", view, limit }).gains.stacks.map(({ metrics, frames }) => ({
-    note: `holds ${formatSize(metrics[EMHEAP_LIVE_BYTES])}`,
-    frames,
-  }));
+/** @param {Breakdown} breakdown */
+function describeFreeSpace({ accounts: { freeInHeap, liveBlocks, allocatorOverhead } }) {
+  return `${formatSize(freeInHeap)} of the heap's ${formatSize(freeInHeap + liveBlocks + allocatorOverhead)} is free`;
 }
 
-/**
- * @param {ProfileFile} file
- * @param {import("./types.js").Filter} filter
- * @param {number | undefined} limit
- * @returns {Finding[]}
- */
-function findOutOfMemory(file, filter, limit) {
-  return file
-    .marksLabelled(OUT_OF_MEMORY)
-    .slice(0, 1)
-    .map((mark) => ({
-      kind: OUT_OF_MEMORY,
+/** @param {Breakdown} breakdown */
+const describeLargestHole = ({ fragmentation }) =>
+  fragmentation
+    ? `The largest free block is ${formatSize(fragmentation.largestFreeBlock)}.`
+    : "Its holes are not known, so it could also be fragmented.";
+
+/** @param {{bytes: number, frames: import("./types.js").Frame[]}[]} pins */
+const describePins = (pins) =>
+  pins.map(({ bytes, frames }) => ({ note: `pins ${formatSize(bytes)}`, frames }));
+
+/** @param {Facts} facts */
+function whyUndecided({ checks }) {
+  return (
+    checks.find(({ passed }) => !passed)?.message.concat(".") ??
+    'To tell a leak from data in use, repeat the work: use `emheap run --scenario FILE --cycles N`, or mark("cycle").'
+  );
+}
+
+/** @type {Record<FindingKind, (facts: Facts) => Omit<Finding, "kind">>} */
+const WORDING = {
+  "stack-overflow": ({ file }) => ({
+    headline: "The C stack overflowed.",
+    evidence: [
+      "Unless this is a recursion without end, link with a larger -sSTACK_SIZE. The call stack was:",
+      ...(readOverflow(file) ?? []).map((line) => `      ${line}`),
+    ],
+    stacks: [],
+  }),
+  leak: describeLeak,
+  "heap growth": ({ raw, checks, breakdown }) => {
+    const { value = 0, stacks = [] } = checks.find(({ name }) => name === "growth-heap") ?? {};
+    return {
+      headline: "The heap is still growing: its free space is in gaps that new blocks do not fit.",
+      evidence: [
+        `It gains ${formatSize(value)} of free space ${raw.seconds > 0 ? "a second" : "a cycle"}.`,
+        `${describeFreeSpace(breakdown)}.`,
+      ],
+      stacks: describePins(stacks),
+    };
+  },
+  fragmentation: ({ raw, breakdown }) => ({
+    headline: "This is fragmentation: free space is in pieces too small to use.",
+    evidence: [
+      `${describeFreeSpace(breakdown)}, but ${formatSize(raw.scatteredBytes)} of it is in ${countOf(raw.smallHoles, "small hole")}.`,
+      describeLargestHole(breakdown),
+    ],
+    stacks: describePins(breakdown.pins),
+  }),
+  "high-water mark": ({ breakdown }) => ({
+    headline: "This is a high-water mark: the blocks were freed, but wasm memory never shrinks.",
+    evidence: [
+      `${formatSize(breakdown.peakBytes)} was live at the peak, and ${formatSize(breakdown.accounts.liveBlocks)} is now. ${describeFreeSpace(breakdown)}.`,
+      describeLargestHole(breakdown),
+    ],
+    stacks: breakdown.heapGrowth.map(({ bytes, frames }) => ({
+      note: `made the heap grow by ${formatSize(bytes)}`,
+      frames,
+    })),
+  }),
+  "out-of-memory": ({ file, raw, largestHolders }) => {
+    const mark = file.snapshots[raw.outOfMemorySnapshot - 1];
+    return {
       headline: "The app ran out of memory.",
       evidence: [
         `An allocation failed at ${formatSeconds(mark.timeMs)}, with ${formatSize(mark.counters.liveBytes)} live.`,
       ],
-      stacks: largestHolders(file, mark, filter, limit),
-    }));
-}
-
-/**
- * @param {ProfileFile} file
- * @returns {Finding[]}
- */
-function findStackOverflow(file) {
-  const callStack = readOverflow(file);
-  if (!callStack) return [];
-  const remedy = "Unless this is a recursion without end, link with a larger -sSTACK_SIZE.";
-  return [
-    {
-      kind: STACK_OVERFLOW,
-      headline: "The C stack overflowed.",
-      evidence: [`${remedy} The call stack was:`, ...callStack.map((line) => `      ${line}`)],
-      stacks: [],
-    },
-  ];
-}
-
-/**
- * @param {ProfileFile} file
- * @param {import("./types.js").Snapshot} snapshot
- * @param {import("./types.js").Filter} filter
- * @param {number | undefined} limit
- * @returns {Finding[]}
- */
-function findUnreachable(file, snapshot, filter, limit) {
-  if (!snapshot.hasGraph) return [];
-  const { totals, unreachable } = readRetainers(file, snapshot.number, filter, limit);
-  if (totals.unreachable.blocks === 0) return [];
-  const { bytes, blocks } = totals.unreachable;
-  return [
-    {
-      kind: "unreachable",
-      headline: "Some blocks have leaked, unless JavaScript keeps their addresses.",
-      evidence: [
-        `Nothing in the wasm points at ${countOf(bytes, "byte")} in ${countOf(blocks, "block")}.`,
-      ],
-      stacks: unreachable.groups.map(({ retainedBytes, frames }) => ({
-        note: countOf(retainedBytes, "byte"),
-        frames,
-      })),
-    },
-  ];
-}
-
-/**
- * Tells scattered free space, which is fragmentation, from free space in large pieces, which is left
- * over from the peak. The finding that explains more bytes comes first.
- * @param {Breakdown} breakdown
- * @returns {Finding[]}
- */
-function findFreeSpace({ accounts, fragmentation, peakBytes, heapGrowth, pins }) {
-  const { freeInHeap, liveBlocks, allocatorOverhead } = accounts;
-  const heap = freeInHeap + liveBlocks + allocatorOverhead;
-  const small =
-    fragmentation?.holes.filter(({ maxSize }) => maxSize < SMALL_HOLE_SHARE * freeInHeap) ?? [];
-  const [scattered, count] = [
-    small.reduce((sum, { bytes }) => sum + bytes, 0),
-    small.reduce((sum, holes) => sum + holes.count, 0),
-  ];
-  const free = `${formatSize(freeInHeap)} of the heap's ${formatSize(heap)} is free`;
-  const largest = `The largest free block is ${formatSize(fragmentation?.largestFreeBlock ?? 0)}.`;
-  /** @type {Finding} */
-  const fragmented = {
-    kind: "fragmentation",
-    headline: "This is fragmentation: free space is in pieces too small to use.",
-    evidence: [
-      `${free}, but ${formatSize(scattered)} of it is in ${countOf(count, "small hole")}.`,
-      largest,
-    ],
-    stacks: pins.map(({ bytes, frames }) => ({ note: `pins ${formatSize(bytes)}`, frames })),
-  };
-  /** @type {Finding} */
-  const highWater = {
-    kind: "high-water mark",
-    headline: "This is a high-water mark: the blocks were freed, but wasm memory never shrinks.",
-    evidence: [
-      `${formatSize(peakBytes)} was live at the peak, and ${formatSize(liveBlocks)} is now. ${free}.`,
-      fragmentation ? largest : "Its holes are not known, so it could also be fragmented.",
-    ],
-    stacks: heapGrowth.map(({ bytes, frames }) => ({
-      note: `made the heap grow by ${formatSize(bytes)}`,
-      frames,
-    })),
-  };
-  // Free space that was never live, as mimalloc keeps, is neither fragmentation nor a high-water mark.
-  const givenBack = Math.min(freeInHeap, peakBytes - liveBlocks) - scattered;
-  return [
-    { bytes: scattered, finding: fragmented },
-    { bytes: givenBack, finding: highWater },
-  ]
-    .filter(({ bytes }) => bytes >= Math.max(LEAST_FREE_BYTES, LEAST_FREE_SHARE * heap))
-    .sort((a, b) => b.bytes - a.bytes)
-    .map(({ finding }) => finding);
-}
-
-/**
- * The finding for a recording in which nothing is wrong.
- * @param {ProfileFile} file
- * @param {import("./types.js").Snapshot} snapshot
- * @param {import("./types.js").Filter} filter
- * @param {number | undefined} limit
- * @returns {Finding}
- */
-function describeLive(file, snapshot, filter, limit) {
-  const isSteady = hasEnoughCycles(file, DEFAULT_WARMUP) && snapshot.counters.untrackedBlocks === 0;
-  const advice =
-    'To tell a leak from data in use, repeat the work: use `emheap run --scenario FILE --cycles N`, or mark("cycle").';
-  return {
-    kind: isSteady ? "level" : "undecided",
-    headline: isSteady
-      ? "No leak: nothing grows from cycle to cycle."
-      : "This recording cannot say whether there is a leak.",
+      stacks: largestHolders(mark),
+    };
+  },
+  level: ({ snapshot, raw, checks, largestHolders }) => ({
+    headline: `No leak: nothing grows ${raw.seconds > 0 ? "over time" : "from cycle to cycle"}.`,
     evidence: [
       `${formatSize(snapshot.counters.liveBytes)} is live.`,
-      ...(isSteady
-        ? []
-        : [
-            snapshot.counters.untrackedBlocks
-              ? "One could hide among its untracked blocks."
-              : advice,
-          ]),
+      raw.seconds > 0
+        ? `${formatSeconds(1000 * raw.seconds)} were judged.`
+        : `${raw.cycles} cycles were judged.`,
+      ...checks.flatMap(({ note }) => note ?? []),
     ],
-    stacks: largestHolders(file, snapshot, filter, limit),
-  };
-}
+    stacks: largestHolders(snapshot),
+  }),
+  undecided: (facts) => ({
+    headline: "This recording cannot say whether there is a leak.",
+    evidence: [`${formatSize(facts.snapshot.counters.liveBytes)} is live.`, whyUndecided(facts)],
+    stacks: facts.largestHolders(facts.snapshot),
+  }),
+  unreachable: ({ file, raw: { unreachableTotals: totals, unreachable } }) => ({
+    headline: "Some blocks have leaked, unless JavaScript keeps their addresses.",
+    evidence: [
+      `Nothing in the wasm points at ${countOf(totals[C.EMHEAP_LIVE_BYTES], "byte")} in ${countOf(totals[C.EMHEAP_LIVE_BLOCKS], "block")}.`,
+    ],
+    stacks: unreachable.stacks.map(({ metrics, stack }) => ({
+      note: countOf(metrics[C.EMHEAP_LIVE_BYTES], "byte"),
+      frames: file.framesOf(stack),
+    })),
+  }),
+};
 
 /**
- * There is at least one finding, and the first is the verdict.
+ * Judges the recording up to a snapshot. There is at least one finding, and the first is the verdict.
  * @param {ProfileFile} file
  * @param {import("./types.js").Snapshot} snapshot
  * @param {Breakdown} breakdown
- * @param {import("./types.js").Filter} filter
+ * @param {import("./types.js").Filter & {warmup?: number}} filter
  * @param {number} [limit] of the stacks in each finding
+ * @returns {Finding[]}
  */
 export function diagnose(file, snapshot, breakdown, filter, limit) {
-  const found = [
-    ...findStackOverflow(file),
-    ...findGrowth(file, filter, limit),
-    ...findFreeSpace(breakdown),
-    ...findOutOfMemory(file, filter, limit),
-  ];
-  return [
-    ...(found.length > 0 ? found : [describeLive(file, snapshot, filter, limit)]),
-    ...findUnreachable(file, snapshot, filter, limit),
-  ];
+  const { warmup = DEFAULT_WARMUP } = filter;
+  /** @type {RawDiagnosis} */
+  const raw = file.ask({
+    ask: "diagnosis",
+    ...judgingRequest(file, snapshot.number, filter, { warmup, limit }),
+  });
+  /** @type {Facts["largestHolders"]} */
+  const largestHolders = ({ number }) =>
+    file
+      .rank({ ask: "diff", view: file.view(number, { ...filter, allHeaps: true }), limit })
+      .gains.stacks.map(({ metrics, frames }) => ({
+        note: `holds ${formatSize(metrics[C.EMHEAP_LIVE_BYTES])}`,
+        frames,
+      }));
+  const checks = raw.checks.map((each) => wordCheck(each, raw, file));
+  return raw.findings.map((finding) => {
+    const kind = C.EMHEAP_FINDING_NAMES[finding];
+    return { kind, ...WORDING[kind]({ file, snapshot, breakdown, raw, checks, largestHolders }) };
+  });
 }

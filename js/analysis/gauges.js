@@ -2,7 +2,8 @@
 // handles and the C stack. js/bridge/gauges.js measures them in the app.
 import {
   EMHEAP_GAUGE_CHANGE_ROW_FIELDS,
-  EMHEAP_GAUGE_TREND_ROW_FIELDS,
+  EMHEAP_GAUGE_KIND_NAMES,
+  EMHEAP_GAUGE_UNIT_NAMES,
 } from "../../dist/definitions.js";
 import { splitGaugeId } from "../bridge/gauges.js";
 import { rowsOf } from "./rows.js";
@@ -10,71 +11,64 @@ import { rowsOf } from "./rows.js";
 /**
  * @typedef {object} GaugeWording
  * @property {string} [subject] begins the message of the kind's check. A kind without one is not judged.
- * @property {"bytes" | "count"} unit
  * @property {(name: string) => string} title
  */
 
 /** @type {Record<import("../bridge/gauges.js").GaugeKind, GaugeWording>} */
 export const GAUGE_KINDS = {
-  stack: { subject: "The C stack pointer's drift", unit: "bytes", title: () => "C stack in use" },
-  folder: { subject: "Growth of MEMFS", unit: "bytes", title: (name) => `MEMFS folder ${name}` },
-  // Files are judged by folder, because one that replaces another under a new name is no leak.
-  file: { unit: "bytes", title: (name) => `MEMFS file ${name}` },
-  files: { subject: "Growth in MEMFS files", unit: "count", title: () => "MEMFS files" },
-  webgl: { subject: "Growth in WebGL objects", unit: "count", title: (name) => `WebGL ${name}` },
+  stack: { subject: "The C stack pointer's drift", title: () => "C stack in use" },
+  folder: { subject: "Growth of MEMFS", title: (name) => `MEMFS folder ${name}` },
+  file: { title: (name) => `MEMFS file ${name}` },
+  files: { subject: "Growth in MEMFS files", title: () => "MEMFS files" },
+  webgl: { subject: "Growth in WebGL objects", title: (name) => `WebGL ${name}` },
   val: {
     subject: "Growth in emscripten::val handles",
-    unit: "count",
     title: () => "emscripten::val handles",
   },
   embind: {
     subject: "Growth in undeleted embind objects",
-    unit: "count",
     title: (name) => `undeleted embind ${name}`,
   },
   smart: {
     subject: "Growth in embind smart pointers",
-    unit: "count",
     title: (name) => `embind smart pointers to ${name}, freed only by garbage collection`,
   },
   table: {
     subject: "Growth in function-table slots",
-    unit: "count",
     title: () => "function-table slots, which removeFunction gives back",
   },
   descriptors: {
     subject: "Growth in file descriptors",
-    unit: "count",
     title: () => "file descriptors",
   },
-  open: { unit: "count", title: (name) => `file descriptors of ${name || "no path"}` },
+  open: { title: (name) => `file descriptors of ${name || "no path"}` },
   unlinked: {
     subject: "Growth of unlinked files",
-    unit: "bytes",
     title: () => "MEMFS files that are unlinked but open",
   },
-  openal: { subject: "Growth in OpenAL objects", unit: "count", title: (name) => `OpenAL ${name}` },
-  overflow: { unit: "bytes", title: () => "C stack that has overflowed" },
+  openal: { subject: "Growth in OpenAL objects", title: (name) => `OpenAL ${name}` },
+  overflow: { title: () => "C stack that has overflowed" },
 };
 
+/** @param {string} id */
+export function describeGauge(id) {
+  const { kind, name } = splitGaugeId(id);
+  // A later release may record a kind that this one does not know.
+  const index = EMHEAP_GAUGE_KIND_NAMES.indexOf(kind);
+  const title = index < 0 ? id : GAUGE_KINDS[kind].title(name);
+  return { kind, name, title, unit: EMHEAP_GAUGE_UNIT_NAMES[index] ?? "count" };
+}
+
 /**
- * Each gauge with its value at a snapshot and its growth over some cycles, and every change of any.
+ * Each gauge with its value at a snapshot, and every change of any.
  * @param {import("./profile-file.js").ProfileFile} file
  * @param {number} [snapshot] 0 is the start, when every value is 0
- * @param {number[]} [marks] the snapshots that begin and end the cycles
  */
-export function readGauges(file, snapshot = 0, marks = []) {
-  const answer = file.ask({ ask: "gauges", view: { file: file.index }, marks });
+export function readGauges(file, snapshot = 0) {
+  const answer = file.ask({ ask: "gauges", view: { file: file.index } });
   const changes = rowsOf(EMHEAP_GAUGE_CHANGE_ROW_FIELDS, answer.changes);
-  const trends = rowsOf(EMHEAP_GAUGE_TREND_ROW_FIELDS, answer.trends);
   /** @type {import("./types.js").Gauge[]} */
-  const gauges = file.gaugeIds.map((id, i) => {
-    const { kind, name } = splitGaugeId(id);
-    // A later release may record a kind that this one does not know.
-    const wording = Object.hasOwn(GAUGE_KINDS, kind) ? GAUGE_KINDS[kind] : undefined;
-    const title = wording?.title(name) ?? id;
-    return { kind, name, title, unit: wording?.unit ?? "count", value: 0, ...trends[i] };
-  });
+  const gauges = file.gaugeIds.map((id) => ({ ...describeGauge(id), value: 0 }));
   for (const row of changes) {
     if (row.snapshot <= snapshot) gauges[row.gauge].value += row.change;
   }
@@ -82,19 +76,37 @@ export function readGauges(file, snapshot = 0, marks = []) {
 }
 
 /**
- * Whether a filter keeps a gauge. A gauge belongs to no heap and no thread, and the user's patterns
- * match its title or its name as they would a function's name.
+ * @param {{title: string, name: string}} gauge
+ * @param {RegExp} pattern matches a gauge's title or its name, as it would a function's name
+ */
+const matches = ({ title, name }, pattern) =>
+  pattern.test(title) || (name !== "" && pattern.test(name));
+
+/**
+ * Whether a filter keeps a gauge, apart from its suppressions. A gauge belongs to no heap and no thread.
  * @param {{title: string, name: string}} gauge
  * @param {import("./types.js").Filter} filter
  */
-export function isSelected({ title, name }, { focus, ignore, suppressions = [], heap, thread }) {
-  /** @param {RegExp | undefined} pattern */
-  const matches = (pattern) =>
-    pattern && (pattern.test(title) || (name !== "" && pattern.test(name)));
+export function isSelected(gauge, { focus, ignore, heap, thread }) {
   return (
     heap === undefined &&
     thread === undefined &&
-    (!focus || matches(focus)) &&
-    ![ignore, ...suppressions].some(matches)
+    (!focus || matches(gauge, focus)) &&
+    !(ignore && matches(gauge, ignore))
   );
+}
+
+/**
+ * The indexes of the gauges that a filter leaves out.
+ * @param {import("./profile-file.js").ProfileFile} file
+ * @param {import("./types.js").Filter} filter
+ */
+export function matchGauges(file, filter) {
+  const gauges = file.gaugeIds.map(describeGauge);
+  return {
+    ignoredGauges: gauges.flatMap((gauge, index) => (isSelected(gauge, filter) ? [] : index)),
+    suppressedGauges: gauges.flatMap((gauge, index) =>
+      filter.suppressions?.some((pattern) => matches(gauge, pattern)) ? index : [],
+    ),
+  };
 }

@@ -112,8 +112,8 @@ export function readBreakdown(file, { number, timeMs, counters }, filter, limit)
       bytes: effects[EMHEAP_PINNED_BYTES],
       frames,
     })),
-    outside: readGauges(file, number)
-      .gauges.filter(({ kind, value }) => value > 0 && kind !== "overflow")
-      .map(({ kind, name, title, unit, value }) => ({ kind, name, title, unit, value })),
+    outside: readGauges(file, number).gauges.filter(
+      ({ kind, value }) => value > 0 && kind !== "overflow",
+    ),
   };
 }

@@ -172,6 +172,14 @@ export class ProfileFile {
     return METRICS.indexOf(metric);
   }
 
+  /** Throws if the file says nothing of the linear memory, as one from the hotkey does not. */
+  requireMemory() {
+    if (this.last.counters.memoryBytes === 0)
+      throw new InputError(
+        `${this.name} holds stacks alone. Use a recording: downloadSnapshot("recording").`,
+      );
+  }
+
   /**
    * The ids of the matching frames.
    * @param {(frame: Frame) => boolean} matches
@@ -209,14 +217,14 @@ export class ProfileFile {
     /** @type {(pattern: RegExp, frame: Frame) => boolean} */
     const matches = (pattern, { name, file }) =>
       pattern.test(name) || (file !== undefined && pattern.test(file));
-    const ignored = [...suppressions, ...(ignore ? [ignore] : [])];
     return {
       file: this.index,
       isFromUno: this.isFromUno,
       snapshot,
       heap: allHeaps && heap === undefined ? undefined : this.heaps.indexOf(heap ?? MALLOC_HEAP),
       focus: focus && this.framesWhere((frame) => matches(focus, frame)),
-      ignore: this.framesWhere((frame) => ignored.some((pattern) => matches(pattern, frame))),
+      ignore: ignore && this.framesWhere((frame) => matches(ignore, frame)),
+      suppress: this.framesWhere((frame) => suppressions.some((each) => matches(each, frame))),
       thread:
         thread === undefined
           ? undefined

@@ -32,6 +32,6 @@ export function parseSuppressions(text, source) {
         `${source}, line ${index + 1}: "${line.slice(0, 80)}" is not a suppression. Write leak:PATTERN, or # for a comment.`,
       );
     }
-    return toRegExp(pattern);
+    return Object.assign(toRegExp(pattern), { pattern });
   });
 }

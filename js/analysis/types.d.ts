@@ -1,6 +1,10 @@
 // The types that the analysis's modules share. `check --json` prints a Verdict as it stands, and the
 // commands print Frames and PathSteps, so the keys of those are public.
-import type { EMHEAP_DISPLAY_KIND_NAMES, EMHEAP_QUESTION_NAMES } from "../../dist/definitions.js";
+import type {
+  EMHEAP_CHECK_NAMES,
+  EMHEAP_DISPLAY_KIND_NAMES,
+  EMHEAP_QUESTION_NAMES,
+} from "../../dist/definitions.js";
 import type { GaugeKind } from "../bridge/gauges.js";
 
 export type Question = (typeof EMHEAP_QUESTION_NAMES)[number];
@@ -32,6 +36,9 @@ export interface Snapshot {
   counters: Record<string, number>;
 }
 
+/** `pattern` is as the user wrote it, after "leak:". */
+export type Suppression = RegExp & { pattern: string };
+
 /** Which stacks to look at. A pattern matches a frame's function or file. */
 export interface Filter {
   /** Keeps only the stacks that have a matching frame. */
@@ -39,7 +46,7 @@ export interface Filter {
   /** Drops the stacks that have a matching frame. */
   ignore?: RegExp;
   /** Like `ignore`, but a check reports how much these hid. */
-  suppressions?: RegExp[];
+  suppressions?: Suppression[];
   heap?: string;
   /** Whether no `heap` means every heap, and not malloc's. */
   allHeaps?: boolean;
@@ -49,8 +56,6 @@ export interface Filter {
 export interface RankedStack {
   /** Indexed by emheap_metric, or for the question "effect" by emheap_heap_effect. */
   metrics: number[];
-  /** For the question "growth": how many cycles ended higher than they began. */
-  rises: number;
   /** Leaf first. */
   frames: Frame[];
 }
@@ -78,26 +83,30 @@ export interface CheckStack {
   blocksPerCycle?: number;
   /** In how many cycles the stack grew. */
   grewIn?: number;
+  /** Its growth is slowing or has seldom happened, so more cycles might clear it. */
+  mayBeFilling?: boolean;
+  /** In the check of unreachable blocks. */
+  blocks?: number;
   frames: Frame[];
 }
 
 export interface Check {
   /** Says which check this is. Code goes by the name, and never by the message. */
-  name:
-    | "complete"
-    | "growth"
-    | `growth-${string}`
-    | "live"
-    | "peak"
-    | "baseline-live"
-    | "baseline-peak"
-    | "out-of-memory";
+  name: Exclude<(typeof EMHEAP_CHECK_NAMES)[number], "gauges"> | `growth-${string}`;
   passed: boolean;
   message: string;
   value: number;
   limit: number;
   /** Only the checks of growth have this: how many cycles were judged. */
   cycles?: number;
+  /**
+   * Only for a recording that was judged over time: how long. Then `cycles` counts spans of that time,
+   * and each figure "a cycle" is one for a second.
+   */
+  seconds?: number;
+  /** Only the check "growth" has these: the bytes a cycle that a leak could take unseen, and a remark. */
+  couldHide?: number;
+  note?: string;
   /** How much more `value` would be without the suppressions. */
   suppressed: number;
   /** How many stacks count against the check. `stacks` may list only the first few. */
@@ -122,6 +131,8 @@ export interface Verdict {
   passed: boolean;
   checks: Check[];
   warnings: string[];
+  /** The lines of the suppressions that matched nothing. */
+  unusedSuppressions: string[];
 }
 
 /** Something that is counted outside malloc. */
@@ -133,9 +144,6 @@ export interface Gauge {
   title: string;
   unit: "bytes" | "count";
   value: number;
-  /** The growth a cycle, and in how many cycles the gauge grew, over those that were asked about. */
-  perCycle: number;
-  grewIn: number;
 }
 
 /** One step on the path from a root to a block. A step with `skipped` stands for that many. */

@@ -1,5 +1,5 @@
 // Measures what an app can leak outside malloc. Each figure is a gauge, whose id is "kind:name".
-// src/query/protocol.h lists the kinds.
+// src/analyze/gauges.h lists the kinds.
 import { encodeText } from "./bytes.js";
 import { warnOnError } from "./console.js";
 

@@ -1,16 +1,8 @@
-// The labels of the marks that have a meaning to emheap's analysis.
+// The labels of the marks that have a meaning to emheap's analysis. src/analyze/cycles.h describes them.
+import * as C from "../../dist/definitions.js";
 
-/** Ends one repetition of the app's work. Growth is judged from one such mark to the next. */
-export const CYCLE = "cycle";
-
-/** Begins a new series of cycles, so that earlier cycles are not judged. */
-export const CYCLES_START = "cycles-start";
-
-/** Comes just before a forced garbage collection. The next mark comes just after it. */
-export const BEFORE_COLLECTION = "before-collection";
-
-/** The bridge makes this mark when an allocation fails. */
-export const OUT_OF_MEMORY = "out-of-memory";
-
-/** The bridge makes this mark when a C stack overflows. */
-export const STACK_OVERFLOW = "stack-overflow";
+export const CYCLE = C.EMHEAP_LABEL_NAMES[C.EMHEAP_LABEL_CYCLE];
+export const CYCLES_START = C.EMHEAP_LABEL_NAMES[C.EMHEAP_LABEL_CYCLES_START];
+export const OUT_OF_MEMORY = C.EMHEAP_LABEL_NAMES[C.EMHEAP_LABEL_OUT_OF_MEMORY];
+export const BEFORE_COLLECTION = C.EMHEAP_LABEL_NAMES[C.EMHEAP_LABEL_BEFORE_COLLECTION];
+export const STACK_OVERFLOW = C.EMHEAP_LABEL_NAMES[C.EMHEAP_LABEL_STACK_OVERFLOW];

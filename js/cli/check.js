@@ -1,30 +1,35 @@
-import { check, DEFAULT_WARMUP } from "../analysis/check.js";
+import { check } from "../analysis/check.js";
 import { describeCauses, describeGarbage } from "../analysis/describe.js";
 import { InputError } from "../analysis/errors.js";
 import { findGarbage } from "../analysis/garbage.js";
-import { openFiles, readSuppressions, refuseToReplace, writeOutput } from "../analysis/open.js";
+import { openFiles, refuseToReplace, writeOutput } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
 import { printable } from "../bridge/printable.js";
 import { toJunit } from "./junit.js";
-import { addExamples, addStackOptions, countFor, sizeFor, stackLimit } from "./options.js";
-import { colors, printJson, printWarnings } from "./print.js";
+import {
+  addExamples,
+  addJudgingOptions,
+  addStackOptions,
+  sizeFor,
+  stackLimit,
+  withSuppressions,
+} from "./options.js";
+import { colors, printJson, printUnusedSuppressions, printWarnings } from "./print.js";
 
 const CHECK_FAILED = 1;
 
 /**
  * @param {string} path
  * @param {import("./types.js").StackOptions & {maxLive?: number, maxPeak?: number, maxGrowth?: number, warmup: number,
- *   baseline?: string, tolerance?: number, suppressions?: string, junit?: string}} options
+ *   maxHeap?: number, maxUnreachable?: number, baseline?: string, tolerance?: number, suppressions?: string, junit?: string}} options
  */
 function run(path, options) {
   if (options.tolerance !== undefined && !options.baseline)
     throw new InputError("--tolerance needs --baseline.");
   const paths = options.baseline === undefined ? [path] : [path, options.baseline];
   if (options.junit) refuseToReplace(options.junit, [...paths, options.suppressions]);
-  const suppressions =
-    options.suppressions === undefined ? [] : readSuppressions(options.suppressions);
+  const filter = withSuppressions(options);
   const [file, baseline] = openFiles(...paths);
-  const filter = { ...options, suppressions };
   ProfileFile.checkFilter(filter, [file]);
   const verdict = check(file, filter, { ...options, baseline, limit: stackLimit(options) });
   const garbage = findGarbage(file, filter, stackLimit(options));
@@ -40,13 +45,16 @@ function run(path, options) {
     const word = result.passed ? colors.green("ok  ") : colors.red("FAIL");
     const causes = describeCauses(result, options.depth);
     console.log(
-      [`${word} ${printable(result.message)}`, ...causes, ...(causes.length > 0 ? [""] : [])].join(
-        "\n",
-      ),
+      [
+        `${word} ${printable(result.message)}`,
+        ...causes,
+        ...(causes.length > 0 && !result.passed ? [""] : []),
+      ].join("\n"),
     );
   }
   if (garbage)
     console.log(`${colors.yellow("note")} ${describeGarbage(garbage, options.depth).join("\n")}`);
+  printUnusedSuppressions(verdict.unusedSuppressions);
 }
 
 /** @param {import("commander").Command} command */
@@ -62,24 +70,28 @@ export function define(command) {
       "most bytes a cycle, summed over the stacks that grow",
       sizeFor("--max-growth"),
     )
-    .option(
-      "--warmup <n>",
-      "how many first cycles to leave out",
-      countFor("--warmup"),
-      DEFAULT_WARMUP,
-    )
     .option("--max-live <size>", "most live bytes at the end", sizeFor("--max-live"))
     .option("--max-peak <size>", "most live bytes at any time", sizeFor("--max-peak"))
+    .option(
+      "--max-heap <size>",
+      "largest size of the heap, with its free space",
+      sizeFor("--max-heap"),
+    )
+    .option(
+      "--max-unreachable <size>",
+      "most bytes that nothing points at in the end",
+      sizeFor("--max-unreachable"),
+    )
     .option(
       "--baseline <file>",
       "fail if stacks hold more, or the peak is higher, than in this file",
     )
     .option("--tolerance <size>", "how much more they may be (default: 0)", sizeFor("--tolerance"))
-    .option("--suppressions <file>", "stacks to leave out, as lines of leak:PATTERN")
     .option("--junit <file>", "also write JUnit XML")
     .action(run);
-  addExamples(addStackOptions(command), [
+  addExamples(addStackOptions(addJudgingOptions(command)), [
     "check run.emheap",
+    "check run.emheap --max-unreachable 0",
     "check run.emheap --max-growth 64 --warmup 3 --max-peak 200MB --junit heap.xml",
     "check run.emheap --baseline main.emheap --tolerance 16KB --suppressions leaks.txt",
   ]);

@@ -1,13 +1,20 @@
 import { describeStackUse } from "../analysis/c-stack.js";
+import { unusedSuppressions } from "../analysis/check.js";
 import { describeStack } from "../analysis/describe.js";
 import { diagnose } from "../analysis/diagnosis.js";
-import { InputError } from "../analysis/errors.js";
 import { GROWTH_WITHOUT_STACK, listAccounts, readBreakdown } from "../analysis/memory-breakdown.js";
 import { openFiles } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
 import { formatNumber, formatSeconds, formatSize } from "../analysis/sizes.js";
 import { printable } from "../bridge/printable.js";
-import { addExamples, addStackOptions, atOption, stackLimit } from "./options.js";
+import {
+  addExamples,
+  addJudgingOptions,
+  addStackOptions,
+  atOption,
+  stackLimit,
+  withSuppressions,
+} from "./options.js";
 import * as print from "./print.js";
 
 const STACKS_SHOWN = 3;
@@ -92,19 +99,18 @@ function printDetails({ fragmentation, memoryGrowths, outside }, limit) {
 
 /**
  * @param {string} path
- * @param {import("./types.js").StackOptions & {at?: string}} options
+ * @param {import("./types.js").StackOptions & {at?: string, warmup: number, suppressions?: string}} options
  */
 function memory(path, options) {
   const [file] = openFiles(path);
-  ProfileFile.checkFilter(options, [file]);
+  const filter = withSuppressions(options);
+  ProfileFile.checkFilter(filter, [file]);
   const snapshot = file.find(options.at);
-  if (snapshot.counters.memoryBytes === 0)
-    throw new InputError(
-      `${path} holds stacks alone. Use a recording: downloadSnapshot("recording").`,
-    );
+  file.requireMemory();
   const limit = stackLimit(options, STACKS_SHOWN);
-  const breakdown = readBreakdown(file, snapshot, options, limit);
-  const findings = diagnose(file, snapshot, breakdown, options, limit);
+  const breakdown = readBreakdown(file, snapshot, filter, limit);
+  const findings = diagnose(file, snapshot, breakdown, filter, limit);
+  const unused = unusedSuppressions([file], filter);
   const warnings = file.warnings();
   print.printWarnings(warnings);
   if (options.json) {
@@ -119,6 +125,7 @@ function memory(path, options) {
       survey: fragmentation,
       ...lists,
       warnings,
+      unusedSuppressions: unused,
     });
     return;
   }
@@ -139,6 +146,7 @@ function memory(path, options) {
       );
     }
   }
+  print.printUnusedSuppressions(unused);
 }
 
 /** @param {import("commander").Command} command */
@@ -151,7 +159,7 @@ export function define(command) {
     .argument("<file>", "a recording")
     .addOption(atOption())
     .action(memory);
-  addExamples(addStackOptions(command), [
+  addExamples(addStackOptions(addJudgingOptions(command)), [
     "memory run.emheap",
     "memory run.emheap --at out-of-memory --json",
   ]);

@@ -1,8 +1,10 @@
 // Options that several commands share.
 import { Option } from "commander";
+import { DEFAULT_WARMUP } from "../analysis/check.js";
 import { DEFAULT_DEPTH } from "../analysis/describe.js";
 import { InputError } from "../analysis/errors.js";
 import { DEFAULT_METRIC, METRICS } from "../analysis/metrics.js";
+import { readSuppressions } from "../analysis/open.js";
 import { parseSize } from "../analysis/sizes.js";
 
 const STACKS_SHOWN = 10;
@@ -64,6 +66,31 @@ export function addStackOptions(command) {
     )
     .option("--json", "print JSON");
 }
+
+/**
+ * For the commands that judge growth.
+ * @param {import("commander").Command} command
+ */
+export function addJudgingOptions(command) {
+  return command
+    .option(
+      "--warmup <n>",
+      "how many first cycles to leave out",
+      countFor("--warmup"),
+      DEFAULT_WARMUP,
+    )
+    .option("--suppressions <file>", "stacks to leave out, as lines of leak:PATTERN");
+}
+
+/**
+ * A command's options as a filter, with the file of its --suppressions read.
+ * @template {{suppressions?: string}} Options
+ * @param {Options} options
+ */
+export const withSuppressions = (options) => ({
+  ...options,
+  suppressions: options.suppressions === undefined ? [] : readSuppressions(options.suppressions),
+});
 
 /** @param {import("commander").Command} command */
 export function addSourceOptions(command) {

@@ -103,3 +103,10 @@ export function metricsAsJson(figures, known) {
     known.map((metric) => [key(metric), Math.round(figures[METRICS.indexOf(metric)])]),
   );
 }
+
+/** @param {string[]} lines of a suppression file */
+export function printUnusedSuppressions(lines) {
+  if (lines.length === 0) return;
+  console.log("\nThese suppressions matched nothing:");
+  for (const line of lines) console.log(`  ${printable(line)}`);
+}

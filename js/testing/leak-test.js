@@ -1,5 +1,5 @@
 // What "emheap/test" and "emheap/playwright" share: repeats an action, and judges the recordings.
-import { check, DEFAULT_WARMUP, FEWEST_CYCLES, hasEnoughCycles } from "../analysis/check.js";
+import { check, DEFAULT_WARMUP, FEWEST_CYCLES, TooFewCyclesError } from "../analysis/check.js";
 import { DEFAULT_DEPTH, describeCauses, describeGarbage } from "../analysis/describe.js";
 import { findGarbage } from "../analysis/garbage.js";
 import { newAnalyzer, readSuppressions } from "../analysis/open.js";
@@ -53,13 +53,14 @@ export function planTest(action, options) {
  */
 function judge(recording, { suppressions, maxGrowth, warmup }, editFrames) {
   const file = new ProfileFile(newAnalyzer(), "the recording", recording);
-  if (!hasEnoughCycles(file, warmup))
+  let verdict;
+  try {
+    verdict = check(file, { suppressions }, { maxGrowth, warmup, limit: STACKS_SHOWN });
+  } catch (error) {
+    if (!(error instanceof TooFewCyclesError)) throw error;
     return { recording, isJudged: false, failures: [], warnings: [], bytesPerCycle: 0 };
-  const { passed, checks, warnings } = check(
-    file,
-    { suppressions },
-    { maxGrowth, warmup, limit: STACKS_SHOWN },
-  );
+  }
+  const { passed, checks, warnings } = verdict;
   const garbage = findGarbage(file, { suppressions }, STACKS_SHOWN);
   if (!passed || garbage) editFrames?.(file.frames);
   return {

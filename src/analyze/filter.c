@@ -11,12 +11,21 @@ bool *emheap_selected_stacks(const emheap_filter *filter) {
     const emheap_node *node = emheap_call_tree_node(tree, id);
     flags[id] = flags[node->parent] | filter->frame_flags[node->frame];
   }
+  int excluded = EMHEAP_IGNORE | (filter->keeps_suppressed ? 0 : EMHEAP_SUPPRESSED);
   bool *selected = emheap_new_array(emheap_stack_count(recording), sizeof *selected);
   for (uint32_t id = 1; id <= emheap_stack_count(recording); id++) {
     const emheap_stack_stats *stack = emheap_stats_of(recording, id);
     selected[id] = (filter->heap == EMHEAP_ALL_HEAPS || filter->heap == stack->heap) &&
-                   (flags[stack->node] & (filter->required | EMHEAP_IGNORE)) == filter->required;
+                   (flags[stack->node] & (filter->required | excluded)) == filter->required;
   }
   free(flags);
   return selected;
+}
+
+bool emheap_has_suppressions(const emheap_filter *filter) {
+  bool found = false;
+  for (uint32_t id = 1; id <= filter->recording->model.profile.frames.added_count; id++) {
+    found |= (filter->frame_flags[id] & EMHEAP_SUPPRESSED) != 0;
+  }
+  return found;
 }

@@ -10,18 +10,20 @@
 
 // What a filter says about one frame. JavaScript matches the user's patterns, and sends the result.
 enum {
-  EMHEAP_FOCUS = 1,  // The frame matches --focus.
-  EMHEAP_THREAD = 2, // The frame is the root of the thread that --thread names.
-  EMHEAP_IGNORE = 4, // The frame matches --ignore or a suppression.
+  EMHEAP_FOCUS = 1,      // The frame matches --focus.
+  EMHEAP_THREAD = 2,     // The frame is the root of the thread that --thread names.
+  EMHEAP_IGNORE = 4,     // The frame matches --ignore.
+  EMHEAP_SUPPRESSED = 8, // The frame matches a suppression.
 };
 
 // Selects each stack of `heap` that has a frame for each flag in `required`, and no frame with
-// EMHEAP_IGNORE.
+// EMHEAP_IGNORE or EMHEAP_SUPPRESSED.
 typedef struct {
   const emheap_recording *recording;
   uint32_t heap;
   uint8_t required;
-  uint8_t *frame_flags; // by frame
+  bool keeps_suppressed; // for finding out how much the suppressions hide
+  uint8_t *frame_flags;  // by frame
 } emheap_filter;
 
 // The selected stacks, as they are at one snapshot. Snapshot 0 is the start.
@@ -33,5 +35,8 @@ typedef struct {
 
 // By stack id: whether the filter selects the stack. The caller frees the array.
 bool *emheap_selected_stacks(const emheap_filter *filter);
+
+// Whether any frame matches a suppression.
+bool emheap_has_suppressions(const emheap_filter *filter);
 
 #endif

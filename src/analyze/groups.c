@@ -2,13 +2,31 @@
 
 #include <stdlib.h>
 
+// A file tells the placeholders apart by name alone.
+static bool stands_for_callers(const emheap_profile *profile, uint32_t frame) {
+  const emheap_frames *frames = &profile->frames;
+  uint32_t known = profile->placeholders[EMHEAP_PLACEHOLDER_NO_CALLERS];
+  emheap_function function =
+      emheap_frames_function(frames, emheap_frames_frame(frames, frame).function);
+  return function.role == EMHEAP_ROLE_PLACEHOLDER &&
+         emheap_string_equals(
+             emheap_text_string(function.name),
+             emheap_text_string(
+                 emheap_frames_function(frames, emheap_frames_frame(frames, known).function).name));
+}
+
 // An id that two frames share if the grouping cannot tell them apart, or 0 for a frame that the
 // grouping leaves out. `key` is scratch space.
-static uint32_t key_of(emheap_groups *groups, const emheap_frames *frames, uint32_t id,
+static uint32_t key_of(emheap_groups *groups, const emheap_profile *profile, uint32_t id,
                        emheap_buffer *key) {
+  const emheap_frames *frames = &profile->frames;
   emheap_frame frame = emheap_frames_frame(frames, id);
   emheap_function function = emheap_frames_function(frames, frame.function);
   if (function.role == EMHEAP_ROLE_THREAD && groups->grouping != EMHEAP_BY_LINE_AND_THREAD) {
+    return 0;
+  }
+  if (groups->grouping == EMHEAP_BY_WASM_LINE &&
+      (function.role == EMHEAP_ROLE_SCRIPT || stands_for_callers(profile, id))) {
     return 0;
   }
   key->size = 0;
@@ -21,14 +39,21 @@ static uint32_t key_of(emheap_groups *groups, const emheap_frames *frames, uint3
   return emheap_intern(&groups->frames, key->bytes, key->size);
 }
 
-uint32_t *emheap_group_stacks(emheap_groups *groups, const emheap_filter *filter) {
-  const emheap_recording *recording = filter->recording;
-  const emheap_profile *profile = &recording->model.profile;
+// By frame: its key_of. The caller frees the array.
+static uint32_t *keys_of_frames(emheap_groups *groups, const emheap_profile *profile) {
   emheap_buffer key = {0};
   uint32_t *keys = emheap_new_array(profile->frames.added_count, sizeof *keys);
   for (uint32_t id = 1; id <= profile->frames.added_count; id++) {
-    keys[id] = key_of(groups, &profile->frames, id, &key);
+    keys[id] = key_of(groups, profile, id, &key);
   }
+  emheap_buffer_free(&key);
+  return keys;
+}
+
+uint32_t *emheap_group_stacks(emheap_groups *groups, const emheap_filter *filter) {
+  const emheap_recording *recording = filter->recording;
+  const emheap_profile *profile = &recording->model.profile;
+  uint32_t *keys = keys_of_frames(groups, profile);
   // By node: its group.
   uint32_t *paths = emheap_new_array(profile->tree.count, sizeof *paths);
   paths[0] = emheap_intern(&groups->paths, "", 0);
@@ -42,14 +67,51 @@ uint32_t *emheap_group_stacks(emheap_groups *groups, const emheap_filter *filter
   for (uint32_t id = 1; id <= emheap_stack_count(recording); id++) {
     group_of[id] = selected[id] ? paths[emheap_node_of(recording, id)] : 0;
   }
-  emheap_buffer_free(&key);
   free(keys);
   free(paths);
   free(selected);
   return group_of;
 }
 
+uint32_t *emheap_sites_of_stacks(emheap_groups *groups, const emheap_recording *recording) {
+  const emheap_profile *profile = &recording->model.profile;
+  const emheap_frames *frames = &profile->frames;
+  uint32_t *keys = keys_of_frames(groups, profile);
+  for (uint32_t id = 1; id <= frames->added_count; id++) {
+    emheap_function function =
+        emheap_frames_function(frames, emheap_frames_frame(frames, id).function);
+    bool is_own = function.role == EMHEAP_ROLE_SCRIPT ||
+                  (function.role == EMHEAP_ROLE_PLAIN &&
+                   !emheap_is_library_name(emheap_text_string(function.name)));
+    keys[id] = is_own ? keys[id] : 0;
+  }
+  uint32_t *innermost = emheap_new_array(profile->tree.count, sizeof *innermost); // by node
+  for (uint32_t id = 1; id < profile->tree.count; id++) {
+    const emheap_node *node = emheap_node_at(recording, id);
+    innermost[id] = keys[node->frame] ? keys[node->frame] : innermost[node->parent];
+  }
+  uint32_t *site_of = emheap_new_array(emheap_stack_count(recording), sizeof *site_of);
+  for (uint32_t id = 1; id <= emheap_stack_count(recording); id++) {
+    const emheap_stack_stats *stack = emheap_stats_of(recording, id);
+    const uint32_t site[] = {stack->heap, innermost[stack->node]};
+    site_of[id] = emheap_intern(&groups->sites, site, sizeof site);
+  }
+  free(keys);
+  free(innermost);
+  return site_of;
+}
+
+bool emheap_lacks_callers(const emheap_recording *recording, uint32_t stack) {
+  uint32_t node = emheap_node_of(recording, stack);
+  while (node &&
+         !stands_for_callers(&recording->model.profile, emheap_node_at(recording, node)->frame)) {
+    node = emheap_node_at(recording, node)->parent;
+  }
+  return node != 0;
+}
+
 void emheap_groups_free(emheap_groups *groups) {
+  emheap_interner_free(&groups->sites);
   emheap_interner_free(&groups->frames);
   emheap_interner_free(&groups->paths);
 }

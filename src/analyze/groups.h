@@ -10,6 +10,7 @@
 typedef enum {
   EMHEAP_BY_LINE_AND_THREAD, // their functions, their lines and their thread
   EMHEAP_BY_LINE,            // their functions and lines, on any thread
+  EMHEAP_BY_WASM_LINE,       // the same, whatever their JavaScript callers
   EMHEAP_BY_FUNCTION,        // their functions alone, because lines move from one build to another
 } emheap_grouping;
 
@@ -19,11 +20,19 @@ typedef struct {
   emheap_grouping grouping;
   emheap_interner frames; // the text of a frame, as far as the grouping looks at it
   emheap_interner paths;  // the caller's group, and an id from `frames`
+  emheap_interner sites;  // a heap, and an id from `frames`
 } emheap_groups;
 
 // By stack id: the stack's group, or 0 if the filter does not select the stack. May be called for
 // several recordings in turn. The caller frees the array.
 uint32_t *emheap_group_stacks(emheap_groups *groups, const emheap_filter *filter);
+
+// By stack id: a number for its heap and its *site*, which is its innermost frame that is the app's
+// own. Sites are numbered from 1 up to `sites.count`. The caller frees the array.
+uint32_t *emheap_sites_of_stacks(emheap_groups *groups, const emheap_recording *recording);
+
+// Whether a stack has the placeholder for JavaScript callers that were not captured.
+bool emheap_lacks_callers(const emheap_recording *recording, uint32_t stack);
 
 void emheap_groups_free(emheap_groups *groups);
 

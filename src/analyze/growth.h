@@ -1,13 +1,29 @@
-// Which stacks grow from cycle to cycle. trend.h has the rule that each is judged by.
+// Which stacks grow from cycle to cycle. trend.h judges each history, and this looks at three
+// levels:
+//
+// 1. The stack. Threads come and go, so the same stack on several threads counts as one.
+// 2. The *site*, which is the line of the app that called the allocator. A buffer that several
+//    callers resize moves from stack to stack, and grows only here. And when a cache's entries pass
+//    from one caller to another, the site is level, so neither stack counts as growing.
+// 3. The heap, for a buffer that is resized at several sites.
+//
+// Each level is judged without what has been found at the levels before, so no byte counts twice.
 #ifndef EMHEAP_ANALYZE_GROWTH_H
 #define EMHEAP_ANALYZE_GROWTH_H
 
+#include "analyze/cycles.h"
 #include "analyze/filter.h"
 #include "analyze/ranking.h"
 
-// Ranks the stacks by their growth in live bytes. `marks` has the numbers of two or more snapshots,
-// in rising order. The ranking's live bytes and live blocks are the growth a cycle. Threads come
-// and go, so the same stack on several threads counts as one.
-emheap_ranking emheap_growth(const emheap_filter *filter, const uint32_t *marks, uint32_t count);
+typedef struct {
+  // Its live bytes and live blocks are the growth a cycle. Empty blocks can give a stack no bytes.
+  emheap_ranking ranking;
+  double could_hide; // the most bytes a cycle by which one other stack could be growing unseen
+} emheap_growth;
+
+// `cycles` must have some. `merge_callers` makes one of the stacks that differ only in their
+// JavaScript frames, for an app that captures those at only some entries.
+emheap_growth emheap_find_growth(const emheap_filter *filter, const emheap_cycles *cycles,
+                                 bool merge_callers);
 
 #endif

@@ -28,3 +28,11 @@ emheap_ranking emheap_rank(emheap_ranked_stack *by_group, uint32_t group_count) 
   qsort(by_group, ranking.count, sizeof *by_group, compare_scores);
   return ranking;
 }
+
+uint32_t emheap_count_gains(const emheap_ranking *ranking) {
+  uint32_t gains = 0;
+  while (gains < ranking->count && ranking->items[gains].score > 0) {
+    gains++;
+  }
+  return gains;
+}

@@ -10,7 +10,9 @@ typedef struct {
   double score;
   const emheap_recording *recording; // that `stack` belongs to
   uint32_t stack;
-  uint32_t rises; // only from emheap_growth: how many cycles ended higher than they began
+  // These two are only from emheap_find_growth.
+  uint32_t rises;      // how many cycles ended higher than they began
+  bool may_be_filling; // It is slowing or has seldom risen, so more cycles might clear it.
 } emheap_ranked_stack;
 
 typedef struct {
@@ -22,5 +24,14 @@ typedef struct {
 // Takes over `by_group`, whose item 0 is ignored. Drops the groups whose score is 0, and sorts the
 // rest: the positive scores and then the negative ones, each from the largest in size.
 emheap_ranking emheap_rank(emheap_ranked_stack *by_group, uint32_t group_count);
+
+// How many of the items, which are the first, have a positive score.
+uint32_t emheap_count_gains(const emheap_ranking *ranking);
+
+// A score by live bytes, which ranks a group of empty blocks last instead of dropping it.
+static inline double emheap_bytes_or_blocks(const double *metrics) {
+  return metrics[EMHEAP_LIVE_BYTES] > 0 ? metrics[EMHEAP_LIVE_BYTES]
+                                        : 1e-12 * metrics[EMHEAP_LIVE_BLOCKS];
+}
 
 #endif

@@ -4,11 +4,18 @@
 #ifndef EMHEAP_ANALYZE_REPLAY_H
 #define EMHEAP_ANALYZE_REPLAY_H
 
+#include "recording/counters.h"
 #include "recording/reader.h"
 
 // By stack id: its metrics as recorded, to be converted with emheap_amount. The caller frees the
 // array.
 emheap_metrics *emheap_metrics_at(const emheap_recording *recording, uint32_t snapshot);
+
+// A snapshot's counters.
+static inline emheap_stats emheap_stats_at(const emheap_recording *recording, uint32_t snapshot) {
+  return snapshot ? emheap_get_counters(&emheap_snapshot_at(recording, snapshot)->fields.counters)
+                  : (emheap_stats){0};
+}
 
 // What to divide a heap's recorded values by. Those of a sampled heap are fixed-point numbers.
 static inline double emheap_scale_of(const emheap_recording *recording, uint32_t heap) {

@@ -26,8 +26,7 @@ static void load_stack_table(const emheap_request *request) {
   free(after);
   free(before);
   free(selected);
-  emheap_stats stats = emheap_get_counters(
-      &emheap_snapshot_at(request->recording, request->view.snapshot)->fields.counters);
+  emheap_stats stats = emheap_stats_at(request->recording, request->view.snapshot);
   profile->untracked_blocks = stats.untracked_blocks;
   profile->untracked_bytes = stats.untracked_bytes;
 }

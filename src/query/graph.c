@@ -17,20 +17,23 @@ void emheap_drop_cached_graph(void) {
   graph_recording = NULL;
 }
 
-// Makes `graph` that of the request's view. False if its snapshot has none.
-static bool load_graph(const emheap_request *request) {
-  uint32_t snapshot = request->view.snapshot;
-  if (snapshot == 0 || emheap_graph_at(request->recording, snapshot).size == 0) {
-    return false;
+const emheap_heap_graph *emheap_load_graph(const emheap_recording *recording, uint32_t snapshot) {
+  if (snapshot == 0 || emheap_graph_at(recording, snapshot).size == 0) {
+    return NULL;
   }
-  if (graph_recording != request->recording || graph_snapshot != snapshot) {
+  if (graph_recording != recording || graph_snapshot != snapshot) {
     emheap_drop_cached_graph();
-    emheap_source source = emheap_graph_at(request->recording, snapshot);
-    graph = emheap_heap_graph_build(request->recording, &source);
-    graph_recording = request->recording;
+    emheap_source source = emheap_graph_at(recording, snapshot);
+    graph = emheap_heap_graph_build(recording, &source);
+    graph_recording = recording;
     graph_snapshot = snapshot;
   }
-  return true;
+  return &graph;
+}
+
+// Makes `graph` that of the request's view. False if its snapshot has none.
+static bool load_graph(const emheap_request *request) {
+  return emheap_load_graph(request->recording, request->view.snapshot) != NULL;
 }
 
 // The vertices' names, which rows refer to by index. Name ids count from 1.

@@ -3,6 +3,7 @@
 #define EMHEAP_QUERY_HANDLERS_H
 
 #include "analyze/filter.h"
+#include "analyze/ranking.h"
 #include "import/json.h"
 #include "query/json_writer.h"
 #include "query/protocol.h"
@@ -37,12 +38,16 @@ static inline bool emheap_request_flag(const emheap_request *request, const char
   return emheap_json_is_true(emheap_json_member(request->json, member));
 }
 
-// The request's "marks": the snapshots that begin and end the cycles. The caller frees this list of
-// uint32_t.
-emheap_buffer emheap_request_marks(const emheap_request *request);
+// An object with the "count" of `items`, the "sum" of their scores, and as many "stacks" as the
+// request's "limit" allows.
+void emheap_put_ranked_stacks(const emheap_request *request, const char *key,
+                              const emheap_ranked_stack *items, uint32_t count);
 
 // The answer to opening a file.
 void emheap_put_summary(emheap_json_writer *answer, const emheap_recording *recording);
+
+// A snapshot's heap graph, which lasts until the next call. NULL if it has none.
+const emheap_heap_graph *emheap_load_graph(const emheap_recording *recording, uint32_t snapshot);
 
 // Frees the heap graph that graph.c keeps from one question to the next.
 void emheap_drop_cached_graph(void);

@@ -1,8 +1,6 @@
 // The questions about the linear memory as a whole, and about the gauges outside malloc.
-#include <stdlib.h>
 #include <string.h>
 
-#include "analyze/trend.h"
 #include "query/handlers.h"
 
 // The map ends at its first cell that has no bytes of any use.
@@ -99,39 +97,10 @@ static void put_gauge_changes(emheap_json_writer *answer, const emheap_recording
   emheap_json_end_array(answer);
 }
 
-static void put_gauge_trends(emheap_json_writer *answer, const emheap_recording *recording,
-                             const uint32_t *marks, uint32_t mark_count) {
-  uint32_t gauge_count = EMHEAP_COUNT(emheap_text, recording->gauges);
-  uint64_t *values = emheap_new_array(gauge_count, sizeof *values);
-  emheap_trend *trends = emheap_new_array(gauge_count, sizeof *trends);
-  for (uint32_t mark = 0; mark < mark_count; mark++) {
-    emheap_add_changes(recording, EMHEAP_LIST_OF_GAUGES, mark ? marks[mark - 1] : 0, marks[mark],
-                       values);
-    for (uint32_t gauge = 1; gauge <= gauge_count; gauge++) {
-      emheap_trend_add(&trends[gauge], mark, mark_count, (double)(int64_t)values[gauge]);
-    }
-  }
-  emheap_json_begin_array(answer, "trends");
-  for (uint32_t gauge = 1; gauge <= gauge_count; gauge++) {
-    EMHEAP_PUT_ROW(answer, emheap_gauge_trend_row,
-                   .per_cycle =
-                       mark_count > 1 ? emheap_trend_growth(&trends[gauge], mark_count) : 0,
-                   .grew_in = trends[gauge].rises);
-  }
-  emheap_json_end_array(answer);
-  free(values);
-  free(trends);
-}
-
-// "changes" has every change of any gauge. "trends" has a row for each gauge: its growth over the
-// cycles between the request's "marks".
+// "changes" has every change of any gauge.
 const char *emheap_answer_gauges(const emheap_request *request) {
-  emheap_buffer marks = emheap_request_marks(request);
   emheap_json_begin_object(request->answer, NULL);
   put_gauge_changes(request->answer, request->recording);
-  put_gauge_trends(request->answer, request->recording, EMHEAP_ITEMS(uint32_t, marks),
-                   EMHEAP_COUNT(uint32_t, marks));
   emheap_json_end_object(request->answer);
-  emheap_buffer_free(&marks);
   return NULL;
 }

@@ -5,16 +5,19 @@
 // A request is a JSON object:
 //
 //     ask      one of the questions below
-//     view     the stacks to look at: {file, isFromUno, snapshot, heap, focus, ignore, thread}
+//     view     the stacks to look at: {file, isFromUno, snapshot, heap, focus, ignore, suppress,
+//              thread}
 //     base     optional: an earlier view, to subtract from `view`
 //     metric   optional: an emheap_metric
 //
 // In a view, `file` counts the open files from 0, and `snapshot` defaults to the last. `focus`,
-// `ignore` and `thread` list frame ids, because JavaScript has already matched the user's patterns.
-// The comment on each question's handler names any other members, and describes the answer.
+// `ignore`, `suppress` and `thread` list frame ids, because JavaScript has already matched the
+// user's patterns. The comment on each question's handler names any other members, and describes
+// the answer.
 #ifndef EMHEAP_QUERY_PROTOCOL_H
 #define EMHEAP_QUERY_PROTOCOL_H
 
+#include "analyze/diagnosis.h"
 #include "analyze/emscripten_buffers.h"
 #include "analyze/heap_graph.h"
 #include "model/memory_breakdown.h"
@@ -23,7 +26,9 @@
 // clang-format off
 #define EMHEAP_EACH_QUESTION(X)                                                                    \
   /* rankings.c */                                                                                 \
-  X(diff) X(survivors) X(growth) X(effect) X(garbage)                                              \
+  X(diff) X(survivors) X(effect) X(garbage)                                                        \
+  /* verdict.c */                                                                                  \
+  X(verdict) X(diagnosis)                                                                          \
   /* memory.c */                                                                                   \
   X(memory) X(gauges)                                                                              \
   /* graph.c */                                                                                    \
@@ -97,26 +102,6 @@ static const char *const EMHEAP_MAP_USE_NAMES[EMHEAP_MAP_USES] = {
     [EMHEAP_MAP_TABLES] = "tables",
 };
 
-// A gauge counts something outside malloc, and its id is "kind:name". Recordings hold these words,
-// so none may change. JavaScript's type check holds the code that measures gauges, and the code
-// that words them, to this list.
-static const char *const EMHEAP_GAUGE_KIND_NAMES[] = {
-    "stack",       // bytes of the C stack in use
-    "folder",      // bytes in the MEMFS files of one folder
-    "file",        // bytes in one MEMFS file
-    "files",       // MEMFS files
-    "webgl",       // WebGL objects of one type
-    "val",         // emscripten::val handles
-    "embind",      // undeleted embind objects of one class
-    "smart",       // embind's smart pointers to one class
-    "table",       // slots of the function table that addFunction has taken
-    "descriptors", // open file descriptors, other than the standard three
-    "open",        // those of one path
-    "unlinked",    // bytes in the MEMFS files that are unlinked but open
-    "openal",      // OpenAL objects of one type
-    "overflow",    // the size of a C stack that has overflowed, named by its call stack
-};
-
 // ---- Limits
 
 // A flame graph leaves out each box that is narrower than its root's width divided by this.
@@ -174,8 +159,9 @@ struct emheap_gauge_change_row {
   double change;
 };
 
-// "gauges": how one gauge grew over the cycles.
+// "verdict": how one gauge grew over the cycles.
 struct emheap_gauge_trend_row {
+  double gauge;
   double per_cycle;
   double grew_in; // how many cycles ended higher than they began
 };

@@ -76,20 +76,12 @@ static emheap_view read_view(emheap_json view) {
   filter.required |= flag_frames(&filter, emheap_json_member(view, "focus"), EMHEAP_FOCUS);
   filter.required |= flag_frames(&filter, emheap_json_member(view, "thread"), EMHEAP_THREAD);
   flag_frames(&filter, emheap_json_member(view, "ignore"), EMHEAP_IGNORE);
+  flag_frames(&filter, emheap_json_member(view, "suppress"), EMHEAP_SUPPRESSED);
   uint32_t last = emheap_snapshot_count(recording);
   return (emheap_view){.filter = filter,
                        .snapshot =
                            emheap_json_index(emheap_json_member(view, "snapshot"), last + 1, last),
                        .is_from_uno = emheap_json_is_true(emheap_json_member(view, "isFromUno"))};
-}
-
-emheap_buffer emheap_request_marks(const emheap_request *request) {
-  emheap_buffer marks = {0};
-  EMHEAP_EACH(item, emheap_json_member(request->json, "marks")) {
-    uint32_t mark = emheap_json_index(item, emheap_snapshot_count(request->recording) + 1, 0);
-    emheap_append(&marks, &mark, sizeof mark);
-  }
-  return marks;
 }
 
 static emheap_handler *handler_of(emheap_json question) {

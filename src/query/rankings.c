@@ -4,7 +4,6 @@
 
 #include "analyze/diff.h"
 #include "analyze/garbage.h"
-#include "analyze/growth.h"
 #include "analyze/heap_effects.h"
 #include "analyze/survivors.h"
 #include "query/handlers.h"
@@ -14,14 +13,14 @@ static void put_ranked_stack(const emheap_request *request, const emheap_ranked_
   emheap_json_begin_object(answer, NULL);
   emheap_json_put_numbers(answer, "metrics", ranked->metrics, sizeof ranked->metrics);
   emheap_json_put_number(answer, "rises", ranked->rises);
+  emheap_json_put_bool(answer, "mayBeFilling", ranked->may_be_filling);
   emheap_json_put_bool(answer, "fromBase", ranked->recording != request->recording);
   emheap_json_put_stack(answer, "stack", ranked->recording, ranked->stack);
   emheap_json_end_object(answer);
 }
 
-// The gains or the losses: how many stacks there are, their sum, and the first few.
-static void put_side(const emheap_request *request, const char *key,
-                     const emheap_ranked_stack *items, uint32_t count) {
+void emheap_put_ranked_stacks(const emheap_request *request, const char *key,
+                              const emheap_ranked_stack *items, uint32_t count) {
   emheap_json_writer *answer = request->answer;
   uint32_t limit = emheap_request_index(request, "limit", count, count);
   double sum = 0;
@@ -41,13 +40,10 @@ static void put_side(const emheap_request *request, const char *key,
 
 // Also frees the ranking.
 static void put_ranking_members(const emheap_request *request, emheap_ranking ranking) {
-  uint32_t gains = 0;
-  while (gains < ranking.count && ranking.items[gains].score > 0) {
-    gains++;
-  }
+  uint32_t gains = emheap_count_gains(&ranking);
   emheap_json_put_numbers(request->answer, "totals", ranking.totals, sizeof ranking.totals);
-  put_side(request, "gains", ranking.items, gains);
-  put_side(request, "losses", ranking.items + gains, ranking.count - gains);
+  emheap_put_ranked_stacks(request, "gains", ranking.items, gains);
+  emheap_put_ranked_stacks(request, "losses", ranking.items + gains, ranking.count - gains);
   free(ranking.items);
 }
 
@@ -81,18 +77,6 @@ const char *emheap_answer_survivors(const emheap_request *request) {
   return known ? NULL : EMHEAP_NO_AGES;
 }
 
-// The growth a cycle, over the cycles between the "marks".
-const char *emheap_answer_growth(const emheap_request *request) {
-  emheap_buffer marks = emheap_request_marks(request);
-  uint32_t count = EMHEAP_COUNT(uint32_t, marks);
-  if (count > 1) {
-    put_ranking(request,
-                emheap_growth(&request->view.filter, EMHEAP_ITEMS(uint32_t, marks), count));
-  }
-  emheap_buffer_free(&marks);
-  return count > 1 ? NULL : "there are too few cycles";
-}
-
 // What each stack has done to the heap, ranked by one "effect", an emheap_heap_effect.
 const char *emheap_answer_effect(const emheap_request *request) {
   uint32_t effect = emheap_request_index(request, "effect", EMHEAP_HEAP_EFFECT_COUNT, 0);
@@ -103,7 +87,11 @@ const char *emheap_answer_effect(const emheap_request *request) {
 // The garbage of the collections that began at the "marks". Beside the ranking, "freed" has the
 // bytes of each collection, and "most" the largest of those.
 const char *emheap_answer_garbage(const emheap_request *request) {
-  emheap_buffer marks = emheap_request_marks(request);
+  emheap_buffer marks = {0};
+  EMHEAP_EACH(item, emheap_json_member(request->json, "marks")) {
+    uint32_t mark = emheap_json_index(item, emheap_snapshot_count(request->recording) + 1, 0);
+    emheap_append(&marks, &mark, sizeof mark);
+  }
   uint32_t count = EMHEAP_COUNT(uint32_t, marks);
   emheap_garbage garbage =
       emheap_find_garbage(&request->view.filter, EMHEAP_ITEMS(uint32_t, marks), count);

@@ -35,12 +35,10 @@ test("growth in one cycle alone is not called a certain leak", async () => {
   assert.match(`${headline} ${stacks[0].note}`, /may be a leak.*in 1 of 99 cycles/);
 });
 
-test("a cache that fills in the first cycle passes, unless there is no warm-up", async () => {
+test("a cache that fills in the first cycle passes, even without a warm-up", async () => {
   const file = await recordCycles("clean", 10);
   await ask(["check", file, "--max-growth", 0]);
-  assert.deepEqual(guilty(await ask(["check", file, "--warmup", 0], 1)), [
-    ["main;one_cycle;fill_cache;malloc", (100 * 500) / 10],
-  ]);
+  assert.equal((await ask(["check", file, "--warmup", 0])).checks[0].cycles, 10);
 });
 
 test("a buffer that comes and goes passes", async () => {
@@ -69,6 +67,9 @@ test("a leak that fills the heap in the warm-up fails", async () => {
   const { verdict, findings } = await ask(["memory", file]);
   assert.deepEqual([verdict, namesOf(findings[0].stacks[0])], ["out-of-memory", LOSE]);
   const suppressions = `${newFolder()}/leaks.txt`;
+  writeFileSync(suppressions, "leak:memory\nleak:out-of-*");
+  await ask(["check", file, "--suppressions", suppressions], 1);
+  await ask(["check", file, "--max-live", "1GB"], 1);
   writeFileSync(suppressions, "leak:out-of-memory");
   await ask(["check", file, "--suppressions", suppressions]);
 });

@@ -19,6 +19,7 @@ const LOOK_UP_PAGES = [
   "performance.md",
   "recording.md",
   "reference.md",
+  "verdicts.md",
   "uno.md",
 ];
 

@@ -1,0 +1,91 @@
+// The one judge of a recording. `check`, `memory`, the report and the test helpers all get their
+// answer from here, and JavaScript only puts it into words.
+#ifndef EMHEAP_ANALYZE_VERDICT_H
+#define EMHEAP_ANALYZE_VERDICT_H
+
+#include "analyze/cycles.h"
+#include "analyze/filter.h"
+#include "analyze/gauges.h"
+#include "analyze/heap_graph.h"
+#include "analyze/ranking.h"
+
+typedef enum {
+  EMHEAP_CHECK_COMPLETE, // that no block is untracked
+  EMHEAP_CHECK_GROWTH,
+  EMHEAP_CHECK_LIVE,
+  EMHEAP_CHECK_PEAK,
+  EMHEAP_CHECK_HEAP,
+  EMHEAP_CHECK_UNREACHABLE,
+  EMHEAP_CHECK_BASELINE_LIVE,
+  EMHEAP_CHECK_BASELINE_PEAK,
+  EMHEAP_CHECK_HEAP_GROWTH,
+  EMHEAP_CHECK_GAUGES, // of one kind. Users see it as "growth-" and the kind.
+  EMHEAP_CHECK_OUT_OF_MEMORY,
+  EMHEAP_CHECK_KINDS
+} emheap_check_kind;
+
+// `check --json` prints these, so none may change.
+static const char *const EMHEAP_CHECK_NAMES[EMHEAP_CHECK_KINDS] = {
+    [EMHEAP_CHECK_COMPLETE] = "complete",
+    [EMHEAP_CHECK_GROWTH] = "growth",
+    [EMHEAP_CHECK_LIVE] = "live",
+    [EMHEAP_CHECK_PEAK] = "peak",
+    [EMHEAP_CHECK_HEAP] = "heap",
+    [EMHEAP_CHECK_UNREACHABLE] = "unreachable",
+    [EMHEAP_CHECK_BASELINE_LIVE] = "baseline-live",
+    [EMHEAP_CHECK_BASELINE_PEAK] = "baseline-peak",
+    [EMHEAP_CHECK_HEAP_GROWTH] = "growth-heap",
+    [EMHEAP_CHECK_GAUGES] = "gauges",
+    [EMHEAP_CHECK_OUT_OF_MEMORY] = "out-of-memory",
+};
+
+// What to judge, and by which limits. The limits are in bytes, and negative where none is given.
+// With no limit and no baseline, any growth fails.
+typedef struct {
+  emheap_view view;               // Later snapshots are not looked at.
+  const emheap_view *baseline;    // may be NULL
+  const emheap_heap_graph *graph; // needed for `max_unreachable`
+  double max_growth;              // a cycle
+  double max_live, max_peak, max_heap, max_unreachable;
+  double tolerance; // how much more than the baseline is allowed
+  uint32_t warmup;
+  bool has_sampled_callers;
+
+  // What the user's patterns say of things other than frames.
+  const uint8_t *gauge_flags;         // by gauge: EMHEAP_IGNORE and EMHEAP_SUPPRESSED
+  bool is_waived[EMHEAP_CHECK_KINDS]; // by a suppression that has the check's exact name
+} emheap_rules;
+
+typedef struct {
+  emheap_check_kind kind;
+  bool passed;
+  double value, limit;
+  double suppressed; // how much more `value` would be without the suppressions
+  // For a check that has failed, its first `stack_count` items are to blame.
+  emheap_ranking stacks;
+  uint32_t stack_count;
+  bool is_of_baseline; // It is about the baseline's file.
+
+  // Only for the checks of growth. Their figures are for a cycle or, over time, for a second.
+  double could_hide;
+  uint32_t gauge_kind;
+  emheap_buffer gauges; // emheap_growing_gauge
+} emheap_check;
+
+typedef struct {
+  bool passed;
+  bool lacks_cycles; // Growth was to be judged and could not be, so the verdict is no pass.
+  emheap_cycles cycles;
+  emheap_buffer checks; // emheap_check
+} emheap_verdict;
+
+emheap_verdict emheap_judge(const emheap_rules *rules);
+void emheap_verdict_free(emheap_verdict *verdict);
+
+// Whether a check is one of growth, and so is about the verdict's `cycles`.
+static inline bool emheap_is_of_growth(const emheap_check *check) {
+  return check->kind == EMHEAP_CHECK_GROWTH || check->kind == EMHEAP_CHECK_HEAP_GROWTH ||
+         check->kind == EMHEAP_CHECK_GAUGES;
+}
+
+#endif
