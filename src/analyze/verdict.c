@@ -67,7 +67,8 @@ static emheap_view in_one_heap(emheap_view view) {
 
 static emheap_check measure_usage(emheap_check_kind kind, emheap_view view, const emheap_view *base,
                                   emheap_metric metric, double limit) {
-  emheap_view start = {view.filter, 0};
+  emheap_view start = view;
+  start.snapshot = 0;
   emheap_ranking stacks = base ? emheap_diff(base, &view, EMHEAP_BY_FUNCTION, metric)
                                : emheap_diff(&start, &view, EMHEAP_BY_LINE_AND_THREAD, metric);
   return (emheap_check){
@@ -161,7 +162,7 @@ static void check_heap_growth(emheap_verdict *verdict, const emheap_rules *rules
   // A buffer that grows leaves its old places free, which is no fault of its own.
   double growth = emheap_find_heap_growth(recording_of(rules), cycles) * scale_of(cycles);
   if (growth > 4 * live_growth) {
-    emheap_view at_last_cycle = {*filter, cycles->marks[cycles->count]};
+    emheap_view at_last_cycle = {.filter = *filter, .snapshot = cycles->marks[cycles->count]};
     add_check(verdict,
               (emheap_check){.kind = EMHEAP_CHECK_HEAP_GROWTH,
                              .value = growth,
