@@ -1,5 +1,6 @@
 // Asks the analyzer for its verdict on a recording, and words it. src/analyze/verdict.h does the judging.
 import * as C from "../../dist/definitions.js";
+import { readBadFrees, warnOfBadFree } from "./bad-frees.js";
 import { InputError } from "./errors.js";
 import { describeGauge, GAUGE_KINDS, matchGauges } from "./gauges.js";
 import { ProfileFile } from "./profile-file.js";
@@ -32,7 +33,7 @@ import { countOf, formatNumber } from "./sizes.js";
  *   isOfBaseline: boolean, isOfGrowth: boolean, blamed: {count: number, stacks: RawStack[]}, gaugeKind: number,
  *   gauges: number[][]}} RawCheck
  * @typedef {{passed: boolean, lacksCycles: boolean, cycles: number, recordedCycles: number, lateCycles: number,
- *   seconds: number, checks: RawCheck[]}} RawVerdict
+ *   seconds: number, checks: RawCheck[], badFrees: import("./bad-frees.js").RawBadFree[]}} RawVerdict
  */
 
 /** Growth was to be judged and could not be, and nothing else has failed. */
@@ -79,6 +80,7 @@ const WORDING = {
   [C.EMHEAP_CHECK_PEAK]: ["The peak", "bytes", C.EMHEAP_PEAK_BYTES],
   [C.EMHEAP_CHECK_HEAP]: ["The heap's size, with its free space", "bytes", C.EMHEAP_GROWN_BYTES],
   [C.EMHEAP_CHECK_UNREACHABLE]: ["Unreachable at the end", "bytes", C.EMHEAP_LIVE_BYTES],
+  [C.EMHEAP_CHECK_BAD_FREES]: ["Double or invalid frees", "", C.EMHEAP_LIVE_BLOCKS],
   [C.EMHEAP_CHECK_BASELINE_LIVE]: [
     "Live in stacks that hold more than in the baseline",
     "bytes more",
@@ -191,6 +193,7 @@ export function wordCheck(raw, verdict, file, baseline) {
     ...(raw.isOfGrowth && verdict.seconds > 0 && { seconds: verdict.seconds }),
     ...(isOfStackGrowth && { couldHide: raw.couldHide, note: noteOf(raw, verdict, file) }),
     ...(isOfGauges && { growing }),
+    ...(kind === C.EMHEAP_CHECK_BAD_FREES && { badFrees: readBadFrees(file, verdict.badFrees) }),
   };
 }
 
@@ -238,15 +241,20 @@ export function check(file, filter, limits) {
   });
   const checks = raw.checks.map((each) => wordCheck(each, raw, file, baseline));
   const tooFew = `${file.name} has ${countOf(raw.recordedCycles, "cycle")}, too few to judge growth: that takes ${warmup + FEWEST_CYCLES}, with ${warmup} for warm-up. Record more with \`emheap run --scenario FILE --cycles N\` or mark("cycle"), or check --max-unreachable, --max-live or --max-peak.`;
-  if (raw.lacksCycles && checks.every(({ passed }) => passed)) throw new TooFewCyclesError(tooFew);
+  const badFrees = readBadFrees(file, raw.badFrees);
+  const unchecked = checks.some((each) => each.badFrees) ? [] : badFrees.map(warnOfBadFree);
+  if (raw.lacksCycles && checks.every(({ passed }) => passed))
+    throw new TooFewCyclesError([tooFew, ...unchecked.slice(0, 1)].join(" "));
   const focusMatchesNothing =
     request.view.focus?.length === 0 && checks.every(({ growing }) => !growing);
   return {
     passed: raw.passed,
     checks,
+    badFrees,
     warnings: [
       ...ProfileFile.warningsOf(files),
       ...(raw.lacksCycles ? [tooFew] : []),
+      ...unchecked,
       ...(focusMatchesNothing ? ["--focus matches no frame, so no stack was judged."] : []),
     ],
     unusedSuppressions: unusedSuppressions([file], filter),

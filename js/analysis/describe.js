@@ -59,6 +59,25 @@ export function describeStack(frames, depth) {
 }
 
 /**
+ * @param {import("./types.js").BadFree} badFree
+ * @param {number} depth
+ */
+function describeBadFree({ count, frames, firstFreeFrames, allocationFrames }, depth) {
+  /** @type {(heading: string, stack: import("./types.js").Frame[] | null) => string[]} */
+  const part = (heading, stack) =>
+    stack ? [`  ${heading}`, ...describeStack(stack, depth).map((line) => `      ${line}`)] : [];
+  return [
+    "",
+    ...part(countOf(count, firstFreeFrames ? "double free" : "double or invalid free"), frames),
+    ...part("first freed at", firstFreeFrames),
+    ...part("allocated at", allocationFrames),
+    ...(firstFreeFrames
+      ? []
+      : ["  No earlier free is known. The link option stacks=verify keeps every recent one."]),
+  ];
+}
+
+/**
  * The lines that follow a check's message: its note, and the stacks or the gauges that made it fail.
  * @param {import("./types.js").Check} check
  * @param {number} depth
@@ -68,6 +87,7 @@ export function describeCauses(check, depth) {
   const [each, periods] = seconds ? ["a second", "spans of time"] : ["a cycle", "cycles"];
   /** @param {number} [grewIn] */
   const howOften = (grewIn) => `it grew in ${grewIn} of ${cycles} ${periods}`;
+  if (check.badFrees) return check.badFrees.flatMap((each) => describeBadFree(each, depth));
   if (growing && !passed)
     return growing.map(({ name, perCycle, grewIn }) =>
       printable(`  ${formatNumber(perCycle)} ${each}: ${name}; ${howOften(grewIn)}`),

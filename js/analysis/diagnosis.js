@@ -23,6 +23,7 @@ import { countOf, formatNumber, formatSeconds, formatSize } from "./sizes.js";
  * The analyzer's answer. The members are those of emheap_diagnosis.
  * @typedef {import("./check.js").RawVerdict & {findings: number[], isLeakCertain: boolean, scatteredBytes: number,
  *   smallHoles: number, outOfMemorySnapshot: number, unreachableTotals: number[],
+ *   movingRealloc: {oldSize: number, newSize: number, heldBytes: number, stack: number[]},
  *   unreachable: {stacks: import("./check.js").RawStack[]}}} RawDiagnosis
  */
 
@@ -133,6 +134,20 @@ const WORDING = {
       note: `made the heap grow by ${formatSize(bytes)}`,
       frames,
     })),
+  }),
+  "moving realloc": ({ file, breakdown, raw: { movingRealloc: moved } }) => ({
+    headline:
+      "A realloc set the heap's size: while it copied, the heap held the old block and the new.",
+    evidence: [
+      `That took ${formatSize(moved.heldBytes)} with the other live blocks, although the peak is ${formatSize(breakdown.peakBytes)}. ${describeFreeSpace(breakdown)}.`,
+      "Allocate the final size at the start, or keep the data in pieces.",
+    ],
+    stacks: [
+      {
+        note: `moved ${formatSize(moved.oldSize)} into a block of ${formatSize(moved.newSize)}`,
+        frames: file.framesOf(moved.stack),
+      },
+    ],
   }),
   "out-of-memory": ({ file, raw, largestHolders }) => {
     const mark = file.snapshots[raw.outOfMemorySnapshot - 1];

@@ -10,7 +10,7 @@ import { rowsOf } from "./rows.js";
 
 /**
  * @typedef {object} GaugeWording
- * @property {string} [subject] begins the message of the kind's check. A kind without one is not judged.
+ * @property {string} [subject] begins the message of the kind's check. A kind without one has no check.
  * @property {(name: string) => string} title
  */
 
@@ -75,16 +75,21 @@ export function readGauges(file, snapshot = 0) {
   return { gauges, changes };
 }
 
+/** @typedef {{title: string, name: string, folder?: Named}} Named */
+
 /**
- * @param {{title: string, name: string}} gauge
+ * @param {Named} gauge
  * @param {RegExp} pattern matches a gauge's title or its name, as it would a function's name
+ * @returns {boolean}
  */
-const matches = ({ title, name }, pattern) =>
-  pattern.test(title) || (name !== "" && pattern.test(name));
+const matches = ({ title, name, folder }, pattern) =>
+  pattern.test(title) ||
+  (name !== "" && pattern.test(name)) ||
+  (folder !== undefined && matches(folder, pattern));
 
 /**
  * Whether a filter keeps a gauge, apart from its suppressions. A gauge belongs to no heap and no thread.
- * @param {{title: string, name: string}} gauge
+ * @param {Named} gauge
  * @param {import("./types.js").Filter} filter
  */
 export function isSelected(gauge, { focus, ignore, heap, thread }) {
@@ -102,7 +107,14 @@ export function isSelected(gauge, { focus, ignore, heap, thread }) {
  * @param {import("./types.js").Filter} filter
  */
 export function matchGauges(file, filter) {
-  const gauges = file.gaugeIds.map(describeGauge);
+  // A file can stand for its folder in a verdict, so a pattern for the folder matches it too.
+  const gauges = file.gaugeIds.map(describeGauge).map((gauge) => ({
+    ...gauge,
+    folder:
+      gauge.kind === "file"
+        ? describeGauge(`folder:${gauge.name.replace(/[^/]*$/, "")}`)
+        : undefined,
+  }));
   return {
     ignoredGauges: gauges.flatMap((gauge, index) => (isSelected(gauge, filter) ? [] : index)),
     suppressedGauges: gauges.flatMap((gauge, index) =>

@@ -90,6 +90,15 @@ export interface CheckStack {
   frames: Frame[];
 }
 
+/** The frees of pointers that were no live blocks, with the same stacks. */
+export interface BadFree {
+  count: number;
+  frames: Frame[];
+  /** These two are null unless it is known to be a double free. */
+  firstFreeFrames: Frame[] | null;
+  allocationFrames: Frame[] | null;
+}
+
 export interface Check {
   /** Says which check this is. Code goes by the name, and never by the message. */
   name: Exclude<(typeof EMHEAP_CHECK_NAMES)[number], "gauges"> | `growth-${string}`;
@@ -114,6 +123,8 @@ export interface Check {
   stacks: CheckStack[];
   /** Only the checks of gauges have this: each gauge that grew. */
   growing?: { name: string; perCycle: number; grewIn: number }[];
+  /** Only the check "bad-frees" has this. */
+  badFrees?: BadFree[];
 }
 
 /** What waited for a finalizer until garbage collection was forced. */
@@ -130,6 +141,8 @@ export interface Garbage {
 export interface Verdict {
   passed: boolean;
   checks: Check[];
+  /** Whether or not a check has failed on them. */
+  badFrees: BadFree[];
   warnings: string[];
   /** The lines of the suppressions that matched nothing. */
   unusedSuppressions: string[];

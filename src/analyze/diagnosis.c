@@ -50,8 +50,23 @@ static bool find_growth(emheap_diagnosis *diagnosis, const emheap_verdict *verdi
   return heap_grows;
 }
 
+// Adds the findings that explain at least `least` bytes, and clears their `bytes`.
+static void add_largest_first(emheap_diagnosis *diagnosis, double *bytes, double least) {
+  for (;;) {
+    int largest = 0;
+    for (int kind = 1; kind < EMHEAP_FINDING_KINDS; kind++) {
+      largest = bytes[kind] > bytes[largest] ? kind : largest;
+    }
+    if (bytes[largest] < least) {
+      return;
+    }
+    add(diagnosis, (emheap_finding_kind)largest);
+    bytes[largest] = 0;
+  }
+}
+
 // Tells scattered free space, which is fragmentation, from free space in large pieces, which is
-// left over from the peak. The finding that explains more bytes comes first.
+// left over from the peak or from the copy of a realloc.
 static void find_free_space(emheap_diagnosis *diagnosis, const emheap_view *view) {
   emheap_memory_breakdown *breakdown = emheap_new_array(0, sizeof *breakdown);
   emheap_breakdown_at(view->filter.recording, view->snapshot, breakdown);
@@ -67,16 +82,19 @@ static void find_free_space(emheap_diagnosis *diagnosis, const emheap_view *view
   double given_back = fmin(free_bytes, peak - (double)breakdown->accounts[EMHEAP_IN_BLOCKS]) -
                       diagnosis->scattered_bytes;
   double least = fmax(LEAST_FREE_BYTES, LEAST_FREE_SHARE * emheap_heap_size(breakdown));
-  bool is_fragmented = diagnosis->scattered_bytes >= least;
-  if (is_fragmented && diagnosis->scattered_bytes >= given_back) {
-    add(diagnosis, EMHEAP_FINDING_FRAGMENTATION);
+  // The peak counts one block of a realloc, so the other explains what the peak does not.
+  if (view->snapshot) {
+    diagnosis->moving_realloc =
+        emheap_snapshot_at(view->filter.recording, view->snapshot)->moving_realloc;
   }
-  if (given_back >= least) {
-    add(diagnosis, EMHEAP_FINDING_HIGH_WATER_MARK);
-  }
-  if (is_fragmented && diagnosis->scattered_bytes < given_back) {
-    add(diagnosis, EMHEAP_FINDING_FRAGMENTATION);
-  }
+  double copied = fmin(free_bytes - diagnosis->scattered_bytes,
+                       (double)diagnosis->moving_realloc.held_bytes - peak);
+  add_largest_first(
+      diagnosis,
+      (double[EMHEAP_FINDING_KINDS]){[EMHEAP_FINDING_FRAGMENTATION] = diagnosis->scattered_bytes,
+                                     [EMHEAP_FINDING_HIGH_WATER_MARK] = given_back,
+                                     [EMHEAP_FINDING_MOVING_REALLOC] = copied},
+      least);
   free(breakdown);
 }
 

@@ -2,23 +2,30 @@
 
 #include <stdlib.h>
 
-bool *emheap_selected_stacks(const emheap_filter *filter) {
-  const emheap_recording *recording = filter->recording;
-  const emheap_call_tree *tree = &recording->model.profile.tree;
-  // By node: the flags of its frame and of all its callers' frames.
+#include "analyze/emscripten_buffers.h"
+
+uint8_t *emheap_flags_of_nodes(const emheap_filter *filter) {
+  const emheap_call_tree *tree = &filter->recording->model.profile.tree;
   uint8_t *flags = emheap_new_array(tree->count, sizeof *flags);
   for (uint32_t id = 1; id < tree->count; id++) {
     const emheap_node *node = emheap_call_tree_node(tree, id);
     flags[id] = flags[node->parent] | filter->frame_flags[node->frame];
   }
-  int excluded = EMHEAP_IGNORE | (filter->keeps_suppressed ? 0 : EMHEAP_SUPPRESSED);
+  return flags;
+}
+
+bool *emheap_selected_stacks(const emheap_filter *filter) {
+  const emheap_recording *recording = filter->recording;
+  uint8_t *flags = emheap_flags_of_nodes(filter);
+  bool *skipped = filter->skips_emscriptens ? emheap_emscripten_buffers(recording) : NULL;
   bool *selected = emheap_new_array(emheap_stack_count(recording), sizeof *selected);
   for (uint32_t id = 1; id <= emheap_stack_count(recording); id++) {
     const emheap_stack_stats *stack = emheap_stats_of(recording, id);
     selected[id] = (filter->heap == EMHEAP_ALL_HEAPS || filter->heap == stack->heap) &&
-                   (flags[stack->node] & (filter->required | excluded)) == filter->required;
+                   emheap_selects_flags(filter, flags[stack->node]) && !(skipped && skipped[id]);
   }
   free(flags);
+  free(skipped);
   return selected;
 }
 

@@ -22,8 +22,9 @@ typedef struct {
   const emheap_recording *recording;
   uint32_t heap;
   uint8_t required;
-  bool keeps_suppressed; // for finding out how much the suppressions hide
-  uint8_t *frame_flags;  // by frame
+  bool keeps_suppressed;  // for finding out how much the suppressions hide
+  bool skips_emscriptens; // Leaves out the stacks of emscripten_buffers.h.
+  uint8_t *frame_flags;   // by frame
 } emheap_filter;
 
 // The selected stacks, as they are at one snapshot. Snapshot 0 is the start.
@@ -32,6 +33,15 @@ typedef struct {
   uint32_t snapshot;
   bool is_from_uno; // The file is from Uno's profiler, whose stacks say less than emheap's.
 } emheap_view;
+
+// By node: the flags of its frame and of all its callers' frames. The caller frees the array.
+uint8_t *emheap_flags_of_nodes(const emheap_filter *filter);
+
+// Whether the filter selects what has these flags, whatever its heap.
+static inline bool emheap_selects_flags(const emheap_filter *filter, uint8_t flags) {
+  int excluded = EMHEAP_IGNORE | (filter->keeps_suppressed ? 0 : EMHEAP_SUPPRESSED);
+  return (flags & (filter->required | excluded)) == filter->required;
+}
 
 // By stack id: whether the filter selects the stack. The caller frees the array.
 bool *emheap_selected_stacks(const emheap_filter *filter);

@@ -5,7 +5,7 @@
 #include "analyze/trend.h"
 
 // X(kind, unit, is_judged). A kind is not judged where another has its sum, because a file that
-// replaces one of another name is no leak.
+// replaces one of another name is no leak. It only names what makes that sum grow.
 //
 // Recordings hold these words, so none may change. JavaScript's type check holds the code that
 // measures gauges, and the code that words them, to this list.
@@ -40,7 +40,7 @@ bool emheap_gauge_kind_has_bytes(uint32_t kind);
 
 typedef struct {
   uint32_t gauge; // an index into the recording's `gauges`
-  uint32_t kind;  // an index into the lists above
+  uint32_t kind;  // that is judged: an index into the lists above
   double per_cycle;
   uint32_t rises;
 } emheap_growing_gauge;

@@ -45,9 +45,15 @@ static double scale_of(const emheap_cycles *cycles) {
 
 typedef emheap_check stack_check(const emheap_rules *rules, const emheap_cycles *cycles);
 
+// Emscripten's own buffers come and go under any stack of the app's, and are never its leak.
+static emheap_view of_the_app(emheap_view view) {
+  view.filter.skips_emscriptens = true;
+  return view;
+}
+
 static emheap_check measure_growth(const emheap_rules *rules, const emheap_cycles *cycles) {
-  emheap_growth growth =
-      emheap_find_growth(&rules->view.filter, cycles, rules->has_sampled_callers);
+  emheap_view view = of_the_app(rules->view);
+  emheap_growth growth = emheap_find_growth(&view.filter, cycles, rules->has_sampled_callers);
   for (uint32_t i = 0; i < growth.ranking.count; i++) {
     growth.ranking.items[i].metrics[EMHEAP_LIVE_BYTES] *= scale_of(cycles);
     growth.ranking.items[i].metrics[EMHEAP_LIVE_BLOCKS] *= scale_of(cycles);
@@ -98,8 +104,9 @@ static emheap_check measure_unreachable(const emheap_rules *rules, const emheap_
 
 static emheap_check measure_baseline_live(const emheap_rules *rules, const emheap_cycles *cycles) {
   (void)cycles;
-  return measure_usage(EMHEAP_CHECK_BASELINE_LIVE, rules->view, rules->baseline, EMHEAP_LIVE_BYTES,
-                       rules->tolerance);
+  emheap_view base = of_the_app(*rules->baseline);
+  return measure_usage(EMHEAP_CHECK_BASELINE_LIVE, of_the_app(rules->view), &base,
+                       EMHEAP_LIVE_BYTES, rules->tolerance);
 }
 
 // Other stacks may be live at the peak than were in the baseline, so only the totals are compared.
@@ -208,6 +215,14 @@ static void check_out_of_memory(emheap_verdict *verdict, const emheap_rules *rul
   }
 }
 
+static void check_bad_frees(emheap_verdict *verdict) {
+  if (verdict->bad_frees.count + verdict->bad_frees.suppressed > 0) {
+    add_check(verdict, (emheap_check){.kind = EMHEAP_CHECK_BAD_FREES,
+                                      .value = verdict->bad_frees.count,
+                                      .suppressed = verdict->bad_frees.suppressed});
+  }
+}
+
 static bool has_peak(const emheap_view *view) {
   return view->filter.recording->header.known_metrics >> EMHEAP_PEAK_BYTES & 1;
 }
@@ -224,6 +239,7 @@ static void check_limits(emheap_verdict *verdict, const emheap_rules *rules) {
   }
   if (rules->max_unreachable >= 0) {
     check_stacks(verdict, rules, measure_unreachable);
+    check_bad_frees(verdict);
   }
   if (rules->baseline) {
     check_stacks(verdict, rules, measure_baseline_live);
@@ -236,6 +252,7 @@ static void check_limits(emheap_verdict *verdict, const emheap_rules *rules) {
 emheap_verdict emheap_judge(const emheap_rules *rules) {
   emheap_verdict verdict = {
       .passed = true,
+      .bad_frees = emheap_find_bad_frees(&rules->view),
       .cycles = emheap_find_cycles(recording_of(rules), rules->view.snapshot, rules->warmup)};
   bool has_other_limit =
       rules->baseline || fmax(fmax(rules->max_live, rules->max_peak),
@@ -268,5 +285,6 @@ void emheap_verdict_free(emheap_verdict *verdict) {
     emheap_buffer_free(&EMHEAP_ITEMS(emheap_check, verdict->checks)[i].gauges);
   }
   emheap_buffer_free(&verdict->checks);
+  emheap_buffer_free(&verdict->bad_frees.list);
   free(verdict->cycles.marks);
 }

@@ -3,6 +3,7 @@
 #ifndef EMHEAP_ANALYZE_VERDICT_H
 #define EMHEAP_ANALYZE_VERDICT_H
 
+#include "analyze/bad_frees.h"
 #include "analyze/cycles.h"
 #include "analyze/filter.h"
 #include "analyze/gauges.h"
@@ -16,6 +17,7 @@ typedef enum {
   EMHEAP_CHECK_PEAK,
   EMHEAP_CHECK_HEAP,
   EMHEAP_CHECK_UNREACHABLE,
+  EMHEAP_CHECK_BAD_FREES, // It comes with the one before.
   EMHEAP_CHECK_BASELINE_LIVE,
   EMHEAP_CHECK_BASELINE_PEAK,
   EMHEAP_CHECK_HEAP_GROWTH,
@@ -32,6 +34,7 @@ static const char *const EMHEAP_CHECK_NAMES[EMHEAP_CHECK_KINDS] = {
     [EMHEAP_CHECK_PEAK] = "peak",
     [EMHEAP_CHECK_HEAP] = "heap",
     [EMHEAP_CHECK_UNREACHABLE] = "unreachable",
+    [EMHEAP_CHECK_BAD_FREES] = "bad-frees",
     [EMHEAP_CHECK_BASELINE_LIVE] = "baseline-live",
     [EMHEAP_CHECK_BASELINE_PEAK] = "baseline-peak",
     [EMHEAP_CHECK_HEAP_GROWTH] = "growth-heap",
@@ -76,7 +79,8 @@ typedef struct {
   bool passed;
   bool lacks_cycles; // Growth was to be judged and could not be, so the verdict is no pass.
   emheap_cycles cycles;
-  emheap_buffer checks; // emheap_check
+  emheap_buffer checks;       // emheap_check
+  emheap_bad_frees bad_frees; // whether or not they are checked
 } emheap_verdict;
 
 emheap_verdict emheap_judge(const emheap_rules *rules);

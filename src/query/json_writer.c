@@ -74,12 +74,16 @@ void emheap_json_put_numbers(emheap_json_writer *json, const char *key, const vo
   emheap_json_end_array(json);
 }
 
-void emheap_json_put_stack(emheap_json_writer *json, const char *key,
-                           const emheap_recording *recording, uint32_t stack) {
+void emheap_json_put_node(emheap_json_writer *json, const char *key,
+                          const emheap_recording *recording, uint32_t node) {
   emheap_json_begin_array(json, key);
-  for (uint32_t node = stack ? emheap_node_of(recording, stack) : 0; node;
-       node = emheap_node_at(recording, node)->parent) {
+  for (; node; node = emheap_node_at(recording, node)->parent) {
     emheap_json_put_number(json, NULL, emheap_node_at(recording, node)->frame);
   }
   emheap_json_end_array(json);
+}
+
+void emheap_json_put_stack(emheap_json_writer *json, const char *key,
+                           const emheap_recording *recording, uint32_t stack) {
+  emheap_json_put_node(json, key, recording, stack ? emheap_node_of(recording, stack) : 0);
 }

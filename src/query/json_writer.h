@@ -32,4 +32,8 @@ void emheap_json_put_numbers(emheap_json_writer *json, const char *key, const vo
 void emheap_json_put_stack(emheap_json_writer *json, const char *key,
                            const emheap_recording *recording, uint32_t stack);
 
+// The same for the stack that ends at a node of the call tree.
+void emheap_json_put_node(emheap_json_writer *json, const char *key,
+                          const emheap_recording *recording, uint32_t node);
+
 #endif

@@ -71,6 +71,22 @@ static void put_check(const emheap_request *request, const emheap_check *check) 
   emheap_json_end_object(answer);
 }
 
+// An app records no more than are listed here.
+static void put_bad_frees(const emheap_request *request, const emheap_buffer *list) {
+  emheap_json_writer *answer = request->answer;
+  emheap_json_begin_array(answer, "badFrees");
+  for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_bad_free, *list) && i < EMHEAP_MAX_BAD_FREES; i++) {
+    const emheap_bad_free *bad = &EMHEAP_ITEMS(emheap_bad_free, *list)[i];
+    emheap_json_begin_object(answer, NULL);
+    emheap_json_put_number(answer, "count", (double)bad->count);
+    emheap_json_put_node(answer, "free", request->recording, bad->node);
+    emheap_json_put_node(answer, "firstFree", request->recording, bad->first_node);
+    emheap_json_put_stack(answer, "allocation", request->recording, bad->stack);
+    emheap_json_end_object(answer);
+  }
+  emheap_json_end_array(answer);
+}
+
 static void put_verdict(const emheap_request *request, const emheap_verdict *verdict) {
   emheap_json_writer *answer = request->answer;
   emheap_json_put_bool(answer, "passed", verdict->passed);
@@ -79,6 +95,7 @@ static void put_verdict(const emheap_request *request, const emheap_verdict *ver
   emheap_json_put_number(answer, "recordedCycles", verdict->cycles.recorded);
   emheap_json_put_number(answer, "lateCycles", emheap_late_cycles(verdict->cycles.count));
   emheap_json_put_number(answer, "seconds", verdict->cycles.seconds);
+  put_bad_frees(request, &verdict->bad_frees.list);
   emheap_json_begin_array(answer, "checks");
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_check, verdict->checks); i++) {
     put_check(request, &EMHEAP_ITEMS(emheap_check, verdict->checks)[i]);
@@ -97,6 +114,12 @@ static void put_diagnosis(const emheap_request *request, const emheap_diagnosis 
   emheap_json_put_number(answer, "scatteredBytes", diagnosis->scattered_bytes);
   emheap_json_put_number(answer, "smallHoles", diagnosis->small_holes);
   emheap_json_put_number(answer, "outOfMemorySnapshot", diagnosis->out_of_memory_snapshot);
+  emheap_json_begin_object(answer, "movingRealloc");
+  emheap_json_put_number(answer, "oldSize", (double)diagnosis->moving_realloc.old_size);
+  emheap_json_put_number(answer, "newSize", (double)diagnosis->moving_realloc.new_size);
+  emheap_json_put_number(answer, "heldBytes", (double)diagnosis->moving_realloc.held_bytes);
+  emheap_json_put_stack(answer, "stack", request->recording, diagnosis->moving_realloc.stack);
+  emheap_json_end_object(answer);
   emheap_json_put_numbers(answer, "unreachableTotals", diagnosis->unreachable.totals,
                           sizeof diagnosis->unreachable.totals);
   emheap_put_ranked_stacks(request, "unreachable", diagnosis->unreachable.items,

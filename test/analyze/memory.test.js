@@ -144,3 +144,23 @@ test("a leak, a heap that does not grow, and too little to say", async () => {
     /holds stacks alone/,
   );
 });
+
+testVariants(
+  "a realloc that moves sets the heap's size, until other blocks use its room",
+  { allocator: { test: ["dlmalloc"], matrix: ["emmalloc"] }, options: DEFAULT_AND_VERIFY },
+  async (variant) => {
+    const { verdict, findings, peakBytes } = await explain(variant, "moving-realloc");
+    const [{ evidence, stacks }] = findings;
+    assert.deepEqual(
+      [verdict, peakBytes, namesOf(stacks[0]), stacks[0].note],
+      [
+        "moving realloc",
+        7 * MB,
+        "main;resize;enlarge;realloc",
+        "moved 4.00 MB into a block of 6.00 MB",
+      ],
+    );
+    assert.match(evidence[0], /took 11\.0 MB/);
+    assert.equal((await explain(variant, "realloc-then-more")).verdict, "undecided");
+  },
+);

@@ -83,17 +83,26 @@ test("WebGL textures and OpenAL buffers are never deleted, although malloc's hea
       [false, [{ name: "OpenAL buffers", perCycle: 3, grewIn: 3 }]],
     ],
   );
+  assert.equal(checks[0].value, 0, "Emscripten's strings and its event struct are no growth");
+  const { stacks } = await ask(["top", `${app.folder}/a.emheap`]);
+  const makers = stacks
+    .map(({ frames }) => frames[1])
+    .filter(({ file }) => file === "<emscripten>");
+  assert.deepEqual(
+    new Set(makers.map(({ name }) => name)),
+    new Set(["glGetString", "registerKeyEventCallback"]),
+  );
 });
 
 /** Runs ten cycles of `act`, and returns what `check` finds growing, with the growth a cycle. */
-async function growthOutside(act) {
+async function growthOutside(act, ...flags) {
   const instance = await instantiate(runtimePartsApp());
   instance.FS.writeFile("/settings", "x");
   for (let cycle = 0; cycle < 10; cycle++) {
     act(instance, cycle);
     instance.emheap.mark("cycle");
   }
-  const { status, stdout } = await emheap(["check", recordingOf(instance), "--json"]);
+  const { status, stdout } = await emheap(["check", recordingOf(instance), "--json", ...flags]);
   const found = JSON.parse(stdout).checks.flatMap(({ passed, growing = [] }) =>
     passed ? [] : growing.map(({ name, perCycle }) => [name, perCycle]),
   );
@@ -112,7 +121,8 @@ test("table slots, descriptors and unlinked files that are never given back fail
   });
   assert.deepEqual(found, [
     ["function-table slots, which removeFunction gives back", 30],
-    ["file descriptors", 3],
+    ["file descriptors of /settings", 1],
+    ["file descriptors", 2],
     ["MEMFS files that are unlinked but open", 700],
   ]);
 });
@@ -131,4 +141,19 @@ test("a slot, a descriptor or a file that replaces the one before is no leak", a
     last = next;
   });
   assert.deepEqual(found, []);
+});
+
+test("a file that grows is named by its path, and new files by their folder", async () => {
+  const append = ({ FS }, cycle) => FS.writeFile("/app.log", new Uint8Array(300 * cycle));
+  assert.deepEqual(await growthOutside(append), [["MEMFS file /app.log", 300]]);
+  assert.deepEqual(await growthOutside(append, "--ignore", "^MEMFS folder /$"), []);
+  const appendAndAdd = (instance, cycle) => {
+    append(instance, cycle);
+    instance.FS.writeFile(`/${cycle}.txt`, new Uint8Array(200));
+  };
+  assert.deepEqual(await growthOutside(appendAndAdd), [
+    ["MEMFS file /app.log", 300],
+    ["MEMFS folder /", 200],
+    ["MEMFS files", 1],
+  ]);
 });

@@ -43,7 +43,7 @@ export const runtimePartsApp = (settings) =>
       "-sASYNCIFY",
       "-sALLOW_TABLE_GROWTH",
       "-sFORCE_FILESYSTEM",
-      "-sEXPORTED_RUNTIME_METHODS=FS,addFunction,removeFunction,ccall",
+      "-sEXPORTED_RUNTIME_METHODS=FS,addFunction,removeFunction,ccall,Asyncify",
     ],
     options: "banner=false",
     ...settings,

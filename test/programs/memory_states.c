@@ -43,6 +43,15 @@ FRAME static void two_allocators(void) {
   own_allocator(65536);
 }
 
+FRAME static void *enlarge(void *block, size_t size) { return keep(realloc(block, size)); }
+
+// The video is in the buffer's way, so the buffer must move.
+FRAME static void resize(void) {
+  void *buffer = keep(malloc((size_t)4 * MB));
+  load_video();
+  blocks[0] = enlarge(buffer, (size_t)6 * MB);
+}
+
 int main(int argc, char **argv) {
   const char *state = argv[argc - 1];
   keep(table);
@@ -51,6 +60,13 @@ int main(int argc, char **argv) {
     high_water();
   } else if (strcmp(state, "fragment") == 0) {
     fragment();
+  } else if (strcmp(state, "moving-realloc") == 0) {
+    resize();
+  } else if (strcmp(state, "realloc-then-more") == 0) {
+    resize();
+    for (int i = 0; i < 8; i++) {
+      load_video();
+    }
   } else if (strcmp(state, "sbrk") == 0) {
     two_allocators();
   } else {

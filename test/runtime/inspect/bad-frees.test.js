@@ -1,7 +1,8 @@
 // Double and invalid frees, with their stacks.
 import assert from "node:assert/strict";
-import { build, run } from "../../helpers/build.js";
-import { DEFAULT_AND_VERIFY, testVariants } from "../../helpers/variants.js";
+import { build, newFolder, run } from "../../helpers/build.js";
+import { ask, emheap, namesOf, record, saved, succeedWith } from "../../helpers/cli.js";
+import { DEFAULT_AND_VERIFY, test, testVariants } from "../../helpers/variants.js";
 
 const buildApp = (options) =>
   build("bad_frees.c", { flags: ["-O2", "-sMALLOC=mimalloc"], options });
@@ -68,3 +69,53 @@ testVariants(
     assert.deepEqual(reportsIn(stderr), [["main;reuse;shut_down;free", ...(options ? known : [])]]);
   },
 );
+
+/** The bad frees of a verdict, each as its count and the stacks that are known. */
+const rowsOf = ({ badFrees }) =>
+  badFrees.map(({ count, frames, firstFreeFrames, allocationFrames }) => [
+    count,
+    ...[frames, firstFreeFrames, allocationFrames].map((each) => each && namesOf({ frames: each })),
+  ]);
+
+test("`check` warns of bad frees, and fails on them under --max-unreachable", async () => {
+  const file = `${newFolder()}/run.emheap`;
+  await succeedWith(["run", (await buildApp("")).script, "--out", file]);
+  const expected = [
+    [1, "main;shut_down;free", "main;close_socket;free", "main;open_two;open_socket;malloc"],
+    [1, "main;drop_foreign;free", null, null],
+  ];
+  const warned = await ask(["check", file, "--max-live", "1MB"]);
+  assert.deepEqual(rowsOf(warned), expected);
+  assert.match(warned.warnings[0], /1 double free at free ← shut_down .* free ← close_socket/);
+  assert.match(warned.warnings[1], /drop_foreign .* no earlier free known/);
+
+  const strict = ["check", file, "--max-unreachable", "1MB"];
+  const failed = await ask(strict, 1);
+  assert.deepEqual(
+    failed.checks.map(({ name, passed }) => [name, passed]),
+    [
+      ["unreachable", true],
+      ["bad-frees", false],
+    ],
+  );
+  assert.deepEqual([rowsOf(failed.checks[1]), failed.warnings], [expected, []]);
+  assert.match(
+    (await emheap(strict)).stdout,
+    /FAIL Double or invalid frees: 2,.*\s+1 double free\s+free\s+shut_down\s+main\s+first freed at\s+free\s+close_socket/,
+  );
+
+  const suppressions = saved("leaks.txt", "leak:close_socket\nleak:drop_foreign");
+  const { checks } = await ask([...strict, "--suppressions", suppressions]);
+  assert.deepEqual([checks[1].value, checks[1].suppressed], [0, 2]);
+});
+
+test("a recording counts the bad frees that repeat", async () => {
+  const file = await record(await buildApp(""), ["repeated"]);
+  assert.deepEqual(
+    rowsOf(await ask(["check", file, "--max-live", "1MB"])).map((row) => [row[0], row[2]]),
+    [
+      [1, null],
+      [2, "main;serve;close_socket;free"],
+    ],
+  );
+});
