@@ -107,6 +107,7 @@ function reentrantImports(bridge) {
       bridge.toMainThread({ event: { type: "limit", limitBytes, liveBytes } }),
     stopped: (cause) => warn(`${cause} ${STOPPED}`),
     warn: (message) => warn(printable(message)),
+    warn_lines: warn,
     lock_stalled: () => host.isThread && bridge.toMainThread({ lockStalled: true }),
 
     argument: (to, capacity) => encodeText(host.view(to, capacity), commands.argument()),

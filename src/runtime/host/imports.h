@@ -63,6 +63,9 @@ void emheap_js_limit_passed(double limit_bytes, double live_bytes);
 void emheap_js_stopped(const char *cause);
 void emheap_js_warn(const char *message);
 
+// The same for several lines. The caller has taken the line breaks out of any text of the user's.
+void emheap_js_warn_lines(const char *message);
+
 // ---- Commands and files
 
 // The argument of the command that is running (see commands.h), as text or as a number.

@@ -146,7 +146,7 @@ static void emheap_report_stacks(emheap_thread *thread, bool is_malloc, uintptr_
   emheap_unlock_and_warn();
   if (report.used > 0) {
     text[report.used] = '\0';
-    emheap_js_warn(text);
+    emheap_js_warn_lines(text);
   }
 }
 
