@@ -119,8 +119,11 @@ static uint32_t settle_steady_stacks(growth_search *search) {
   double sampling_error = emheap_sampling_error(&sum, &context);
   for (uint32_t i = 0; i < list_size(search); i++) {
     member *each = &search->members[listed(search, i)];
+    bool fills_with_site =
+        (site.has_filled && each->trend.block_shape.rises > 0) ||
+        (site.is_settling && search->histories[listed(search, i)].longest_life > 1);
     if (is_offset(&each->trend, &site, sampling_error) ||
-        (site.has_filled && site.evidence == EMHEAP_LEVEL && each->trend.block_shape.rises > 0)) {
+        (fills_with_site && site.evidence == EMHEAP_LEVEL)) {
       each->trend.evidence = EMHEAP_LEVEL;
     }
     each->is_settled = each->trend.evidence == EMHEAP_GROWING;
@@ -131,7 +134,7 @@ static uint32_t settle_steady_stacks(growth_search *search) {
 
 static void judge_site(growth_search *search, uint32_t first) {
   list_unsettled(search, first);
-  if (list_size(search) == 1) {
+  if (list_size(search) <= 1) {
     search->members[first].is_settled = search->members[first].trend.evidence != EMHEAP_LEVEL;
     return;
   }

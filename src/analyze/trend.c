@@ -54,7 +54,7 @@ static bool rises_periodically(const emheap_shape *shape) {
 static bool is_multiplying(const emheap_shape *shape) {
   return shape->rises >= 2 && shape->last >= 3 * shape->first &&
          shape->last_step >= 0.3 * shape->last &&
-         shape->last_rise > fmin(shape->cycles / 2.0, 0.35 * shape->cycles + 1);
+         shape->last_rise > fmin(shape->cycles / 2.0, 0.4 * shape->cycles + 1);
 }
 
 // For a series that never falls.
@@ -105,6 +105,11 @@ static emheap_evidence judge_blocks(const emheap_history *history, const emheap_
 static emheap_evidence judge_bytes(const emheap_history *history, const emheap_shape *shape,
                                    const emheap_shape *blocks,
                                    const emheap_trend_context *context) {
+  bool is_full_cache =
+      history->longest_life > 1 && blocks->falls == 0 && blocks->rises > 1 && has_filled(blocks);
+  if (is_full_cache) {
+    return EMHEAP_LEVEL;
+  }
   emheap_evidence evidence = shape->falls == 0 ? judge_rises(shape, false) : EMHEAP_LEVEL;
   // Where blocks are replaced now and then, the new ones can be larger several times by chance.
   double blocks_factor = fmax(1, blocks->last) / fmax(1, blocks->first);
@@ -162,6 +167,30 @@ static void judge_survivors(emheap_trend *trend, const emheap_history *history, 
   }
 }
 
+// Where blocks die at every age, none outlives the others for certain. But a leak leaves as many
+// blocks from each early cycle as the count gains in a cycle, and a population that is only
+// settling down leaves fewer. Returns the evidence with that taken into account.
+static emheap_evidence weigh_old_blocks(emheap_trend *trend, const emheap_history *history) {
+  const emheap_shape *blocks = &trend->block_shape;
+  uint32_t n = blocks->cycles;
+  if (history->longest_life <= n / 2 || n < 2 * FEWEST_SURVIVOR_CYCLES || emheap_gain(blocks) < 2 ||
+      (blocks->falls == 0 && has_equal_steps(blocks))) {
+    return trend->evidence;
+  }
+  emheap_shape old = emheap_shape_of(history, EMHEAP_STEP_KEPT_BLOCKS, n / 3);
+  double old_share = emheap_gain(&old) / old.cycles / (emheap_gain(blocks) / n);
+  // More but smaller entries in a cache that has a limit in bytes are no growth either.
+  double bytes_share = emheap_gain(&trend->byte_shape) / fmax(1, trend->byte_shape.last) /
+                       (emheap_gain(blocks) / blocks->last);
+  trend->is_settling = old_share < 0.7;
+  if (trend->is_settling || (blocks->falls > 0 && bytes_share < 0.5)) {
+    return EMHEAP_LEVEL;
+  }
+  bool is_piling_up = old.rises == old.cycles && blocks->last >= 3 * blocks->first &&
+                      emheap_gain(blocks) >= MANY_DEATHS && !is_slowing(blocks);
+  return is_piling_up && trend->evidence == EMHEAP_LEVEL ? EMHEAP_PERHAPS_GROWING : trend->evidence;
+}
+
 bool emheap_is_noisy(const emheap_history *history, uint32_t cycles) {
   emheap_shape shape = emheap_shape_of(history, EMHEAP_STEP_BYTES, cycles);
   return shape.rises > 0 && shape.falls > 0;
@@ -184,8 +213,11 @@ double emheap_sampling_error(const emheap_history *history, const emheap_trend_c
   double changed =
       context->knows_ages ? 2 * emheap_gain(&kept) - emheap_gain(&live) : live.first + live.last;
   double size = blocks.highest > 0 ? fmax(1, live.highest / blocks.highest) : 1;
-  return sampling_deviations(context) *
-         sqrt(fmax(0, changed) * size / expm1(size / context->sample_interval));
+  double deviations = sampling_deviations(context);
+  // That is too little for a few blocks, which may all have been missed at the start.
+  double all_missed = changed > 0 ? deviations * deviations * context->sample_interval : 0;
+  return fmax(all_missed,
+              deviations * sqrt(fmax(0, changed) * size / expm1(size / context->sample_interval)));
 }
 
 static double could_hide(const emheap_shape *bytes, const emheap_trend_context *context) {
@@ -214,6 +246,9 @@ emheap_trend emheap_judge_history(const emheap_history *history,
       is_count_noise ? EMHEAP_LEVEL : judge_blocks(history, blocks, context);
   emheap_evidence by_bytes = judge_bytes(history, bytes, blocks, context);
   trend.evidence = by_blocks > by_bytes ? by_blocks : by_bytes;
+  emheap_evidence weighed = weigh_old_blocks(&trend, history);
+  by_blocks = weighed > trend.evidence ? weighed : by_blocks;
+  trend.evidence = weighed;
   const emheap_shape *shown = by_blocks >= by_bytes ? blocks : bytes;
   trend.rises = shown->rises;
   trend.is_slowing = is_slowing(shown) && !(bytes->falls == 0 && is_multiplying(bytes));
@@ -224,7 +259,7 @@ emheap_trend emheap_judge_history(const emheap_history *history,
                     : trend.blocks * bytes->last / fmax(1, blocks->last);
   judge_survivors(&trend, history, cycles);
 
-  if (trend.evidence == EMHEAP_PERHAPS_GROWING && by_blocks != EMHEAP_LEVEL) {
+  if (trend.evidence == EMHEAP_PERHAPS_GROWING && by_blocks != EMHEAP_LEVEL && blocks->falls == 0) {
     trend.oldest_age = oldest_age(history, cycles);
   }
   // A block from the last cycle alone may be about to be freed.
@@ -242,7 +277,7 @@ emheap_trend emheap_judge_history(const emheap_history *history,
     trend.bytes = trend.blocks = 0;
     // Without any sample, a leak must still reach that many standard deviations of its own.
     double unsampled = pow(sampling_deviations(context), 2) * context->sample_interval;
-    trend.could_hide = fmax(could_hide(bytes, context), (sampling_error + unsampled) / cycles);
+    trend.could_hide = fmax(could_hide(bytes, context), fmax(sampling_error, unsampled) / cycles);
   }
   return trend;
 }

@@ -43,6 +43,7 @@ typedef struct {
   uint32_t rises;       // in how many cycles it grew
   bool is_slowing;      // It rose at under half its mean rate in the late cycles.
   bool has_filled;      // Its blocks rose at first, never fell, and have long been level.
+  bool is_settling;     // Its count rises only as blocks that last for some cycles pile up.
   double could_hide;    // if it is level: the bytes a cycle that would not have stood out
   // How many ends of cycles its oldest block from after the warm-up has been live at. UINT32_MAX if
   // the evidence does not rest on that block.

@@ -12,9 +12,10 @@ enum { PIN = 1 << 16, PINS = 12 };
 static void *volatile journal;
 static size_t journal_size;
 
-FRAME static void append(size_t more) { journal = realloc(journal, journal_size += more); }
+FRAME static void append(size_t more) { journal = keep(realloc(journal, journal_size += more)); }
 FRAME static void on_edit(void) { append(300); }
 FRAME static void on_save(void) { append(500); }
+// NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): blocks of no bytes are one kind
 FRAME static void *lose(size_t size) { return keep(malloc(size)); }
 
 // Needs a block that is larger than any gap, and leaves a long-lived one just behind it.

@@ -43,6 +43,7 @@ FRAME static void *allocate_at_depth(int depth) {
   return keep(depth > 0 ? allocate_at_depth(depth - 1) : malloc(1));
 }
 
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): the macro's loops count
 FRAME static void *measure_all(void *formats) {
   static emheap_stats stats;
   static char pool[8];

@@ -156,6 +156,20 @@ static void rare_drip_in_results(void) {
   }
 }
 
+static void drip_in_long_lives(void) {
+  for (int i = 0; i < run.next; i++) {
+    if (random_below(2)) {
+      release(&run.blocks[i]);
+    }
+  }
+  for (int i = between(5, 10); i > 0; i--) {
+    run.blocks[run.next++] = allocate(LEAK, 1, any_size());
+  }
+  for (int i = between(5, 8); i > 0; i--) {
+    allocate(LEAK, 1, any_size());
+  }
+}
+
 static void drip_in_cache(void) {
   for (int i = run.cycle == 0 ? run.count : run.rate; i > 0; i--) {
     replace(&run.blocks[run.next++ % run.count], LEAK, 1, any_size());
@@ -235,7 +249,7 @@ static void slow_cache(void) {
 
 static void cache_fills_then_turns(void) {
   for (int i = 0; i < run.rate; i++) {
-    replace(&run.blocks[run.next++ % (run.rate * (run.period + 1))], OTHER, 1, any_size());
+    replace(&run.blocks[run.next++ % (run.rate * (3 + run.count % 5))], OTHER, 1, any_size());
   }
 }
 
@@ -251,6 +265,17 @@ static void reused_vector(void) {
 }
 
 static void random_lifetimes(void) { come_and_go(OTHER, between(0, 2 * run.rate), run.period + 1); }
+
+static void half_lives(void) {
+  for (int i = 0; i < run.next; i++) {
+    if (random_below((uint64_t)run.period) == 0) {
+      release(&run.blocks[i]);
+    }
+  }
+  for (int i = between(run.rate, 2 * run.rate); i > 0; i--) {
+    run.blocks[run.next++] = allocate(OTHER, any_caller(), any_size());
+  }
+}
 
 static void batches(void) {
   for (; is_due() && run.next > 0; run.next--) {
@@ -298,6 +323,7 @@ static const family FAMILIES[] = {
     {"16 bytes among results that are replaced", drip_in_results, true},
     {"One block among others that last 1 to 3 cycles", drip_in_lifetimes, true},
     {"One block in three cycles, among results", rare_drip_in_results, true},
+    {"Several blocks among others with a half-life of a cycle", drip_in_long_lives, true},
     {"16 bytes among a full cache's entries", drip_in_cache, true},
     {"One block a cycle, after a cache has filled", drip_after_fill, true},
     {"Beside a shrinking backlog", beside_backlog, true},
@@ -311,10 +337,11 @@ static const family FAMILIES[] = {
     {"A full cache with several callers", cache_with_callers, false},
     {"A cache with a limit in bytes", cache_of_bytes, false},
     {"A cache that fills in 2 to 6 cycles", slow_cache, false},
-    {"A cache that fills, and then evicts", cache_fills_then_turns, false},
+    {"A cache that fills in 3 to 7 cycles, and then evicts", cache_fills_then_turns, false},
     {"A pool that grows to the highest demand", pool, false},
     {"A vector that is cleared and used again", reused_vector, false},
     {"Blocks that last 1 to 5 cycles", random_lifetimes, false},
+    {"Blocks with a half-life of 1 to 2.4 cycles", half_lives, false},
     {"Batches that are freed together", batches, false},
     {"An undo stack of random depth", undo_stack, false},
     {"A request that is sometimes in flight", request_in_flight, false},
