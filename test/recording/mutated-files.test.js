@@ -7,7 +7,7 @@ import { runNativeTest } from "../unit/native.js";
 test("mutations of an app's files are refused, or give a valid model and answers", async () => {
   const pools = await build("pools.c", { options: "sample=100" });
   const names = ["a.emheap", "a.speedscope.json", "a.PerfView.json"];
-  const files = await Promise.all(names.map((name) => record(pools, [], name)));
+  const files = await Promise.all(names.map((name) => record(pools, ["misuse"], name)));
   const stdout = await runNativeTest("recording/reader", ["1500", ...files]);
   const opened = stdout
     .trim()
