@@ -107,7 +107,7 @@ compile_commands.json:
 	@scripts/setup.sh emcc && node scripts/compile-commands.js $(filter-out %.h,$(C_AND_CPP_FILES))
 
 lint: dist/definitions.js dist/formats.js compile_commands.json
-	@scripts/setup.sh emcc packages linters && scripts/lint.sh
+	@scripts/setup.sh emcc packages linters jansson && scripts/lint.sh
 
 format:
 	@scripts/setup.sh packages linters && scripts/lint.sh --fix

@@ -1,5 +1,6 @@
 // Writes compile_commands.json, from which clangd and clang-tidy learn how each C file is compiled.
-// Every file is described as it is built for wasm with threads, so that no code is left out.
+// Every file is described as it is built for wasm with threads, so that no code is left out. The
+// exception is the one that needs a library of the host's.
 //
 //     node scripts/compile-commands.js FILE...
 import { execFileSync } from "node:child_process";
@@ -17,14 +18,14 @@ const BENCH_HEADERS = [
   "usr/include",
 ].map((folder) => `-isystem${join(ROOT, "build/bench/sources", folder)}`);
 
-const flags = [
+const HOST_ONLY = "test/unit/json_host.c";
+
+const WASM_FLAGS = [
   "--target=wasm32-unknown-emscripten",
   `--sysroot=${join(emConfig("CACHE"), "sysroot")}`,
   ...["-Xclang", "-iwithsysroot/include/compat"],
   ...["-pthread", "-D__EMSCRIPTEN_SHARED_MEMORY__"],
   `-isystem${join(emConfig("EMSCRIPTEN_ROOT"), "system/lib")}`,
-  ...INCLUDE_FLAGS,
-  `-I${join(ROOT, "test/unit")}`,
 ];
 
 /** @param {string} file */
@@ -36,6 +37,13 @@ function headersFor(file) {
 const commands = process.argv.slice(2).map((file) => ({
   directory: ROOT,
   file,
-  arguments: ["clang", ...flags, ...headersFor(file), "-c", file],
+  arguments: [
+    "clang",
+    ...(file === HOST_ONLY ? [] : WASM_FLAGS),
+    ...INCLUDE_FLAGS,
+    ...headersFor(file),
+    "-c",
+    file,
+  ],
 }));
 writeFileSync(join(ROOT, "compile_commands.json"), `${JSON.stringify(commands, null, 2)}\n`);

@@ -68,7 +68,7 @@ FRAME static void *measure_all(void *formats) {
   MEASURE("misuse", emheap_heap_free(heap, pool));
   MEASURE("read_stats", emheap_read_stats(&stats, sizeof stats));
   MEASURE("write", emheap_write("heap.pb"));
-  for (char **format = formats; *format; format++) {
+  for (char **format = (char **)formats; *format; format++) {
     MEASURE(*format, emheap_export(*format, discard, NULL));
   }
   return NULL;
@@ -80,10 +80,10 @@ int main(int argc, char **argv) {
   (void)argc;
 #ifdef __EMSCRIPTEN_PTHREADS__
   pthread_t thread;
-  pthread_create(&thread, NULL, measure_all, argv + 1);
+  pthread_create(&thread, NULL, measure_all, (void *)(argv + 1));
   pthread_join(thread, NULL);
 #endif
-  measure_all(argv + 1);
+  measure_all((void *)(argv + 1));
 #ifdef OWN_STACK
   int unused = 0;
   while (!emheap_state.main_own_stack[unused]) {

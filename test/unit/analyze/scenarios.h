@@ -22,7 +22,7 @@ static struct {
 } run;
 
 static int between(int low, int high) {
-  return low + (int)random_below((uint64_t)(high - low + 1));
+  return low + (int)random_below((uint64_t)high - (uint64_t)low + 1);
 }
 static uint64_t any_size(void) { return run.size / 4 + 1 + random_below(2 * run.size); }
 static int any_caller(void) { return between(1, run.callers); }
