@@ -31,13 +31,13 @@ import { countOf, formatNumber } from "./sizes.js";
  * @typedef {{metrics: number[], rises: number, mayBeFilling: boolean, stack: number[]}} RawStack
  * @typedef {{kind: number, passed: boolean, value: number, limit: number, suppressed: number, couldHide: number,
  *   isOfBaseline: boolean, isOfGrowth: boolean, blamed: {count: number, stacks: RawStack[]}, gaugeKind: number,
- *   gauges: number[][]}} RawCheck
- * @typedef {{passed: boolean, lacksCycles: boolean, cycles: number, recordedCycles: number, lateCycles: number,
+ *   ownCycles: number, gauges: number[][]}} RawCheck
+ * @typedef {{passed: boolean, lacksCycles: boolean, ending: number, cycles: number, recordedCycles: number, lateCycles: number,
  *   seconds: number, checks: RawCheck[], badFrees: import("./bad-frees.js").RawBadFree[]}} RawVerdict
  */
 
-/** Growth was to be judged and could not be, and nothing else has failed. */
-export class TooFewCyclesError extends InputError {}
+/** The recording has too few cycles, or no heap graph, for what was asked, and nothing has failed. */
+export class CannotJudgeError extends InputError {}
 
 export const FEWEST_CYCLES = C.EMHEAP_FEWEST_CYCLES;
 export const DEFAULT_WARMUP = C.EMHEAP_DEFAULT_WARMUP;
@@ -57,13 +57,16 @@ const waives = ({ pattern }, kind) =>
  * @param {ProfileFile} file
  * @param {number} snapshot the last to look at
  * @param {Filter} filter
- * @param {{warmup: number, limit?: number}} limits
+ * @param {{warmup: number, limit?: number, isRunning?: boolean}} limits
  */
-export function judgingRequest(file, snapshot, filter, { warmup, limit }) {
+export function judgingRequest(file, snapshot, filter, { warmup, limit, isRunning }) {
   return {
     view: file.view(snapshot, { ...filter, allHeaps: true }),
     warmup,
     limit,
+    isRunning,
+    isStale: file.isStale,
+    lacksFiles: file.missingFiles.length > 0,
     sampledCallers: file.settings.callers === "sampled",
     ...matchGauges(file, filter),
     waived: WAIVABLE.filter((kind) => filter.suppressions?.some((each) => waives(each, kind))),
@@ -98,18 +101,37 @@ const WORDING = {
   ],
 };
 
+/** @type {Record<number, (file: ProfileFile) => string>} */
+const ENDINGS = {
+  [C.EMHEAP_ENDING_STALE]: ({ name }) =>
+    `${name} is an old recording: the last \`emheap run\` did not replace it. Run again, or delete ${name}.stale`,
+  [C.EMHEAP_ENDING_STACK_OVERFLOW]: () =>
+    "The run did not end well: the C stack overflowed. `emheap memory` shows where",
+  [C.EMHEAP_ENDING_FAILURE]: (file) => `The run did not end well: ${file.notes("failure")[0]}`,
+  [C.EMHEAP_ENDING_CUT_OFF]: () =>
+    "The recording is cut off: its process was killed, or is still running",
+  [C.EMHEAP_ENDING_MISSING_FILES]: ({ missingFiles }) =>
+    `Part of the run is missing, unreadable or from an earlier run: ${missingFiles.join(", ")}. Keep a run's files together`,
+};
+
 /**
  * @param {RawCheck} check
  * @param {RawVerdict} verdict
  * @param {ProfileFile} file the one that the check is about
  */
-function messageOf(check, { cycles, seconds }, file) {
+function messageOf(check, { cycles, seconds, ending }, file) {
   const { kind, passed, value, limit, suppressed, isOfGrowth } = check;
   if (kind === C.EMHEAP_CHECK_COMPLETE)
     return `${file.name} has ${countOf(value, "untracked block")}, among which a leak could hide. Link with a larger budget=`;
   const name = C.EMHEAP_CHECK_NAMES[kind];
   if (kind === C.EMHEAP_CHECK_OUT_OF_MEMORY)
     return `The app ran out of memory, which hides growth. See \`emheap top --at ${name}\`, or suppress leak:${name}`;
+  if (kind === C.EMHEAP_CHECK_ENDING) return ENDINGS[ending](file);
+  if (kind === C.EMHEAP_CHECK_INSTANCES) {
+    return passed
+      ? `Instances that pile up: ${formatNumber(suppressed)} a cycle, all suppressed`
+      : `Instances pile up: ${formatNumber(value)} more a cycle are not collected, and each keeps its whole wasm memory`;
+  }
   const [subject, unit] = WORDING[kind] ?? [
     GAUGE_KINDS[C.EMHEAP_GAUGE_KIND_NAMES[check.gaugeKind]].subject,
     C.EMHEAP_GAUGE_UNIT_NAMES[check.gaugeKind] === "bytes" ? "bytes" : "",
@@ -193,6 +215,7 @@ export function wordCheck(raw, verdict, file, baseline) {
     ...(raw.isOfGrowth && verdict.seconds > 0 && { seconds: verdict.seconds }),
     ...(isOfStackGrowth && { couldHide: raw.couldHide, note: noteOf(raw, verdict, file) }),
     ...(isOfGauges && { growing }),
+    ...(kind === C.EMHEAP_CHECK_INSTANCES && { growing, cycles: raw.ownCycles }),
     ...(kind === C.EMHEAP_CHECK_BAD_FREES && { badFrees: readBadFrees(file, verdict.badFrees) }),
   };
 }
@@ -230,21 +253,26 @@ export function check(file, filter, limits) {
   if (maxPeak !== undefined) file.metricNumber("peak-bytes");
   if (maxLive !== undefined || baseline) for (const each of files) each.metricNumber("live-bytes");
   if (maxHeap !== undefined) file.requireMemory();
+  const graph = file.snapshots.findLast(({ hasGraph }) => hasGraph);
   const request = judgingRequest(file, file.last.number, filter, limits);
   /** @type {RawVerdict} */
   const raw = file.ask({
     ask: "verdict",
     ...request,
     base: baseline?.view(baseline.last.number, { ...filter, allHeaps: true }),
-    graphAt: maxUnreachable === undefined ? undefined : file.findGraph(undefined).number,
-    ...{ maxGrowth, maxLive, maxPeak, maxHeap, maxUnreachable, tolerance },
+    graphAt: graph?.number,
+    maxUnreachable: graph && maxUnreachable,
+    ...{ maxGrowth, maxLive, maxPeak, maxHeap, tolerance },
   });
+  // A crash is why there is no graph, and is the thing to report.
+  if (maxUnreachable !== undefined && !graph && raw.ending === C.EMHEAP_ENDING_WELL)
+    throw new CannotJudgeError(file.whyNoGraph());
   const checks = raw.checks.map((each) => wordCheck(each, raw, file, baseline));
   const tooFew = `${file.name} has ${countOf(raw.recordedCycles, "cycle")}, too few to judge growth: that takes ${warmup + FEWEST_CYCLES}, with ${warmup} for warm-up. Record more with \`emheap run --scenario FILE --cycles N\` or mark("cycle"), or check --max-unreachable, --max-live or --max-peak.`;
   const badFrees = readBadFrees(file, raw.badFrees);
   const unchecked = checks.some((each) => each.badFrees) ? [] : badFrees.map(warnOfBadFree);
   if (raw.lacksCycles && checks.every(({ passed }) => passed))
-    throw new TooFewCyclesError([tooFew, ...unchecked.slice(0, 1)].join(" "));
+    throw new CannotJudgeError([tooFew, ...unchecked.slice(0, 1)].join(" "));
   const focusMatchesNothing =
     request.view.focus?.length === 0 && checks.every(({ growing }) => !growing);
   return {

@@ -46,7 +46,8 @@ function describeLeak({ raw, checks }) {
     grewIn < raw.cycles ? `, in ${grewIn} of ${raw.cycles} ${periods}` : "";
   const span = raw.seconds > 0 ? formatSeconds(1000 * raw.seconds) : `${raw.cycles} cycles`;
   const failed = checks.filter(
-    ({ name, passed, cycles }) => !passed && cycles && name !== "growth-heap",
+    ({ name, passed, cycles }) =>
+      !passed && cycles && name !== "growth-heap" && name !== "growth-instances",
   );
   return {
     headline: raw.isLeakCertain
@@ -159,7 +160,19 @@ const WORDING = {
       stacks: largestHolders(mark),
     };
   },
-  level: ({ snapshot, raw, checks, largestHolders }) => ({
+  instances: ({ checks }) => ({
+    headline: "Instances pile up, and each keeps its whole wasm memory.",
+    evidence: (checks.find(({ name }) => name === "growth-instances")?.growing ?? []).map(
+      ({ name, perCycle }) => `${formatNumber(perCycle)} more a cycle: ${name}.`,
+    ),
+    stacks: [],
+  }),
+  unfinished: ({ snapshot, checks, largestHolders }) => ({
+    headline: "This is not a whole run, so it cannot rule out a leak.",
+    evidence: checks.flatMap(({ name, message }) => (name === "ending" ? `${message}.` : [])),
+    stacks: largestHolders(snapshot),
+  }),
+  level: ({ file, snapshot, raw, checks, largestHolders }) => ({
     headline: `No leak: nothing grows ${raw.seconds > 0 ? "over time" : "from cycle to cycle"}.`,
     evidence: [
       `${formatSize(snapshot.counters.liveBytes)} is live.`,
@@ -167,6 +180,9 @@ const WORDING = {
         ? `${formatSeconds(1000 * raw.seconds)} were judged.`
         : `${raw.cycles} cycles were judged.`,
       ...checks.flatMap(({ note }) => note ?? []),
+      ...(file.notes("sibling").length > 0
+        ? ["This is one of the run's instances. `emheap check` judges them all."]
+        : []),
     ],
     stacks: largestHolders(snapshot),
   }),
@@ -192,16 +208,16 @@ const WORDING = {
  * @param {ProfileFile} file
  * @param {import("./types.js").Snapshot} snapshot
  * @param {Breakdown} breakdown
- * @param {import("./types.js").Filter & {warmup?: number}} filter
+ * @param {import("./types.js").Filter & {warmup?: number, isRunning?: boolean}} filter
  * @param {number} [limit] of the stacks in each finding
  * @returns {Finding[]}
  */
 export function diagnose(file, snapshot, breakdown, filter, limit) {
-  const { warmup = DEFAULT_WARMUP } = filter;
+  const { warmup = DEFAULT_WARMUP, isRunning } = filter;
   /** @type {RawDiagnosis} */
   const raw = file.ask({
     ask: "diagnosis",
-    ...judgingRequest(file, snapshot.number, filter, { warmup, limit }),
+    ...judgingRequest(file, snapshot.number, filter, { warmup, limit, isRunning }),
   });
   /** @type {Facts["largestHolders"]} */
   const largestHolders = ({ number }) =>

@@ -47,6 +47,7 @@ export const GAUGE_KINDS = {
     title: () => "MEMFS files that are unlinked but open",
   },
   openal: { subject: "Growth in OpenAL objects", title: (name) => `OpenAL ${name}` },
+  note: { title: (name) => /^instances:[\d,]*:(.*)/s.exec(name)?.[1] ?? "" },
   overflow: { title: () => "C stack that has overflowed" },
 };
 
@@ -110,6 +111,7 @@ export function matchGauges(file, filter) {
   // A file can stand for its folder in a verdict, so a pattern for the folder matches it too.
   const gauges = file.gaugeIds.map(describeGauge).map((gauge) => ({
     ...gauge,
+    name: gauge.kind === "note" ? "" : gauge.name,
     folder:
       gauge.kind === "file"
         ? describeGauge(`folder:${gauge.name.replace(/[^/]*$/, "")}`)

@@ -8,6 +8,7 @@ import { readBuilt } from "./dist.js";
 import { asUtf8 } from "./encoding.js";
 import { explainFileError, InputError } from "./errors.js";
 import { LARGEST_FILE, ProfileFile } from "./profile-file.js";
+import { isStale } from "./run-files.js";
 import { parseSuppressions } from "./suppressions.js";
 
 const LARGEST_SUPPRESSIONS = 2 ** 20;
@@ -88,13 +89,23 @@ export function newAnalyzer() {
 }
 
 /**
+ * @param {string} path
+ * @param {Analyzer} [analyzer] that has the files to compare this one with
+ */
+export function openFile(path, analyzer) {
+  const bytes = readInput(path);
+  const file = new ProfileFile(analyzer ?? newAnalyzer(), path, bytes);
+  file.isStale = isStale(path, bytes);
+  return file;
+}
+
+/**
  * Opens the files in one analyzer, so that they can be compared.
  * @param {string[]} paths
  */
 export function openFiles(...paths) {
-  const contents = paths.map((path) => readInput(path));
   const analyzer = newAnalyzer();
-  return paths.map((path, i) => new ProfileFile(analyzer, path, contents[i]));
+  return paths.map((path) => openFile(path, analyzer));
 }
 
 /**

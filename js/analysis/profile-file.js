@@ -1,5 +1,6 @@
 // One open recording or hotkey file: its snapshots and frames, and the way to ask the analyzer about it.
 import { nameCounters } from "../bridge/counters.js";
+import { noteId } from "../bridge/notes.js";
 import { readOverflow } from "./c-stack.js";
 import { asUtf8 } from "./encoding.js";
 import { InputError } from "./errors.js";
@@ -102,6 +103,22 @@ export class ProfileFile {
     /** @type {string[]} */
     this.gaugeIds = summary.gauges;
     this.last = this.snapshots[this.snapshots.length - 1];
+    /** Whether a later run was to replace the file, and did not. run-files.js finds this out. */
+    this.isStale = false;
+    /**
+     * The further files of its run that were looked for in vain.
+     * @type {string[]}
+     */
+    this.missingFiles = [];
+  }
+
+  /**
+   * The texts of the file's notes of one kind.
+   * @param {import("../bridge/notes.js").NoteKind} kind
+   */
+  notes(kind) {
+    const start = noteId([kind, ""]);
+    return this.gaugeIds.flatMap((id) => (id.startsWith(start) ? id.slice(start.length) : []));
   }
 
   /** @param {string} label */
@@ -147,11 +164,15 @@ export class ProfileFile {
       throw new InputError(
         `that snapshot has no heap graph. These have: ${list(all.map(({ number }) => String(number)))}.`,
       );
+    throw new InputError(this.whyNoGraph());
+  }
+
+  whyNoGraph() {
     const remedy =
       this.sampleBytes > 0
         ? "A graph needs every block, so link without sample=."
         : "`emheap run` adds one at the end, and mark(label, {heapGraph: true}) at any time.";
-    throw new InputError(`${this.name} has no heap graph. ${remedy}`);
+    return `${this.name} has no heap graph. ${remedy}`;
   }
 
   /** @param {number[]} ids */
@@ -191,7 +212,7 @@ export class ProfileFile {
   /**
    * Refuses a heap or a thread that none of the files has.
    * @param {Filter} filter
-   * @param {ProfileFile[]} files
+   * @param {Pick<ProfileFile, "heaps" | "threads">[]} files
    */
   static checkFilter({ heap, thread }, files) {
     const heaps = files.flatMap((file) => file.heaps);
@@ -290,6 +311,8 @@ export class ProfileFile {
         `${this.name} was cut off, as by a crash. It is read up to snapshot ${this.last.number}, its last whole one.`,
       readOverflow(this) !== undefined &&
         `${this.name} has an overflow of the C stack, and may end there. \`emheap memory\` shows the call stack. Link with a larger -sSTACK_SIZE.`,
+      this.notes("unreached").length > 0 &&
+        `${this.name} is from a run with a worker that was busy or out of reach, as all are in Firefox. If that worker has an instance of its own, the instance was not judged.`,
       this.sampleBytes > 0 &&
         `${this.name} was sampled about every ${this.sampleBytes} bytes, so its figures are estimates.`,
       untrackedBlocks > 0 &&

@@ -4,6 +4,7 @@ import { EMHEAP_COMMAND_SET_LIMIT } from "../../dist/definitions.js";
 import { collectCounters, collectCpu } from "./collect.js";
 import { hint, inform, warnOnError } from "./console.js";
 import { readCounters } from "./counters.js";
+import { holdUntilExit } from "./exit-file.js";
 import { DEFAULT_FORMAT, snapshotName } from "./save.js";
 import { post } from "./upload.js";
 
@@ -60,6 +61,9 @@ export function apiOf(bridge) {
     deferExitMark: () => {
       bridge.defersExitMark = true;
     },
+    maker: bridge.maker,
+    hasAborted: () => bridge.hasAborted,
+    setHeld: (isHeld) => holdUntilExit(bridge, isHeld),
     finish: (withGraph) => warnOnError(() => bridge.finish(withGraph)),
   };
   return Object.defineProperty(api, Symbol.for("emheap.control"), { value: control });

@@ -5,6 +5,7 @@ import { apiOf } from "./api.js";
 import { showBanner } from "./banner.js";
 import { CommandError, Commands } from "./commands.js";
 import { connectConsole, warnOnError } from "./console.js";
+import { captureMaker } from "./engine-stack.js";
 import { Events } from "./events.js";
 import { writeAtExit } from "./exit-file.js";
 import { isStream, writeWholeFile } from "./files.js";
@@ -51,9 +52,11 @@ export class Bridge {
   limit = 0;
   /** @type {import("./types.js").TableMemory | undefined} */
   memory;
+  /** Whether the app has aborted. The recording says why, so the error that follows adds nothing. */
+  hasAborted = false;
   /**
-   * Writes the file of EMHEAP_OUT, if it has not been written.
-   * @type {(() => void) | undefined}
+   * Writes the file of EMHEAP_OUT, if it has not been written. Returns false if that has failed.
+   * @type {(() => boolean) | undefined}
    */
   writeExitFile;
 
@@ -61,6 +64,7 @@ export class Bridge {
   constructor(host) {
     connectConsole(host);
     this.host = host;
+    this.maker = captureMaker(host);
     this.events = new Events(host);
     this.commands = new Commands(host);
     this.recording = new Recording((pair) => this.commands.mergeSnapshots(pair));
@@ -103,11 +107,16 @@ export class Bridge {
     watchWorker(this, worker);
   }
 
-  /** library.js calls this as the app aborts. Only a failed allocation leaves the heap sound. */
-  aborting() {
+  /**
+   * library.js calls this as the app aborts. Only a failed allocation leaves the heap sound.
+   * @param {unknown} what
+   */
+  aborting(what) {
     if ((!this.started && !this.host.isThread) || this.commands.isUnsafe) return;
     this.outOfMemory.endFailedListener();
-    this.end(this.outOfMemory.report(true));
+    const isOutOfMemory = this.outOfMemory.report(true);
+    this.toMainThread({ abort: { reason: what ? `: ${what}` : "", isOutOfMemory } });
+    this.end(isOutOfMemory);
   }
 
   /** library.js calls this when -sSTACK_OVERFLOW_CHECK=2 has found an overflow, and will abort. */
@@ -168,10 +177,13 @@ export class Bridge {
   }
 
   /** @param {import("./relay.js").Relayed} message */
-  receive({ report, isRepeat, overflow, event, file, path, snapshotTaken, lockStalled }) {
+  receive({ report, isRepeat, overflow, abort, event, file, path, snapshotTaken, lockStalled }) {
     if (lockStalled) this.commands.numbers(C.EMHEAP_COMMAND_RELEASE_LOCKS);
     if (report) this.outOfMemory.announce(report, Boolean(isRepeat));
     if (overflow) this.stackOverflow.record(overflow);
+    if (abort && !abort.isOutOfMemory && !this.hasAborted)
+      this.gauges.note(["failure", `the app aborted${abort.reason}`]);
+    if (abort) this.hasAborted = true;
     if (event) this.events.fire(event);
     if (file) (typeof document === "undefined" ? sendToPage : download)(file);
     if (path) this.save(path);

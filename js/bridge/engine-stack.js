@@ -35,6 +35,28 @@ export function pathOfUrl(url) {
 }
 
 /**
+ * Call this as an instance is created. Returns a function that names the app's line that did it. That
+ * must wait until the script has run, because only then is all of its glue known.
+ * @param {import("./types.js").Host} host
+ */
+export function captureMaker({ isThread }) {
+  const captured = isThread ? [] : captureStack(2 * BRIDGE_FRAMES, readStack).frames;
+  return describeMaker.bind(
+    undefined,
+    captured.filter(({ isWasm }) => !isWasm),
+  );
+}
+
+/** @param {import("./types.js").EngineFrame[]} frames the bridge's, the runtime's, and the app's */
+function describeMaker(frames) {
+  const glue = frames.map((frame) => isGlue(frame, new Set()));
+  const frame = frames[glue.indexOf(false, glue.indexOf(true))];
+  return frame
+    ? `made by ${frame.name || "(anonymous)"} (${pathOfUrl(frame.file)}:${frame.line})`
+    : `made by loading ${pathOfUrl(frames[0]?.file ?? "a script")}`;
+}
+
+/**
  * A module's imports are in its own script. So wasm frames that have called into another script are
  * taken to be another module's. Code with no file, such as embind's invokers, may be this module's.
  * @param {import("./types.js").EngineFrame[]} frames

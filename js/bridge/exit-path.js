@@ -14,6 +14,9 @@ import { DEFAULT_FORMAT } from "./save.js";
 
 export const OWNER_VARIABLE = "EMHEAP_OUT_OWNER";
 
+/** What the name of a run's further file adds to that of the first. */
+export const SIBLING_SUFFIX = /^(?=-)(-pid[\d.]+)?(-worker\d+)?(-\d+)?$/;
+
 // The unit of the times in Linux's /proc.
 const TICK_MS = 10;
 
@@ -150,7 +153,8 @@ function lock(fs, path) {
  * @property {string} path
  * @property {boolean} isAsGiven whether nothing was added to the name
  * @property {() => void} unlock Call it once the file is complete.
- * @property {() => string[]} ofOtherProcesses the files that have a process id, from this run
+ * @property {number} since when the run began
+ * @property {() => {path: string, suffix: string}[]} siblings the further files of this run, so far
  */
 
 /**
@@ -176,12 +180,13 @@ export function takeExitPath(bridge, { fs, workers }, wanted) {
   const worker = workers().isMainThread ? "" : `-worker${workers().threadId}`;
   const instance = bridge.number > 1 ? `-${bridge.number}` : "";
   const since = runStartTime(fs, wanted);
-  const ofOtherProcesses = () =>
+  const siblings = () =>
     fs
       .readdirSync(folder)
       .map((name) => folder + name)
-      .filter((path) => path.startsWith(`${stem}-pid`) && path.endsWith(extension))
-      .filter((path) => isWrittenSince(fs, path, since));
+      .filter((path) => path.startsWith(stem) && path.endsWith(extension))
+      .map((path) => ({ path, suffix: path.slice(stem.length, -length) }))
+      .filter(({ path, suffix }) => SIBLING_SUFFIX.test(suffix) && isWrittenSince(fs, path, since));
 
   // Past the second attempt are instances that cannot count each other, as in two `vm` contexts.
   for (let attempt = owner && owner.pid !== process.pid ? 1 : 0; ; attempt++) {
@@ -197,7 +202,7 @@ export function takeExitPath(bridge, { fs, workers }, wanted) {
     if (unlock && (isOwn || !isWrittenSince(fs, path, since))) {
       const own = { wanted, path: absolute, pid: pid ? 0 : process.pid };
       process.env[OWNER_VARIABLE] = JSON.stringify(owner ?? own);
-      return { path, isAsGiven: path === absolute, unlock, ofOtherProcesses };
+      return { path, isAsGiven: path === absolute, unlock, since, siblings };
     }
     unlock?.();
   }

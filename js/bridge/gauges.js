@@ -2,6 +2,7 @@
 // src/analyze/gauges.h lists the kinds.
 import { encodeText } from "./bytes.js";
 import { warnOnError } from "./console.js";
+import { noteId } from "./notes.js";
 
 /** @typedef {(typeof import("../../dist/definitions.js").EMHEAP_GAUGE_KIND_NAMES)[number]} GaugeKind */
 
@@ -48,6 +49,14 @@ export class Gauges {
       this.byKind.set(kind, named.set(name, this.all[this.all.length - 1]));
     }
     named.get(name).value += amount;
+  }
+
+  /**
+   * The next snapshot writes the note.
+   * @param {import("./notes.js").Note} note
+   */
+  note(note) {
+    this.all.push({ id: noteId(note), value: 0, recorded: 0 });
   }
 
   /** @param {number} stackBytes of the C stack in use; negative to keep the last figure */

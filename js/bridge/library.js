@@ -89,7 +89,7 @@ addToLibrary({
     const runtimeAbort = abort;
     // Module.onAbort belongs to the app, and a build may leave it out.
     abort = (what) => {
-      bridge["aborting"]();
+      bridge["aborting"](what);
       return runtimeAbort(what);
     };
     // #if STACK_OVERFLOW_CHECK >= 2

@@ -5,6 +5,7 @@
  * @property {import("../api.js").FailureReport} [report]
  * @property {boolean} [isRepeat] The report is of the same failure as the one before, which now aborts.
  * @property {import("./stack-overflow.js").Overflow} [overflow]
+ * @property {{reason: string, isOutOfMemory: boolean}} [abort]
  * @property {import("./types.js").AnyEvent} [event]
  * @property {import("./types.js").SavedFile} [file]
  * @property {string} [path] to export to, in a format that needs the main thread

@@ -97,6 +97,11 @@ export interface Control {
   setInterval(milliseconds: number): void;
   /** Promises a call of `finish`, so that an exit or abort takes no mark. Release 0.1.0 lacks it. */
   deferExitMark?(): void;
+  /** Names the line that made the instance. Release 0.1.0 lacks this and the next two. */
+  maker?(): string;
+  hasAborted?(): boolean;
+  /** Under EMHEAP_OUT, an instance is kept alive until its file is written. False lets it go. */
+  setHeld?(isHeld: boolean): void;
   /** Ends the recording, with a heap graph if that is wanted and can be had. */
   finish(withGraph?: boolean): void;
 }

@@ -1,60 +1,106 @@
-import { check } from "../analysis/check.js";
+import { checkRuns } from "../analysis/check-runs.js";
 import { describeCauses, describeGarbage } from "../analysis/describe.js";
 import { InputError } from "../analysis/errors.js";
-import { findGarbage } from "../analysis/garbage.js";
-import { openFiles, refuseToReplace, writeOutput } from "../analysis/open.js";
-import { ProfileFile } from "../analysis/profile-file.js";
+import { refuseToReplace, writeOutput } from "../analysis/open.js";
+import { EXTENSION } from "../analysis/run-files.js";
+import { messageOf } from "../bridge/console.js";
 import { printable } from "../bridge/printable.js";
-import { toJunit } from "./junit.js";
+import { errorToJunit, toJunit } from "./junit.js";
 import {
   addExamples,
   addJudgingOptions,
   addStackOptions,
   sizeFor,
   stackLimit,
+  valueOnCommandLine,
   withSuppressions,
 } from "./options.js";
 import { colors, printJson, printUnusedSuppressions, printWarnings } from "./print.js";
 
 const CHECK_FAILED = 1;
 
+/** @type {(path: string, xml: string) => void} */
+const writeJunit = (path, xml) => writeOutput(path, (sink) => sink(Buffer.from(xml)));
+
 /**
- * @param {string} path
+ * @param {import("../analysis/check-runs.js").FileResult} result
+ * @param {number} depth
+ */
+function printResult({ verdict, garbage }, depth) {
+  for (const result of verdict?.checks ?? []) {
+    const word = result.passed ? colors.green("ok  ") : colors.red("FAIL");
+    const causes = describeCauses(result, depth);
+    const gap = causes.length > 0 && !result.passed ? [""] : [];
+    console.log([`${word} ${printable(result.message)}`, ...causes, ...gap].join("\n"));
+  }
+  if (!verdict) console.log(`${colors.yellow("skip")} Not judged; a warning says why.`);
+  if (garbage)
+    console.log(`${colors.yellow("note")} ${describeGarbage(garbage, depth).join("\n")}`);
+}
+
+/** @param {ReturnType<typeof checkRuns>} outcome */
+function toJson({ results, ...whole }) {
+  const byGarbage = results.flatMap(({ file, garbage }) => (garbage ? { ...garbage, file } : []));
+  return {
+    ...whole,
+    checks: results.flatMap(
+      ({ file, verdict }) => verdict?.checks.map((each) => ({ ...each, file })) ?? [],
+    ),
+    badFrees: results.flatMap(({ verdict }) => verdict?.badFrees ?? []),
+    garbage: byGarbage.sort((a, b) => b.mostBytes - a.mostBytes)[0],
+    files: results.map(({ file, verdict, garbage }) => ({
+      file,
+      passed: verdict?.passed ?? null,
+      garbage,
+    })),
+  };
+}
+
+/**
+ * A CI system shows only the JUnit file, and would take an earlier one for this check's.
+ * @param {unknown} error
+ */
+export function onError(error) {
+  const junit = valueOnCommandLine("junit");
+  // With a file name left out by mistake, --junit has taken the recording's.
+  if (!junit || junit.toLowerCase().endsWith(EXTENSION)) return;
+  // Any other argument may be an input.
+  const words = process.argv.slice(3).map((word) => word.replace(/^--[\w-]+=/, ""));
+  words.splice(words.lastIndexOf(junit), 1);
+  refuseToReplace(junit, words);
+  writeJunit(junit, errorToJunit(messageOf(error)));
+}
+
+/**
+ * @param {string[]} paths
  * @param {import("./types.js").StackOptions & {maxLive?: number, maxPeak?: number, maxGrowth?: number, warmup: number,
  *   maxHeap?: number, maxUnreachable?: number, baseline?: string, tolerance?: number, suppressions?: string, junit?: string}} options
  */
-function run(path, options) {
+function run(paths, options) {
   if (options.tolerance !== undefined && !options.baseline)
     throw new InputError("--tolerance needs --baseline.");
-  const paths = options.baseline === undefined ? [path] : [path, options.baseline];
-  if (options.junit) refuseToReplace(options.junit, [...paths, options.suppressions]);
-  const filter = withSuppressions(options);
-  const [file, baseline] = openFiles(...paths);
-  ProfileFile.checkFilter(filter, [file]);
-  const verdict = check(file, filter, { ...options, baseline, limit: stackLimit(options) });
-  const garbage = findGarbage(file, filter, stackLimit(options));
   if (options.junit)
-    writeOutput(options.junit, (sink) => sink(Buffer.from(toJunit(path, verdict))));
-  process.exitCode = verdict.passed ? 0 : CHECK_FAILED;
-  printWarnings(verdict.warnings);
+    refuseToReplace(options.junit, [...paths, options.baseline, options.suppressions]);
+  const limits = { ...options, limit: stackLimit(options) };
+  const outcome = checkRuns(paths, withSuppressions(options), limits);
+  if (options.junit) {
+    refuseToReplace(
+      options.junit,
+      outcome.results.map(({ file }) => file),
+    );
+    writeJunit(options.junit, toJunit(outcome.results));
+  }
+  process.exitCode = outcome.passed ? 0 : CHECK_FAILED;
+  printWarnings(outcome.warnings);
   if (options.json) {
-    printJson({ ...verdict, garbage });
+    printJson(toJson(outcome));
     return;
   }
-  for (const result of verdict.checks) {
-    const word = result.passed ? colors.green("ok  ") : colors.red("FAIL");
-    const causes = describeCauses(result, options.depth);
-    console.log(
-      [
-        `${word} ${printable(result.message)}`,
-        ...causes,
-        ...(causes.length > 0 && !result.passed ? [""] : []),
-      ].join("\n"),
-    );
+  for (const [i, result] of outcome.results.entries()) {
+    if (outcome.results.length > 1) console.log(`${i > 0 ? "\n" : ""}${printable(result.file)}:`);
+    printResult(result, options.depth);
   }
-  if (garbage)
-    console.log(`${colors.yellow("note")} ${describeGarbage(garbage, options.depth).join("\n")}`);
-  printUnusedSuppressions(verdict.unusedSuppressions);
+  printUnusedSuppressions(outcome.unusedSuppressions);
 }
 
 /** @param {import("commander").Command} command */
@@ -62,9 +108,12 @@ export function define(command) {
   command
     .summary("fail when a recording leaks or is over a limit")
     .description(
-      "Fails, with status 1, when a recording leaks or is over a limit. With no limit and no baseline, it is --max-growth 0.",
+      "Fails, with status 1, when a recording leaks, is over a limit, or is of a run that crashed. With no limit and no baseline, it is --max-growth 0.",
     )
-    .argument("<file>", "a recording, or a file from the hotkey")
+    .argument(
+      "<file...>",
+      "recordings, or files from the hotkey; the rest of each one's run is judged too",
+    )
     .option(
       "--max-growth <size>",
       "most bytes a cycle, summed over the stacks that grow",

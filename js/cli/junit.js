@@ -1,4 +1,4 @@
-// A verdict as JUnit XML: a test case for each check.
+// Verdicts as JUnit XML: a test suite for each file, and a test case for each check.
 import { describeCauses } from "../analysis/describe.js";
 import { printable } from "../bridge/printable.js";
 
@@ -9,25 +9,61 @@ function asXml(text) {
     .replace(/[\ufffe\uffff]/g, "\ufffd");
 }
 
-/**
- * @param {string} name
- * @param {import("../analysis/types.js").Verdict} verdict
- */
-export function toJunit(name, { checks, warnings }) {
-  const counts = `tests="${checks.length}" failures="${checks.filter((check) => !check.passed).length}" errors="0"`;
-  const cases = checks.map((check) => {
-    const details = [check.message, ...describeCauses(check, 0)].map(asXml).join("\n");
-    const body = check.passed
+/** @typedef {{name: string, outcome: "passed" | "failure" | "error" | "skipped", lines: string[]}} Case */
+
+/** @param {Case[]} cases */
+function countsOf(cases) {
+  /** @param {Case["outcome"]} wanted */
+  const count = (wanted) => cases.filter(({ outcome }) => outcome === wanted).length;
+  return `tests="${cases.length}" failures="${count("failure")}" errors="${count("error")}"`;
+}
+
+/** @param {Case} testCase */
+function caseToXml({ name, outcome, lines }) {
+  const details = lines.map(asXml).join("\n");
+  const body =
+    outcome === "passed"
       ? `<system-out>${details}</system-out>`
-      : `<failure message="${asXml(check.message)}">${details}</failure>`;
-    return `    <testcase classname="emheap" name="${check.name}">${body}</testcase>`;
-  });
-  return `<?xml version="1.0" encoding="UTF-8"?>
-<testsuites ${counts}>
-  <testsuite name="${asXml(name)}" ${counts}>
-${cases.join("\n")}
+      : `<${outcome} message="${asXml(lines[0])}">${details}</${outcome}>`;
+  return `    <testcase classname="emheap" name="${name}">${body}</testcase>`;
+}
+
+/** @param {{name: string, cases: Case[], warnings: string[]}[]} suites */
+function toXml(suites) {
+  const parts = suites.map(
+    ({ name, cases, warnings }) => `  <testsuite name="${asXml(name)}" ${countsOf(cases)}>
+${cases.map(caseToXml).join("\n")}
     <system-err>${warnings.map(asXml).join("\n")}</system-err>
-  </testsuite>
+  </testsuite>`,
+  );
+  return `<?xml version="1.0" encoding="UTF-8"?>
+<testsuites ${countsOf(suites.flatMap(({ cases }) => cases))}>
+${parts.join("\n")}
 </testsuites>
 `;
 }
+
+/** @param {import("../analysis/check-runs.js").FileResult[]} results */
+export function toJunit(results) {
+  return toXml(
+    results.map(({ file, verdict, error, warnings }) => ({
+      name: file,
+      warnings,
+      cases: verdict?.checks.map((check) => ({
+        name: check.name,
+        outcome: check.passed ? "passed" : "failure",
+        lines: [check.message, ...describeCauses(check, 0)],
+      })) ?? [{ name: "check", outcome: "skipped", lines: [String(error?.message)] }],
+    })),
+  );
+}
+
+/** @param {string} message why nothing could be judged */
+export const errorToJunit = (message) =>
+  toXml([
+    {
+      name: "emheap",
+      cases: [{ name: "check", outcome: "error", lines: [message] }],
+      warnings: [],
+    },
+  ]);

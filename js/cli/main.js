@@ -3,7 +3,7 @@
 import { BAD_USAGE, exitUnlessInstalled, MANIFEST } from "../install/check.js";
 
 // In the order of the help. NAME.js in this folder exports `define`, which is given the subcommand
-// to describe.
+// to describe. It may export `onError`, which is told of any error that ends that subcommand.
 const COMMANDS = [
   "flag",
   "run",
@@ -53,9 +53,8 @@ const program = new Command("emheap")
   .exitOverride();
 for (const [i, name] of COMMANDS.entries()) modules[i].define(program.command(name));
 
-try {
-  await program.parseAsync();
-} catch (error) {
+/** @param {unknown} error */
+function report(error) {
   if (error instanceof CommanderError) {
     // Commander has printed the help, the version or what is wrong.
     process.exitCode = error.exitCode === 0 ? 0 : BAD_USAGE;
@@ -67,5 +66,16 @@ try {
     // This is a fault in emheap. It keeps its stack, but must not exit with 1, the status of a failed check.
     console.error(error);
     process.exitCode = BAD_USAGE;
+  }
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  report(error);
+  try {
+    if (process.exitCode) modules[COMMANDS.indexOf(process.argv[2])]?.onError?.(error);
+  } catch (second) {
+    if (String(second) !== String(error)) report(second);
   }
 }

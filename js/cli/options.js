@@ -1,4 +1,5 @@
 // Options that several commands share.
+import { parseArgs } from "node:util";
 import { Option } from "commander";
 import { DEFAULT_WARMUP } from "../analysis/check.js";
 import { DEFAULT_DEPTH } from "../analysis/describe.js";
@@ -8,6 +9,15 @@ import { readSuppressions } from "../analysis/open.js";
 import { parseSize } from "../analysis/sizes.js";
 
 const STACKS_SHOWN = 10;
+
+/**
+ * An option's value, from a command line that may be wrong in other ways.
+ * @param {string} name
+ */
+export function valueOnCommandLine(name) {
+  const value = parseArgs({ options: { [name]: { type: "string" } }, strict: false }).values[name];
+  return typeof value === "string" ? value : undefined;
+}
 
 /** @param {string} flag */
 export const sizeFor = (flag) => (/** @type {string} */ text) => parseSize(text, flag);

@@ -4,8 +4,10 @@ import { basename } from "node:path";
 import { InputError } from "../analysis/errors.js";
 import { newAnalyzer, readInput, refuseToReplace, writeOutput } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
+import { isStale } from "../analysis/run-files.js";
 import { formatSize } from "../analysis/sizes.js";
 import { isStream } from "../bridge/files.js";
+import { withNotes } from "../session/run-notes.js";
 import { addExamples, addSourceOptions } from "./options.js";
 import { printNote, printWarnings } from "./print.js";
 import { reportPage } from "./report-page.js";
@@ -19,7 +21,11 @@ async function report(path, { out, sourceRoot = ["."], sources: withSources }) {
   if (!/\.html?$/i.test(out) && !isStream(fs, out))
     throw new InputError("--out must end in .html.");
   refuseToReplace(out, [path]);
-  const bytes = readInput(path);
+  const read = readInput(path);
+  // The page cannot look for the marker, so its copy of the recording has to say so.
+  const bytes = isStale(path, read)
+    ? withNotes(read, [["failure", "it did not replace this recording, which is an old one"]])
+    : read;
   const file = new ProfileFile(newAnalyzer(), path, bytes);
   const sources = withSources ? collectSources(file.frames, sourceRoot) : null;
   const page = Buffer.from(reportPage({ name: basename(path), sources }, bytes));

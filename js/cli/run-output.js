@@ -4,12 +4,13 @@ import * as fs from "node:fs";
 import { basename, join } from "node:path";
 import { newAnalyzer, readInput } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
+import { EXTENSION, unmarkStale } from "../analysis/run-files.js";
 import { countOf } from "../analysis/sizes.js";
+import { isRunning } from "../bridge/exit-path.js";
 import { snapshotName } from "../bridge/save.js";
+import { withNotes } from "../session/run-notes.js";
 import { printNote, printWarnings } from "./print.js";
 import { makeStagingFolder, moveIntoPlace } from "./staging.js";
-
-export const EXTENSION = ".emheap";
 
 /**
  * @param {string} path of a recording
@@ -29,6 +30,7 @@ export class RunOutput {
   recordingFolder;
   /** @type {string | undefined} */
   cpuFolder;
+  began = String(Date.now());
 
   /**
    * @param {string} out where the first instance's recording ends up
@@ -64,15 +66,36 @@ export class RunOutput {
       .map((name) => join(folder, name));
   }
 
-  /** Moves the recordings into place, says what each holds, and returns how many there are. */
-  keepRecordings() {
+  /**
+   * Moves the recordings into place, says what each holds, and returns how many there are.
+   * @param {import("../session/run-notes.js").RunNotes} notes
+   * @param {boolean} staysCutOff whether a recording with no end is one whose process was killed
+   */
+  keepRecordings(notes, staysCutOff) {
     // A path such as /dev/stdout gives the other instances no name to go by.
     const named = this.out.toLowerCase().endsWith(EXTENSION) ? this.out : snapshotName(EXTENSION);
     const stem = named.slice(0, -EXTENSION.length);
-    const paths = this.recordings().map((partial, i) => {
-      const path = i === 0 ? this.out : stem + basename(partial).slice("run".length);
+    const partials = this.recordings();
+    const suffixes = partials.map((each) => basename(each, EXTENSION).slice("run".length));
+    const paths = partials.map((partial, i) => {
+      const path = i === 0 ? this.out : stem + suffixes[i] + EXTENSION;
+      /** @type {import("../bridge/notes.js").Note[]} */
+      const own = i === 0 ? [["run", this.began], ...notes.list()] : [["part", this.began]];
+      if (i === 0) for (const suffix of suffixes.slice(1)) own.push(["sibling", suffix]);
+      if (notes.failure) own.push(["failure", notes.failure]);
+      // A scenario's end is the run's, although a child process may go on.
+      const pid = /^-pid(\d+)/.exec(suffixes[i])?.[1];
+      const isLeftRunning = notes.cycles > 0 && pid !== undefined && isRunning(Number(pid));
       try {
-        return [path, moveIntoPlace(partial, path)];
+        // It is a copy, because a child process may still be appending to its file.
+        const whole = `${partial}.whole`;
+        fs.writeFileSync(
+          whole,
+          withNotes(fs.readFileSync(partial), own, staysCutOff && !isLeftRunning),
+        );
+        const readable = moveIntoPlace(whole, path);
+        unmarkStale(path);
+        return [path, readable];
       } catch (error) {
         printNote(`the recording stays in ${partial}`);
         throw error;

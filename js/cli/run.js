@@ -6,17 +6,20 @@ import { basename, resolve } from "node:path";
 import { Option } from "commander";
 import { explainFileError, InputError } from "../analysis/errors.js";
 import { refuseToReplace } from "../analysis/open.js";
+import { EXTENSION, markStale } from "../analysis/run-files.js";
 import { countOf } from "../analysis/sizes.js";
+import { messageOf } from "../bridge/console.js";
 import { isStream } from "../bridge/files.js";
 import { snapshotName } from "../bridge/save.js";
 import { NOT_LINKED } from "../session/driver.js";
 import { runNode } from "../session/run-node.js";
+import { RunNotes } from "../session/run-notes.js";
 import { runPage } from "../session/run-page.js";
 import { LiveReport } from "./live-report.js";
-import { addExamples, addSourceOptions, countFor } from "./options.js";
+import { addExamples, addSourceOptions, countFor, valueOnCommandLine } from "./options.js";
 import { isBeneath } from "./paths.js";
 import { printNote, printWarnings } from "./print.js";
-import { EXTENSION, RunOutput } from "./run-output.js";
+import { RunOutput } from "./run-output.js";
 
 /**
  * @typedef {{out?: string, browser?: "chromium" | "firefox", browserPath?: string, root?: string, scenario?: string,
@@ -29,6 +32,8 @@ const TIMED_OUT = 124;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const PROGRESS_MS = 2000;
 const URL_START = /^https?:\/\//;
+
+let hasBegun = false;
 
 /**
  * Refuses bad usage before anything starts. Returns whether the target is a page.
@@ -136,11 +141,13 @@ function stopSignal({ timeout, duration }) {
  */
 async function run(target, parameters, options) {
   const isPage = checkUsage(target, parameters, options);
+  hasBegun = true;
   const { out = snapshotName(EXTENSION), scenario, cycles = 1, cpu } = options;
   const output = new RunOutput(out, cpu);
   const live = options.live ? new LiveReport(options) : undefined;
   const { stop, onStarted } = stopSignal(options);
   const progress = new ProgressPrinter(cycles);
+  const notes = new RunNotes();
   let status = 0;
   let recordingCount = 0;
   try {
@@ -154,6 +161,7 @@ async function run(target, parameters, options) {
       browser: options.browser ?? "chromium",
       untilStopped: options.duration !== undefined,
     };
+    explainFileError(`write ${out}.stale`, () => markStale(out));
     if (live) {
       live.findRecording = () => output.recordings()[0];
       console.error(`emheap: the live report is at ${await live.start(basename(target))}`);
@@ -162,10 +170,21 @@ async function run(target, parameters, options) {
     status = await (isPage ? runPage : runNode)(job, stop, (update) => {
       if (update.started) onStarted();
       progress.update(update);
+      notes.update(update);
     });
+    const unfinished = scenario && progress.cyclesDone < cycles;
+    if (stop.reason === TIMED_OUT) notes.failure ??= `it timed out after ${options.timeout} s`;
+    // Ctrl+C is how a live run is meant to end.
+    else if (stop.reason && !live) notes.failure ??= "it was interrupted";
+    else if (unfinished && !stop.aborted)
+      notes.failure ??= `the app ended after ${progress.cyclesDone} of ${cycles} cycles`;
     output.keepCpuProfile();
+  } catch (error) {
+    notes.failure ??= messageOf(error);
+    throw error;
   } finally {
-    recordingCount = output.keepRecordings();
+    // In a page, a recording with no end is that of a dropped instance or a terminated worker.
+    recordingCount = output.keepRecordings(notes, !isPage && !stop.aborted);
     output.close();
   }
 
@@ -189,6 +208,12 @@ async function run(target, parameters, options) {
     await Promise.race(["SIGINT", "SIGTERM"].map((signal) => once(process, signal)));
   }
   return status;
+}
+
+/** An old recording must not pass for that of a run which never began. */
+export function onError() {
+  const out = valueOnCommandLine("out");
+  if (out && !hasBegun) explainFileError(`write ${out}.stale`, () => markStale(out));
 }
 
 /** @param {import("commander").Command} command */

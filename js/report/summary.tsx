@@ -20,6 +20,8 @@ const TONES: Partial<Record<Conclusion["kind"], keyof typeof SIGNS>> = {
   leak: "bad",
   "out-of-memory": "bad",
   "stack-overflow": "bad",
+  instances: "bad",
+  unfinished: "bad",
   level: "good",
   undecided: "neutral",
 };
@@ -71,7 +73,7 @@ export function Summary({
       findings:
         files.length > 1
           ? [compare(files)]
-          : diagnose(file, file.last, breakdown, {}, STACKS_LISTED),
+          : diagnose(file, file.last, breakdown, { isRunning }, STACKS_LISTED),
       caveats: [...new Set(files.flatMap((each) => caveatsOf(each, isRunning)))],
     }),
     [files, isRunning],

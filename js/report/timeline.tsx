@@ -88,7 +88,7 @@ function useChartData(
   }, [file, filter, heap, thread, library, series]);
   return {
     data,
-    gauges: outside.gauges.filter(({ kind }) => kind !== "file"),
+    gauges: outside.gauges.filter(({ kind }) => kind !== "file" && kind !== "note"),
   };
 }
 

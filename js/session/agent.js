@@ -102,6 +102,8 @@ export function makeAgent({ interval, prefix }, local = {}) {
         isStarting: created().length > counters.length,
         usesFinalizers: finalizerWatch.isUsed,
         count: counters.length,
+        makers: instances().flatMap((api) => controlOf(api).maker?.() ?? []),
+        hasAborted: instances().some((api) => controlOf(api).hasAborted?.()),
         allocated: sum("totalTimesMallocCalled"),
         freed: sum("totalTimesFreeCalled"),
         liveBytes: sum("liveBytes"),
@@ -110,6 +112,10 @@ export function makeAgent({ interval, prefix }, local = {}) {
             .map((api) => controlOf(api).exitStatus())
             .find(Boolean) ?? 0,
       };
+    },
+    /** @param {boolean} isHeld whether emheap keeps alive the instances that the app has dropped */
+    setHeld(isHeld) {
+      for (const api of instances()) controlOf(api).setHeld?.(isHeld);
     },
     /** Makes an unreachable object, whose finalizer shows that a collection has happened. */
     dropGarbage() {

@@ -31,6 +31,7 @@ import { sleep, withTimeout } from "./timers.js";
  * @property {boolean} isLinked whether a profiled script has ever loaded
  * @property {boolean} isStarting whether an instance is waiting for its wasm
  * @property {boolean} usesFinalizers
+ * @property {number} count of instances
  * @property {boolean} missedWorker whether a worker did not answer. In Firefox none does.
  */
 
@@ -57,7 +58,7 @@ export const NOT_LINKED =
  * @type {Partial<Record<keyof Agent, any>>}
  */
 const ENDED_WORKER = {
-  status: { count: 0, allocated: 0, freed: 0, liveBytes: 0, exitStatus: 0 },
+  status: { count: 0, makers: [], allocated: 0, freed: 0, liveBytes: 0, exitStatus: 0 },
   awaitFinalizers: true,
   recordings: [],
 };
@@ -129,19 +130,20 @@ export async function findAgents(host, settings) {
     isLinked: all.some(({ status }) => status?.isLinked),
     isStarting: all.some(({ status }) => status?.isStarting),
     usesFinalizers: all.some(({ status }) => status?.usesFinalizers),
+    count: all.reduce((sum, { status }) => sum + (status?.count ?? 0), 0),
     missedWorker: workers.some(({ status }) => !status),
   };
 }
 
 /**
  * @param {RemoteAgent[]} agents
- * @returns {Promise<{count: number, liveBytes: number, calls: number}>} `count` is of instances, and
- *   `calls` of allocations and frees.
+ * @returns {Promise<{makers: string[], liveBytes: number, calls: number}>} `makers` has the line that
+ *   made each instance, and `calls` counts allocations and frees.
  */
 export async function readTotals(agents) {
   const statuses = await Promise.all(agents.map((agent) => agent("status")));
   return {
-    count: statuses.reduce((sum, { count }) => sum + count, 0),
+    makers: statuses.flatMap(({ makers }) => makers),
     liveBytes: statuses.reduce((sum, { liveBytes }) => sum + liveBytes, 0),
     calls: statuses.reduce((sum, { allocated, freed }) => sum + allocated + freed, 0),
   };
@@ -169,19 +171,25 @@ async function collectGarbage(host, { agents, threads }) {
 /**
  * Collects garbage, so that finalizers free their blocks, and then takes a mark if there is a label.
  * In an app that uses finalizers, a mark before the collection records what was waiting for them.
+ * Where there are several instances, it is also the last snapshot of any that gets collected.
  * @param {AppHost} host
  * @param {FoundAgents} found
  * @param {string | undefined} label
- * @returns {Promise<string[]>} warnings
+ * @returns {Promise<import("./types.js").Progress[]>} warnings
  */
 export async function collectAndMark(host, found, label) {
   /** @param {string} text */
   const mark = (text) => Promise.all(found.agents.map((agent) => agent("mark", text)));
-  if (found.usesFinalizers) await mark(BEFORE_COLLECTION);
+  /** @param {boolean} isHeld */
+  const setHeld = (isHeld) =>
+    found.count > 1 && Promise.all(found.agents.map((agent) => agent("setHeld", isHeld)));
+  if (found.usesFinalizers || found.count > 1) await mark(BEFORE_COLLECTION);
+  await setHeld(false);
   const collected = await collectGarbage(host, found);
+  await setHeld(true);
   if (label) await mark(label);
   return [
-    ...(collected ? [] : [NOT_COLLECTED]),
-    ...(found.missedWorker ? [WORKER_WAS_MISSED] : []),
+    ...(collected ? [] : [{ warning: NOT_COLLECTED }]),
+    ...(found.missedWorker ? [{ warning: WORKER_WAS_MISSED, missedWorker: true }] : []),
   ];
 }

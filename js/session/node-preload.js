@@ -9,7 +9,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { isMainThread } from "node:worker_threads";
 import { InputError } from "../analysis/errors.js";
+import { messageOf } from "../bridge/console.js";
 import { OWNER_VARIABLE } from "../bridge/exit-path.js";
+import { isControlFlow } from "../bridge/notes.js";
 import { makeAgent } from "./agent.js";
 import { NodeHost } from "./node-host.js";
 import { loadScenario, runCycles } from "./scenario.js";
@@ -24,8 +26,15 @@ const LOADING_TIMEOUT_MS = 5000;
 /** @param {import("./types.js").Progress & {badInput?: string}} message */
 const sendToParent = (message) => void writeSync(PARENT_PIPE, `${JSON.stringify(message)}\n`);
 
+/** An abort is in its own recording, which also says whether it was for lack of memory. */
+let hasAborted = () => false;
+
+/** @param {string} failure */
+const reportFailure = (failure) => hasAborted() || sendToParent({ failure });
+
 /** @param {unknown} error */
 function fail(error, setsStatus = true) {
+  reportFailure(`the scenario failed: ${messageOf(error)}`);
   if (error instanceof InputError) sendToParent({ badInput: error.message });
   else console.error("emheap: the scenario failed:", error);
   process.exit(Number(setsStatus));
@@ -40,6 +49,10 @@ async function prepare({ target, interval, cycles, scenario: path }) {
   process.env[OWNER_VARIABLE] = JSON.stringify(owner);
   const scenario = path === undefined ? undefined : await loadScenario(path);
   const agent = makeAgent({ interval });
+  hasAborted = () => agent.status().hasAborted;
+  process.on("uncaughtExceptionMonitor", (error) => {
+    if (!isControlFlow(error)) reportFailure(`the app threw ${messageOf(error)}`);
+  });
   let [hasInstance, isDriving] = [false, false];
   /** @param {import("./scenario.js").Scenario} steps */
   const drive = async (steps) => {

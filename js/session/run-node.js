@@ -43,7 +43,7 @@ export async function runNode(job, stop, onProgress) {
     "line",
     (line) => {
       const message = JSON.parse(line);
-      badInput = message.badInput;
+      badInput ??= message.badInput;
       onProgress(message);
     },
   );
@@ -59,6 +59,7 @@ export async function runNode(job, stop, onProgress) {
   const [status, signal] = await once(child, "close");
   watcher.close();
   if (badInput) throw new InputError(badInput);
+  if (signal && !stop.aborted) onProgress({ failure: `the process was killed by ${signal}` });
   await waitForChildren(job.folder);
   // Node writes a CPU profile for each thread, with the thread's number in the name. The main one is 0.
   const main =

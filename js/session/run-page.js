@@ -7,6 +7,7 @@ import { dirname, join, relative, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../analysis/errors.js";
 import { PREFIX as BRIDGE_PREFIX } from "../bridge/console.js";
+import { isControlFlow } from "../bridge/notes.js";
 import { printableLines } from "../bridge/printable.js";
 import { agentScript } from "./agent.js";
 import { launchBrowser } from "./browsers.js";
@@ -23,17 +24,14 @@ const QUIET_MS = 1000;
 // How long a page that may be stuck gets for each step of ending.
 const ENDING_TIMEOUT_MS = 3000;
 
-/**
- * Whether Emscripten threw this only to leave the wasm: for a main loop, or for exit().
- * @param {unknown} thrown
- */
-const isControlFlow = (thrown) =>
-  thrown === "unwind" || (thrown instanceof Error && thrown.name === "ExitStatus");
-
 /** Follows one page: takes its console lines and errors, and drives it to the end. */
 class PageRun {
   /** The exit status. */
   status = 0;
+  /** @type {string | undefined} */
+  failure;
+  /** An abort is in its own recording, which also says whether it was for lack of memory. */
+  hasAborted = false;
   /** @type {import("./driver.js").RemoteAgent[]} */
   agents = [];
   /**
@@ -70,6 +68,7 @@ class PageRun {
   fail(text) {
     console.error(`emheap: ${printableLines(text)}`);
     this.status = 1;
+    this.failure ??= text.split("\n")[0];
   }
 
   /**
@@ -127,7 +126,7 @@ class PageRun {
     }
     const found = await this.waitForAgents(true);
     for (const warning of await collectAndMark(this.page, found, undefined))
-      this.onProgress({ warning });
+      this.onProgress(warning);
   }
 
   /**
@@ -153,7 +152,9 @@ class PageRun {
     const agents =
       this.agents.length > 0 ? this.agents : (await findAgents(this.page, this.settings)).agents;
     for (const agent of agents) {
-      this.status = (await agent("status")).exitStatus || this.status;
+      const { exitStatus, hasAborted } = await agent("status");
+      this.status = exitStatus || this.status;
+      this.hasAborted ||= hasAborted;
       await agent("finish", true);
     }
     const deadline = Date.now() + ENDING_TIMEOUT_MS;
@@ -200,6 +201,7 @@ export async function runPage(job, stop, onProgress) {
     // After a failure or a stop the page may be stuck, so the wait for it is bounded.
     const ending = run.finish().then(saveCpuProfile);
     await (endedWell ? Promise.race([ending, stopped]) : withTimeout(ending, ENDING_TIMEOUT_MS));
+    if (!run.hasAborted) onProgress({ failure: run.failure });
     return run.status;
   } finally {
     server?.close();

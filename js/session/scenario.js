@@ -61,8 +61,8 @@ export async function runCycles(host, waitForAgents, doCycle, cycles, onProgress
     if (cycle > 0) await doCycle(cycle);
     const found = await waitForAgents(cycle > 0);
     for (const warning of await collectAndMark(host, found, cycle > 0 ? CYCLE : CYCLES_START))
-      onProgress({ warning });
-    const { count, liveBytes } = await readTotals(found.agents);
-    onProgress({ cycle, liveBytes, instanceCount: count });
+      onProgress(warning);
+    const { makers, liveBytes } = await readTotals(found.agents);
+    onProgress({ cycle, liveBytes, makers });
   }
 }

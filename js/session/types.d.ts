@@ -27,8 +27,12 @@ export interface Progress {
   /** How many cycles of the scenario are done. */
   cycle?: number;
   liveBytes?: number;
-  /** How many instances are alive after the cycle. */
-  instanceCount?: number;
+  /** For each instance that is alive after the cycle, the line that made it. */
+  makers?: string[];
+  /** Says how the run has failed. */
+  failure?: string;
+  /** A worker could not be looked into. */
+  missedWorker?: boolean;
   /** An instance has just started. */
   started?: boolean;
   warning?: string;

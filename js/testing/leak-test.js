@@ -1,5 +1,5 @@
 // What "emheap/test" and "emheap/playwright" share: repeats an action, and judges the recordings.
-import { check, DEFAULT_WARMUP, FEWEST_CYCLES, TooFewCyclesError } from "../analysis/check.js";
+import { CannotJudgeError, check, DEFAULT_WARMUP, FEWEST_CYCLES } from "../analysis/check.js";
 import { DEFAULT_DEPTH, describeCauses, describeGarbage } from "../analysis/describe.js";
 import { findGarbage } from "../analysis/garbage.js";
 import { newAnalyzer, readSuppressions } from "../analysis/open.js";
@@ -7,6 +7,7 @@ import { ProfileFile } from "../analysis/profile-file.js";
 import { parseSize } from "../analysis/sizes.js";
 import { parseSuppressions } from "../analysis/suppressions.js";
 import { printable, printableLines } from "../bridge/printable.js";
+import { RunNotes, withNotes } from "../session/run-notes.js";
 import { runCycles, withOwnStack } from "../session/scenario.js";
 
 const STACKS_SHOWN = 5;
@@ -57,7 +58,7 @@ function judge(recording, { suppressions, maxGrowth, warmup }, editFrames) {
   try {
     verdict = check(file, { suppressions }, { maxGrowth, warmup, limit: STACKS_SHOWN });
   } catch (error) {
-    if (!(error instanceof TooFewCyclesError)) throw error;
+    if (!(error instanceof CannotJudgeError)) throw error;
     return { recording, isJudged: false, failures: [], warnings: [], bytesPerCycle: 0 };
   }
   const { passed, checks, warnings } = verdict;
@@ -78,18 +79,6 @@ function judge(recording, { suppressions, maxGrowth, warmup }, editFrames) {
 }
 
 /**
- * A failure if the instances grew in number in both halves of the run, so not for one that is made late.
- * @param {number[]} counts how many were alive after the warm-up, and after each later cycle
- */
-function describePileUp(counts) {
-  const [first, middle, last] = [0, counts.length >> 1, counts.length - 1].map((i) => counts[i]);
-  if (middle <= first || last <= middle) return [];
-  return [
-    `Instances pile up: ${first} alive after the warm-up, and ${last} after ${counts.length - 1} more cycles. Each keeps its whole wasm memory.`,
-  ];
-}
-
-/**
  * Prints the warnings, and returns the lines that say why the test has failed, if it has.
  * @param {Plan} plan
  * @param {import("../session/driver.js").AppHost} host
@@ -99,17 +88,17 @@ function describePileUp(counts) {
 export async function runTest(plan, host, waitForAgents, editFrames) {
   /** @type {Set<string>} */
   const runWarnings = new Set();
-  /** @type {number[]} */
-  const counts = [];
+  const notes = new RunNotes();
   await runCycles(host, waitForAgents, plan.action, plan.warmup + plan.cycles, (progress) => {
     if (progress.warning) runWarnings.add(progress.warning);
-    if (progress.instanceCount !== undefined) counts.push(progress.instanceCount);
+    notes.update({ ...progress, missedWorker: false }); // That has its warning already.
   });
   const { agents } = await waitForAgents(true);
   const texts = await Promise.all(agents.map((agent) => agent("recordings")));
   const instances = texts
     .flat()
-    .map((text) => judge(Buffer.from(text, "base64"), plan, editFrames));
+    .map((text) => Buffer.from(text, "base64"))
+    .map((bytes, i) => judge(i === 0 ? withNotes(bytes, notes.list()) : bytes, plan, editFrames));
   if (instances.length === 0 || !instances.every((each) => each.isJudged)) {
     runWarnings.add(
       "an instance that the action made lived for too few cycles, so its heap was not judged. To judge one, make it before the action, or only once.",
@@ -119,10 +108,7 @@ export async function runTest(plan, host, waitForAgents, editFrames) {
   for (const warning of warnings) console.warn(`emheap: warning: ${printableLines(warning)}`);
   return {
     instances,
-    failures: [
-      ...describePileUp(counts.slice(plan.warmup)),
-      ...instances.flatMap((each) => each.failures),
-    ],
+    failures: instances.flatMap((each) => each.failures),
     result: {
       bytesPerCycle: instances.reduce((sum, each) => sum + each.bytesPerCycle, 0),
       warnings,

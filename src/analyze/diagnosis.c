@@ -36,6 +36,8 @@ static bool find_growth(emheap_diagnosis *diagnosis, const emheap_verdict *verdi
     const emheap_check *check = &EMHEAP_ITEMS(emheap_check, verdict->checks)[i];
     if (!check->passed && check->kind == EMHEAP_CHECK_HEAP_GROWTH) {
       heap_grows = true;
+    } else if (!check->passed && check->kind == EMHEAP_CHECK_INSTANCES) {
+      add(diagnosis, EMHEAP_FINDING_INSTANCES);
     } else if (!check->passed && emheap_is_of_growth(check)) {
       leaks = true;
       diagnosis->is_leak_certain |= is_certain(check);
@@ -113,6 +115,9 @@ emheap_diagnosis emheap_diagnose(const emheap_rules *rules, const emheap_verdict
   }
   if (diagnosis.out_of_memory_snapshot) {
     add(&diagnosis, EMHEAP_FINDING_OUT_OF_MEMORY);
+  }
+  if (verdict->ending != EMHEAP_ENDING_WELL && verdict->ending != EMHEAP_ENDING_STACK_OVERFLOW) {
+    add(&diagnosis, EMHEAP_FINDING_UNFINISHED);
   }
   if (diagnosis.count == 0) {
     add(&diagnosis, verdict->passed ? EMHEAP_FINDING_LEVEL : EMHEAP_FINDING_UNDECIDED);

@@ -24,6 +24,7 @@
   X(open, count, false)       /* those of one path */                                              \
   X(unlinked, bytes, true)    /* MEMFS files that are unlinked but open */                         \
   X(openal, count, true)      /* OpenAL objects of one type */                                     \
+  X(note, count, false)       /* no figure, but one of the notes of notes.h */                     \
   X(overflow, bytes, false)   /* a C stack that has overflowed, named by its call stack */
 // clang-format on
 

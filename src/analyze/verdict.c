@@ -7,6 +7,7 @@
 #include "analyze/growth.h"
 #include "analyze/heap_effects.h"
 #include "analyze/heap_size.h"
+#include "analyze/instances.h"
 #include "analyze/unreachable.h"
 
 static const emheap_recording *recording_of(const emheap_rules *rules) {
@@ -178,30 +179,64 @@ static void check_heap_growth(emheap_verdict *verdict, const emheap_rules *rules
   }
 }
 
+// Adds the check if any of the growing gauges is of its kind, and is not ignored.
+static void check_growing(emheap_verdict *verdict, const emheap_rules *rules, emheap_check check,
+                          const emheap_buffer *growing) {
+  for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_growing_gauge, *growing); i++) {
+    emheap_growing_gauge gauge = EMHEAP_ITEMS(emheap_growing_gauge, *growing)[i];
+    uint8_t flags = rules->gauge_flags[gauge.gauge];
+    gauge.per_cycle *= check.own_cycles > 0 ? 1 : scale_of(&verdict->cycles);
+    if (gauge.kind == check.gauge_kind && flags == EMHEAP_SUPPRESSED) {
+      check.suppressed += gauge.per_cycle;
+    } else if (gauge.kind == check.gauge_kind && flags == 0) {
+      check.value += gauge.per_cycle;
+      emheap_append(&check.gauges, &gauge, sizeof gauge);
+    }
+  }
+  if (check.gauges.size > 0 || check.suppressed > 0) {
+    add_check(verdict, check);
+  }
+}
+
 // A kind of gauge that counts bytes may grow by `max_growth`, and any other not at all.
 static void check_gauges(emheap_verdict *verdict, const emheap_rules *rules) {
   emheap_buffer growing = emheap_find_growing_gauges(recording_of(rules), &verdict->cycles);
   for (uint32_t kind = 0; kind < EMHEAP_GAUGE_KINDS; kind++) {
-    emheap_check check = {.kind = EMHEAP_CHECK_GAUGES,
-                          .gauge_kind = kind,
-                          .limit =
-                              emheap_gauge_kind_has_bytes(kind) ? fmax(0, rules->max_growth) : 0};
-    for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_growing_gauge, growing); i++) {
-      emheap_growing_gauge gauge = EMHEAP_ITEMS(emheap_growing_gauge, growing)[i];
-      uint8_t flags = rules->gauge_flags[gauge.gauge];
-      gauge.per_cycle *= scale_of(&verdict->cycles);
-      if (gauge.kind == kind && flags == EMHEAP_SUPPRESSED) {
-        check.suppressed += gauge.per_cycle;
-      } else if (gauge.kind == kind && flags == 0) {
-        check.value += gauge.per_cycle;
-        emheap_append(&check.gauges, &gauge, sizeof gauge);
-      }
-    }
-    if (check.gauges.size > 0 || check.suppressed > 0) {
-      add_check(verdict, check);
-    }
+    double limit = emheap_gauge_kind_has_bytes(kind) ? fmax(0, rules->max_growth) : 0;
+    emheap_check check = {.kind = EMHEAP_CHECK_GAUGES, .gauge_kind = kind, .limit = limit};
+    check_growing(verdict, rules, check, &growing);
   }
   emheap_buffer_free(&growing);
+}
+
+// Notes are about the whole run, so they do not count for a view of its earlier part.
+static bool sees_the_end(const emheap_rules *rules) {
+  return rules->view.snapshot == emheap_snapshot_count(recording_of(rules));
+}
+
+static void check_instances(emheap_verdict *verdict, const emheap_rules *rules) {
+  emheap_check check = {.kind = EMHEAP_CHECK_INSTANCES};
+  emheap_buffer piles =
+      emheap_find_piled_instances(recording_of(rules), rules->warmup, &check.own_cycles);
+  check_growing(verdict, rules, check, &piles);
+  emheap_buffer_free(&piles);
+}
+
+static emheap_ending ending_of(const emheap_rules *rules) {
+  const emheap_recording *recording = recording_of(rules);
+  if (rules->is_stale) {
+    return EMHEAP_ENDING_STALE;
+  }
+  if (emheap_first_labelled(recording, rules->view.snapshot, EMHEAP_LABEL_STACK_OVERFLOW)) {
+    return EMHEAP_ENDING_STACK_OVERFLOW;
+  }
+  if (sees_the_end(rules) && emheap_has_note(recording, EMHEAP_NOTE_FAILURE)) {
+    return EMHEAP_ENDING_FAILURE;
+  }
+  if (sees_the_end(rules) && emheap_is_cut_off(recording) && !rules->is_running) {
+    return EMHEAP_ENDING_CUT_OFF;
+  }
+  return rules->lacks_files ? EMHEAP_ENDING_MISSING_FILES : EMHEAP_ENDING_WELL;
 }
 
 // A leak stops growing when the heap is full, and a failed allocation keeps the peak down.
@@ -274,7 +309,14 @@ emheap_verdict emheap_judge(const emheap_rules *rules) {
     check_heap_growth(&verdict, rules, live_growth);
     check_gauges(&verdict, rules);
   }
+  if (wants_growth && sees_the_end(rules)) {
+    check_instances(&verdict, rules);
+  }
   check_out_of_memory(&verdict, rules);
+  verdict.ending = ending_of(rules);
+  if (verdict.ending != EMHEAP_ENDING_WELL) {
+    add_check(&verdict, (emheap_check){.kind = EMHEAP_CHECK_ENDING, .value = 1});
+  }
   verdict.passed &= !verdict.lacks_cycles;
   return verdict;
 }

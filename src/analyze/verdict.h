@@ -8,6 +8,7 @@
 #include "analyze/filter.h"
 #include "analyze/gauges.h"
 #include "analyze/heap_graph.h"
+#include "analyze/notes.h"
 #include "analyze/ranking.h"
 
 typedef enum {
@@ -23,6 +24,8 @@ typedef enum {
   EMHEAP_CHECK_HEAP_GROWTH,
   EMHEAP_CHECK_GAUGES, // of one kind. Users see it as "growth-" and the kind.
   EMHEAP_CHECK_OUT_OF_MEMORY,
+  EMHEAP_CHECK_INSTANCES, // that they do not pile up
+  EMHEAP_CHECK_ENDING,
   EMHEAP_CHECK_KINDS
 } emheap_check_kind;
 
@@ -40,7 +43,19 @@ static const char *const EMHEAP_CHECK_NAMES[EMHEAP_CHECK_KINDS] = {
     [EMHEAP_CHECK_HEAP_GROWTH] = "growth-heap",
     [EMHEAP_CHECK_GAUGES] = "gauges",
     [EMHEAP_CHECK_OUT_OF_MEMORY] = "out-of-memory",
+    [EMHEAP_CHECK_INSTANCES] = "growth-instances",
+    [EMHEAP_CHECK_ENDING] = "ending",
 };
+
+// Why a recording does not stand for a whole run. Any but the first fails, whatever the limits.
+typedef enum {
+  EMHEAP_ENDING_WELL,
+  EMHEAP_ENDING_STALE,
+  EMHEAP_ENDING_STACK_OVERFLOW,
+  EMHEAP_ENDING_FAILURE, // A note says which.
+  EMHEAP_ENDING_CUT_OFF,
+  EMHEAP_ENDING_MISSING_FILES,
+} emheap_ending;
 
 // What to judge, and by which limits. The limits are in bytes, and negative where none is given.
 // With no limit and no baseline, any growth fails.
@@ -53,6 +68,11 @@ typedef struct {
   double tolerance; // how much more than the baseline is allowed
   uint32_t warmup;
   bool has_sampled_callers;
+
+  // What the recording cannot say of itself.
+  bool is_running;  // The app is still writing it.
+  bool is_stale;    // A later run was to replace it, and did not.
+  bool lacks_files; // Its run has further files, which cannot be found.
 
   // What the user's patterns say of things other than frames.
   const uint8_t *gauge_flags;         // by gauge: EMHEAP_IGNORE and EMHEAP_SUPPRESSED
@@ -71,6 +91,7 @@ typedef struct {
 
   // Only for the checks of growth. Their figures are for a cycle or, over time, for a second.
   double could_hide;
+  uint32_t own_cycles; // how many were judged, if those are not the verdict's; or 0
   uint32_t gauge_kind;
   emheap_buffer gauges; // emheap_growing_gauge
 } emheap_check;
@@ -78,6 +99,7 @@ typedef struct {
 typedef struct {
   bool passed;
   bool lacks_cycles; // Growth was to be judged and could not be, so the verdict is no pass.
+  emheap_ending ending;
   emheap_cycles cycles;
   emheap_buffer checks;       // emheap_check
   emheap_bad_frees bad_frees; // whether or not they are checked

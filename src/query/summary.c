@@ -1,5 +1,6 @@
 // The answer to opening a file: its header, heaps, gauges, snapshots and frames.
 // js/analysis/profile-file.js says what each member means.
+#include "analyze/notes.h"
 #include "query/handlers.h"
 
 static void put_snapshot(emheap_json_writer *answer, const emheap_recording *recording,
@@ -106,7 +107,7 @@ void emheap_put_summary(emheap_json_writer *answer, const emheap_recording *reco
   emheap_json_put_number(answer, "startTime", (double)recording->header.start_time);
   emheap_json_put_number(answer, "sampleBytes", (double)profile->sample_interval);
   emheap_json_put_number(answer, "knownMetrics", recording->header.known_metrics);
-  emheap_json_put_bool(answer, "cutOff", recording->cut_off);
+  emheap_json_put_bool(answer, "cutOff", emheap_is_cut_off(recording));
   emheap_json_put_string(answer, "settings",
                          emheap_recorded_text(recording, recording->header.settings));
 

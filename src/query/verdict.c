@@ -4,6 +4,8 @@
 //     sampledCallers              whether the app was linked with callers=sampled
 //     ignoredGauges               gauges by index, which the user's patterns leave out
 //     suppressedGauges
+//     isRunning, isStale          as in emheap_rules
+//     lacksFiles
 //     waived                      emheap_check_kinds
 //
 // "verdict" also takes a "base", and the limits of emheap_rules with their names in camel case.
@@ -41,6 +43,9 @@ static emheap_rules read_rules(const emheap_request *request) {
       .warmup = (uint32_t)fmax(
           0, fmin(limit_named(request, "warmup", EMHEAP_DEFAULT_WARMUP), UINT32_MAX)),
       .has_sampled_callers = emheap_request_flag(request, "sampledCallers"),
+      .is_running = emheap_request_flag(request, "isRunning"),
+      .is_stale = emheap_request_flag(request, "isStale"),
+      .lacks_files = emheap_request_flag(request, "lacksFiles"),
       .gauge_flags = gauge_flags};
   EMHEAP_EACH(kind, emheap_json_member(request->json, "waived")) {
     rules.is_waived[emheap_json_index(kind, EMHEAP_CHECK_KINDS, EMHEAP_CHECK_COMPLETE)] = true;
@@ -60,6 +65,7 @@ static void put_check(const emheap_request *request, const emheap_check *check) 
   emheap_json_put_bool(answer, "isOfBaseline", check->is_of_baseline);
   emheap_json_put_bool(answer, "isOfGrowth", emheap_is_of_growth(check));
   emheap_put_ranked_stacks(request, "blamed", check->stacks.items, check->stack_count);
+  emheap_json_put_number(answer, "ownCycles", check->own_cycles);
   emheap_json_put_number(answer, "gaugeKind", check->gauge_kind);
   emheap_json_begin_array(answer, "gauges");
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_growing_gauge, check->gauges); i++) {
@@ -91,6 +97,7 @@ static void put_verdict(const emheap_request *request, const emheap_verdict *ver
   emheap_json_writer *answer = request->answer;
   emheap_json_put_bool(answer, "passed", verdict->passed);
   emheap_json_put_bool(answer, "lacksCycles", verdict->lacks_cycles);
+  emheap_json_put_number(answer, "ending", verdict->ending);
   emheap_json_put_number(answer, "cycles", verdict->cycles.count);
   emheap_json_put_number(answer, "recordedCycles", verdict->cycles.recorded);
   emheap_json_put_number(answer, "lateCycles", emheap_late_cycles(verdict->cycles.count));

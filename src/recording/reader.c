@@ -329,7 +329,9 @@ static void read_records(reader_state *state, emheap_cursor *cursor) {
                      (unsigned long long)start);
       emheap_loaded_reject(state->model, message);
     }
-    usable = emheap_is_snapshot(record.kind) ? cursor->at : usable;
+    // A gauge's name counts without a snapshot, because it may be a note.
+    bool counts = emheap_is_snapshot(record.kind) || record.kind == EMHEAP_RECORD_GAUGE;
+    usable = counts ? cursor->at : usable;
   }
   recording->source.size = usable;
 }

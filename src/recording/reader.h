@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
   emheap_loaded_profile model;
   emheap_buffer bytes;
-  emheap_source source; // `bytes`, up to the end of the last whole snapshot
+  emheap_source source; // `bytes`, up to the end of the last whole snapshot or gauge
   uint32_t version;
   emheap_header_fields header;
   bool cut_off;            // The file has no end record.

@@ -26,3 +26,6 @@ EMSCRIPTEN_KEEPALIVE FRAME void leak_many(int count, int size) {
     make(size);
   }
 }
+
+EMSCRIPTEN_KEEPALIVE void trap(void) { __builtin_trap(); }
+EMSCRIPTEN_KEEPALIVE void give_up(void) { abort(); }

@@ -101,7 +101,7 @@ test("instances that the action makes: dropped ones pass with a warning, and kep
   const kept = [];
   await assert.rejects(
     expectNoLeak(async () => kept.push(await instantiate(library()))),
-    /Instances pile up: 1 alive after the warm-up, and 5 after 4 more cycles/,
+    /Instances pile up: 1 more a cycle.*made by instantiate \(.*apps.js:\d+\)/s,
   );
 });
 
