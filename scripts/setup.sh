@@ -4,7 +4,7 @@
 # installer's output in .toolchain/logs.
 #
 #   scripts/setup.sh emcc packages chromium firefox webkit cmake go jansson oldest_emcc newest_emcc
-#     new_node test_runners linters
+#     new_node test_runners bundlers linters
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -18,6 +18,7 @@ RUFF_VERSION=0.16.9
 MYPY_VERSION=2.3.0
 NEW_NODE_VERSION=26
 TEST_RUNNERS=(vitest@4.1.12 vite@7.3.8 jest@30.5.2 jest-environment-jsdom@30.5.2)
+BUNDLERS=(vite@7.3.8 webpack@5.114.4 source-map-loader@5.0.0)
 
 say() { echo "setup: $*" >&2; }
 die() { say "$*"; exit 1; }
@@ -172,15 +173,22 @@ setup_new_node() {
   fi
 }
 
-# For the tests of emheap/test. They are not in package.json, because only the matrix needs them.
-setup_test_runners() {
-  local prefix=$tools/test-runners
-  [ "$(cat "$prefix/.installed" 2>/dev/null)" != "${TEST_RUNNERS[*]}" ] || return 0
+# npm_install FOLDER PACKAGE...: for packages that are not in package.json, because few tests need them.
+npm_install() {
+  local name=$1 prefix=$tools/$1
+  shift
+  [ "$(cat "$prefix/.installed" 2>/dev/null)" != "$*" ] || return 0
   rm -rf "$prefix"
-  logged test-runners "installing ${TEST_RUNNERS[*]} with npm" \
-    npm install --prefix "$prefix" --ignore-scripts --no-audit --no-fund "${TEST_RUNNERS[@]}"
-  echo "${TEST_RUNNERS[*]}" >"$prefix/.installed"
+  logged "$name" "installing $* with npm" \
+    npm install --prefix "$prefix" --ignore-scripts --no-audit --no-fund "$@"
+  echo "$*" >"$prefix/.installed"
 }
+
+# For the tests of emheap/test.
+setup_test_runners() { npm_install test-runners "${TEST_RUNNERS[@]}"; }
+
+# For the tests of JavaScript source maps.
+setup_bundlers() { npm_install bundlers "${BUNDLERS[@]}"; }
 
 # For `go tool pprof`.
 setup_go() {
