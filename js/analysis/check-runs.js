@@ -34,6 +34,7 @@ const roleOf = (suffix) => suffix.replace(/pid\d+/, "pid");
  */
 function checkFile(file, baselinePath, filter, limits) {
   const baseline = baselinePath === undefined ? undefined : openFile(baselinePath, file.analyzer);
+  file.addLibraries(filter.library);
   const facts = {
     file: file.name,
     garbage: findGarbage(file, filter, limits.limit),

@@ -2,6 +2,7 @@
 import * as C from "../../dist/definitions.js";
 import { readBadFrees, warnOfBadFree } from "./bad-frees.js";
 import { InputError } from "./errors.js";
+import { readFindings, STACKS_IN_FINDING } from "./findings.js";
 import { describeGauge, GAUGE_KINDS, matchGauges } from "./gauges.js";
 import { ProfileFile } from "./profile-file.js";
 import { rowsOf } from "./rows.js";
@@ -23,7 +24,8 @@ import { countOf, formatNumber } from "./sizes.js";
  * @property {number} warmup how many first cycles to leave out
  * @property {ProfileFile} [baseline]
  * @property {number} [tolerance] how much more than the baseline is allowed
- * @property {number} [limit] how many stacks a failed check lists
+ * @property {number} [limit] how many findings and stacks a failed check lists
+ * @property {number} [stacksEach] how many stacks a finding lists
  */
 
 /**
@@ -31,7 +33,7 @@ import { countOf, formatNumber } from "./sizes.js";
  * @typedef {{metrics: number[], rises: number, mayBeFilling: boolean, stack: number[]}} RawStack
  * @typedef {{kind: number, passed: boolean, value: number, limit: number, suppressed: number, couldHide: number,
  *   isOfBaseline: boolean, isOfGrowth: boolean, blamed: {count: number, stacks: RawStack[]}, gaugeKind: number,
- *   ownCycles: number, gauges: number[][]}} RawCheck
+ *   ownCycles: number, gauges: number[][], findings: import("./findings.js").RawFindings}} RawCheck
  * @typedef {{passed: boolean, lacksCycles: boolean, ending: number, cycles: number, recordedCycles: number, lateCycles: number,
  *   seconds: number, checks: RawCheck[], badFrees: import("./bad-frees.js").RawBadFree[]}} RawVerdict
  */
@@ -57,13 +59,15 @@ const waives = ({ pattern }, kind) =>
  * @param {ProfileFile} file
  * @param {number} snapshot the last to look at
  * @param {Filter} filter
- * @param {{warmup: number, limit?: number, isRunning?: boolean}} limits
+ * @param {{warmup: number, limit?: number, stacksEach?: number, isRunning?: boolean}} limits
  */
-export function judgingRequest(file, snapshot, filter, { warmup, limit, isRunning }) {
+export function judgingRequest(file, snapshot, filter, limits) {
+  const { warmup, limit, stacksEach = STACKS_IN_FINDING, isRunning } = limits;
   return {
     view: file.view(snapshot, { ...filter, allHeaps: true }),
     warmup,
     limit,
+    stacksEach,
     isRunning,
     isStale: file.isStale,
     lacksFiles: file.missingFiles.length > 0,
@@ -209,6 +213,8 @@ export function wordCheck(raw, verdict, file, baseline) {
     value,
     limit,
     suppressed,
+    findingCount: raw.findings.count,
+    findings: readFindings(file, raw.findings, raw.isOfGrowth),
     stackCount: blamed.count,
     stacks,
     ...(raw.isOfGrowth && { cycles: verdict.cycles }),

@@ -1,61 +1,107 @@
-// Puts frames, stacks, failed checks and retaining paths into plain text.
+// Puts stacks, findings, failed checks and retaining paths into plain text.
 import { printable } from "../bridge/printable.js";
+import { headlineOf } from "./findings.js";
+import { describeFrame, shortName } from "./frame-text.js";
+import { isLibrary } from "./library.js";
 import { countOf, formatNumber } from "./sizes.js";
 
-const LONGEST_NAME = 140;
+export { baseName, describeFrame, shortName } from "./frame-text.js";
+
+/**
+ * @typedef {object} Wording
+ * @property {number} depth how many frames to show of a stack; 0 for all, with whole names
+ * @property {number} [stacksEach] how many stacks to show of a finding; 1 by default
+ * @property {string} [period] "cycle" or "second", if the figures are for one
+ * @property {number} [cycles] how many were judged
+ */
 
 /** How many frames of a stack to show. */
 export const DEFAULT_DEPTH = 12;
 
 /**
- * Drops libc++'s inline namespace from a C++ name. A name that is still too long loses its template
- * arguments, innermost first, and then its middle.
- * @param {string} name
+ * @param {import("./types.js").Frame | undefined} frame
  */
-export function shortName(name, longest = LONGEST_NAME) {
-  let short = name
-    .replaceAll("std::__2::", "std::")
-    .replaceAll(
-      "std::basic_string<char, std::char_traits<char>, std::allocator<char>>",
-      "std::string",
-    );
-  for (let before = ""; short.length > longest && short !== before; ) {
-    before = short;
-    short = short.replace(/(?<!operator<?)<[^<>]*>/g, "‹…›");
-  }
-  short = short.replaceAll("‹…›", "<…>");
-  const half = Math.floor(longest / 2);
-  return short.length <= longest ? short : `${short.slice(0, half)}…${short.slice(-half)}`;
-}
-
-/** @param {string} path */
-export const baseName = (path) => path.replace(/^.*[\\/]/, "");
+const isInvoker = (frame) =>
+  frame?.kind === "library" && shortName(frame.name).startsWith("emscripten::internal::");
 
 /**
- * @param {import("./types.js").Frame} frame
- * @param {boolean} whole whether to keep the whole name and the whole path
+ * Leaves out embind's invokers, and shows a run of library frames as the one that was called first.
+ * @param {import("./types.js").Frame[]} frames leaf first
  */
-export function describeFrame({ name, kind, file, line, column }, whole) {
-  const shown = whole ? name : shortName(name);
-  const place = [whole ? file : baseName(file ?? ""), line, column].filter(Boolean).join(":");
-  return printable(`${kind === "heap" ? "heap " : ""}${shown}${line ? ` (${place})` : ""}`);
+function foldLibraries(frames) {
+  const rest = frames.filter((frame) => !isInvoker(frame));
+  const inLibrary = rest.map(isLibrary);
+  // With nothing of the user's to show, the library's own functions are what there is to read.
+  const hasOwn = rest.some(
+    ({ kind }, i) => !inLibrary[i] && (kind === "wasm" || kind === "script"),
+  );
+  const folds = hasOwn ? inLibrary : rest.map(({ kind }) => kind === "library");
+  return rest.filter((_, i) => !(folds[i] && folds[i + 1]));
 }
 
 /**
- * A line for each frame, leaf first. Unless the whole stack is asked for, a run of the C++ library's
- * frames shows as the one that the app called, and the nearest JavaScript caller is always shown.
+ * A line for each frame, leaf first. Unless the whole stack is asked for, libraries are folded, and the
+ * nearest JavaScript caller is shown however deep it is.
  * @param {import("./types.js").Frame[]} frames
  * @param {number} depth 0 for the whole stack
+ * @param {import("./types.js").Frame} [blamed] is also shown however deep it is
  */
-export function describeStack(frames, depth) {
+export function describeStack(frames, depth, blamed) {
   if (depth === 0) return frames.map((frame) => describeFrame(frame, true));
-  const inLibrary = frames.map(({ kind }) => kind === "library");
-  const kept = frames.filter((_, i) => !(inLibrary[i] && inLibrary[i + 1]));
-  const caller = kept.findIndex(({ kind }) => kind === "script");
+  const kept = foldLibraries(frames);
+  const caller = kept.findIndex((frame) => frame.kind === "script" && !isLibrary(frame));
+  const pinned = [caller, blamed ? kept.indexOf(blamed) : -1];
+  /** @param {number} i */
+  const isShown = (i) => i < depth || pinned.includes(i);
   return kept.flatMap((frame, i) => {
-    if (i < depth || i === caller) return describeFrame(frame, false);
-    return i === depth || i === caller + 1 ? "…" : [];
+    if (isShown(i)) return describeFrame(frame, false);
+    return isShown(i - 1) ? "…" : [];
   });
+}
+
+/**
+ * @param {import("./types.js").Finding} finding
+ * @param {Wording} wording
+ */
+function describeFinding(finding, { depth, period, cycles, stacksEach = 1 }) {
+  const { bytes, blocks, frame, stackCount } = finding;
+  const stacks = finding.stacks.slice(0, stacksEach);
+  const each = period ? ` a ${period}` : "";
+  /** @param {{blocks?: number}} of */
+  const where = ({ blocks = 0 }) =>
+    blocks > 0 ? `in ${countOf(blocks, "block")}` : "as its blocks get larger";
+  const grewIn = finding.stacks.reduce((most, { grewIn = 0 }) => Math.max(most, grewIn), 0);
+  const periods = period === "second" ? "spans of time" : "cycles";
+  const count = blocks > 0 ? `${countOf(blocks, "block")}${each}` : "Its blocks get larger";
+  const facts = [
+    finding.class ? `${countOf(bytes, "byte")}${each} ${where({ blocks })}` : count,
+    stackCount > 1 ? `, from ${countOf(stackCount, "stack")}` : "",
+    cycles ? `; it grew in ${grewIn} of ${cycles} ${periods}` : "",
+    stackCount > 1 && stacks.length === 1 ? ". The largest stack:" : "",
+  ];
+  return [
+    "",
+    `  ${headlineOf(finding, period)}`,
+    `    ${facts.join("")}`,
+    ...stacks.flatMap((stack) => [
+      ...(stacks.length > 1 ? [`    ${countOf(stack.bytes, "byte")} ${where(stack)}:`] : []),
+      ...describeStack(stack.frames, depth, frame).map((line) => `      ${line}`),
+    ]),
+    ...finding.suppressions.map((line, i) => `    ${i ? " ".repeat(12) : "To suppress:"} ${line}`),
+  ];
+}
+
+/**
+ * @param {import("./types.js").Finding[]} findings
+ * @param {number} count with those that are not listed
+ * @param {Wording} wording
+ */
+export function describeFindings(findings, count, wording) {
+  const rest = count - findings.length;
+  return [
+    ...findings.flatMap((finding) => describeFinding(finding, wording)),
+    ...(rest > 0 ? ["", `  and ${formatNumber(rest)} more`] : []),
+  ];
 }
 
 /**
@@ -78,35 +124,42 @@ function describeBadFree({ count, frames, firstFreeFrames, allocationFrames }, d
 }
 
 /**
- * The lines that follow a check's message: its note, and the stacks or the gauges that made it fail.
+ * The lines that follow a check's message: its note, and the findings, stacks or gauges that made it fail.
  * @param {import("./types.js").Check} check
- * @param {number} depth
+ * @param {import("./types.js").Check[]} checks all of its verdict's, so that no finding is shown twice
+ * @param {Wording} wording
  */
-export function describeCauses(check, depth) {
+export function describeCauses(check, checks, wording) {
+  const { depth } = wording;
   const { name, stacks, stackCount, cycles, seconds, growing, passed, note } = check;
-  const [each, periods] = seconds ? ["a second", "spans of time"] : ["a cycle", "cycles"];
-  /** @param {number} [grewIn] */
-  const howOften = (grewIn) => `it grew in ${grewIn} of ${cycles} ${periods}`;
+  const [period, periods] = seconds ? ["second", "spans of time"] : ["cycle", "cycles"];
+  const findings = describeFindings(check.findings, check.findingCount, {
+    ...wording,
+    ...(cycles && { period, cycles }),
+  });
   if (check.badFrees) return check.badFrees.flatMap((each) => describeBadFree(each, depth));
-  if (growing && !passed)
-    return growing.map(({ name, perCycle, grewIn }) =>
-      printable(`  ${formatNumber(perCycle)} ${each}: ${name}; ${howOften(grewIn)}`),
-    );
+  if (growing && !passed) {
+    const areShown = checks.some((each) => each.name === "growth" && !each.passed);
+    return [
+      ...growing.map(({ name, perCycle, grewIn }) =>
+        printable(
+          `  ${formatNumber(perCycle)} a ${period}: ${name}; it grew in ${grewIn} of ${cycles} ${periods}`,
+        ),
+      ),
+      ...(areShown ? [] : findings),
+    ];
+  }
+  const notes = note ? [`     ${note}`] : [];
+  if (findings.length > 0) return [...notes, ...findings];
   /** @param {import("./types.js").CheckStack} stack */
-  const share = ({ bytes, blocks, blocksPerCycle, grewIn }) => {
+  const share = ({ bytes }) => {
     const size = countOf(bytes, "byte");
-    if (blocksPerCycle !== undefined) {
-      const where =
-        blocksPerCycle > 0 ? `in ${countOf(blocksPerCycle, "block")}` : "as its blocks get larger";
-      return `${size} ${each} ${where}; ${howOften(grewIn)}`;
-    }
     if (name === "growth-heap") return `pins ${size} of gaps`;
-    if (name === "heap") return `made the heap grow by ${size}`;
-    return blocks === undefined ? size : `${size} in ${countOf(blocks, "block")}`;
+    return name === "heap" ? `made the heap grow by ${size}` : size;
   };
   const rest = stackCount - stacks.length;
   return [
-    ...(note ? [`     ${note}`] : []),
+    ...notes,
     ...stacks.flatMap((stack) => [
       "",
       `  ${share(stack)}`,

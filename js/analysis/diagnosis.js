@@ -2,6 +2,7 @@
 import * as C from "../../dist/definitions.js";
 import { readOverflow } from "./c-stack.js";
 import { DEFAULT_WARMUP, judgingRequest, wordCheck } from "./check.js";
+import { readFindings } from "./findings.js";
 import { countOf, formatNumber, formatSeconds, formatSize } from "./sizes.js";
 
 /**
@@ -17,6 +18,9 @@ import { countOf, formatNumber, formatSeconds, formatSize } from "./sizes.js";
  * @property {string} headline
  * @property {string[]} evidence sentences
  * @property {{note: string, frames: import("./types.js").Frame[]}[]} stacks
+ * @property {import("./types.js").Finding[]} [leaks] Only a leak and unreachable blocks have these:
+ * @property {number} [leakCount] the same stacks, folded as `check` folds them.
+ * @property {string} [period] of a leak's figures: "cycle", or "second" for a run without cycles
  */
 
 /**
@@ -24,7 +28,8 @@ import { countOf, formatNumber, formatSeconds, formatSize } from "./sizes.js";
  * @typedef {import("./check.js").RawVerdict & {findings: number[], isLeakCertain: boolean, scatteredBytes: number,
  *   smallHoles: number, outOfMemorySnapshot: number, unreachableTotals: number[],
  *   movingRealloc: {oldSize: number, newSize: number, heldBytes: number, stack: number[]},
- *   unreachable: {stacks: import("./check.js").RawStack[]}}} RawDiagnosis
+ *   unreachable: {stacks: import("./check.js").RawStack[]},
+ *   unreachableFindings: import("./findings.js").RawFindings}} RawDiagnosis
  */
 
 /**
@@ -49,7 +54,11 @@ function describeLeak({ raw, checks }) {
     ({ name, passed, cycles }) =>
       !passed && cycles && name !== "growth-heap" && name !== "growth-instances",
   );
+  const growth = failed.find(({ name }) => name === "growth");
   return {
+    period: raw.seconds > 0 ? "second" : "cycle",
+    leaks: growth?.findings ?? [],
+    leakCount: growth?.findingCount ?? 0,
     headline: raw.isLeakCertain
       ? "This is a leak: it keeps growing."
       : "This may be a leak, or a cache that is still filling.",
@@ -191,7 +200,12 @@ const WORDING = {
     evidence: [`${formatSize(facts.snapshot.counters.liveBytes)} is live.`, whyUndecided(facts)],
     stacks: facts.largestHolders(facts.snapshot),
   }),
-  unreachable: ({ file, raw: { unreachableTotals: totals, unreachable } }) => ({
+  unreachable: ({
+    file,
+    raw: { unreachableTotals: totals, unreachable, unreachableFindings },
+  }) => ({
+    leaks: readFindings(file, unreachableFindings, false),
+    leakCount: unreachableFindings.count,
     headline: "Some blocks have leaked, unless JavaScript keeps their addresses.",
     evidence: [
       `Nothing in the wasm points at ${countOf(totals[C.EMHEAP_LIVE_BYTES], "byte")} in ${countOf(totals[C.EMHEAP_LIVE_BLOCKS], "block")}.`,
@@ -208,16 +222,17 @@ const WORDING = {
  * @param {ProfileFile} file
  * @param {import("./types.js").Snapshot} snapshot
  * @param {Breakdown} breakdown
- * @param {import("./types.js").Filter & {warmup?: number, isRunning?: boolean}} filter
+ * @param {import("./types.js").Filter & {warmup?: number, findingLimit?: number, stacksEach?: number, isRunning?: boolean}} filter
  * @param {number} [limit] of the stacks in each finding
  * @returns {Finding[]}
  */
 export function diagnose(file, snapshot, breakdown, filter, limit) {
-  const { warmup = DEFAULT_WARMUP, isRunning } = filter;
+  const { warmup = DEFAULT_WARMUP, findingLimit, stacksEach, isRunning } = filter;
   /** @type {RawDiagnosis} */
   const raw = file.ask({
     ask: "diagnosis",
-    ...judgingRequest(file, snapshot.number, filter, { warmup, limit, isRunning }),
+    findingLimit,
+    ...judgingRequest(file, snapshot.number, filter, { warmup, limit, stacksEach, isRunning }),
   });
   /** @type {Facts["largestHolders"]} */
   const largestHolders = ({ number }) =>

@@ -4,7 +4,9 @@ import { noteId } from "../bridge/notes.js";
 import { readOverflow } from "./c-stack.js";
 import { asUtf8 } from "./encoding.js";
 import { InputError } from "./errors.js";
+import { isLibrary, markLibrary } from "./library.js";
 import { METRICS } from "./metrics.js";
+import { matchesFrame } from "./patterns.js";
 
 /**
  * @typedef {import("./types.js").Frame} Frame
@@ -210,6 +212,15 @@ export class ProfileFile {
   }
 
   /**
+   * Takes the matching frames for library code, in every later question and in every printed stack.
+   * @param {import("./types.js").Suppression[]} [patterns]
+   */
+  addLibraries(patterns = []) {
+    const ids = this.framesWhere((frame) => patterns.some((each) => matchesFrame(each, frame)));
+    for (const frame of this.framesOf(ids)) markLibrary(frame);
+  }
+
+  /**
    * Refuses a heap or a thread that none of the files has.
    * @param {Filter} filter
    * @param {Pick<ProfileFile, "heaps" | "threads">[]} files
@@ -235,17 +246,15 @@ export class ProfileFile {
    * @param {Filter} filter
    */
   view(snapshot, { focus, ignore, suppressions = [], heap, thread, allHeaps }) {
-    /** @type {(pattern: RegExp, frame: Frame) => boolean} */
-    const matches = (pattern, { name, file }) =>
-      pattern.test(name) || (file !== undefined && pattern.test(file));
     return {
       file: this.index,
       isFromUno: this.isFromUno,
       snapshot,
       heap: allHeaps && heap === undefined ? undefined : this.heaps.indexOf(heap ?? MALLOC_HEAP),
-      focus: focus && this.framesWhere((frame) => matches(focus, frame)),
-      ignore: ignore && this.framesWhere((frame) => matches(ignore, frame)),
-      suppress: this.framesWhere((frame) => suppressions.some((each) => matches(each, frame))),
+      focus: focus && this.framesWhere((frame) => matchesFrame(focus, frame)),
+      ignore: ignore && this.framesWhere((frame) => matchesFrame(ignore, frame)),
+      suppress: this.framesWhere((frame) => suppressions.some((each) => matchesFrame(each, frame))),
+      library: this.framesWhere(isLibrary),
       thread:
         thread === undefined
           ? undefined

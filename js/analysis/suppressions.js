@@ -1,10 +1,12 @@
 // Parses suppressions in LeakSanitizer's format: a line "leak:PATTERN" for each. A pattern matches any
-// part of a function's name or file. `*` is any text, and `^` and `$` are the start and the end.
+// part of a frame, as patterns.js says. `*` is any text, and `^` and `$` are the start and the end.
 import { InputError } from "./errors.js";
+import { endOfLine } from "./patterns.js";
 
 /** @param {string} pattern */
 function toRegExp(pattern) {
-  const [, start, body, end] = /^(\^?)(.*?)(\$?)$/s.exec(pattern) ?? [];
+  const [, start, body, dollar] = /^(\^?)(.*?)(\$?)$/s.exec(pattern) ?? [];
+  const end = dollar || endOfLine(pattern);
   const [first, ...rest] = body
     .split("*")
     .map((part) => part.replace(/[^\w]/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`));
@@ -16,6 +18,25 @@ function toRegExp(pattern) {
   );
   if (last === undefined) return new RegExp(start + first + end, "su");
   return new RegExp(`^${start ? first : ""}${middle.join("")}.*${last}${end}`, "su");
+}
+
+/**
+ * One pattern, as it stands after "leak:".
+ * @param {string} pattern
+ * @returns {import("./types.js").Suppression}
+ */
+const parsePattern = (pattern) => Object.assign(toRegExp(pattern), { pattern });
+
+/**
+ * A pattern for library code, which is written as a suppression is, with or without "leak:".
+ * @param {unknown} text
+ * @param {string} source where the text came from, for errors
+ */
+export function parseLibrary(text, source) {
+  const pattern = typeof text === "string" ? text.trim().replace(/^leak:\s*/, "") : "";
+  if (pattern === "")
+    throw new InputError(`${source} needs a pattern, such as third_party/ or YAML::*.`);
+  return parsePattern(pattern);
 }
 
 /**
@@ -32,6 +53,6 @@ export function parseSuppressions(text, source) {
         `${source}, line ${index + 1}: "${line.slice(0, 80)}" is not a suppression. Write leak:PATTERN, or # for a comment.`,
       );
     }
-    return Object.assign(toRegExp(pattern), { pattern });
+    return parsePattern(pattern);
   });
 }

@@ -39,7 +39,7 @@ export interface Snapshot {
 /** `pattern` is as the user wrote it, after "leak:". */
 export type Suppression = RegExp & { pattern: string };
 
-/** Which stacks to look at. A pattern matches a frame's function or file. */
+/** Which stacks to look at. patterns.js says how a pattern matches a frame. */
 export interface Filter {
   /** Keeps only the stacks that have a matching frame. */
   focus?: RegExp;
@@ -47,6 +47,8 @@ export interface Filter {
   ignore?: RegExp;
   /** Like `ignore`, but a check reports how much these hid. */
   suppressions?: Suppression[];
+  /** Selects nothing. Whoever opens a file gives these to its addLibraries(). */
+  library?: Suppression[];
   heap?: string;
   /** Whether no `heap` means every heap, and not malloc's. */
   allHeaps?: boolean;
@@ -58,6 +60,9 @@ export interface RankedStack {
   metrics: number[];
   /** Leaf first. */
   frames: Frame[];
+  /** For a request with a "by". Then `frames` has the one line or function, or none for a class. */
+  stackCount?: number;
+  class?: string;
 }
 
 /** The stacks that moved in one direction. */
@@ -73,6 +78,8 @@ export interface Ranking {
   totals: number[];
   gains: RankingSide;
   losses: RankingSide;
+  /** For a request "withFindings". */
+  findings?: import("./findings.js").RawFindings;
 }
 
 /** A stack that counts against a failed check. */
@@ -88,6 +95,25 @@ export interface CheckStack {
   /** In the check of unreachable blocks. */
   blocks?: number;
   frames: Frame[];
+}
+
+/** One leak: the line to look at, and the stacks that are folded into it. */
+export interface Finding {
+  frame: Frame;
+  /** Of the embind objects that the line makes, and that were never deleted. */
+  class?: string;
+  /** In a check of growth these three are for one cycle, and are repeated under the next names. */
+  objects?: number;
+  bytes: number;
+  blocks: number;
+  objectsPerCycle?: number;
+  bytesPerCycle?: number;
+  blocksPerCycle?: number;
+  /** The lines of a suppression file that hide this finding. */
+  suppressions: string[];
+  stackCount: number;
+  /** The largest few. */
+  stacks: CheckStack[];
 }
 
 /** The frees of pointers that were no live blocks, with the same stacks. */
@@ -118,6 +144,9 @@ export interface Check {
   note?: string;
   /** How much more `value` would be without the suppressions. */
   suppressed: number;
+  /** Largest first. `findings` may list only the first few. */
+  findingCount: number;
+  findings: Finding[];
   /** How many stacks count against the check. `stacks` may list only the first few. */
   stackCount: number;
   stacks: CheckStack[];

@@ -12,6 +12,7 @@ import {
   addStackOptions,
   sizeFor,
   stackLimit,
+  stacksEach,
   valueOnCommandLine,
   withSuppressions,
 } from "./options.js";
@@ -24,18 +25,19 @@ const writeJunit = (path, xml) => writeOutput(path, (sink) => sink(Buffer.from(x
 
 /**
  * @param {import("../analysis/check-runs.js").FileResult} result
- * @param {number} depth
+ * @param {import("../analysis/describe.js").Wording} wording
  */
-function printResult({ verdict, garbage }, depth) {
-  for (const result of verdict?.checks ?? []) {
+function printResult({ verdict, garbage }, wording) {
+  const checks = verdict?.checks ?? [];
+  for (const result of checks) {
     const word = result.passed ? colors.green("ok  ") : colors.red("FAIL");
-    const causes = describeCauses(result, depth);
+    const causes = describeCauses(result, checks, wording);
     const gap = causes.length > 0 && !result.passed ? [""] : [];
     console.log([`${word} ${printable(result.message)}`, ...causes, ...gap].join("\n"));
   }
   if (!verdict) console.log(`${colors.yellow("skip")} Not judged; a warning says why.`);
   if (garbage)
-    console.log(`${colors.yellow("note")} ${describeGarbage(garbage, depth).join("\n")}`);
+    console.log(`${colors.yellow("note")} ${describeGarbage(garbage, wording.depth).join("\n")}`);
 }
 
 /** @param {ReturnType<typeof checkRuns>} outcome */
@@ -81,7 +83,7 @@ function run(paths, options) {
     throw new InputError("--tolerance needs --baseline.");
   if (options.junit)
     refuseToReplace(options.junit, [...paths, options.baseline, options.suppressions]);
-  const limits = { ...options, limit: stackLimit(options) };
+  const limits = { ...options, limit: stackLimit(options), stacksEach: stacksEach(options) };
   const outcome = checkRuns(paths, withSuppressions(options), limits);
   if (options.junit) {
     refuseToReplace(
@@ -98,7 +100,7 @@ function run(paths, options) {
   }
   for (const [i, result] of outcome.results.entries()) {
     if (outcome.results.length > 1) console.log(`${i > 0 ? "\n" : ""}${printable(result.file)}:`);
-    printResult(result, options.depth);
+    printResult(result, { depth: options.depth, stacksEach: limits.stacksEach });
   }
   printUnusedSuppressions(outcome.unusedSuppressions);
 }

@@ -1,21 +1,54 @@
-import { EMHEAP_LIVE_BLOCKS, EMHEAP_LIVE_BYTES } from "../../dist/definitions.js";
+import {
+  EMHEAP_LIVE_BLOCKS,
+  EMHEAP_LIVE_BYTES,
+  EMHEAP_UNIT_NAMES,
+} from "../../dist/definitions.js";
 import { InputError } from "../analysis/errors.js";
+import { readFindings, STACKS_IN_FINDING } from "../analysis/findings.js";
 import { METRICS, partsOf } from "../analysis/metrics.js";
 import { openFiles } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
 import { countOf, formatNumber } from "../analysis/sizes.js";
 import { printable } from "../bridge/printable.js";
-import { addExamples, addStackOptions, metricOption, stackLimit } from "./options.js";
+import {
+  addExamples,
+  addStackOptions,
+  byOption,
+  metricOption,
+  stackLimit,
+  stacksEach,
+} from "./options.js";
 import * as print from "./print.js";
 
 /**
- * @typedef {import("./types.js").StackOptions & {metric: Metric, from?: string, to?: string, aliveAt?: string}} Options
+ * @typedef {import("./types.js").StackOptions & {metric: Metric, from?: string, to?: string, aliveAt?: string,
+ *   by: import("./types.js").Unit}} Options
  * @typedef {import("../analysis/metrics.js").Metric} Metric
  * @typedef {import("../analysis/types.js").Snapshot} Snapshot
  */
 
 /** @param {number} number */
 const signed = (number) => (number > 0 ? "+" : "") + formatNumber(number);
+
+/**
+ * What both questions take. Only what is live can have leaked, so other metrics have no findings.
+ * @param {Options} options
+ */
+const rankingRequest = (options) => ({
+  by: EMHEAP_UNIT_NAMES.indexOf(options.by),
+  limit: stackLimit(options),
+  withFindings: options.metric.startsWith("live-"),
+  stacksEach: stacksEach(options) ?? STACKS_IN_FINDING,
+});
+
+/**
+ * @param {ProfileFile} file
+ * @param {import("../analysis/types.js").Ranking} ranking
+ */
+const findingsOf = (file, { findings = { count: 0, list: [] } }) => ({
+  findingCount: findings.count,
+  findings: readFindings(file, findings, false),
+});
 
 /**
  * @param {ProfileFile} file
@@ -37,18 +70,20 @@ function showSurvivors(file, from, to, options) {
     throw new InputError(`--alive-at measures ${known.join(" or ")}.`);
   const metric = file.metricNumber(options.metric);
   const [base, view] = [from, to].map(({ number }) => file.view(number, options));
-  const { gains, totals } = file.rank({
+  const ranking = file.rank({
     ask: "survivors",
     base,
     view,
     aliveAt: aliveAt.number,
     metric,
-    limit: stackLimit(options),
+    ...rankingRequest(options),
   });
+  const { gains, totals } = ranking;
+  const found = findingsOf(file, ranking);
   if (options.json) {
-    const stacks = gains.stacks.map(({ metrics, frames }) => ({
+    const stacks = gains.stacks.map(({ metrics, ...row }) => ({
       ...print.metricsAsJson(metrics, known),
-      frames,
+      ...print.rowAsJson(row, options.by),
     }));
     const [first, second, third] = [from, to, aliveAt].map(print.snapshotAsJson);
     print.printJson({
@@ -56,6 +91,8 @@ function showSurvivors(file, from, to, options) {
       to: second,
       aliveAt: third,
       ...print.metricsAsJson(totals, known),
+      by: options.by,
+      ...found,
       stackCount: gains.count,
       stacks,
       warnings: file.warnings(),
@@ -65,13 +102,14 @@ function showSurvivors(file, from, to, options) {
   const [first, second, third] = [from, to, aliveAt].map(print.describeSnapshot);
   console.log(`Born between ${first} and ${second}, and alive at ${third}:`);
   console.log(
-    `${countOf(Math.round(totals[EMHEAP_LIVE_BYTES]), "byte")} in ${countOf(Math.round(totals[EMHEAP_LIVE_BLOCKS]), "block")}, from ${countOf(gains.count, "stack")}`,
+    `${countOf(Math.round(totals[EMHEAP_LIVE_BYTES]), "byte")} in ${countOf(Math.round(totals[EMHEAP_LIVE_BLOCKS]), "block")}, from ${print.countOfRows(gains.count, options.by)}`,
   );
-  const stacks = gains.stacks.map(({ metrics, frames }) => ({
+  print.printFindings(found.findings, found.findingCount);
+  const stacks = gains.stacks.map(({ metrics, ...row }) => ({
     cells: known.map((name) => formatNumber(Math.round(metrics[METRICS.indexOf(name)]))),
-    frames,
+    ...row,
   }));
-  print.printStacks(known, stacks, gains.count, options.depth);
+  print.printStacks(known, stacks, gains.count, options);
 }
 
 /**
@@ -98,18 +136,20 @@ function showChange([before, after], [from, to], options) {
     base: before.view(from.number, options),
     view: after.view(to.number, options),
     metric,
-    limit: stackLimit(options),
+    ...rankingRequest(options),
   };
-  const { gains, losses, totals } = after.rank(request, before);
+  const ranking = after.rank(request, before);
+  const { gains, losses, totals } = ranking;
+  const found = findingsOf(after, ranking);
   const sums = {
     ...figuresOf(totals),
     grew: Math.round(gains.sum),
     shrank: Math.round(-losses.sum) || 0,
   };
   if (options.json) {
-    const stacks = [...gains.stacks, ...losses.stacks].map(({ metrics, frames }) => ({
+    const stacks = [...gains.stacks, ...losses.stacks].map(({ metrics, ...row }) => ({
       ...figuresOf(metrics),
-      frames,
+      ...print.rowAsJson(row, options.by),
     }));
     const warnings = ProfileFile.warningsOf([...new Set([before, after])]);
     print.printJson({
@@ -117,6 +157,8 @@ function showChange([before, after], [from, to], options) {
       to: print.snapshotAsJson(to),
       metric: options.metric,
       ...sums,
+      by: options.by,
+      ...found,
       stackCount: gains.count + losses.count,
       stacks,
       warnings,
@@ -133,17 +175,20 @@ function showChange([before, after], [from, to], options) {
       ? `The ${unit} allocated changed by ${signed(sums.allocated ?? 0)}, and those freed by ${signed(sums.freed ?? 0)}.`
       : "These files hold live bytes alone, so they do not say what was allocated and freed.",
   );
+  print.printFindings(found.findings, found.findingCount);
   for (const [verb, side] of /** @type {const} */ ([
     ["grew", gains],
     ["shrank", losses],
   ])) {
     if (side.count > 0)
-      console.log(`\n${countOf(side.count, "stack")} ${verb}, by ${formatNumber(sums[verb])}:`);
-    const stacks = side.stacks.map(({ metrics, frames }) => ({
+      console.log(
+        `\n${print.countOfRows(side.count, options.by)} ${verb}, by ${formatNumber(sums[verb])}:`,
+      );
+    const stacks = side.stacks.map(({ metrics, ...row }) => ({
       cells: Object.values(figuresOf(metrics)).map(signed),
-      frames,
+      ...row,
     }));
-    print.printStacks(Object.keys(figuresOf(totals)), stacks, side.count, options.depth);
+    print.printStacks(Object.keys(figuresOf(totals)), stacks, side.count, options);
   }
 }
 
@@ -159,6 +204,7 @@ function diff(first, second, options) {
     throw new InputError("--alive-at works within one recording.");
   const files = openFiles(first, ...(second ? [second] : []));
   const [before, after = before] = files;
+  for (const file of files) file.addLibraries(options.library);
   ProfileFile.checkFilter(options, files);
   const [from, to] = [before.find(options.from), after.find(options.to)];
   if (!second && from.number > to.number) {
@@ -181,10 +227,12 @@ export function define(command) {
     .option("--to <mark>", "the later snapshot (default: the last)")
     .option("--alive-at <mark>", "show what was born between the two and is still alive here")
     .addOption(metricOption())
+    .addOption(byOption())
     .action(diff);
   addExamples(addStackOptions(command), [
     "diff before.speedscope.json after.speedscope.json",
     "diff run.emheap --from cycle:1 --to cycle:10",
+    "diff run.emheap --from cycle:1 --by class",
     "diff run.emheap --from opened --to edited --alive-at closed",
   ]);
 }

@@ -69,6 +69,7 @@ export function define(command) {
     .action((path, options) => {
       refuseToReplace(options.out, [path]);
       const [file] = openFiles(path);
+      file.addLibraries(options.library);
       ProfileFile.checkFilter(options, [file]);
       exportFile(file, options);
       printWarnings(file.warnings());

@@ -2,6 +2,9 @@
 import { describeCauses } from "../analysis/describe.js";
 import { printable } from "../bridge/printable.js";
 
+/** A depth that no stack reaches. Unlike 0, it keeps libraries folded. */
+const WHOLE_STACKS = Number.POSITIVE_INFINITY;
+
 /** @param {string} text */
 function asXml(text) {
   return printable(text)
@@ -52,7 +55,7 @@ export function toJunit(results) {
       cases: verdict?.checks.map((check) => ({
         name: check.name,
         outcome: check.passed ? "passed" : "failure",
-        lines: [check.message, ...describeCauses(check, 0)],
+        lines: [check.message, ...describeCauses(check, verdict.checks, { depth: WHOLE_STACKS })],
       })) ?? [{ name: "check", outcome: "skipped", lines: [String(error?.message)] }],
     })),
   );

@@ -1,6 +1,6 @@
 import { describeStackUse } from "../analysis/c-stack.js";
 import { unusedSuppressions } from "../analysis/check.js";
-import { describeStack } from "../analysis/describe.js";
+import { describeFindings, describeStack } from "../analysis/describe.js";
 import { diagnose } from "../analysis/diagnosis.js";
 import { GROWTH_WITHOUT_STACK, listAccounts, readBreakdown } from "../analysis/memory-breakdown.js";
 import { openFiles } from "../analysis/open.js";
@@ -13,6 +13,7 @@ import {
   addStackOptions,
   atOption,
   stackLimit,
+  stacksEach,
   withSuppressions,
 } from "./options.js";
 import * as print from "./print.js";
@@ -98,18 +99,45 @@ function printDetails({ fragmentation, memoryGrowths, outside }, limit) {
 }
 
 /**
+ * @param {import("../analysis/diagnosis.js").Finding} conclusion
+ * @param {import("../analysis/describe.js").Wording} wording
+ */
+function describeConclusion(
+  { headline, evidence, stacks, leaks = [], leakCount = 0, period },
+  wording,
+) {
+  const causes =
+    leaks.length > 0
+      ? describeFindings(leaks, leakCount, { ...wording, period })
+      : stacks.flatMap(({ note, frames }) => [
+          `\n  ${note}`,
+          ...describeStack(frames, wording.depth).map((line) => `      ${line}`),
+        ]);
+  return [print.colors.bold(printable(headline)), ...evidence.map(printable), ...causes];
+}
+
+/**
  * @param {string} path
  * @param {import("./types.js").StackOptions & {at?: string, warmup: number, suppressions?: string}} options
  */
 function memory(path, options) {
   const [file] = openFiles(path);
+  file.addLibraries(options.library);
   const filter = withSuppressions(options);
   ProfileFile.checkFilter(filter, [file]);
   const snapshot = file.find(options.at);
   file.requireMemory();
   const limit = stackLimit(options, STACKS_SHOWN);
   const breakdown = readBreakdown(file, snapshot, filter, limit);
-  const findings = diagnose(file, snapshot, breakdown, filter, limit);
+  const wording = { depth: options.depth, stacksEach: stacksEach(options) };
+  const findingLimit = stackLimit(options);
+  const findings = diagnose(
+    file,
+    snapshot,
+    breakdown,
+    { ...filter, ...wording, findingLimit },
+    limit,
+  );
   const unused = unusedSuppressions([file], filter);
   const warnings = file.warnings();
   print.printWarnings(warnings);
@@ -129,23 +157,14 @@ function memory(path, options) {
     });
     return;
   }
+  const leak = findings[0].kind === "leak" ? findings[0] : undefined;
+  if (leak) console.log([...describeConclusion(leak, wording), ""].join("\n"));
   console.log(`The memory at ${print.describeSnapshot(snapshot)}\n`);
   printAccounts(breakdown);
   console.log(["", ...breakdown.cStacks.map(describeStackUse).map(printable)].join("\n"));
   printDetails(breakdown, stackLimit(options, ROWS_SHOWN) ?? Number.POSITIVE_INFINITY);
-  for (const { headline, evidence, stacks } of findings) {
-    console.log(
-      ["", print.colors.bold(printable(headline)), ...evidence.map(printable)].join("\n"),
-    );
-    for (const { note, frames } of stacks) {
-      console.log(
-        [
-          `\n  ${note}`,
-          ...describeStack(frames, options.depth).map((line) => `      ${line}`),
-        ].join("\n"),
-      );
-    }
-  }
+  for (const each of findings.filter((each) => each !== leak))
+    console.log(["", ...describeConclusion(each, wording)].join("\n"));
   print.printUnusedSuppressions(unused);
 }
 

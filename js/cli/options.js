@@ -1,12 +1,15 @@
 // Options that several commands share.
 import { parseArgs } from "node:util";
 import { Option } from "commander";
+import { EMHEAP_UNIT_NAMES } from "../../dist/definitions.js";
 import { DEFAULT_WARMUP } from "../analysis/check.js";
 import { DEFAULT_DEPTH } from "../analysis/describe.js";
 import { InputError } from "../analysis/errors.js";
 import { DEFAULT_METRIC, METRICS } from "../analysis/metrics.js";
 import { readSuppressions } from "../analysis/open.js";
+import { parseFilter } from "../analysis/patterns.js";
 import { parseSize } from "../analysis/sizes.js";
+import { parseLibrary } from "../analysis/suppressions.js";
 
 const STACKS_SHOWN = 10;
 
@@ -38,7 +41,7 @@ export const countFor =
 /** @param {string} flag */
 const regExpFor = (flag) => (/** @type {string} */ text) => {
   try {
-    return new RegExp(text);
+    return parseFilter(text);
   } catch (error) {
     throw new InputError(
       `${flag}: ${/** @type {Error} */ (error).message}. Put \\ before a character that stands for itself.`,
@@ -51,10 +54,28 @@ export const metricOption = () =>
 export const atOption = () =>
   new Option("--at <mark>", "a label, label:N or a snapshot's number (default: the last snapshot)");
 
+export const byOption = () =>
+  new Option("--by <unit>", "add up the stacks of each line, function or class of your own code")
+    .choices(EMHEAP_UNIT_NAMES)
+    .default("stack");
+export const libraryOption = () =>
+  new Option(
+    "--library <pattern>",
+    "code that is not yours, as in a suppression; may be repeated",
+  ).argParser((text, /** @type {RegExp[]} */ others = []) => [
+    ...others,
+    parseLibrary(text, "--library"),
+  ]);
+
 /** @param {import("commander").Command} command */
 export function addFilterOptions(command) {
   return command
-    .option("--focus <regex>", "only stacks with a matching function or file", regExpFor("--focus"))
+    .addOption(libraryOption())
+    .option(
+      "--focus <regex>",
+      "only stacks with a matching function, file or file:line",
+      regExpFor("--focus"),
+    )
     .option("--ignore <regex>", "only stacks without one", regExpFor("--ignore"))
     .option("--heap <name>", "a custom heap, or malloc")
     .option("--thread <name>", 'one thread, such as "main thread" or "thread 2"');
@@ -65,7 +86,7 @@ export function addStackOptions(command) {
   return addFilterOptions(command)
     .option(
       "--limit <n>",
-      `how many stacks to show; 0 for all (default: a few, and all in JSON)`,
+      `how many findings or stacks to show; 0 for all (default: a few, and all in JSON)`,
       countFor("--limit"),
     )
     .option(
@@ -117,6 +138,12 @@ export function addSourceOptions(command) {
 export function stackLimit({ limit, json }, shown = STACKS_SHOWN) {
   return (limit ?? (json ? 0 : shown)) || undefined;
 }
+
+/**
+ * How many stacks each finding lists. Text has one, and JSON a few, unless all are asked for.
+ * @param {{limit?: number}} options
+ */
+export const stacksEach = ({ limit }) => (limit === 0 ? Number.MAX_SAFE_INTEGER : undefined);
 
 /**
  * @param {import("commander").Command} command

@@ -1,8 +1,10 @@
 // Tables and warnings on the terminal.
 import picocolors from "picocolors";
 import { describeStack } from "../analysis/describe.js";
+import { headlineOf } from "../analysis/findings.js";
+import { describeFrame, shortName } from "../analysis/frame-text.js";
 import { METRICS } from "../analysis/metrics.js";
-import { formatNumber, formatSeconds } from "../analysis/sizes.js";
+import { countOf, formatNumber, formatSeconds } from "../analysis/sizes.js";
 import { printable, printableJson } from "../bridge/printable.js";
 
 export const colors = picocolors.createColors(
@@ -46,13 +48,73 @@ export function printTable(heading, rows, isNumeric) {
 }
 
 /**
- * @param {string[]} heading of the figures
- * @param {{cells: string[], frames: import("../analysis/types.js").Frame[]}[]} stacks
- * @param {number} count with those that are not shown
- * @param {number} depth
+ * @typedef {import("./types.js").Unit} Unit
+ * @typedef {Pick<import("../analysis/types.js").RankedStack, "frames" | "class">} Row
  */
-export function printStacks(heading, stacks, count, depth) {
+
+/** @type {(count: number, unit: Unit) => string} */
+export const countOfRows = (count, unit) =>
+  unit === "class" && count !== 1 ? `${formatNumber(count)} classes` : countOf(count, unit);
+
+/**
+ * What a row of a ranking stands for. A function is at no one line.
+ * @param {Row} row
+ * @param {Unit} unit
+ */
+export function rowAsJson({ frames, class: name }, unit) {
+  if (unit === "stack") return { frames };
+  if (unit === "class") return { class: name ?? null, frames };
+  const own = unit === "line" ? frames : frames.map(({ line, column, ...rest }) => rest);
+  return { frame: own[0], frames: own };
+}
+
+/**
+ * @param {Row} row
+ * @param {Unit} unit other than "stack"
+ * @param {boolean} whole
+ */
+function describeRow(row, unit, whole) {
+  const { frames } = rowAsJson(row, unit);
+  if (unit !== "class") return frames[0] ? describeFrame(frames[0], whole) : "(no stack)";
+  return row.class ? printable(whole ? row.class : shortName(row.class)) : "(no class)";
+}
+
+/**
+ * A line for each finding.
+ * @param {import("../analysis/types.js").Finding[]} findings
+ * @param {number} count with those that are not shown
+ */
+export function printFindings(findings, count) {
   if (count === 0) return;
+  console.log(`\n${countOf(count, "finding")}:\n`);
+  for (const each of findings) {
+    const facts = [
+      ...(each.class ? [countOf(each.bytes, "byte")] : []),
+      ...(each.blocks > 0 ? [countOf(each.blocks, "block")] : []),
+      countOf(each.stackCount, "stack"),
+    ];
+    console.log(`  ${headlineOf(each)}: ${facts.join(", ")}`);
+  }
+  printRest(count - findings.length);
+}
+
+/**
+ * @param {string[]} heading of the figures
+ * @param {(Row & {cells: string[]})[]} stacks
+ * @param {number} count with those that are not shown
+ * @param {{depth: number, by: Unit}} options
+ */
+export function printStacks(heading, stacks, count, { depth, by }) {
+  if (count === 0) return;
+  /** @param {number} column */
+  const isNumeric = (column) => column < heading.length;
+  console.log();
+  if (by !== "stack") {
+    const rows = stacks.map((row) => [...row.cells, describeRow(row, by, depth === 0)]);
+    printTable([...heading, by], rows, isNumeric);
+    printRest(count - stacks.length);
+    return;
+  }
   const rows = stacks.flatMap(({ cells, frames }) => [
     [],
     ...describeStack(frames, depth).map((text, i) => [
@@ -60,12 +122,7 @@ export function printStacks(heading, stacks, count, depth) {
       text,
     ]),
   ]);
-  console.log();
-  printTable(
-    [...heading, "stack, from the leaf"],
-    rows.slice(1),
-    (column) => column < heading.length,
-  );
+  printTable([...heading, "stack, from the leaf"], rows.slice(1), isNumeric);
   printRest(count - stacks.length);
 }
 

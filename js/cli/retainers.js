@@ -36,6 +36,7 @@ function printGroups(title, { groups, count }, depth) {
  */
 function retainers(path, options) {
   const [file] = openFiles(path);
+  file.addLibraries(options.library);
   ProfileFile.checkFilter(options, [file]);
   const snapshot = file.findGraph(options.at);
   const { totals, held, unreachable } = readRetainers(

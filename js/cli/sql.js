@@ -15,6 +15,7 @@ import { TABLES } from "./sql-tables.js";
  */
 async function sql(path, query, options) {
   const [file] = openFiles(path);
+  file.addLibraries(options.library);
   ProfileFile.checkFilter(options, [file]);
   const snapshot = file.find(options.at);
   const { columns, rows } = await runQuery(query, {

@@ -1,33 +1,46 @@
+import { EMHEAP_UNIT_NAMES } from "../../dist/definitions.js";
 import { inOtherUnit, METRICS } from "../analysis/metrics.js";
 import { openFiles } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
-import { countOf, formatNumber } from "../analysis/sizes.js";
-import { addExamples, addStackOptions, atOption, metricOption, stackLimit } from "./options.js";
+import { formatNumber } from "../analysis/sizes.js";
+import {
+  addExamples,
+  addStackOptions,
+  atOption,
+  byOption,
+  metricOption,
+  stackLimit,
+} from "./options.js";
 import * as print from "./print.js";
 
 /**
  * @param {string} path
- * @param {import("./types.js").StackOptions & {metric: import("../analysis/metrics.js").Metric, at?: string}} options
+ * @param {import("./types.js").StackOptions & {metric: import("../analysis/metrics.js").Metric, at?: string,
+ *   by: import("./types.js").Unit}} options
  */
 function top(path, options) {
   const [file] = openFiles(path);
+  file.addLibraries(options.library);
   ProfileFile.checkFilter(options, [file]);
   const snapshot = file.find(options.at);
   const metric = file.metricNumber(options.metric);
   const view = file.view(snapshot.number, options);
-  const { gains } = file.rank({ ask: "diff", view, metric, limit: stackLimit(options) });
+  const by = EMHEAP_UNIT_NAMES.indexOf(options.by);
+  const { gains } = file.rank({ ask: "diff", view, metric, by, limit: stackLimit(options) });
   const total = Math.round(gains.sum);
   const warnings = file.warnings();
   print.printWarnings(warnings);
   if (options.json) {
-    const stacks = gains.stacks.map(({ metrics, frames }) => ({
+    const stacks = gains.stacks.map(({ metrics, ...row }) => ({
       value: Math.round(metrics[metric]),
       ...print.metricsAsJson(metrics, file.metrics),
-      frames,
+      stackCount: row.stackCount,
+      ...print.rowAsJson(row, options.by),
     }));
     print.printJson({
       snapshot: print.snapshotAsJson(snapshot),
       metric: options.metric,
+      by: options.by,
       total,
       stackCount: gains.count,
       stacks,
@@ -37,18 +50,18 @@ function top(path, options) {
   }
   const others = file.metrics.filter((name) => name === inOtherUnit(options.metric));
   console.log(
-    `${formatNumber(total)} ${options.metric} in ${countOf(gains.count, "stack")}, at ${print.describeSnapshot(snapshot)}`,
+    `${formatNumber(total)} ${options.metric} in ${print.countOfRows(gains.count, options.by)}, at ${print.describeSnapshot(snapshot)}`,
   );
-  const stacks = gains.stacks.map(({ metrics, frames }) => ({
+  const stacks = gains.stacks.map(({ metrics, ...row }) => ({
     cells: [
       ...[options.metric, ...others].map((name) =>
         formatNumber(Math.round(metrics[METRICS.indexOf(name)])),
       ),
       `${((100 * metrics[metric]) / gains.sum).toFixed(1)}%`,
     ],
-    frames,
+    ...row,
   }));
-  print.printStacks([options.metric, ...others, "share"], stacks, gains.count, options.depth);
+  print.printStacks([options.metric, ...others, "share"], stacks, gains.count, options);
 }
 
 /** @param {import("commander").Command} command */
@@ -58,10 +71,12 @@ export function define(command) {
     .argument("<file>", "a recording, or a file from the hotkey")
     .addOption(metricOption())
     .addOption(atOption())
+    .addOption(byOption())
     .action(top);
   addExamples(addStackOptions(command), [
     "top run.emheap",
     "top run.emheap --metric peak-bytes --focus Editor",
+    "top run.emheap --by line --library third_party/",
     "top run.emheap --at cycle:3 --json",
   ]);
 }

@@ -5,12 +5,13 @@ import { findGarbage } from "../analysis/garbage.js";
 import { newAnalyzer, readSuppressions } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
 import { parseSize } from "../analysis/sizes.js";
-import { parseSuppressions } from "../analysis/suppressions.js";
+import { parseLibrary, parseSuppressions } from "../analysis/suppressions.js";
 import { printable, printableLines } from "../bridge/printable.js";
 import { RunNotes, withNotes } from "../session/run-notes.js";
 import { runCycles, withOwnStack } from "../session/scenario.js";
 
-const STACKS_SHOWN = 5;
+/** Of findings, and of the stacks of garbage. */
+const SHOWN = 10;
 
 /**
  * @typedef {(frames: import("../analysis/types.js").Frame[]) => void} FrameEditor
@@ -24,7 +25,7 @@ const STACKS_SHOWN = 5;
  * @param {import("./test.cjs").CycleOptions} options
  */
 export function planTest(action, options) {
-  const { cycles = 10, warmup = DEFAULT_WARMUP, suppressions = [] } = options;
+  const { cycles = 10, warmup = DEFAULT_WARMUP, suppressions = [], library = [] } = options;
   const areWhole = Number.isInteger(cycles) && Number.isInteger(warmup);
   if (!areWhole || cycles < FEWEST_CYCLES || warmup < 0) {
     throw new RangeError(
@@ -38,6 +39,7 @@ export function planTest(action, options) {
     cycles,
     warmup,
     maxGrowth: parseSize(options.maxGrowth ?? 0, "maxGrowth"),
+    library: [library].flat().map((pattern) => parseLibrary(pattern, "library")),
     suppressions:
       typeof suppressions === "string"
         ? readSuppressions(suppressions)
@@ -52,24 +54,28 @@ export function planTest(action, options) {
  * @param {FrameEditor} [editFrames]
  * @returns {Instance}
  */
-function judge(recording, { suppressions, maxGrowth, warmup }, editFrames) {
+function judge(recording, { suppressions, library, maxGrowth, warmup }, editFrames) {
   const file = new ProfileFile(newAnalyzer(), "the recording", recording);
+  file.addLibraries(library);
   let verdict;
   try {
-    verdict = check(file, { suppressions }, { maxGrowth, warmup, limit: STACKS_SHOWN });
+    verdict = check(file, { suppressions }, { maxGrowth, warmup, limit: SHOWN });
   } catch (error) {
     if (!(error instanceof CannotJudgeError)) throw error;
     return { recording, isJudged: false, failures: [], warnings: [], bytesPerCycle: 0 };
   }
   const { passed, checks, warnings } = verdict;
-  const garbage = findGarbage(file, { suppressions }, STACKS_SHOWN);
+  const garbage = findGarbage(file, { suppressions }, SHOWN);
   if (!passed || garbage) editFrames?.(file.frames);
   return {
     recording,
     isJudged: true,
     failures: checks
       .filter(({ passed }) => !passed)
-      .flatMap((failed) => [printable(failed.message), ...describeCauses(failed, DEFAULT_DEPTH)]),
+      .flatMap((failed) => [
+        printable(failed.message),
+        ...describeCauses(failed, checks, { depth: DEFAULT_DEPTH }),
+      ]),
     warnings: [
       ...warnings.map(printable),
       ...(garbage ? [describeGarbage(garbage, DEFAULT_DEPTH).join("\n")] : []),

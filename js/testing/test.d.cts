@@ -10,6 +10,8 @@ export interface CycleOptions {
   maxGrowth?: number | string;
   /** The path of a file of `leak:` lines, or the lines themselves. */
   suppressions?: string | string[];
+  /** Patterns, as in a suppression, of code that is not yours. A finding points past it. */
+  library?: string | string[];
 }
 
 export interface LeakOptions extends CycleOptions {

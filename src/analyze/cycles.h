@@ -45,6 +45,11 @@ typedef struct {
   double seconds;    // 0, unless the cycles are spans of time. Then it is their length together.
 } emheap_cycles;
 
+// Turns a figure for one of the cycles into one for a second, if those are spans of time.
+static inline double emheap_cycle_scale(const emheap_cycles *cycles) {
+  return cycles->seconds > 0 ? cycles->count / cycles->seconds : 1;
+}
+
 // Looks at the snapshots up to and including `last`.
 emheap_cycles emheap_find_cycles(const emheap_recording *recording, uint32_t last, uint32_t warmup);
 

@@ -14,6 +14,7 @@ enum {
   EMHEAP_THREAD = 2,     // The frame is the root of the thread that --thread names.
   EMHEAP_IGNORE = 4,     // The frame matches --ignore.
   EMHEAP_SUPPRESSED = 8, // The frame matches a suppression.
+  EMHEAP_LIBRARY = 16,   // The frame is not the user's code. This selects nothing.
 };
 
 // Selects each stack of `heap` that has a frame for each flag in `required`, and no frame with

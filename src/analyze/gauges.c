@@ -126,7 +126,7 @@ emheap_buffer emheap_find_growing_gauges(const emheap_recording *recording,
   emheap_buffer parts = {0};
   for (uint32_t gauge = 0; gauge < count; gauge++) {
     emheap_trend trend = emheap_judge_history(&histories[gauge], &context);
-    emheap_growing_gauge growing = {gauge, kind_of(recording, gauge), trend.bytes, trend.rises};
+    emheap_growing_gauge growing = {gauge, kind_of(recording, gauge), trend.bytes, trend.rises, 0};
     if (trend.evidence != EMHEAP_LEVEL && growing.kind < EMHEAP_GAUGE_KINDS) {
       emheap_append(&judged, &growing, sizeof growing);
     } else if (trend.evidence != EMHEAP_LEVEL && trend.rises > 1 && trend.bytes > 0) {

@@ -44,6 +44,7 @@ typedef struct {
   uint32_t kind;  // that is judged: an index into the lists above
   double per_cycle;
   uint32_t rises;
+  double suppressed; // how much more `per_cycle` would be, but for suppressed stacks
 } emheap_growing_gauge;
 
 // The gauges that grow, as a list of emheap_growing_gauge that the caller frees.

@@ -39,8 +39,7 @@ static uint32_t key_of(emheap_groups *groups, const emheap_profile *profile, uin
   return emheap_intern(&groups->frames, key->bytes, key->size);
 }
 
-// By frame: its key_of. The caller frees the array.
-static uint32_t *keys_of_frames(emheap_groups *groups, const emheap_profile *profile) {
+uint32_t *emheap_group_frames(emheap_groups *groups, const emheap_profile *profile) {
   emheap_buffer key = {0};
   uint32_t *keys = emheap_new_array(profile->frames.added_count, sizeof *keys);
   for (uint32_t id = 1; id <= profile->frames.added_count; id++) {
@@ -50,11 +49,8 @@ static uint32_t *keys_of_frames(emheap_groups *groups, const emheap_profile *pro
   return keys;
 }
 
-uint32_t *emheap_group_stacks(emheap_groups *groups, const emheap_filter *filter) {
-  const emheap_recording *recording = filter->recording;
-  const emheap_profile *profile = &recording->model.profile;
-  uint32_t *keys = keys_of_frames(groups, profile);
-  // By node: its group.
+uint32_t *emheap_group_nodes(emheap_groups *groups, const emheap_profile *profile) {
+  uint32_t *keys = emheap_group_frames(groups, profile);
   uint32_t *paths = emheap_new_array(profile->tree.count, sizeof *paths);
   paths[0] = emheap_intern(&groups->paths, "", 0);
   for (uint32_t id = 1; id < profile->tree.count; id++) {
@@ -62,12 +58,18 @@ uint32_t *emheap_group_stacks(emheap_groups *groups, const emheap_filter *filter
     const uint32_t step[] = {paths[node->parent], keys[node->frame]};
     paths[id] = step[1] ? emheap_intern(&groups->paths, step, sizeof step) : step[0];
   }
+  free(keys);
+  return paths;
+}
+
+uint32_t *emheap_group_stacks(emheap_groups *groups, const emheap_filter *filter) {
+  const emheap_recording *recording = filter->recording;
+  uint32_t *paths = emheap_group_nodes(groups, &recording->model.profile);
   bool *selected = emheap_selected_stacks(filter);
   uint32_t *group_of = emheap_new_array(emheap_stack_count(recording), sizeof *group_of);
   for (uint32_t id = 1; id <= emheap_stack_count(recording); id++) {
     group_of[id] = selected[id] ? paths[emheap_node_of(recording, id)] : 0;
   }
-  free(keys);
   free(paths);
   free(selected);
   return group_of;
@@ -76,7 +78,7 @@ uint32_t *emheap_group_stacks(emheap_groups *groups, const emheap_filter *filter
 uint32_t *emheap_sites_of_stacks(emheap_groups *groups, const emheap_recording *recording) {
   const emheap_profile *profile = &recording->model.profile;
   const emheap_frames *frames = &profile->frames;
-  uint32_t *keys = keys_of_frames(groups, profile);
+  uint32_t *keys = emheap_group_frames(groups, profile);
   for (uint32_t id = 1; id <= frames->added_count; id++) {
     emheap_function function =
         emheap_frames_function(frames, emheap_frames_frame(frames, id).function);

@@ -23,6 +23,13 @@ typedef struct {
   emheap_interner sites;  // a heap, and an id from `frames`
 } emheap_groups;
 
+// By frame: an id from `frames`, or 0 for a frame that the grouping leaves out. The caller frees
+// the array.
+uint32_t *emheap_group_frames(emheap_groups *groups, const emheap_profile *profile);
+
+// By node of the call tree: its group. The caller frees the array.
+uint32_t *emheap_group_nodes(emheap_groups *groups, const emheap_profile *profile);
+
 // By stack id: the stack's group, or 0 if the filter does not select the stack. May be called for
 // several recordings in turn. The caller frees the array.
 uint32_t *emheap_group_stacks(emheap_groups *groups, const emheap_filter *filter);

@@ -13,6 +13,10 @@ typedef struct {
   // These two are only from emheap_find_growth.
   uint32_t rises;      // how many cycles ended higher than they began
   bool may_be_filling; // It is slowing or has seldom risen, so more cycles might clear it.
+  // These three are only from totals_by.h.
+  uint32_t frame;
+  uint32_t stack_count; // of those that have some of the metric
+  emheap_string class_name;
 } emheap_ranked_stack;
 
 typedef struct {

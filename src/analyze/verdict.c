@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analyze/check_findings.h"
 #include "analyze/diff.h"
 #include "analyze/growth.h"
 #include "analyze/heap_effects.h"
@@ -37,11 +38,6 @@ static double sum_of_gains(const emheap_ranking *ranking, emheap_metric metric) 
   return sum;
 }
 
-// Turns a figure for one of the cycles into one for a second, if those are spans of time.
-static double scale_of(const emheap_cycles *cycles) {
-  return cycles->seconds > 0 ? cycles->count / cycles->seconds : 1;
-}
-
 // ---- The checks of stacks
 
 typedef emheap_check stack_check(const emheap_rules *rules, const emheap_cycles *cycles);
@@ -56,14 +52,14 @@ static emheap_check measure_growth(const emheap_rules *rules, const emheap_cycle
   emheap_view view = of_the_app(rules->view);
   emheap_growth growth = emheap_find_growth(&view.filter, cycles, rules->has_sampled_callers);
   for (uint32_t i = 0; i < growth.ranking.count; i++) {
-    growth.ranking.items[i].metrics[EMHEAP_LIVE_BYTES] *= scale_of(cycles);
-    growth.ranking.items[i].metrics[EMHEAP_LIVE_BLOCKS] *= scale_of(cycles);
+    growth.ranking.items[i].metrics[EMHEAP_LIVE_BYTES] *= emheap_cycle_scale(cycles);
+    growth.ranking.items[i].metrics[EMHEAP_LIVE_BLOCKS] *= emheap_cycle_scale(cycles);
   }
   return (emheap_check){.kind = EMHEAP_CHECK_GROWTH,
                         .value = sum_of_gains(&growth.ranking, EMHEAP_LIVE_BYTES),
                         .limit = fmax(0, rules->max_growth),
                         .stacks = growth.ranking,
-                        .could_hide = growth.could_hide * scale_of(cycles)};
+                        .could_hide = growth.could_hide * emheap_cycle_scale(cycles)};
 }
 
 // The limits on live bytes and on the peak are for one heap, which by default is malloc's.
@@ -168,7 +164,7 @@ static void check_heap_growth(emheap_verdict *verdict, const emheap_rules *rules
     return;
   }
   // A buffer that grows leaves its old places free, which is no fault of its own.
-  double growth = emheap_find_heap_growth(recording_of(rules), cycles) * scale_of(cycles);
+  double growth = emheap_find_heap_growth(recording_of(rules), cycles) * emheap_cycle_scale(cycles);
   if (growth > 4 * live_growth) {
     emheap_view at_last_cycle = {.filter = *filter, .snapshot = cycles->marks[cycles->count]};
     add_check(verdict,
@@ -185,10 +181,15 @@ static void check_growing(emheap_verdict *verdict, const emheap_rules *rules, em
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_growing_gauge, *growing); i++) {
     emheap_growing_gauge gauge = EMHEAP_ITEMS(emheap_growing_gauge, *growing)[i];
     uint8_t flags = rules->gauge_flags[gauge.gauge];
-    gauge.per_cycle *= check.own_cycles > 0 ? 1 : scale_of(&verdict->cycles);
-    if (gauge.kind == check.gauge_kind && flags == EMHEAP_SUPPRESSED) {
+    double scale = check.own_cycles > 0 ? 1 : emheap_cycle_scale(&verdict->cycles);
+    if (gauge.kind != check.gauge_kind || flags & EMHEAP_IGNORE) {
+      continue;
+    }
+    gauge.per_cycle *= scale;
+    check.suppressed += scale * gauge.suppressed;
+    if (flags == EMHEAP_SUPPRESSED) {
       check.suppressed += gauge.per_cycle;
-    } else if (gauge.kind == check.gauge_kind && flags == 0) {
+    } else if (gauge.per_cycle != 0 || gauge.suppressed == 0) {
       check.value += gauge.per_cycle;
       emheap_append(&check.gauges, &gauge, sizeof gauge);
     }
@@ -201,6 +202,7 @@ static void check_growing(emheap_verdict *verdict, const emheap_rules *rules, em
 // A kind of gauge that counts bytes may grow by `max_growth`, and any other not at all.
 static void check_gauges(emheap_verdict *verdict, const emheap_rules *rules) {
   emheap_buffer growing = emheap_find_growing_gauges(recording_of(rules), &verdict->cycles);
+  emheap_suppress_objects(rules, &verdict->cycles, &growing);
   for (uint32_t kind = 0; kind < EMHEAP_GAUGE_KINDS; kind++) {
     double limit = emheap_gauge_kind_has_bytes(kind) ? fmax(0, rules->max_growth) : 0;
     emheap_check check = {.kind = EMHEAP_CHECK_GAUGES, .gauge_kind = kind, .limit = limit};

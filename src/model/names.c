@@ -71,9 +71,7 @@ emheap_string emheap_source_name(emheap_string name) {
   return name;
 }
 
-// A function template's name begins with its return type, which says nothing about whose code the
-// function is: `std::string app::make<int>()` is the app's.
-static emheap_string without_return_type(emheap_string name) {
+emheap_string emheap_without_return_type(emheap_string name) {
   emheap_string own = name;
   int depth = 0;
   for (size_t i = 0; i < name.size; i++) {
@@ -94,7 +92,7 @@ static emheap_string without_return_type(emheap_string name) {
 bool emheap_is_library_name(emheap_string name) {
   static const char *const LIBRARIES[] = {"std::*", "emscripten::internal::*", "__cxa_*",
                                           "__cxxabiv1::*", NULL};
-  return emheap_name_matches(without_return_type(name), LIBRARIES);
+  return emheap_name_matches(emheap_without_return_type(name), LIBRARIES);
 }
 
 bool emheap_is_library_detail(emheap_string name) {
@@ -105,5 +103,5 @@ bool emheap_is_library_detail(emheap_string name) {
     }
   }
   return emheap_string_starts_with(name, "operator_new_") ||
-         emheap_string_starts_with(without_return_type(name), "std::__2::__");
+         emheap_string_starts_with(emheap_without_return_type(name), "std::__2::__");
 }

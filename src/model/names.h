@@ -23,6 +23,10 @@ typedef enum {
 // A wasm function's role, which is one of the first five.
 emheap_role emheap_role_of(emheap_string name);
 
+// A function template's name begins with its return type, which says nothing about whose code the
+// function is: `std::string app::make<int>()` is the app's.
+emheap_string emheap_without_return_type(emheap_string name);
+
 // Whether a C++ name, or the start of one, is the standard library's or embind's.
 bool emheap_is_library_name(emheap_string name);
 

@@ -2,8 +2,8 @@
 #ifndef EMHEAP_QUERY_HANDLERS_H
 #define EMHEAP_QUERY_HANDLERS_H
 
-#include "analyze/filter.h"
-#include "analyze/ranking.h"
+#include "analyze/findings.h"
+#include "analyze/verdict.h"
 #include "import/json.h"
 #include "query/json_writer.h"
 #include "query/protocol.h"
@@ -37,6 +37,14 @@ static inline uint32_t emheap_request_index(const emheap_request *request, const
 static inline bool emheap_request_flag(const emheap_request *request, const char *member) {
   return emheap_json_is_true(emheap_json_member(request->json, member));
 }
+
+// An item of an array of stacks.
+void emheap_put_ranked_stack(const emheap_request *request, const emheap_ranked_stack *ranked);
+
+// Those of `leaks`, whose classes this frees. `check` is the one that they explain, or NULL. This
+// loads the recording's last heap graph.
+void emheap_put_findings(const emheap_request *request, const char *key, emheap_leaks leaks,
+                         const emheap_check *check);
 
 // An object with the "count" of `items`, the "sum" of their scores, and as many "stacks" as the
 // request's "limit" allows.

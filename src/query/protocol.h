@@ -6,20 +6,21 @@
 //
 //     ask      one of the questions below
 //     view     the stacks to look at: {file, isFromUno, snapshot, heap, focus, ignore, suppress,
-//              thread}
+//              thread, library}
 //     base     optional: an earlier view, to subtract from `view`
 //     metric   optional: an emheap_metric
 //
 // In a view, `file` counts the open files from 0, and `snapshot` defaults to the last. `focus`,
-// `ignore`, `suppress` and `thread` list frame ids, because JavaScript has already matched the
-// user's patterns. The comment on each question's handler names any other members, and describes
-// the answer.
+// `ignore`, `suppress`, `thread` and `library` list frame ids, because JavaScript has already
+// matched the user's patterns. The comment on each question's handler names any other members, and
+// describes the answer.
 #ifndef EMHEAP_QUERY_PROTOCOL_H
 #define EMHEAP_QUERY_PROTOCOL_H
 
 #include "analyze/diagnosis.h"
 #include "analyze/emscripten_buffers.h"
 #include "analyze/heap_graph.h"
+#include "analyze/totals_by.h"
 #include "model/memory_breakdown.h"
 
 // To add a question, list it here and define its handler, emheap_answer_<question>.

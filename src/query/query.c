@@ -77,6 +77,7 @@ static emheap_view read_view(emheap_json view) {
   filter.required |= flag_frames(&filter, emheap_json_member(view, "thread"), EMHEAP_THREAD);
   flag_frames(&filter, emheap_json_member(view, "ignore"), EMHEAP_IGNORE);
   flag_frames(&filter, emheap_json_member(view, "suppress"), EMHEAP_SUPPRESSED);
+  flag_frames(&filter, emheap_json_member(view, "library"), EMHEAP_LIBRARY);
   uint32_t last = emheap_snapshot_count(recording);
   return (emheap_view){.filter = filter,
                        .snapshot =

@@ -1,21 +1,37 @@
 // The questions whose answer is a ranking of stacks, the Ranking of js/analysis/types.d.ts. Each
-// takes a "limit" on how many stacks to list.
+// takes a "limit" on how many stacks to list. "diff" and "survivors" also take "by", an
+// emheap_unit. Without that, "withFindings" adds the "findings" of the stacks that have gained.
 #include <stdlib.h>
 
 #include "analyze/diff.h"
 #include "analyze/garbage.h"
 #include "analyze/heap_effects.h"
 #include "analyze/survivors.h"
+#include "analyze/totals_by.h"
 #include "query/handlers.h"
 
-static void put_ranked_stack(const emheap_request *request, const emheap_ranked_stack *ranked) {
+static emheap_unit unit_of(const emheap_request *request) {
+  return (emheap_unit)emheap_request_index(request, "by", EMHEAP_UNITS, EMHEAP_UNIT_STACK);
+}
+
+void emheap_put_ranked_stack(const emheap_request *request, const emheap_ranked_stack *ranked) {
   emheap_json_writer *answer = request->answer;
   emheap_json_begin_object(answer, NULL);
   emheap_json_put_numbers(answer, "metrics", ranked->metrics, sizeof ranked->metrics);
   emheap_json_put_number(answer, "rises", ranked->rises);
   emheap_json_put_bool(answer, "mayBeFilling", ranked->may_be_filling);
   emheap_json_put_bool(answer, "fromBase", ranked->recording != request->recording);
-  emheap_json_put_stack(answer, "stack", ranked->recording, ranked->stack);
+  emheap_unit unit = unit_of(request);
+  if (unit == EMHEAP_UNIT_STACK) {
+    emheap_json_put_stack(answer, "stack", ranked->recording, ranked->stack);
+  } else {
+    double frame = ranked->frame;
+    emheap_json_put_numbers(answer, "stack", &frame, ranked->frame ? sizeof frame : 0);
+    emheap_json_put_number(answer, "stackCount", ranked->stack_count);
+  }
+  if (unit == EMHEAP_UNIT_CLASS && ranked->class_name.size > 0) {
+    emheap_json_put_string(answer, "class", ranked->class_name);
+  }
   emheap_json_end_object(answer);
 }
 
@@ -32,7 +48,7 @@ void emheap_put_ranked_stacks(const emheap_request *request, const char *key,
   emheap_json_put_number(answer, "sum", sum);
   emheap_json_begin_array(answer, "stacks");
   for (uint32_t i = 0; i < limit; i++) {
-    put_ranked_stack(request, &items[i]);
+    emheap_put_ranked_stack(request, &items[i]);
   }
   emheap_json_end_array(answer);
   emheap_json_end_object(answer);
@@ -50,6 +66,10 @@ static void put_ranking_members(const emheap_request *request, emheap_ranking ra
 // An answer that is a ranking and nothing else. Also frees the ranking.
 static void put_ranking(const emheap_request *request, emheap_ranking ranking) {
   emheap_json_begin_object(request->answer, NULL);
+  if (emheap_request_flag(request, "withFindings") && unit_of(request) == EMHEAP_UNIT_STACK) {
+    emheap_put_findings(request, "findings",
+                        emheap_leaks_between(&request->base, &request->view, &ranking), NULL);
+  }
   put_ranking_members(request, ranking);
   emheap_json_end_object(request->answer);
 }
@@ -58,7 +78,10 @@ static void put_ranking(const emheap_request *request, emheap_ranking ranking) {
 const char *emheap_answer_diff(const emheap_request *request) {
   bool one_build = request->base.filter.recording == request->recording;
   emheap_grouping grouping = one_build ? EMHEAP_BY_LINE_AND_THREAD : EMHEAP_BY_FUNCTION;
-  put_ranking(request, emheap_diff(&request->base, &request->view, grouping, request->metric));
+  emheap_unit unit = unit_of(request);
+  put_ranking(request, unit == EMHEAP_UNIT_STACK
+                           ? emheap_diff(&request->base, &request->view, grouping, request->metric)
+                           : emheap_diff_by(&request->base, &request->view, unit, request->metric));
   return NULL;
 }
 
@@ -70,8 +93,13 @@ const char *emheap_answer_survivors(const emheap_request *request) {
   bool known = request->base.filter.recording == request->recording &&
                emheap_cohorts_at(request->recording, alive_at, &cohorts);
   if (known) {
-    put_ranking(request, emheap_survivors(&request->view.filter, &cohorts, request->base.snapshot,
-                                          request->view.snapshot, request->metric));
+    emheap_ranking stacks =
+        emheap_survivors(&request->view.filter, &cohorts, request->base.snapshot,
+                         request->view.snapshot, request->metric);
+    emheap_unit unit = unit_of(request);
+    put_ranking(request, unit == EMHEAP_UNIT_STACK
+                             ? stacks
+                             : emheap_rank_by(stacks, &request->view, unit, request->metric));
   }
   emheap_buffer_free(&cohorts);
   return known ? NULL : EMHEAP_NO_AGES;

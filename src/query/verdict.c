@@ -12,6 +12,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analyze/check_findings.h"
 #include "analyze/diagnosis.h"
 #include "query/handlers.h"
 
@@ -53,7 +54,8 @@ static emheap_rules read_rules(const emheap_request *request) {
   return rules;
 }
 
-static void put_check(const emheap_request *request, const emheap_check *check) {
+static void put_check(const emheap_request *request, const emheap_rules *rules,
+                      const emheap_verdict *verdict, const emheap_check *check) {
   emheap_json_writer *answer = request->answer;
   emheap_json_begin_object(answer, NULL);
   emheap_json_put_number(answer, "kind", check->kind);
@@ -65,6 +67,7 @@ static void put_check(const emheap_request *request, const emheap_check *check) 
   emheap_json_put_bool(answer, "isOfBaseline", check->is_of_baseline);
   emheap_json_put_bool(answer, "isOfGrowth", emheap_is_of_growth(check));
   emheap_put_ranked_stacks(request, "blamed", check->stacks.items, check->stack_count);
+  emheap_put_findings(request, "findings", emheap_leaks_of_check(rules, verdict, check), check);
   emheap_json_put_number(answer, "ownCycles", check->own_cycles);
   emheap_json_put_number(answer, "gaugeKind", check->gauge_kind);
   emheap_json_begin_array(answer, "gauges");
@@ -93,7 +96,8 @@ static void put_bad_frees(const emheap_request *request, const emheap_buffer *li
   emheap_json_end_array(answer);
 }
 
-static void put_verdict(const emheap_request *request, const emheap_verdict *verdict) {
+static void put_verdict(const emheap_request *request, const emheap_rules *rules,
+                        const emheap_verdict *verdict) {
   emheap_json_writer *answer = request->answer;
   emheap_json_put_bool(answer, "passed", verdict->passed);
   emheap_json_put_bool(answer, "lacksCycles", verdict->lacks_cycles);
@@ -105,7 +109,7 @@ static void put_verdict(const emheap_request *request, const emheap_verdict *ver
   put_bad_frees(request, &verdict->bad_frees.list);
   emheap_json_begin_array(answer, "checks");
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_check, verdict->checks); i++) {
-    put_check(request, &EMHEAP_ITEMS(emheap_check, verdict->checks)[i]);
+    put_check(request, rules, verdict, &EMHEAP_ITEMS(emheap_check, verdict->checks)[i]);
   }
   emheap_json_end_array(answer);
 }
@@ -131,18 +135,22 @@ static void put_diagnosis(const emheap_request *request, const emheap_diagnosis 
                           sizeof diagnosis->unreachable.totals);
   emheap_put_ranked_stacks(request, "unreachable", diagnosis->unreachable.items,
                            diagnosis->unreachable.count);
+  emheap_put_findings(request, "unreachableFindings",
+                      emheap_leaks_between(&request->base, &request->view, &diagnosis->unreachable),
+                      NULL);
 }
 
 static void answer_with(const emheap_request *request, const emheap_rules *rules,
                         bool with_diagnosis) {
   emheap_verdict verdict = emheap_judge(rules);
   emheap_json_begin_object(request->answer, NULL);
-  put_verdict(request, &verdict);
+  // The diagnosis comes first, because findings may load another graph in place of the rules'.
   if (with_diagnosis) {
     emheap_diagnosis diagnosis = emheap_diagnose(rules, &verdict);
     put_diagnosis(request, &diagnosis);
     free(diagnosis.unreachable.items);
   }
+  put_verdict(request, rules, &verdict);
   emheap_json_end_object(request->answer);
   emheap_verdict_free(&verdict);
 }
