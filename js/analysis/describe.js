@@ -72,12 +72,12 @@ function describeFinding(finding, { depth, period, cycles, stacksEach = 1 }) {
     blocks > 0 ? `in ${countOf(blocks, "block")}` : "as its blocks get larger";
   const grewIn = finding.stacks.reduce((most, { grewIn = 0 }) => Math.max(most, grewIn), 0);
   const periods = period === "second" ? "spans of time" : "cycles";
-  const count = blocks > 0 ? `${countOf(blocks, "block")}${each}` : "Its blocks get larger";
   const facts = [
-    finding.class ? `${countOf(bytes, "byte")}${each} ${where({ blocks })}` : count,
-    stackCount > 1 ? `, from ${countOf(stackCount, "stack")}` : "",
+    `${countOf(bytes, "byte")}${each} ${where({ blocks })}`,
     cycles ? `; it grew in ${grewIn} of ${cycles} ${periods}` : "",
-    stackCount > 1 && stacks.length === 1 ? ". The largest stack:" : "",
+    stackCount > 1 && stacks.length === 1
+      ? `. The largest of ${formatNumber(stackCount)} stacks:`
+      : "",
   ];
   return [
     "",

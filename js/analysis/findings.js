@@ -3,7 +3,7 @@ import { EMHEAP_LIVE_BLOCKS, EMHEAP_LIVE_BYTES } from "../../dist/definitions.js
 import { printable } from "../bridge/printable.js";
 import { describeFrame } from "./frame-text.js";
 import { suppressionFor } from "./patterns.js";
-import { countOf, formatNumber } from "./sizes.js";
+import { formatNumber } from "./sizes.js";
 
 /**
  * @typedef {import("./types.js").Finding} Finding
@@ -52,10 +52,10 @@ export function readFindings(file, { list }, isOfGrowth) {
  * @param {Finding} finding
  * @param {string} [period] "cycle" or "second", if its figures are for one
  */
-export function headlineOf({ frame, class: name, objects = 0, bytes }, period) {
-  const each = period ? ` a ${period}` : "";
+export function headlineOf({ frame, class: name, objects = 0, blocks }, period) {
   const place = describeFrame(frame, false);
-  return name
-    ? `${formatNumber(objects)} ${printable(name)}${each}, made at ${place}, never deleted`
-    : `${countOf(bytes, "byte")}${each} at ${place}`;
+  if (!name)
+    return blocks > 0 ? `Allocated at ${place}, never freed` : `A buffer grows at ${place}`;
+  const each = period ? ` a ${period}` : "";
+  return `${formatNumber(objects)} ${printable(name)}${each}, made at ${place}, never deleted`;
 }

@@ -89,7 +89,7 @@ export function printFindings(findings, count) {
   console.log(`\n${countOf(count, "finding")}:\n`);
   for (const each of findings) {
     const facts = [
-      ...(each.class ? [countOf(each.bytes, "byte")] : []),
+      countOf(each.bytes, "byte"),
       ...(each.blocks > 0 ? [countOf(each.blocks, "block")] : []),
       countOf(each.stackCount, "stack"),
     ];

@@ -14,6 +14,7 @@ import { matchesShown } from "./output.js";
 const LOOK_UP_PAGES = [
   "builds.md",
   "development.md",
+  "findings.md",
   "internals.md",
   "limits.md",
   "performance.md",
