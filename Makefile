@@ -92,7 +92,7 @@ test: tool sample
 # The other link modes, allocators, Emscripten, Node and browser, and stacks=verify.
 test-matrix: tool
 	@scripts/setup.sh emcc packages chromium firefox webkit go oldest_emcc newest_emcc new_node \
-		test_runners bundlers
+		test_runners bundlers cpp_libraries
 	@$(call run_tests,$(MATRIX_ONLY) $(WITH_VARIANTS))
 
 bench: tool
@@ -107,7 +107,7 @@ compile_commands.json:
 	@scripts/setup.sh emcc && node scripts/compile-commands.js $(filter-out %.h,$(C_AND_CPP_FILES))
 
 lint: dist/definitions.js dist/formats.js compile_commands.json
-	@scripts/setup.sh emcc packages linters jansson && scripts/lint.sh
+	@scripts/setup.sh emcc packages linters jansson cpp_libraries && scripts/lint.sh
 
 format:
 	@scripts/setup.sh packages linters && scripts/lint.sh --fix

@@ -18,6 +18,11 @@ const BENCH_HEADERS = [
   "usr/include",
 ].map((folder) => `-isystem${join(ROOT, "build/bench/sources", folder)}`);
 
+// Where scripts/fetch-cpp-libraries.sh puts those of the test programs.
+const TEST_HEADERS = ["yaml-cpp/include", "usr/include"].map(
+  (folder) => `-isystem${join(ROOT, ".toolchain/cpp-libraries", folder)}`,
+);
+
 const HOST_ONLY = "test/unit/json_host.c";
 
 const WASM_FLAGS = [
@@ -31,6 +36,7 @@ const WASM_FLAGS = [
 /** @param {string} file */
 function headersFor(file) {
   if (file.startsWith("bench/")) return BENCH_HEADERS;
+  if (file.startsWith("test/programs/")) return TEST_HEADERS;
   return file.startsWith("test/unit/") ? [`-I${join(ROOT, "test/unit")}`] : [];
 }
 

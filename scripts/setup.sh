@@ -4,7 +4,7 @@
 # installer's output in .toolchain/logs.
 #
 #   scripts/setup.sh emcc packages chromium firefox webkit cmake go jansson oldest_emcc newest_emcc
-#     new_node test_runners bundlers linters
+#     new_node test_runners bundlers cpp_libraries linters
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -189,6 +189,13 @@ setup_test_runners() { npm_install test-runners "${TEST_RUNNERS[@]}"; }
 
 # For the tests of JavaScript source maps.
 setup_bundlers() { npm_install bundlers "${BUNDLERS[@]}"; }
+
+# Real C++ for the tests of source lines.
+setup_cpp_libraries() {
+  [ -f "$tools/cpp-libraries/.installed" ] ||
+    logged cpp-libraries "installing yaml-cpp and nlohmann/json with apt-get" \
+      "$root/scripts/fetch-cpp-libraries.sh" "$tools/cpp-libraries"
+}
 
 # For `go tool pprof`.
 setup_go() {

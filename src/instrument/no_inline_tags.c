@@ -16,10 +16,19 @@ static bool must_stay_a_function(const emheap_stamp_plan *plan, uint32_t index) 
           !emheap_is_library_detail(name));
 }
 
+typedef struct {
+  const emheap_stamp_plan *plan;
+  bool has_lines;
+} tagging;
+
 static void append_tagged_name(const void *context, uint32_t index, emheap_buffer *name) {
-  const emheap_stamp_plan *plan = context;
+  const tagging *state = context;
+  const emheap_stamp_plan *plan = state->plan;
+  bool would_lose_lines = state->has_lines && plan->functions[index].has_frames &&
+                          !emheap_is_called_once(&plan->graph, plan->module, index);
   emheap_string old = emheap_module_function(plan->module, index)->name;
-  if (index >= plan->module->import_count && must_stay_a_function(plan, index)) {
+  if (index >= plan->module->import_count &&
+      (would_lose_lines || must_stay_a_function(plan, index))) {
     char tag[sizeof TAG_PREFIX "4294967295"];
     emheap_append(name, tag, (size_t)snprintf(tag, sizeof tag, TAG_PREFIX "%u", index));
   } else {
@@ -58,8 +67,9 @@ static void copy_renamed(const emheap_module *module, const emheap_name_source *
   }
 }
 
-void emheap_add_no_inline_tags(const emheap_stamp_plan *plan, emheap_buffer *out) {
-  emheap_name_source names = {plan->module->function_count, append_tagged_name, plan};
+void emheap_add_no_inline_tags(const emheap_stamp_plan *plan, bool has_lines, emheap_buffer *out) {
+  tagging state = {plan, has_lines};
+  emheap_name_source names = {plan->module->function_count, append_tagged_name, &state};
   copy_renamed(plan->module, &names, out);
 }
 

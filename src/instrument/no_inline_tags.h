@@ -15,8 +15,10 @@
 // For wasm-opt's --no-inline; src/port reads this. It matches the profiler's own functions too.
 #define EMHEAP_NO_INLINE_PATTERN "emheap*"
 
-// Appends a copy of the module in which tags replace those functions' names.
-void emheap_add_no_inline_tags(const emheap_stamp_plan *plan, emheap_buffer *out);
+// Appends a copy of the module in which tags replace those functions' names. If the build
+// `has_lines`, a helper that is called from several places gets one too: once it was inlined, there
+// would be no telling which of those lines a copy belongs to.
+void emheap_add_no_inline_tags(const emheap_stamp_plan *plan, bool has_lines, emheap_buffer *out);
 
 // Appends a copy of `tagged` with the names back. `untagged` is the module that was given its tags.
 void emheap_remove_no_inline_tags(const emheap_module *tagged, const emheap_module *untagged,

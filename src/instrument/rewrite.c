@@ -138,6 +138,16 @@ static void write_section(module_writer *state, const emheap_section *section) {
   }
 }
 
+void emheap_drop_dwarf(const emheap_module *module, emheap_buffer *wasm) {
+  emheap_append(wasm, module->bytes, WASM_HEADER_SIZE);
+  for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_section, module->sections); i++) {
+    const emheap_section *section = &EMHEAP_ITEMS(emheap_section, module->sections)[i];
+    if (!emheap_string_starts_with(section->name, ".debug_")) {
+      emheap_copy_section(section, wasm);
+    }
+  }
+}
+
 void emheap_rewrite(const emheap_stamp_plan *plan, const emheap_rewrite_options *options,
                     emheap_buffer *wasm, emheap_offset_map *offsets) {
   emheap_module *module = plan->module;

@@ -23,4 +23,8 @@ typedef struct {
 void emheap_rewrite(const emheap_stamp_plan *plan, const emheap_rewrite_options *options,
                     emheap_buffer *wasm, emheap_offset_map *offsets);
 
+// Appends a copy of the module without its DWARF. The linker puts that after the code, so no code
+// moves.
+void emheap_drop_dwarf(const emheap_module *module, emheap_buffer *wasm);
+
 #endif

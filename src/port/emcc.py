@@ -30,6 +30,8 @@ WASM_CONSUMERS = ["base64_encode", "binary_encode", "get_subresource_location", 
 # The function that writes the file of --emit-symbol-map, under each name that it has had.
 SYMBOL_MAP_WRITERS = ["handle_final_wasm_symbols", "write_symbol_map"]
 
+RunWithFlags = Callable[[list[str]], Any]
+
 
 def version() -> str:
     text = Path(utils.path_from_root("emscripten-version.txt")).read_text(encoding="utf-8")
@@ -127,6 +129,24 @@ def custom_sections(wasm: Path) -> dict[str, range]:
 
 def has_dwarf(wasm: Path) -> bool:
     return ".debug_info" in custom_sections(wasm)
+
+
+def code_range(wasm: Path) -> range:
+    """The file offsets of the code section's content."""
+    with webassembly.Module(str(wasm)) as module:
+        code = module.get_section(webassembly.SecType.CODE)
+    return range(code.offset, code.offset + code.size)
+
+
+def wants_source_lines() -> bool:
+    """Whether the link asks for debug information, and emcc's last step would not lose it."""
+    is_asked = settings.GENERATE_DWARF or settings.GENERATE_SOURCE_MAP
+    return bool(is_asked) and not getattr(settings, "WASM_ESM_INTEGRATION", False)
+
+
+def source_map_of(wasm: Path) -> Path | None:
+    """The app's source map, which emcc passes to Binaryen's tools."""
+    return wasm.with_name(wasm.name + ".map") if settings.GENERATE_SOURCE_MAP else None
 
 
 def has_source_map(wasm: Path) -> bool:
@@ -252,7 +272,38 @@ def keep_link_map() -> Callable[[], bytes]:
     return lambda: path.read_bytes() if path.is_file() else b""
 
 
-def around_wasm_opt(act: Callable[[Path, list[str], Callable[[list[str]], Any]], Any]) -> None:
+def after_linker(act: Callable[[Path], None]) -> None:
+    """Calls `act(wasm)` on wasm-ld's output."""
+
+    def around(original: Callable[..., Any], arguments: Any, target: str, **more: Any) -> None:
+        original(arguments, target, **more)
+        if Path(target).is_file():
+            act(Path(target))
+
+    wrap(building, "link_lld", around)
+
+
+def around_binaryen(act: Callable[[Path, RunWithFlags], Any]) -> None:
+    """Calls `act(wasm, run)` in place of each run of a Binaryen tool that rewrites its input.
+    `run` takes flags to add."""
+
+    def around(
+        original: Callable[..., Any],
+        tool: str,
+        infile: str,
+        outfile: str | None = None,
+        args: list[str] | None = None,
+        **more: Any,
+    ) -> Any:
+        def run(flags: list[str]) -> Any:
+            return original(tool, infile, outfile, args=[*(args or []), *flags], **more)
+
+        return act(Path(infile), run) if infile and infile == outfile else run([])
+
+    wrap(building, "run_binaryen_command", around)
+
+
+def around_wasm_opt(act: Callable[[Path, list[str], RunWithFlags], Any]) -> None:
     """Calls `act(wasm, flags, run)` in place of each run of wasm-opt that rewrites its input."""
 
     def around(original: Callable[..., Any], *arguments: Any, **more: Any) -> Any:

@@ -17,6 +17,7 @@ from .dist import REMEDY, built_file, is_out_of_date
 from .options import DESCRIPTIONS, ENGINE_STACKS, parse_options
 from .rewriter import RewriteError, Rewriter
 from .runtime_objects import RUNTIME_EXPORTS, build_runtime_objects
+from .source_lines import SourceLines, write_mappings
 from .supported_builds import check_build, check_version, reason_against_stamps
 from .table_memory import MemorySettings
 from .wasm_opt import can_use_no_inline_tags, keep_frames, run_with_no_inline_tags
@@ -166,30 +167,33 @@ class Port:
         """Has the rewriter run around wasm-opt, and on the finished wasm."""
         rewriter = Rewriter(
             command=[*emcc.node(), str(built_file("rewriter.cjs"))],
-            symbolizer=emcc.llvm_symbolizer(),
             warn=emcc.warn,
             read_link_map=emcc.keep_link_map(),
             runtime_objects=runtime_objects,
         )
-        if can_use_no_inline_tags(settings):
-            emcc.around_wasm_opt(functools.partial(run_with_no_inline_tags, rewriter))
+        lines = SourceLines(rewriter, keeps_dwarf=not self.options.uses_stamps)
+        if can_use_no_inline_tags(settings, lines.keeps_dwarf):
+            emcc.around_wasm_opt(functools.partial(run_with_no_inline_tags, lines))
         keep_frames(emcc.wasm_opt(), settings)
-        if not emcc.after_wasm_is_finished(functools.partial(self.instrument, rewriter)):
+        if emcc.after_wasm_is_finished(functools.partial(self.instrument, lines)):
+            emcc.after_linker(lines.after_linker)
+            emcc.around_binaryen(lines.around_binaryen)
+        else:
             emcc.warn(f"this Emscripten gives no chance to rewrite the wasm. {FALLBACK_NOTICE}")
 
-    def instrument(self, rewriter: Rewriter, wasm: Path, linker_run: emcc.LinkerRun) -> None:
+    def instrument(self, lines: SourceLines, wasm: Path, linker_run: emcc.LinkerRun) -> None:
         uses_stamps = self.options.uses_stamps
-        had_dwarf = emcc.has_dwarf(wasm)
-        has_source_map = emcc.has_source_map(wasm)
+        line_input = lines.finish(wasm)
         try:
-            lines = rewriter.dwarf_lines(wasm) if had_dwarf else b""
-            rewriter.instrument(wasm, linker_run.output, uses_stamps, lines, has_source_map)
+            mappings = lines.rewriter.instrument(wasm, linker_run.output, uses_stamps, line_input)
         except RewriteError as error:
             emcc.warn(f"the wasm is left as it is, because {error}. {FALLBACK_NOTICE}")
             return
+        if line_input.mappings:
+            write_mappings(lines.map_of(wasm), mappings)
         update_build_id(wasm, linker_run.arguments)
-        if uses_stamps and had_dwarf:
-            kept = "; the profile keeps its lines" if lines else ""
+        if uses_stamps and line_input.numbered_mappings and emcc.current_settings().GENERATE_DWARF:
+            kept = "; the profile keeps its lines" if line_input.dwarf_lines else ""
             emcc.note(
                 f"stamps move code, so DWARF is dropped{kept}. To debug, link with stacks=engine."
             )

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import subprocess
 from pathlib import Path
-from typing import Any, Callable
+from typing import Any
 
 from .common import string_macros
-from .rewriter import RewriteError, Rewriter, source_map_of
+from .emcc import RunWithFlags
+from .rewriter import RewriteError
+from .source_lines import SourceLines
 
 NO_INLINE_PATTERN = string_macros("instrument/no_inline_tags.h")["EMHEAP_NO_INLINE_PATTERN"]
 
@@ -43,26 +45,28 @@ def keep_frames(wasm_opt: str, settings: Any) -> None:
         settings.ASYNCIFY_REMOVE = [*settings.ASYNCIFY_REMOVE, "emheap_*"]
 
 
-def can_use_no_inline_tags(settings: Any) -> bool:
+def can_use_no_inline_tags(settings: Any, keeps_dwarf: bool) -> bool:
     """Tags replace the names that Asyncify's lists go by, emulated casts change which functions can
     call which, and with DWARF wasm-opt inlines nothing anyway."""
     lists_names = settings.ASYNCIFY_ADD or settings.ASYNCIFY_REMOVE or settings.ASYNCIFY_ONLY
-    return not (lists_names or settings.EMULATE_FUNCTION_POINTER_CASTS or settings.GENERATE_DWARF)
+    has_dwarf = settings.GENERATE_DWARF and keeps_dwarf
+    return not (lists_names or settings.EMULATE_FUNCTION_POINTER_CASTS or has_dwarf)
 
 
 def run_with_no_inline_tags(
-    rewriter: Rewriter, wasm: Path, flags: list[str], run_wasm_opt: Callable[[list[str]], Any]
+    lines: SourceLines, wasm: Path, flags: list[str], run_wasm_opt: RunWithFlags
 ) -> Any:
     """Runs wasm-opt with inlining allowed again, for the functions that no stack needs. See
     src/instrument/no_inline_tags.h."""
     with_inlining = [flag for flag in flags if flag not in [*NO_INLINING, *ZERO_INLINING_LIMITS]]
     if with_inlining == flags:  # This is not the run that keep_frames gave its flags to.
         return run_wasm_opt(flags)
-    inputs = {path: path.read_bytes() for path in (wasm, source_map_of(wasm)) if path.is_file()}
+    lines.number_calls(wasm)
+    inputs = {path: path.read_bytes() for path in (wasm, lines.map_of(wasm)) if path.is_file()}
     try:
-        rewriter.add_no_inline_tags(wasm)
+        lines.rewriter.add_no_inline_tags(wasm, lines.numbered_mappings)
         result = run_wasm_opt([f"--no-inline={NO_INLINE_PATTERN}", *with_inlining])
-        rewriter.remove_no_inline_tags(wasm, inputs[wasm])
+        lines.rewriter.remove_no_inline_tags(wasm, inputs[wasm])
     except RewriteError:  # The wasm has something unknown, from the compiler or from wasm-opt.
         for path, content in inputs.items():
             path.write_bytes(content)

@@ -48,15 +48,17 @@ static const char *run(const char *step, const char *folder) {
   input.wasm = load(folder, EMHEAP_IN_WASM);
   input.original_wasm = load(folder, EMHEAP_IN_ORIGINAL_WASM);
   input.link_map = load(folder, EMHEAP_IN_LINK_MAP);
-  input.debug.dwarf_lines = load(folder, EMHEAP_IN_DWARF_LINES);
-  input.debug.mappings = load(folder, EMHEAP_IN_MAPPINGS);
-  input.debug.sources = load(folder, EMHEAP_IN_SOURCES);
+  input.dwarf_lines = load(folder, EMHEAP_IN_DWARF_LINES);
+  input.mappings = load(folder, EMHEAP_IN_MAPPINGS);
+  input.sources = load(folder, EMHEAP_IN_SOURCES);
+  input.numbered_mappings = load(folder, EMHEAP_IN_NUMBERED_MAPPINGS);
   const char *error = emheap_run_step(step, &input, &output);
   if (error) {
     return error;
   }
   if (!save(folder, EMHEAP_OUT_WASM, &output.wasm) ||
-      !save(folder, EMHEAP_OUT_TEXT, &output.text)) {
+      !save(folder, EMHEAP_OUT_MAPPINGS, &output.mappings) ||
+      !save(folder, EMHEAP_OUT_CALL_SITES, &output.call_sites)) {
     return "the result could not be written";
   }
   if (output.warning) {

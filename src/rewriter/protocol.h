@@ -4,19 +4,22 @@
 //     node dist/rewriter.cjs STEP FOLDER
 //
 // The rewriter reads its input files from the folder, where a missing one counts as empty. On
-// success it writes both output files there, and prints any warning on standard output. On failure
+// success it writes all output files there, and prints any warning on standard output. On failure
 // it prints the reason on standard error, and exits with 1.
 #ifndef EMHEAP_REWRITER_PROTOCOL_H
 #define EMHEAP_REWRITER_PROTOCOL_H
 
 // ---- The steps, in the order of a link
 
+// In a build with DWARF, one of these comes before Binaryen first changes the code. Both number the
+// call sites (see symbolize/call_numbers.h), and list them for llvm-symbolizer. The second also
+// drops the DWARF, which spares Binaryen the work of updating what stamps would make wrong anyway.
+#define EMHEAP_STEP_NUMBER_CALLS "number-calls"
+#define EMHEAP_STEP_NUMBER_CALLS_AND_DROP_DWARF "number-calls-and-drop-dwarf"
+
 // Before and after wasm-opt; see instrument/no_inline_tags.h. The first also folds identical code.
 #define EMHEAP_STEP_ADD_NO_INLINE_TAGS "add-no-inline-tags"
 #define EMHEAP_STEP_REMOVE_NO_INLINE_TAGS "remove-no-inline-tags"
-
-// Lists the call sites, for llvm-symbolizer to look up in the DWARF.
-#define EMHEAP_STEP_LIST_CALL_SITES "list-call-sites"
 
 // One of these comes last. The first adds stamps and the site table, the second the table alone.
 #define EMHEAP_STEP_ADD_STAMPS "add-stamps"
@@ -26,24 +29,34 @@
 
 #define EMHEAP_IN_WASM "in.wasm"
 
-// The module from before wasm-opt, for its function names: before the tags were added, when they
-// are to be removed, and otherwise as the linker wrote it.
+// The module from before wasm-opt: before the tags were added, when they are to be removed, and
+// otherwise as the linker wrote it.
 #define EMHEAP_IN_ORIGINAL_WASM "in.original.wasm"
 
 // wasm-ld's map; see symbolize/link_map.h.
 #define EMHEAP_IN_LINK_MAP "in.link-map"
 
-// The fields of emheap_debug_info; see symbolize/source_lines.h.
-#define EMHEAP_IN_DWARF_LINES "in.dwarf-lines"
+// The "mappings" of the source map of in.wasm.
 #define EMHEAP_IN_MAPPINGS "in.mappings"
+
+// The "sources" of that map if it is the app's own, each ending in a newline.
 #define EMHEAP_IN_SOURCES "in.sources"
+
+// The mappings that numbering the calls gave, if they have been numbered.
+#define EMHEAP_IN_NUMBERED_MAPPINGS "in.numbered-mappings"
+
+// llvm-symbolizer's --verbose output for the list of call sites.
+#define EMHEAP_IN_DWARF_LINES "in.dwarf-lines"
 
 // ---- The output files
 
-// The new module. Empty after the step that only lists the call sites.
+// The new module. Empty if the step leaves it as it is.
 #define EMHEAP_OUT_WASM "out.wasm"
 
-// The list of call sites, or after a last step, the source map's new mappings.
-#define EMHEAP_OUT_TEXT "out.txt"
+// The source map's new mappings: with the call numbers, or after a last step, without them.
+#define EMHEAP_OUT_MAPPINGS "out.mappings"
+
+// The list of call sites; see symbolize/dwarf_lines.h.
+#define EMHEAP_OUT_CALL_SITES "out.call-sites"
 
 #endif

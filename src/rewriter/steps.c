@@ -7,37 +7,91 @@
 #include "instrument/no_inline_tags.h"
 #include "instrument/reachability.h"
 #include "instrument/rewrite.h"
-#include "symbolize/call_sites.h"
+#include "symbolize/call_numbers.h"
 #include "symbolize/link_map.h"
-#include "symbolize/source_map.h"
+#include "symbolize/site_frames.h"
 
-// What a step works with. A step leaves any failure in `module.error`.
+// A module, and if a step needs them, its plan and that plan's call sites.
+typedef struct {
+  emheap_module module;
+  emheap_stamp_plan plan;
+  emheap_call_sites sites;
+  bool *has_frames; // by function
+} planned_module;
+
+// What a step works with. A step leaves any failure in `current.module.error`.
 typedef struct {
   emheap_step_input *input;
   emheap_step_output *output;
-  emheap_module module;
-  emheap_stamp_plan plan;  // if the step needs one
-  emheap_call_sites sites; // of that plan
+  planned_module current;
+  planned_module original;
+  emheap_buffer mappings; // emheap_mapping
 } step_state;
 
+// Records the first failure, if `error` is one. Returns whether the step can go on.
+static bool check(step_state *state, const char *error) {
+  emheap_module *module = &state->current.module;
+  module->error = module->error ? module->error : error;
+  return !module->error;
+}
+
+// The same functions get frames with stamps and without.
+static bool make_plan(step_state *state, planned_module *planned) {
+  emheap_stamp_plan *plan = &planned->plan;
+  emheap_stamp_plan_build(plan, &planned->module);
+  if (!check(state, planned->module.error)) {
+    return false;
+  }
+  planned->has_frames = emheap_new_array(planned->module.function_count, sizeof(bool));
+  for (uint32_t i = 0; i < planned->module.function_count; i++) {
+    planned->has_frames[i] = plan->functions[i].has_frames;
+  }
+  planned->sites = (emheap_call_sites){.module = plan->module,
+                                       .graph = &plan->graph,
+                                       .roles = plan->roles,
+                                       .has_frames = planned->has_frames,
+                                       .uses_heap = plan->uses_heap,
+                                       .capture_function = plan->runtime.capture};
+  return true;
+}
+
+static void free_planned(planned_module *planned) {
+  free(planned->has_frames);
+  emheap_stamp_plan_free(&planned->plan);
+  emheap_module_free(&planned->module);
+}
+
+static void number_calls(step_state *state) {
+  if (!make_plan(state, &state->original)) {
+    return;
+  }
+  const emheap_call_sites *linked = &state->original.sites;
+  emheap_write_dwarf_addresses(linked, &state->output->call_sites);
+  emheap_buffer numbered = {0};
+  emheap_add_call_numbers(linked, emheap_module_code_offset(&state->current.module),
+                          &state->mappings, &numbered);
+  emheap_write_mappings(&numbered, &(emheap_offset_map){0}, &state->output->mappings);
+  emheap_buffer_free(&numbered);
+}
+
+static void number_calls_and_drop_dwarf(step_state *state) {
+  number_calls(state);
+  emheap_drop_dwarf(&state->current.module, &state->output->wasm);
+}
+
 static void add_no_inline_tags(step_state *state) {
-  emheap_fold_identical_code(&state->plan, state->input->wasm.bytes);
-  emheap_add_no_inline_tags(&state->plan, &state->output->wasm);
+  if (make_plan(state, &state->current)) {
+    bool has_lines = state->input->numbered_mappings.size > 0;
+    emheap_fold_identical_code(&state->current.plan, state->input->wasm.bytes);
+    emheap_add_no_inline_tags(&state->current.plan, has_lines, &state->output->wasm);
+  }
 }
 
 static void remove_no_inline_tags(step_state *state) {
-  emheap_module untagged;
-  emheap_module_parse(&untagged, state->input->original_wasm.bytes,
-                      state->input->original_wasm.size);
-  state->module.error = untagged.error;
-  if (!untagged.error) {
-    emheap_remove_no_inline_tags(&state->module, &untagged, &state->output->wasm);
+  if (check(state, state->original.module.error)) {
+    emheap_remove_no_inline_tags(&state->current.module, &state->original.module,
+                                 &state->output->wasm);
   }
-  emheap_module_free(&untagged);
-}
-
-static void list_call_sites(step_state *state) {
-  emheap_list_call_sites(&state->sites, &state->output->text);
 }
 
 // A site table that has all but its ranges by file offset, which wait for the new code.
@@ -47,13 +101,27 @@ typedef struct {
   uint32_t *call_frames;
 } site_table;
 
-static site_table start_site_table(const emheap_call_sites *sites, const emheap_step_input *input) {
-  site_table table = {.sites = sites};
-  emheap_module linked;
-  emheap_module_parse(&linked, input->original_wasm.bytes, input->original_wasm.size);
-  table.call_frames = emheap_add_call_site_frames(sites, linked.error ? NULL : &linked,
-                                                  &input->debug, &table.builder);
-  emheap_module_free(&linked);
+static emheap_string text_of(const emheap_buffer *buffer) {
+  return (emheap_string){(const char *)buffer->bytes, buffer->size};
+}
+
+static site_table start_site_table(const step_state *state) {
+  const emheap_step_input *input = state->input;
+  const planned_module *linked = &state->original;
+  site_table table = {.sites = &state->current.sites};
+  emheap_function_names names;
+  emheap_function_names_init(&names, linked->module.error ? NULL : &linked->module);
+  emheap_call_lines lines;
+  emheap_call_lines_init(
+      &lines, (emheap_line_input){.sites = table.sites,
+                                  .mappings = &state->mappings,
+                                  .sources = text_of(&input->sources),
+                                  .linked = input->dwarf_lines.size > 0 ? &linked->sites : NULL,
+                                  .dwarf_lines = text_of(&input->dwarf_lines),
+                                  .names = &names});
+  table.call_frames = emheap_add_call_site_frames(table.sites, &lines, &names, &table.builder);
+  emheap_call_lines_free(&lines);
+  emheap_function_names_free(&names);
   emheap_read_link_map(&input->link_map, &table.builder);
   return table;
 }
@@ -74,19 +142,29 @@ static uint32_t *frames_to_stamp(const emheap_stamp_plan *plan, const uint32_t *
   return frames;
 }
 
+static void write_final_mappings(step_state *state, const emheap_offset_map *offsets) {
+  emheap_buffer numbered = {0};
+  if (check(state, emheap_read_mappings(&state->input->numbered_mappings, &numbered))) {
+    emheap_remove_call_numbers(&state->mappings, &numbered);
+    emheap_write_mappings(&state->mappings, offsets, &state->output->mappings);
+  }
+  emheap_buffer_free(&numbered);
+}
+
 static void instrument(step_state *state, bool with_stamps) {
-  const emheap_stamp_plan *plan = &state->plan;
+  if (!make_plan(state, &state->current) ||
+      (state->input->dwarf_lines.size > 0 && !make_plan(state, &state->original))) {
+    return;
+  }
+  const emheap_stamp_plan *plan = &state->current.plan;
   emheap_step_output *output = state->output;
-  site_table table = start_site_table(&state->sites, state->input);
+  site_table table = start_site_table(state);
   uint32_t *stamps = with_stamps ? frames_to_stamp(plan, table.call_frames) : NULL;
   emheap_rewrite_options options = {
       .call_frames = stamps, .write_site_table = finish_site_table, .context = &table};
   emheap_offset_map offsets = {0};
   emheap_rewrite(plan, &options, &output->wasm, &offsets);
-  if (!state->module.error) {
-    state->module.error =
-        emheap_relocate_mappings(&state->input->debug.mappings, &offsets, &output->text);
-  }
+  write_final_mappings(state, &offsets);
   if (emheap_app_defines_malloc(plan->module, &plan->graph, plan->roles)) {
     output->warning = "the app defines its own malloc. Its blocks are seen only if it passes them "
                       "on to emscripten_builtin_malloc and emscripten_builtin_free.";
@@ -100,41 +178,18 @@ static void instrument(step_state *state, bool with_stamps) {
 static void add_stamps(step_state *state) { instrument(state, true); }
 static void add_site_table(step_state *state) { instrument(state, false); }
 
-typedef void step_function(step_state *state);
-
-// The same functions get frames with stamps and without.
-static void run_with_plan(step_function *run, step_state *state) {
-  emheap_stamp_plan *plan = &state->plan;
-  emheap_stamp_plan_build(plan, &state->module);
-  if (!state->module.error) {
-    bool *has_frames = emheap_new_array(state->module.function_count, sizeof *has_frames);
-    for (uint32_t i = 0; i < state->module.function_count; i++) {
-      has_frames[i] = plan->functions[i].has_frames;
-    }
-    state->sites = (emheap_call_sites){.module = plan->module,
-                                       .graph = &plan->graph,
-                                       .roles = plan->roles,
-                                       .has_frames = has_frames,
-                                       .uses_heap = plan->uses_heap,
-                                       .capture_function = plan->runtime.capture};
-    run(state);
-    free(has_frames);
-  }
-  emheap_stamp_plan_free(plan);
-}
-
 typedef struct {
   const char *name;
-  step_function *run;
-  bool needs_plan;
+  void (*run)(step_state *state);
 } step;
 
 static const step STEPS[] = {
-    {EMHEAP_STEP_ADD_NO_INLINE_TAGS, add_no_inline_tags, true},
-    {EMHEAP_STEP_REMOVE_NO_INLINE_TAGS, remove_no_inline_tags, false},
-    {EMHEAP_STEP_LIST_CALL_SITES, list_call_sites, true},
-    {EMHEAP_STEP_ADD_STAMPS, add_stamps, true},
-    {EMHEAP_STEP_ADD_SITE_TABLE, add_site_table, true},
+    {EMHEAP_STEP_NUMBER_CALLS, number_calls},
+    {EMHEAP_STEP_NUMBER_CALLS_AND_DROP_DWARF, number_calls_and_drop_dwarf},
+    {EMHEAP_STEP_ADD_NO_INLINE_TAGS, add_no_inline_tags},
+    {EMHEAP_STEP_REMOVE_NO_INLINE_TAGS, remove_no_inline_tags},
+    {EMHEAP_STEP_ADD_STAMPS, add_stamps},
+    {EMHEAP_STEP_ADD_SITE_TABLE, add_site_table},
 };
 
 static const step *step_named(const char *name) {
@@ -154,21 +209,24 @@ const char *emheap_run_step(const char *name, emheap_step_input *input,
     return "the rewriter has no such step";
   }
   step_state state = {.input = input, .output = output};
-  emheap_module_parse(&state.module, input->wasm.bytes, input->wasm.size);
-  if (chosen->needs_plan) {
-    run_with_plan(chosen->run, &state);
-  } else if (!state.module.error) {
+  emheap_module_parse(&state.current.module, input->wasm.bytes, input->wasm.size);
+  emheap_module_parse(&state.original.module, input->original_wasm.bytes,
+                      input->original_wasm.size);
+  if (check(&state, emheap_read_mappings(&input->mappings, &state.mappings))) {
     chosen->run(&state);
   }
-  emheap_module_free(&state.module);
-  if (state.module.error) {
+  emheap_buffer_free(&state.mappings);
+  free_planned(&state.original);
+  free_planned(&state.current);
+  if (state.current.module.error) {
     emheap_step_output_free(output);
   }
-  return state.module.error;
+  return state.current.module.error;
 }
 
 void emheap_step_output_free(emheap_step_output *output) {
   emheap_buffer_free(&output->wasm);
-  emheap_buffer_free(&output->text);
+  emheap_buffer_free(&output->mappings);
+  emheap_buffer_free(&output->call_sites);
   output->warning = NULL;
 }

@@ -3,19 +3,23 @@
 #ifndef EMHEAP_REWRITER_STEPS_H
 #define EMHEAP_REWRITER_STEPS_H
 
+#include "base/bytes.h"
 #include "rewriter/protocol.h"
-#include "symbolize/source_lines.h"
 
 typedef struct {
   emheap_buffer wasm; // Identical code folding changes these bytes in place.
   emheap_buffer original_wasm;
   emheap_buffer link_map;
-  emheap_debug_info debug;
+  emheap_buffer mappings;
+  emheap_buffer sources;
+  emheap_buffer numbered_mappings;
+  emheap_buffer dwarf_lines;
 } emheap_step_input;
 
 typedef struct {
   emheap_buffer wasm;
-  emheap_buffer text;
+  emheap_buffer mappings;
+  emheap_buffer call_sites;
   const char *warning; // or NULL
 } emheap_step_output;
 

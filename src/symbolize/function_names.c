@@ -53,6 +53,10 @@ static emheap_string without_garbling(emheap_string name, emheap_buffer *out) {
   return (emheap_string){(const char *)out->bytes, out->size};
 }
 
+emheap_string emheap_linked_source_name(emheap_string name) {
+  return emheap_source_name(without_lto_number(name));
+}
+
 static bool was_linked(const emheap_function_names *names, emheap_string name) {
   return emheap_interner_find(&names->linked, name.bytes, name.size) != 0;
 }
@@ -66,7 +70,7 @@ emheap_string emheap_function_names_restore(emheap_function_names *names, emheap
     repaired = was_linked(names, repaired) ? repaired : without_number(repaired, "_");
     name = was_linked(names, repaired) ? repaired : name;
   }
-  return emheap_source_name(without_lto_number(name));
+  return emheap_linked_source_name(name);
 }
 
 void emheap_function_names_free(emheap_function_names *names) {

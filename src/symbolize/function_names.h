@@ -19,6 +19,9 @@ void emheap_function_names_init(emheap_function_names *names, const emheap_modul
 // The source's name for a function of the finished wasm. The result is good until the next call.
 emheap_string emheap_function_names_restore(emheap_function_names *names, emheap_string name);
 
+// The source's name for a function of the linker's module.
+emheap_string emheap_linked_source_name(emheap_string name);
+
 // Ends the life of the latest result too.
 void emheap_function_names_free(emheap_function_names *names);
 

@@ -36,47 +36,52 @@ static bool segment_goes_on(const emheap_reader *reader) {
   return emheap_has_more(reader) && *reader->at != ',';
 }
 
-void emheap_read_mappings(const emheap_buffer *mappings, emheap_buffer *list) {
-  enum { OFFSET, SOURCE, LINE, FIELDS = 5 };
-  if (mappings->size == 0) {
-    return;
+// A segment has the first one, four or five of these.
+enum { OFFSET, SOURCE, LINE, COLUMN, NAME, FIELDS };
+
+const char *emheap_read_mappings(const emheap_buffer *text, emheap_buffer *list) {
+  if (text->size == 0) {
+    return NULL;
   }
   const char *error = NULL;
-  emheap_reader reader = {mappings->bytes, mappings->bytes + mappings->size, &error};
+  emheap_reader reader = {text->bytes, text->bytes + text->size, &error};
   uint32_t fields[FIELDS] = {0};
   while (emheap_has_more(&reader)) {
     int count = 0;
     for (; count < FIELDS && segment_goes_on(&reader); count++) {
       fields[count] += (uint32_t)read_vlq(&reader);
     }
-    emheap_mapping mapping = {.offset = fields[OFFSET], .source = UINT32_MAX};
-    if (count > LINE) {
-      mapping = (emheap_mapping){fields[OFFSET], fields[SOURCE], fields[LINE] + 1};
-    }
+    emheap_mapping mapping = {.offset = fields[OFFSET],
+                              .source = count > COLUMN ? fields[SOURCE] : EMHEAP_UNMAPPED,
+                              .line = fields[LINE],
+                              .column = fields[COLUMN],
+                              .name = count > NAME ? fields[NAME] : EMHEAP_UNMAPPED};
     emheap_append(list, &mapping, sizeof mapping);
     emheap_read_part(&reader, emheap_has_more(&reader)); // the comma
   }
+  return error;
 }
 
-const char *emheap_relocate_mappings(const emheap_buffer *mappings,
-                                     const emheap_offset_map *offsets, emheap_buffer *out) {
-  const char *error = NULL;
-  if (mappings->size == 0) {
-    return NULL;
-  }
-  emheap_reader reader = {mappings->bytes, mappings->bytes + mappings->size, &error};
-  int64_t old_offset = 0;
-  int64_t new_offset = 0;
-  while (emheap_has_more(&reader)) {
-    old_offset += read_vlq(&reader);
-    int64_t moved = emheap_offset_map_lookup(offsets, (uint32_t)old_offset);
-    append_vlq(out, moved - new_offset);
-    new_offset = moved;
-    // The segment's other fields stay as they are.
-    for (uint8_t byte = 0; byte != ',' && emheap_has_more(&reader);) {
-      byte = emheap_read_byte(&reader);
-      emheap_append_byte(out, byte);
+void emheap_write_mappings(const emheap_buffer *list, const emheap_offset_map *offsets,
+                           emheap_buffer *text) {
+  int64_t previous[FIELDS] = {0};
+  for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_mapping, *list); i++) {
+    emheap_mapping mapping = EMHEAP_ITEMS(emheap_mapping, *list)[i];
+    uint32_t fields[FIELDS] = {emheap_offset_map_lookup(offsets, mapping.offset), mapping.source,
+                               mapping.line, mapping.column, mapping.name};
+    int count = mapping.name == EMHEAP_UNMAPPED ? NAME : FIELDS;
+    if (i > 0) {
+      emheap_append_byte(text, ',');
+    }
+    for (int field = 0; field < (mapping.source == EMHEAP_UNMAPPED ? SOURCE : count); field++) {
+      append_vlq(text, fields[field] - previous[field]);
+      previous[field] = fields[field];
     }
   }
-  return error;
+}
+
+emheap_mapping emheap_mapping_at(const emheap_buffer *list, uint32_t offset) {
+  uint32_t count = emheap_count_up_to(list, sizeof(emheap_mapping), offset);
+  return count > 0 ? EMHEAP_ITEMS(emheap_mapping, *list)[count - 1]
+                   : (emheap_mapping){.source = EMHEAP_UNMAPPED, .name = EMHEAP_UNMAPPED};
 }

@@ -50,4 +50,11 @@ static inline const emheap_call *emheap_call_at(const emheap_call_graph *graph, 
   return &EMHEAP_ITEMS(emheap_call, graph->calls)[index];
 }
 
+// Whether the module has just one call that can lead to this function, and that is a direct call.
+static inline bool emheap_is_called_once(const emheap_call_graph *graph,
+                                         const emheap_module *module, uint32_t function) {
+  return graph->callers.first[function + 1] - graph->callers.first[function] == 1 &&
+         !emheap_module_function(module, function)->is_in_table;
+}
+
 #endif

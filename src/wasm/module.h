@@ -115,4 +115,10 @@ static inline uint32_t emheap_module_offset(const emheap_module *module, const u
   return (uint32_t)(at - module->bytes);
 }
 
+// The file offset of the code section's content, or 0 if there is none.
+static inline uint32_t emheap_module_code_offset(const emheap_module *module) {
+  const emheap_section *code = emheap_module_section(module, SECTION_CODE);
+  return code ? emheap_module_offset(module, code->content.at) : 0;
+}
+
 #endif

@@ -60,7 +60,7 @@ async function checkSourceMap({ optimization, options, oldest, newest }) {
   const app = await build("inlined.c", { flags, options, oldest, newest });
   await run(app);
   const at = await bytesByLine(app);
-  assert.deepEqual([at("outer", "in inner"), at("outer", "second call")], [101, 1000]);
+  assert.deepEqual([at("inner", "in inner"), at("outer", "second call")], [101, 1000]);
   if (oldest) return; // Its abort prints no call stack.
 
   // The JS engine says where a call really is, and Node's own reader says what the map has there.

@@ -11,7 +11,7 @@
 enum { SAVED = 150 };
 
 static const char DWARF_LINES[] =
-    "f(int)\n  Filename: /a b.c\n  Function start address: 0x0\n  Line: 1\nmain\n"
+    "f(int)\n  Filename: /a b.c\n  Function start filename: a.c\n  Line: 1\nmain\n"
     "  Filename: C:\\a.c\n  Line: 7\n\n??\n  Filename: ??\n  Line: 0\n\n";
 static const char LINK_MAP[] = "     400       20       40 .data\n"
                                "     400       20       10         a.o:(.data.x)\n"
@@ -45,7 +45,8 @@ static emheap_buffer mutated_text(const char *text) {
 // Returns whether the step succeeded.
 static bool run(const char *step, emheap_step_input *input, emheap_step_output *output) {
   const char *error = emheap_run_step(step, input, output);
-  CHECK(!error || (output->wasm.size == 0 && output->text.size == 0 && !output->warning));
+  CHECK(!error || (output->wasm.size == 0 && output->mappings.size == 0 &&
+                   output->call_sites.size == 0 && !output->warning));
   return !error;
 }
 
@@ -135,9 +136,10 @@ static void free_input(emheap_step_input *input) {
   emheap_buffer_free(&input->wasm);
   emheap_buffer_free(&input->original_wasm);
   emheap_buffer_free(&input->link_map);
-  emheap_buffer_free(&input->debug.dwarf_lines);
-  emheap_buffer_free(&input->debug.mappings);
-  emheap_buffer_free(&input->debug.sources);
+  emheap_buffer_free(&input->dwarf_lines);
+  emheap_buffer_free(&input->mappings);
+  emheap_buffer_free(&input->sources);
+  emheap_buffer_free(&input->numbered_mappings);
 }
 
 int main(int argc, char **argv) {
@@ -150,9 +152,19 @@ int main(int argc, char **argv) {
     emheap_step_input input = {.wasm = mutated(&original)};
     input.original_wasm = mutated(&original);
     input.link_map = mutated_text(LINK_MAP);
-    input.debug.dwarf_lines = mutated_text(DWARF_LINES);
-    input.debug.mappings = mutated_text("+TAAA,GACA,E,6BAAgB,gxBCzBE,IAAA,w2CAEA");
-    input.debug.sources = mutated_text("a.c\nb.h\n");
+    input.dwarf_lines = seed % 3 ? (emheap_buffer){0} : mutated_text(DWARF_LINES);
+    input.mappings = mutated_text("+TAAA,GACA,E,6BAAgB,gxBCzBE,IAAA,w2CAEA");
+    input.sources = mutated_text("a.c\nb.h\n");
+
+    // The numbers are those of another mutation, so they lead to the wrong calls.
+    emheap_step_output numbered;
+    if (seed % 3 == 0 && run(EMHEAP_STEP_NUMBER_CALLS_AND_DROP_DWARF, &input, &numbered)) {
+      CHECK(numbered.call_sites.size > 0 && numbered.wasm.size > 0);
+      emheap_append(&input.numbered_mappings, numbered.mappings.bytes, numbered.mappings.size);
+      input.mappings.size = 0;
+      emheap_append(&input.mappings, numbered.mappings.bytes, numbered.mappings.size);
+      emheap_step_output_free(&numbered);
+    }
 
     bool has_stamps = seed % 4 != 0;
     emheap_step_output output;
@@ -168,9 +180,6 @@ int main(int argc, char **argv) {
     emheap_step_output_free(&output);
 
     // These steps ask less of a module than the last ones do.
-    run(EMHEAP_STEP_LIST_CALL_SITES, &input, &output);
-    CHECK(output.text.size > 0 || !is_accepted);
-    emheap_step_output_free(&output);
     CHECK(check_no_inline_tags(&input) || !is_accepted);
     free_input(&input);
   }

@@ -1,8 +1,9 @@
 // The readers of source maps, DWARF lines, link maps and function names, and the site table that
 // is built from them.
-#include "symbolize/call_sites.h"
+#include "symbolize/call_numbers.h"
 #include "symbolize/function_names.h"
 #include "symbolize/link_map.h"
+#include "symbolize/site_frames.h"
 #include "symbolize/source_map.h"
 #include "wasm/test_module.h"
 
@@ -16,64 +17,46 @@ static bool holds(const emheap_buffer *buffer, const char *text) {
 
 // In base64 VLQ, A is 0, C 1, D -1, E 2, I 4, U 10 and oG 100. So the offsets are 100, 110, 114 and
 // 124, and the third has no source.
-static const char MAPPINGS[] = "oGAAA,UCEA,I,UDDA";
+static const char MAPPINGS[] = "oGAAA,UCEA,I,UDDAC";
 
 static void test_source_map(void) {
-  static const emheap_mapping EXPECTED[] = {
-      {100, 0, 1}, {110, 1, 3}, {114, UINT32_MAX, 0}, {124, 0, 2}};
-  emheap_buffer mappings = buffer_of(MAPPINGS);
-  emheap_buffer out = {0};
-  emheap_read_mappings(&mappings, &out);
-  CHECK(out.size == sizeof EXPECTED && memcmp(out.bytes, EXPECTED, sizeof EXPECTED) == 0);
+  static const emheap_mapping EXPECTED[] = {{100, 0, 0, 0, EMHEAP_UNMAPPED},
+                                            {110, 1, 2, 0, EMHEAP_UNMAPPED},
+                                            {114, EMHEAP_UNMAPPED, 2, 0, EMHEAP_UNMAPPED},
+                                            {124, 0, 1, 0, 1}};
+  emheap_buffer text = buffer_of(MAPPINGS);
+  emheap_buffer list = {0};
+  CHECK(!emheap_read_mappings(&text, &list));
+  CHECK(list.size == sizeof EXPECTED && memcmp(list.bytes, EXPECTED, sizeof EXPECTED) == 0);
 
   // 6 bytes are inserted before offset 110, so the second difference becomes 16, which is gB.
   emheap_offset_map offsets = {0};
   emheap_offset_map_add(&offsets, 110, 116);
-  out.size = 0;
-  CHECK(!emheap_relocate_mappings(&mappings, &offsets, &out) && holds(&out, "oGAAA,gBCEA,I,UDDA"));
-  mappings = buffer_of("oGAAA,!");
-  CHECK(emheap_relocate_mappings(&mappings, &offsets, &out));
+  emheap_buffer out = {0};
+  emheap_write_mappings(&list, &offsets, &out);
+  CHECK(holds(&out, "oGAAA,gBCEA,I,UDDAC"));
+  text = buffer_of("oGAAA,!");
+  CHECK(emheap_read_mappings(&text, &list));
   emheap_offset_map_free(&offsets);
+  emheap_buffer_free(&list);
   emheap_buffer_free(&out);
 }
 
-static bool has_location(const emheap_source_lines *lines, uint32_t index, const char *file,
-                         uint32_t line) {
-  CHECK(index < EMHEAP_COUNT(emheap_source_location, lines->locations));
-  emheap_source_location location = EMHEAP_ITEMS(emheap_source_location, lines->locations)[index];
-  return is_text(location.file, file) && location.line == line;
-}
-
-static void test_lines_from_source_map(void) {
-  emheap_debug_info debug = {.mappings = buffer_of(MAPPINGS), .sources = buffer_of("a.c\nb.h\n")};
-  emheap_source_lines lines;
-  emheap_source_lines_init(&lines, &debug);
-  emheap_source_lines_next(&lines, 100, 113);
-  CHECK(has_location(&lines, 0, "b.h", 3));
-  emheap_source_lines_next(&lines, 100, 114);
-  CHECK(has_location(&lines, 0, "", 0));
-  emheap_source_lines_next(&lines, 130, 135); // The last mapping is another function's.
-  CHECK(lines.locations.size == 0);
-  CHECK(is_text(emheap_source_lines_file_of(&lines, 105, 130), "b.h"));
-  CHECK(is_text(emheap_source_lines_file_of(&lines, 101, 110), ""));
-  emheap_source_lines_free(&lines);
-}
-
-static void test_lines_from_dwarf(void) {
-  emheap_debug_info debug = {
-      .dwarf_lines =
-          buffer_of("??\r\n  Filename: ??\r\n  Line: 0\r\n\r\n"
-                    "f\n  Filename: C:\\a b.h\n  Function start address: 0x0\n  Line: 4\n"
-                    "g\n  Filename: a.c\n  Line: 9\n\n")};
-  emheap_source_lines lines;
-  emheap_source_lines_init(&lines, &debug);
-  emheap_source_lines_next(&lines, 0, 0);
-  CHECK(has_location(&lines, 0, "", 0));
-  // An inlined call that starts at address 0 has callers that cannot be trusted.
-  emheap_source_lines_next(&lines, 0, 0);
-  CHECK(has_location(&lines, 0, "C:\\a b.h", 4));
-  CHECK(EMHEAP_COUNT(emheap_source_location, lines.locations) == 1);
-  emheap_source_lines_free(&lines);
+static void test_dwarf_answers(void) {
+  emheap_string answers =
+      emheap_string_of("??\r\n  Filename: ??\r\n  Line: 0\r\n\r\n"
+                       "f\n  Filename: C:\\a b.h\n  Function start filename: f.h\n  Line: 4\n"
+                       "g\n  Filename: damaged\1\n  Line: 9\n\n");
+  emheap_buffer list = {0};
+  emheap_read_dwarf_answer(&answers, &list);
+  CHECK(EMHEAP_COUNT(emheap_source_location, list) == 1);
+  emheap_read_dwarf_answer(&answers, &list);
+  CHECK(EMHEAP_COUNT(emheap_source_location, list) == 3 && answers.size == 0);
+  const emheap_source_location *read = EMHEAP_ITEMS(emheap_source_location, list);
+  CHECK(is_text(read[0].file, "") && read[0].line == 0);
+  CHECK(is_text(read[1].function, "f") && is_text(read[1].function_file, "f.h"));
+  CHECK(is_text(read[1].file, "C:\\a b.h") && read[1].line == 4 && is_text(read[2].file, ""));
+  emheap_buffer_free(&list);
 }
 
 // Tables are read back as the app reads them.
@@ -198,15 +181,27 @@ static void test_call_sites(void) {
   char expected[64];
   CHECK(snprintf(expected, sizeof expected, "%u 3\n%u 7\n", first, first + 4) > 0);
   emheap_buffer list = {0};
-  emheap_list_call_sites(&sites, &list);
+  emheap_write_dwarf_addresses(&sites, &list);
   CHECK(holds(&list, expected));
 
-  emheap_debug_info debug = {
-      .dwarf_lines =
-          buffer_of("main\n  Filename: a.c\n  Line: 5\n\n"
-                    "make\n  Filename: a.h\n  Line: 1\nmain\n  Filename: a.c\n  Line: 7\n\n")};
+  emheap_buffer numbered = {0};
+  emheap_add_call_numbers(&sites, emheap_module_code_offset(&module), &(emheap_buffer){0},
+                          &numbered);
+  emheap_function_names names;
+  emheap_function_names_init(&names, &module);
+  const char *answers = "main\n  Filename: a.c\n  Line: 5\n\n"
+                        "make\n  Filename: a.h\n  Line: 1\nmain\n  Filename: a.c\n  Line: 7\n\n";
+  emheap_call_lines lines;
+  emheap_call_lines_init(&lines, (emheap_line_input){.sites = &sites,
+                                                     .mappings = &numbered,
+                                                     .linked = &sites,
+                                                     .dwarf_lines = emheap_string_of(answers),
+                                                     .names = &names});
   emheap_site_table_builder builder = {0};
-  uint32_t *frames = emheap_add_call_site_frames(&sites, NULL, &debug, &builder);
+  uint32_t *frames = emheap_add_call_site_frames(&sites, &lines, &names, &builder);
+  emheap_call_lines_free(&lines);
+  emheap_function_names_free(&names);
+  emheap_buffer_free(&numbered);
   emheap_offset_map offsets = {0};
   emheap_offset_map_add(&offsets, 0, 1000);
   emheap_add_call_site_ranges(&sites, frames, &offsets, &builder);
@@ -230,8 +225,7 @@ static void test_call_sites(void) {
 
 int main(void) {
   test_source_map();
-  test_lines_from_source_map();
-  test_lines_from_dwarf();
+  test_dwarf_answers();
   test_link_map();
   test_function_names();
   test_call_sites();
