@@ -12,7 +12,7 @@ all: tool sample
 
 # dist/ is the part of the package that is not source. scripts/build makes each of its parts.
 DIST := dist/definitions.js dist/formats.js dist/bridge.js dist/report.js dist/rewriter.cjs dist/analyzer.wasm \
-	dist/test.cjs dist/sql-wasm.cjs
+	dist/test.cjs dist/source-map-libraries.cjs dist/sql-wasm.cjs
 BUILD_SCRIPTS := $(wildcard scripts/build/*) src/sources.json
 # A folder changes when a file is added to it or removed from it, so the folders are listed too.
 files_in = $(shell find $(1) -name __pycache__ -prune -o -print)
@@ -33,13 +33,16 @@ dist/bridge.js: dist/definitions.js $(call files_in,js/bridge)
 dist/report.js: dist/definitions.js dist/formats.js $(call files_in,js/report js/analysis js/bridge) package-lock.json
 	$(build_part)
 
-dist/test.cjs: dist/definitions.js dist/formats.js $(call files_in,js/testing js/session js/analysis js/bridge)
+dist/test.cjs: dist/definitions.js dist/formats.js $(call files_in,js/testing js/session js/analysis js/symbolize js/bridge)
 	$(build_part)
 
 dist/rewriter.cjs: $(filter-out $(foreach f,runtime recording export import analyze query,src/$(f)%),$(C_FILES)) $(BUILD_SCRIPTS)
 	$(build_part)
 
 dist/analyzer.wasm: $(filter-out $(foreach f,runtime wasm instrument symbolize rewriter,src/$(f)%),$(C_FILES)) $(BUILD_SCRIPTS)
+	$(build_part)
+
+dist/source-map-libraries.cjs: js/symbolize/libraries.js package-lock.json
 	$(build_part)
 
 dist/sql-wasm.cjs: package-lock.json

@@ -12,6 +12,7 @@ export class Analyzer {
 
   /** @param {WebAssembly.Module} module */
   constructor(module) {
+    this.module = module;
     // The C library is called on to print and exit only when malloc has failed.
     const outOfMemory = () => {
       throw new InputError("the analysis needs more than its limit of 4 GB of memory.");

@@ -7,8 +7,9 @@ import { Analyzer } from "./analyzer.js";
 import { readBuilt } from "./dist.js";
 import { asUtf8 } from "./encoding.js";
 import { explainFileError, InputError } from "./errors.js";
-import { LARGEST_FILE, ProfileFile } from "./profile-file.js";
+import { LARGEST_FILE } from "./profile-file.js";
 import { isStale } from "./run-files.js";
+import { openMapped } from "./source-maps.js";
 import { parseSuppressions } from "./suppressions.js";
 
 const LARGEST_SUPPRESSIONS = 2 ** 20;
@@ -94,7 +95,7 @@ export function newAnalyzer() {
  */
 export function openFile(path, analyzer) {
   const bytes = readInput(path);
-  const file = new ProfileFile(analyzer ?? newAnalyzer(), path, bytes);
+  const { file } = openMapped(analyzer ?? newAnalyzer(), path, bytes);
   file.isStale = isStale(path, bytes);
   return file;
 }

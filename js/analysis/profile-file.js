@@ -112,6 +112,11 @@ export class ProfileFile {
      * @type {string[]}
      */
     this.missingFiles = [];
+    /**
+     * What source maps have given besides the frames. source-maps.js fills it in.
+     * @type {{sources: import("../symbolize/types.js").Sources, warnings: string[]}}
+     */
+    this.fromMaps = { sources: [], warnings: [] };
   }
 
   /**
@@ -326,6 +331,7 @@ export class ProfileFile {
         `${this.name} was sampled about every ${this.sampleBytes} bytes, so its figures are estimates.`,
       untrackedBlocks > 0 &&
         `${this.name} lacks ${untrackedBlocks} untracked blocks of ${untrackedBytes} bytes, because the table budget ran out. Link with a larger budget=.`,
+      ...this.fromMaps.warnings,
     ].filter((warning) => warning !== false);
   }
 }

@@ -15,22 +15,26 @@ import { post } from "./upload.js";
 export function apiOf(bridge) {
   const { host, commands } = bridge;
   const counters = () => readCounters(commands, bridge.started || host.isThread);
+  /** @type {(format: string | undefined, byHotkey: boolean) => string} */
+  const download = (format, byHotkey) => {
+    const extension = commands.extensionOf(format ?? DEFAULT_FORMAT);
+    let name = snapshotName(extension);
+    // The name has the time, and two instances may save within one millisecond.
+    const stem = name.slice(0, -extension.length);
+    for (let i = 2; host.node?.fs.existsSync(name); i++) name = `${stem}-${i}${extension}`;
+    const inWorker = !host.node && typeof document === "undefined";
+    // Scripts written for Uno's profiler read a JSON file as soon as the call returns, and a worker
+    // may close then.
+    bridge.save(name, byHotkey || (format === "recording" && !inWorker));
+    const done = inWorker
+      ? `Sent ${name} to the page, which must import "emheap/page".`
+      : `Saved ${name}`;
+    if (host.settings.banner) (inWorker ? inform : hint)(done);
+    return name;
+  };
   /** @type {import("../api.js").Emheap} */
   const api = {
-    downloadSnapshot: (format) => {
-      const extension = commands.extensionOf(format ?? DEFAULT_FORMAT);
-      let name = snapshotName(extension);
-      // The name has the time, and two instances may save within one millisecond.
-      const stem = name.slice(0, -extension.length);
-      for (let i = 2; host.node?.fs.existsSync(name); i++) name = `${stem}-${i}${extension}`;
-      bridge.save(name);
-      const inWorker = !host.node && typeof document === "undefined";
-      const done = inWorker
-        ? `Sent ${name} to the page, which must import "emheap/page".`
-        : `Saved ${name}`;
-      if (host.settings.banner) (inWorker ? inform : hint)(done);
-      return name;
-    },
+    downloadSnapshot: (format) => download(format, false),
     exportSnapshot: (format) => commands.exportBytes(format ?? DEFAULT_FORMAT),
     getSnapshotJson: () => JSON.stringify(counters()),
     mark: (label, options) => {
@@ -65,6 +69,7 @@ export function apiOf(bridge) {
     hasAborted: () => bridge.hasAborted,
     setHeld: (isHeld) => holdUntilExit(bridge, isHeld),
     finish: (withGraph) => warnOnError(() => bridge.finish(withGraph)),
+    onHotkey: (format) => download(format, true),
   };
   return Object.defineProperty(api, Symbol.for("emheap.control"), { value: control });
 }

@@ -3,8 +3,9 @@
 import * as C from "../../dist/definitions.js";
 import { apiOf } from "./api.js";
 import { showBanner } from "./banner.js";
+import { joinBytes } from "./bytes.js";
 import { CommandError, Commands } from "./commands.js";
-import { connectConsole, warnOnError } from "./console.js";
+import { connectConsole, hint, warnOnError } from "./console.js";
 import { captureMaker } from "./engine-stack.js";
 import { Events } from "./events.js";
 import { writeAtExit } from "./exit-file.js";
@@ -15,9 +16,11 @@ import { addRuntimeBoundary } from "./glue.js";
 import { importsOf } from "./imports.js";
 import { OutOfMemory } from "./out-of-memory.js";
 import { sendToPage } from "./page-channel.js";
+import { printable } from "./printable.js";
 import { Recording } from "./recording.js";
 import { Relay } from "./relay.js";
 import { DEFAULT_FORMAT, download } from "./save.js";
+import { addScripts, canHoldScripts, Scripts } from "./scripts.js";
 import { StackOverflow } from "./stack-overflow.js";
 import { startWorker, watchWorker } from "./workers.js";
 
@@ -72,6 +75,7 @@ export class Bridge {
     this.outOfMemory = new OutOfMemory(this);
     this.stackOverflow = new StackOverflow(this);
     this.gauges = new Gauges(host.probes);
+    this.scripts = new Scripts();
     this.workerTag = startWorker(this);
     this.imports = importsOf(this);
     this.api = apiOf(this);
@@ -222,16 +226,49 @@ export class Bridge {
   /**
    * Exports in the format of the path's extension: to a file under Node, and as a download elsewhere.
    * @param {string} path
+   * @param {boolean} [mayWait] whether a download may wait for source maps. Its snapshot never does.
    */
-  save(path) {
+  save(path, mayWait) {
+    const { commands, host } = this;
     const format = this.formatOf(path) ?? DEFAULT_FORMAT;
-    if (this.host.isThread && this.commands.needsMainThread(format)) {
+    if (host.isThread && commands.needsMainThread(format)) {
       this.toMainThread({ path });
-    } else if (this.host.node) {
-      writeWholeFile(this.host.node, path, (sink) => this.commands.exportTo(format, sink));
+    } else if (host.node) {
+      const scripts = canHoldScripts(format) ? this.scripts.readFromDisk(host.node.fs) : [];
+      if (format === "speedscope") this.hintAtSourceMaps(scripts, path);
+      writeWholeFile(host.node, path, (sink) =>
+        addScripts(format, scripts, (inner) => commands.exportTo(format, inner), sink),
+      );
     } else {
       const name = path.replace(/^.*[\\/]/, "");
-      this.toMainThread({ file: { name, bytes: this.commands.exportBytes(format) } });
+      const bytes = commands.exportBytes(format);
+      const urls = mayWait && canHoldScripts(format) ? this.scripts.urlsToFetch() : [];
+      if (urls.length === 0) return this.toMainThread({ file: { name, bytes } });
+      /** @param {import("./types.js").Script[]} scripts */
+      const send = (scripts) => {
+        /** @type {Uint8Array[]} */
+        const pieces = [];
+        addScripts(
+          format,
+          scripts,
+          (sink) => sink(bytes),
+          (piece) => pieces.push(piece),
+        );
+        this.toMainThread({ file: { name, bytes: joinBytes(pieces) } });
+        if (format === "speedscope") this.hintAtSourceMaps(scripts, name);
+      };
+      this.scripts.fetch(urls).then((scripts) => warnOnError(() => send(scripts)));
     }
+  }
+
+  /**
+   * @param {import("./types.js").Script[]} scripts
+   * @param {string} path of a speedscope file
+   */
+  hintAtSourceMaps(scripts, path) {
+    if (this.host.settings.banner && scripts.some(({ code, map }) => code || map))
+      hint(
+        `To see your sources' names in speedscope, run: npx emheap export ${printable(path)} --out mapped.speedscope.json`,
+      );
   }
 }

@@ -7,6 +7,7 @@ const FIREFOX_FRAME_LIMIT = 128;
 class WasmSite {
   isWasm = true;
   isEval = false;
+  isAsync = false;
   line = 0;
   column = 0;
 
@@ -38,6 +39,7 @@ function fromScriptSite(site) {
     name: site.getFunctionName() ?? "",
     file: origin ?? site.getScriptNameOrSourceURL() ?? "",
     isEval: origin !== undefined,
+    isAsync: site.isAsync(),
     line: site.getLineNumber() ?? 0,
     column: site.getColumnNumber() ?? 0,
   };
@@ -48,13 +50,33 @@ function fromScriptSite(site) {
  * @param {NodeJS.CallSite[]} sites
  */
 function fromCallSites(sites) {
-  const frames = [];
-  for (const site of sites) {
-    if (site.isAsync()) break;
+  return sites.map((site) => {
     const index = site.getFunction();
-    frames.push(typeof index === "number" ? new WasmSite(site, index) : fromScriptSite(site));
-  }
-  return frames;
+    return typeof index === "number" ? new WasmSite(site, index) : fromScriptSite(site);
+  });
+}
+
+/**
+ * A loop that awaits itself has one more awaiting frame at each turn, which would give each turn a
+ * stack of its own. So each awaiting frame is kept once. A stack that reaches one has all of its
+ * direct callers, and does not count as truncated.
+ * @param {import("./types.js").EngineFrame[]} frames
+ * @param {boolean} isAtLimit
+ */
+function withoutRepeatedAwaits(frames, isAtLimit) {
+  const firstAwait = frames.findIndex(({ isAsync }) => isAsync);
+  if (firstAwait < 0) return { frames, truncated: isAtLimit };
+  const awaits = frames
+    .splice(firstAwait)
+    .filter(
+      (frame, i, all) =>
+        !frame.isWasm &&
+        all.findIndex(
+          ({ line, column, file }) =>
+            column === frame.column && line === frame.line && file === frame.file,
+        ) === i,
+    );
+  return { frames: frames.concat(awaits), truncated: false };
 }
 
 /**
@@ -84,13 +106,13 @@ export function captureStack(limit, readStack) {
     const stack = readStack();
     const allowed = Math.min(limit, Error.stackTraceLimit ?? limit);
     if (Array.isArray(stack)) {
-      return { frames: fromCallSites(stack), truncated: stack.length >= allowed };
+      return withoutRepeatedAwaits(fromCallSites(stack), stack.length >= allowed);
     }
     const frames = parseStackText(String(stack));
     // Safari, which gives no offsets, has no limit of its own.
     const isAtFirefoxLimit =
       frames.length === FIREFOX_FRAME_LIMIT && frames.some(({ offset }) => offset > 0);
-    return { frames, truncated: frames.length >= allowed || isAtFirefoxLimit };
+    return withoutRepeatedAwaits(frames, frames.length >= allowed || isAtFirefoxLimit);
   } finally {
     restoreFormat();
     restoreLimit();

@@ -3,12 +3,10 @@ import * as C from "../../dist/definitions.js";
 import { encodeText } from "./bytes.js";
 import { captureStack } from "./capture.js";
 import { isEmAsm, isGlue } from "./glue.js";
+import { pathOfUrl } from "./scripts.js";
 
 // The JS frames between the capture and the wasm that asked for it, at most.
 const BRIDGE_FRAMES = 8;
-
-// Past this column a script is taken to be minified, and its line alone says too little.
-const LONGEST_WRITTEN_LINE = 120;
 
 // How many captures of frees are kept. The oldest goes first.
 const MAX_KEPT = 4096;
@@ -17,22 +15,6 @@ const MAX_KEPT = 4096;
 const SHOWN_GLUE = new Set(C.EMHEAP_BUFFER_MAKER_NAMES.flatMap((name) => [name, `_${name}`]));
 
 const readStack = () => new Error().stack;
-
-/**
- * Without the page's own origin or a query, which differ from one run to the next.
- * @param {string} url
- */
-export function pathOfUrl(url) {
-  const origin = url.startsWith("file://") ? "file://" : globalThis.location?.origin;
-  // On Windows a drive letter or a server's name comes first.
-  const path = url.replace(/[?#].*/, "").replace(/^file:(\/\/\/(?=[a-z]:\/)|(?=\/\/[^/]))/i, "");
-  const short = path.startsWith(`${origin}/`) ? path.slice(origin.length) : path;
-  try {
-    return decodeURI(short);
-  } catch {
-    return short;
-  }
-}
 
 /**
  * Call this as an instance is created. Returns a function that names the app's line that did it. That
@@ -215,8 +197,11 @@ class EngineStack {
   }
 }
 
-/** @param {import("./types.js").Host} host */
-export function engineStackImports(host) {
+/**
+ * @param {import("./types.js").Host} host
+ * @param {import("./scripts.js").Scripts} scripts
+ */
+export function engineStackImports(host, scripts) {
   const stack = new EngineStack(host.settings);
   /** @satisfies {Partial<import("../../dist/definitions.js").Imports>} */
   const imports = {
@@ -228,14 +213,14 @@ export function engineStackImports(host) {
     frame_kind: (index) => stack.kindOf(index),
     frame_value: (index) => stack.valueAt(index),
     frame_unsure_function: (index) => stack.unsureFunctionAt(index),
-    cache_frame_id: (index, id) => stack.frameIds.set(stack.positionOf(index), id),
+    cache_frame_id: (index, id) => {
+      stack.frameIds.set(stack.positionOf(index), id);
+      scripts.note(stack.frames[index], stack.nameOf(index), stack.fileOf(index));
+    },
     frame_name: (index, to, size) => encodeText(host.view(to, size), stack.nameOf(index)),
     frame_file: (index, to, size) => encodeText(host.view(to, size), stack.fileOf(index)),
     frame_line: (index) => stack.frames[index].line,
-    frame_column: (index) => {
-      const { column } = stack.frames[index];
-      return column > LONGEST_WRITTEN_LINE ? column : 0;
-    },
+    frame_column: (index) => stack.frames[index].column,
   };
   return imports;
 }

@@ -4,6 +4,7 @@ import { readOwner, takeExitPath } from "./exit-path.js";
 import { isStream, OutputFile, writeWholeFile } from "./files.js";
 import { endingWith, isControlFlow } from "./notes.js";
 import { printable } from "./printable.js";
+import { endingWithScripts } from "./scripts.js";
 
 const BAD_INPUT = 2;
 
@@ -100,6 +101,8 @@ function streamRecording(bridge, node, { path, isAsGiven, since, siblings }, isU
     if (uncaught && !exitFiles.some((each) => each.bridge.deref()?.hasAborted))
       notes.push(["failure", uncaught]);
     if (begun && notes.length > 0) append(endingWith(notes));
+    const scripts = bridge.scripts.readFromDisk(node.fs);
+    if (begun && scripts.length > 0) append(endingWithScripts(scripts));
     stream?.close(true);
     if (failure) throw failure;
   };

@@ -11,6 +11,7 @@ const STANDARD_DESCRIPTORS = ["/dev/stdin", "/dev/stdout", "/dev/stderr"];
 /** @type {Record<string, string>} */
 const REASONS = {
   ENOENT: "there is no such file or folder",
+  ENOTDIR: "it is not a folder, or is beneath a file",
   EISDIR: "it is a folder",
   EACCES: "permission is denied",
   // Windows gives these two for a file that is open elsewhere.

@@ -96,8 +96,10 @@ function downloadAll(format, byHotkey) {
   }
   for (const api of apis) {
     warnOnError(() => {
+      /** @type {import("./types.js").Control} */
+      const { onHotkey } = Reflect.get(api, Symbol.for("emheap.control"));
       if (byHotkey) api.mark("hotkey");
-      api.downloadSnapshot(format);
+      (byHotkey && onHotkey ? onHotkey : api.downloadSnapshot)(format);
     });
   }
 }

@@ -36,6 +36,9 @@ export function addRuntimeBoundary(runtimeFollows, readStack) {
   boundariesByFile.set(frame.file, boundaries.sort(comparePositions).reverse());
 }
 
+/** The scripts that hold a profiled module's runtime. */
+export const glueFiles = () => boundariesByFile.keys();
+
 /** @param {import("./types.js").EngineFrame} frame */
 export function isEmAsm(frame) {
   return boundariesByFile.has(frame.file) && /^\d+$|^ASM_CONSTS\b/.test(frame.name);

@@ -156,6 +156,6 @@ export function importsOf(bridge) {
     is_called_by_profiler: () => running > 0,
     ...reentrant,
     ...settingsImports(bridge),
-    ...engineStackImports(bridge.host),
+    ...engineStackImports(bridge.host, bridge.scripts),
   };
 }

@@ -10,6 +10,8 @@
 const V8_LINE =
   /^\s+at (?:(.*?) \((?=[a-z][\w+.-]+:[^:]|\/|[A-Za-z]:\\|\\\\|eval at |<anon)(.*)\)|(.*))$/;
 const AT_SIGN_LINE = /^(.*?)@(?=[a-z][\w+.-]+:|$)(.*)$|^(.*?)@(.*)$/;
+// How a function that awaits is marked: "at async f" in V8, "async*f" in Firefox, "async f" in Safari.
+const AWAITING = /^(\s+at )?async[ *](?!\()/;
 const WASM_LOCATION = /^(.*):wasm-function\[(\d+)\](?::(0x[0-9a-f]+))?$/;
 const SAFARI_WASM_NAME = /^(.*?)\.wasm-function\[(?:(\d+)|(.*))\]$/;
 const SCRIPT_LOCATION = /^(.*?)( line \d+ > .*?)?:(\d+):(\d+)$/;
@@ -28,6 +30,7 @@ export const NO_FRAME = {
   name: "",
   file: "",
   isEval: false,
+  isAsync: false,
   line: 0,
   column: 0,
   offset: 0,
@@ -78,14 +81,15 @@ function frameFromText(name, location) {
 export function parseStackText(stack) {
   const frames = [];
   for (const line of stack.split("\n")) {
-    const v8 = V8_LINE.exec(line);
-    const other = v8 ? null : AT_SIGN_LINE.exec(line);
+    const plain = line.replace(AWAITING, "$1");
+    const v8 = V8_LINE.exec(plain);
+    const other = v8 ? null : AT_SIGN_LINE.exec(plain);
     if (!v8 && !other) continue;
     const name = (v8 ? v8[1] : (other?.[1] ?? other?.[3])) ?? "";
     const frame = frameFromText(name, (v8 ? (v8[2] ?? v8[3]) : (other?.[2] ?? other?.[4])) ?? "");
-    // From here on, the frames are those that once scheduled this task: "async f", "timer*f".
-    if (!frame.isWasm && /^async |\*/.test(name)) break;
-    frames.push(frame);
+    // From here on, the frames are those that once scheduled this task: "timer*f".
+    if (!frame.isWasm && name.includes("*")) break;
+    frames.push({ ...frame, isAsync: plain !== line });
   }
   return frames;
 }

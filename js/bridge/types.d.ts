@@ -104,6 +104,8 @@ export interface Control {
   setHeld?(isHeld: boolean): void;
   /** Ends the recording, with a heap graph if that is wanted and can be had. */
   finish(withGraph?: boolean): void;
+  /** Like downloadSnapshot, but the download waits for source maps. Release 0.1.0 lacks it. */
+  onHotkey?(format?: import("../api.js").Format): void;
 }
 
 export interface SelfProfile {
@@ -120,12 +122,37 @@ export interface EngineFrame {
   file: string;
   /** Whether a script made the code: by eval, or for wasm in Firefox, from bytes. */
   isEval: boolean;
+  /** Whether the function is not running, but awaits the frame before. */
+  isAsync: boolean;
   line: number;
   column: number;
   /** Of a wasm frame's call, in its file. 0 where the engine does not say. */
   offset: number;
   /** Of a wasm frame's function. -1 where the engine does not say. */
   index: number;
+}
+
+/** A place in a script that a stack shows. The line and the column count from 1. */
+export interface ScriptCall {
+  name: string;
+  line: number;
+  column: number;
+}
+
+/** What a saved profile says about a script. Apps of every release write it, so it may only grow. */
+export interface Script {
+  /** As its frames name it. */
+  file: string;
+  /** A speedscope file has no columns for most frames, so these supply them. */
+  calls?: ScriptCall[];
+  /** Of its bytes, if they could be read. */
+  checksum?: number;
+  /** Its text, if it names a map. */
+  code?: string;
+  /** The text of its map, if that is not inline and could be read. */
+  map?: string;
+  /** Why its frames could not be resolved. Only the tool writes this. */
+  problem?: string;
 }
 
 export interface SavedFile {

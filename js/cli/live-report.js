@@ -4,7 +4,7 @@ import { once } from "node:events";
 import * as fs from "node:fs";
 import { createServer } from "node:http";
 import { newAnalyzer } from "../analysis/open.js";
-import { ProfileFile } from "../analysis/profile-file.js";
+import { openMapped } from "../analysis/source-maps.js";
 import { reportPage } from "./report-page.js";
 import { collectSources } from "./report-sources.js";
 
@@ -37,17 +37,13 @@ export class LiveReport {
       response.writeHead(200, { "Content-Type": "text/html" }).end(page);
     } else if (url.pathname === "/recording") {
       const headers = { "Emheap-Over": String(this.isOver), "Cache-Control": "no-store" };
-      const rest = this.read().subarray(Number(url.searchParams.get("from")) || 0);
-      response.writeHead(200, headers).end(rest);
+      // The finished recording is sent whole, because source maps have changed its frames.
+      const from = this.isOver ? 0 : Number(url.searchParams.get("from")) || 0;
+      response.writeHead(200, headers).end(this.read().subarray(from));
     } else if (url.pathname === "/sources") {
       const { roots } = this;
-      response.end(
-        JSON.stringify(
-          roots
-            ? collectSources(new ProfileFile(newAnalyzer(), "", this.read()).frames, roots)
-            : null,
-        ),
-      );
+      const { frames, fromMaps } = openMapped(newAnalyzer(), "", this.read()).file;
+      response.end(JSON.stringify(roots ? collectSources(frames, roots, fromMaps.sources) : null));
     } else {
       response.writeHead(404).end();
     }

@@ -28,12 +28,14 @@ const [
   { printable, printableLines },
   { InputError, ProgramError },
   output,
+  { addSourceMapsOption },
   modules,
 ] = await Promise.all([
   import("commander"),
   import("../bridge/printable.js"),
   import("../analysis/errors.js"),
   import("./standard-output.js"),
+  import("./options.js"),
   Promise.all(COMMANDS.map((name) => import(`./${name}.js`))),
 ]);
 
@@ -52,6 +54,7 @@ const program = new Command("emheap")
   })
   .exitOverride();
 for (const [i, name] of COMMANDS.entries()) modules[i].define(program.command(name));
+for (const command of program.commands) if (command.name() !== "flag") addSourceMapsOption(command);
 
 /** @param {unknown} error */
 function report(error) {

@@ -9,6 +9,7 @@ import { DEFAULT_METRIC, METRICS } from "../analysis/metrics.js";
 import { readSuppressions } from "../analysis/open.js";
 import { parseFilter } from "../analysis/patterns.js";
 import { parseSize } from "../analysis/sizes.js";
+import { useSourceMapsIn } from "../analysis/source-maps.js";
 import { parseLibrary } from "../analysis/suppressions.js";
 
 const STACKS_SHOWN = 10;
@@ -131,7 +132,21 @@ export function addSourceOptions(command) {
       "where the report's sources are; may be repeated (default: this folder)",
       (folder, /** @type {string[]} */ others = []) => [...others, folder],
     )
-    .option("--no-sources", "put no source code into the report");
+    .option("--no-sources", "put no source code into the file");
+}
+
+/**
+ * For every command that reads a profile.
+ * @param {import("commander").Command} command
+ */
+export function addSourceMapsOption(command) {
+  return command
+    .option(
+      "--source-maps <folder>",
+      "a build's folder, for the JavaScript frames that the file has not resolved; may be repeated",
+      (folder, /** @type {string[]} */ others = []) => [...others, folder],
+    )
+    .hook("preAction", () => useSourceMapsIn(command.opts().sourceMaps ?? []));
 }
 
 /** @param {{limit?: number, json?: boolean}} options */

@@ -6,12 +6,11 @@ import * as fs from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { asUtf8 } from "../analysis/encoding.js";
 import { explainFileError } from "../analysis/errors.js";
+import { excerptOf } from "../symbolize/excerpt.js";
 import { isBeneath } from "./paths.js";
 
 const SOURCE =
   /\.(c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inc|inl|ipp|tcc|m|mm|rs|zig|[cm]?[jt]sx?|html?)$/i;
-const LINES_AROUND = 20;
-const LONGEST_LINE = 300;
 const LARGEST_SOURCE = 64 * 2 ** 20;
 
 /**
@@ -43,9 +42,10 @@ function findSource(name, roots) {
 /**
  * @param {import("../analysis/types.js").Frame[]} frames
  * @param {string[]} folders
+ * @param {import("../symbolize/types.js").Sources} [fromMaps] These are as they were built, so they come first.
  * @returns {import("../report/payload.js").Sources}
  */
-export function collectSources(frames, folders) {
+export function collectSources(frames, folders, fromMaps = []) {
   const roots = folders.map((folder) =>
     explainFileError(`open ${folder}`, () => fs.realpathSync(folder)),
   );
@@ -55,21 +55,11 @@ export function collectSources(frames, folders) {
     if (file && line) wanted.set(file, (wanted.get(file) ?? new Set()).add(line));
   }
   return [...wanted].flatMap(([name, numbers]) => {
+    const mapped = fromMaps.filter((source) => source.name === name).flatMap(({ lines }) => lines);
+    if (mapped.length > 0) return [{ name, lines: [...new Map(mapped)].sort(([a], [b]) => a - b) }];
     const path = findSource(name, roots);
     if (!path) return [];
     const bytes = explainFileError(`read ${path}`, () => fs.readFileSync(path));
-    const all = new TextDecoder().decode(asUtf8(bytes)).split(/\r\n?|\n/);
-    /** @type {Map<number, string>} */
-    const kept = new Map();
-    for (const number of numbers) {
-      for (
-        let line = Math.max(1, number - LINES_AROUND);
-        line <= Math.min(all.length, number + LINES_AROUND);
-        line++
-      ) {
-        kept.set(line, all[line - 1].slice(0, LONGEST_LINE));
-      }
-    }
-    return [{ name, lines: [...kept].sort(([a], [b]) => a - b) }];
+    return [{ name, lines: excerptOf(new TextDecoder().decode(asUtf8(bytes)), numbers) }];
   });
 }

@@ -3,9 +3,9 @@ import * as fs from "node:fs";
 import { basename } from "node:path";
 import { InputError } from "../analysis/errors.js";
 import { newAnalyzer, readInput, refuseToReplace, writeOutput } from "../analysis/open.js";
-import { ProfileFile } from "../analysis/profile-file.js";
 import { isStale } from "../analysis/run-files.js";
 import { formatSize } from "../analysis/sizes.js";
+import { openMapped } from "../analysis/source-maps.js";
 import { isStream } from "../bridge/files.js";
 import { withNotes } from "../session/run-notes.js";
 import { addExamples, addSourceOptions } from "./options.js";
@@ -26,9 +26,11 @@ async function report(path, { out, sourceRoot = ["."], sources: withSources }) {
   const bytes = isStale(path, read)
     ? withNotes(read, [["failure", "it did not replace this recording, which is an old one"]])
     : read;
-  const file = new ProfileFile(newAnalyzer(), path, bytes);
-  const sources = withSources ? collectSources(file.frames, sourceRoot) : null;
-  const page = Buffer.from(reportPage({ name: basename(path), sources }, bytes));
+  const { file, bytes: mapped } = openMapped(newAnalyzer(), path, bytes, { keepsSources: false });
+  const sources = withSources
+    ? collectSources(file.frames, sourceRoot, file.fromMaps.sources)
+    : null;
+  const page = Buffer.from(reportPage({ name: basename(path), sources }, mapped));
   writeOutput(out, (sink) => sink(page));
   printWarnings(file.warnings());
   const foundNoSources = sources?.length === 0 && file.frames.some(({ line }) => line);

@@ -3,9 +3,9 @@
 import * as fs from "node:fs";
 import { basename, join } from "node:path";
 import { newAnalyzer, readInput } from "../analysis/open.js";
-import { ProfileFile } from "../analysis/profile-file.js";
 import { EXTENSION, unmarkStale } from "../analysis/run-files.js";
 import { countOf } from "../analysis/sizes.js";
+import { applySourceMaps, openMapped } from "../analysis/source-maps.js";
 import { isRunning } from "../bridge/exit-path.js";
 import { snapshotName } from "../bridge/save.js";
 import { withNotes } from "../session/run-notes.js";
@@ -17,7 +17,7 @@ import { makeStagingFolder, moveIntoPlace } from "./staging.js";
  * @param {string} readable where its bytes can be read
  */
 function printSummary(path, readable) {
-  const file = new ProfileFile(newAnalyzer(), path, readInput(readable));
+  const { file } = openMapped(newAnalyzer(), path, readInput(readable));
   printWarnings(file.warnings());
   const { liveBytes, peakBytes } = file.last.counters;
   printNote(
@@ -70,8 +70,9 @@ export class RunOutput {
    * Moves the recordings into place, says what each holds, and returns how many there are.
    * @param {import("../session/run-notes.js").RunNotes} notes
    * @param {boolean} staysCutOff whether a recording with no end is one whose process was killed
+   * @param {import("../symbolize/symbolize.js").Options} maps
    */
-  keepRecordings(notes, staysCutOff) {
+  keepRecordings(notes, staysCutOff, maps) {
     // A path such as /dev/stdout gives the other instances no name to go by.
     const named = this.out.toLowerCase().endsWith(EXTENSION) ? this.out : snapshotName(EXTENSION);
     const stem = named.slice(0, -EXTENSION.length);
@@ -89,10 +90,8 @@ export class RunOutput {
       try {
         // It is a copy, because a child process may still be appending to its file.
         const whole = `${partial}.whole`;
-        fs.writeFileSync(
-          whole,
-          withNotes(fs.readFileSync(partial), own, staysCutOff && !isLeftRunning),
-        );
+        const noted = withNotes(fs.readFileSync(partial), own, staysCutOff && !isLeftRunning);
+        fs.writeFileSync(whole, applySourceMaps(noted, maps).recording);
         const readable = moveIntoPlace(whole, path);
         unmarkStale(path);
         return [path, readable];

@@ -15,6 +15,7 @@ import { NOT_LINKED } from "../session/driver.js";
 import { runNode } from "../session/run-node.js";
 import { RunNotes } from "../session/run-notes.js";
 import { runPage } from "../session/run-page.js";
+import { findOnDisk } from "../symbolize/find-scripts.js";
 import { LiveReport } from "./live-report.js";
 import { addExamples, addSourceOptions, countFor, valueOnCommandLine } from "./options.js";
 import { isBeneath } from "./paths.js";
@@ -150,6 +151,7 @@ async function run(target, parameters, options) {
   const notes = new RunNotes();
   let status = 0;
   let recordingCount = 0;
+  let find = isPage ? undefined : findOnDisk;
   try {
     /** @type {import("../session/types.js").Job} */
     const job = {
@@ -171,6 +173,7 @@ async function run(target, parameters, options) {
       if (update.started) onStarted();
       progress.update(update);
       notes.update(update);
+      find = update.findScripts ?? find;
     });
     const unfinished = scenario && progress.cyclesDone < cycles;
     if (stop.reason === TIMED_OUT) notes.failure ??= `it timed out after ${options.timeout} s`;
@@ -183,8 +186,9 @@ async function run(target, parameters, options) {
     notes.failure ??= messageOf(error);
     throw error;
   } finally {
+    const maps = { find, keepsSources: options.sources };
     // In a page, a recording with no end is that of a dropped instance or a terminated worker.
-    recordingCount = output.keepRecordings(notes, !isPage && !stop.aborted);
+    recordingCount = output.keepRecordings(notes, !isPage && !stop.aborted, maps);
     output.close();
   }
 

@@ -25,10 +25,11 @@ export async function follow({ open, onUpdate }: Follower): Promise<void> {
     isOver = response.headers.get("Emheap-Over") === "true";
     const more = new Uint8Array(await response.arrayBuffer());
     const start = performance.now();
-    bytes = joinBytes([bytes, more]);
+    bytes = isOver ? more : joinBytes([bytes, more]);
     try {
       const file = more.length > 0 ? open(bytes) : undefined;
-      if (file && file.frames.length > frameCount) sources = await (await fetch("sources")).json();
+      if (file && (isOver || file.frames.length > frameCount))
+        sources = await (await fetch("sources")).json();
       frameCount = file?.frames.length ?? frameCount;
       if (file) onUpdate(file, sources);
     } catch {

@@ -1,6 +1,7 @@
 // Gathers what only the driver of a run can know, as notes for the run's first recording.
 import * as C from "../../dist/definitions.js";
 import { endingWith } from "../bridge/notes.js";
+import { recordsIn } from "../symbolize/script-records.js";
 
 export class RunNotes {
   /** @type {string | undefined} */
@@ -46,11 +47,7 @@ export class RunNotes {
 export function withNotes(recording, notes, staysCutOff) {
   const frame = C.EMHEAP_RECORD_HEAD_SIZE + C.EMHEAP_RECORD_TAIL_SIZE;
   let [end, lastKind] = [C.EMHEAP_FIRST_RECORD, 0];
-  while (end + frame <= recording.length) {
-    const next = end + frame + recording.readUInt32LE(end + C.EMHEAP_RECORD_SIZE_OFFSET);
-    if (next > recording.length) break;
-    [end, lastKind] = [next, recording[end]];
-  }
+  for (const record of recordsIn(recording)) [end, lastKind] = [record.end, record.kind];
   const isOpen = staysCutOff && lastKind !== C.EMHEAP_RECORD_END;
   return Buffer.concat([
     recording.subarray(0, end),

@@ -2,13 +2,15 @@
 // console, which works even while the page is busy.
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { appendFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../analysis/errors.js";
 import { PREFIX as BRIDGE_PREFIX } from "../bridge/console.js";
 import { isControlFlow } from "../bridge/notes.js";
 import { printableLines } from "../bridge/printable.js";
+import { findOnServer } from "../symbolize/find-scripts.js";
+import { scriptFilesOf } from "../symbolize/symbolize.js";
 import { agentScript } from "./agent.js";
 import { launchBrowser } from "./browsers.js";
 import { collectAndMark, findAgents, NOT_LINKED, readTotals } from "./driver.js";
@@ -202,6 +204,9 @@ export async function runPage(job, stop, onProgress) {
     const ending = run.finish().then(saveCpuProfile);
     await (endedWell ? Promise.race([ending, stopped]) : withTimeout(ending, ENDING_TIMEOUT_MS));
     if (!run.hasAborted) onProgress({ failure: run.failure });
+    const files = [...run.files.values()].flatMap((path) => scriptFilesOf(readFileSync(path)));
+    const pageUrls = [url, ...page.frames().map((frame) => frame.url())];
+    onProgress({ findScripts: await findOnServer(files, pageUrls) });
     return run.status;
   } finally {
     server?.close();

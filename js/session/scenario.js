@@ -19,11 +19,18 @@ import { collectAndMark, readTotals } from "./driver.js";
 
 /**
  * Has a promise call the step, so that emheap's own functions are not among its callers in a profile.
+ * The engine also follows promises to the functions that await them, so the result is passed on by
+ * callbacks, which it cannot follow.
  * @param {(...parameters: any[]) => unknown} step
  * @returns {(...parameters: unknown[]) => Promise<unknown>}
  */
 export function withOwnStack(step) {
-  return (...parameters) => Promise.resolve().then(step.bind(undefined, ...parameters));
+  return (...parameters) =>
+    new Promise((resolve, reject) => {
+      Promise.resolve()
+        .then(step.bind(undefined, ...parameters))
+        .then((value) => resolve(value), reject);
+    });
 }
 
 /**

@@ -36,6 +36,8 @@ export interface Progress {
   /** An instance has just started. */
   started?: boolean;
   warning?: string;
+  /** Comes once, at the end of a page's run, with the scripts that were fetched from its server. */
+  findScripts?: import("../symbolize/types.js").FindScripts;
 }
 
 export type OnProgress = (progress: Progress) => void;

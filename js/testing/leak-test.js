@@ -3,18 +3,19 @@ import { CannotJudgeError, check, DEFAULT_WARMUP, FEWEST_CYCLES } from "../analy
 import { DEFAULT_DEPTH, describeCauses, describeGarbage } from "../analysis/describe.js";
 import { findGarbage } from "../analysis/garbage.js";
 import { newAnalyzer, readSuppressions } from "../analysis/open.js";
-import { ProfileFile } from "../analysis/profile-file.js";
 import { parseSize } from "../analysis/sizes.js";
+import { openMapped } from "../analysis/source-maps.js";
 import { parseLibrary, parseSuppressions } from "../analysis/suppressions.js";
 import { printable, printableLines } from "../bridge/printable.js";
 import { RunNotes, withNotes } from "../session/run-notes.js";
 import { runCycles, withOwnStack } from "../session/scenario.js";
+import { scriptFilesOf } from "../symbolize/symbolize.js";
 
 /** Of findings, and of the stacks of garbage. */
 const SHOWN = 10;
 
 /**
- * @typedef {(frames: import("../analysis/types.js").Frame[]) => void} FrameEditor
+ * @typedef {import("../symbolize/types.js").FindScripts} FindScripts
  * @typedef {ReturnType<typeof planTest>} Plan
  * @typedef {{recording: Buffer, isJudged: boolean, failures: string[], warnings: string[], bytesPerCycle: number}} Instance
  */
@@ -49,13 +50,13 @@ export function planTest(action, options) {
 
 /**
  * An instance that a late cycle made has too few cycles of its own, and is not judged.
- * @param {Buffer} recording
+ * @param {Buffer} raw a recording
  * @param {Plan} plan
- * @param {FrameEditor} [editFrames]
+ * @param {FindScripts} find
  * @returns {Instance}
  */
-function judge(recording, { suppressions, library, maxGrowth, warmup }, editFrames) {
-  const file = new ProfileFile(newAnalyzer(), "the recording", recording);
+function judge(raw, { suppressions, library, maxGrowth, warmup }, find) {
+  const { file, bytes: recording } = openMapped(newAnalyzer(), "the recording", raw, { find });
   file.addLibraries(library);
   let verdict;
   try {
@@ -64,9 +65,8 @@ function judge(recording, { suppressions, library, maxGrowth, warmup }, editFram
     if (!(error instanceof CannotJudgeError)) throw error;
     return { recording, isJudged: false, failures: [], warnings: [], bytesPerCycle: 0 };
   }
-  const { passed, checks, warnings } = verdict;
+  const { checks, warnings } = verdict;
   const garbage = findGarbage(file, { suppressions }, SHOWN);
-  if (!passed || garbage) editFrames?.(file.frames);
   return {
     recording,
     isJudged: true,
@@ -89,9 +89,9 @@ function judge(recording, { suppressions, library, maxGrowth, warmup }, editFram
  * @param {Plan} plan
  * @param {import("../session/driver.js").AppHost} host
  * @param {import("../session/scenario.js").WaitForAgents} waitForAgents
- * @param {FrameEditor} [editFrames] may change a recording's frames before any is shown
+ * @param {(files: string[]) => Promise<FindScripts>} getScripts gets the scripts that frames name
  */
-export async function runTest(plan, host, waitForAgents, editFrames) {
+export async function runTest(plan, host, waitForAgents, getScripts) {
   /** @type {Set<string>} */
   const runWarnings = new Set();
   const notes = new RunNotes();
@@ -101,10 +101,11 @@ export async function runTest(plan, host, waitForAgents, editFrames) {
   });
   const { agents } = await waitForAgents(true);
   const texts = await Promise.all(agents.map((agent) => agent("recordings")));
-  const instances = texts
-    .flat()
-    .map((text) => Buffer.from(text, "base64"))
-    .map((bytes, i) => judge(i === 0 ? withNotes(bytes, notes.list()) : bytes, plan, editFrames));
+  const recordings = texts.flat().map((text) => Buffer.from(text, "base64"));
+  const find = await getScripts(recordings.flatMap(scriptFilesOf));
+  const instances = recordings.map((bytes, i) =>
+    judge(i === 0 ? withNotes(bytes, notes.list()) : bytes, plan, find),
+  );
   if (instances.length === 0 || !instances.every((each) => each.isJudged)) {
     runWarnings.add(
       "an instance that the action made lived for too few cycles, so its heap was not judged. To judge one, make it before the action, or only once.",

@@ -1,7 +1,9 @@
 // The leak check for Playwright tests: finds the page's instances, and attaches their recordings.
 import { mkdirSync, writeFileSync } from "node:fs";
+import { FETCH_TIMEOUT_MS } from "../bridge/scripts.js";
 import { findAgents, NOT_LINKED } from "../session/driver.js";
 import { sleep } from "../session/timers.js";
+import { findOnServer } from "../symbolize/find-scripts.js";
 import { planTest, runTest } from "./leak-test.js";
 
 const LOADING_TIMEOUT_MS = 5000;
@@ -19,6 +21,25 @@ async function waitForAgents(page, areNeeded) {
     if (page.isClosed() || (isOver && areNeeded)) throw new Error(`${page.url()} ${NOT_LINKED}`);
     if (isOver) return found;
   }
+}
+
+/**
+ * Requests the scripts with the page's cookies, but not from the page, whose test may be watching it.
+ * @param {import("@playwright/test").Page} page
+ * @param {string[]} files
+ */
+function getScripts(page, files) {
+  const pageUrls = page.frames().map((frame) => frame.url());
+  return findOnServer(files, pageUrls, async (url, base) => {
+    try {
+      const response = await page.request.get(new URL(url, base).href, {
+        timeout: FETCH_TIMEOUT_MS,
+      });
+      return response.ok() ? await response.body() : undefined;
+    } catch {
+      return undefined;
+    }
+  });
 }
 
 /** The TestInfo of the running test, or undefined under a runner other than Playwright's. */
@@ -51,8 +72,11 @@ export async function expectNoLeak(page, action, options = {}) {
     );
   }
   const testInfo = options.testInfo ?? (await runningTest());
-  const { instances, failures, result } = await runTest(plan, page, (areNeeded) =>
-    waitForAgents(page, areNeeded),
+  const { instances, failures, result } = await runTest(
+    plan,
+    page,
+    (areNeeded) => waitForAgents(page, areNeeded),
+    (files) => getScripts(page, files),
   );
   if (testInfo) for (const { recording } of instances) await attach(testInfo, recording);
   if (failures.length > 0) throw new Error([...failures, ...result.warnings].join("\n"));

@@ -9,8 +9,8 @@ import { makeAgent } from "../session/agent.js";
 import { NOT_LINKED } from "../session/driver.js";
 import { NodeHost } from "../session/node-host.js";
 import { setTimeout } from "../session/timers.js";
+import { findInEngine } from "./engine-scripts.js";
 import { planTest, runTest } from "./leak-test.js";
-import { restoreSourceLines } from "./source-lines.js";
 
 const DEFAULT_FOLDER = "emheap-recordings";
 
@@ -59,7 +59,7 @@ async function runInProcess(plan, only) {
   const host = new NodeHost("This process", makeAgent({}, { only, setTimer: setTimeout }), {});
   try {
     if (!only) host.watchWorkers();
-    return await runTest(plan, host, host.waitForAgents, restoreSourceLines);
+    return await runTest(plan, host, host.waitForAgents, async (files) => findInEngine(files));
   } finally {
     host.close();
   }

@@ -36,12 +36,21 @@ const TEST_HELPER = {
   format: "cjs",
   minify: false,
   define: { "import.meta.url": "sourceUrl" },
-  // js/analysis/dist.js finds dist/ from its own URL. Jest's jsdom environment has a URL of its own.
+  // Files find dist/ from their own URLs. Jest's jsdom environment has a URL of its own.
   banner: {
     js: `"use strict";
 const { URL, pathToFileURL } = require("node:url");
 const sourceUrl = new URL("../js/analysis/dist.js", pathToFileURL(__filename));`,
   },
+};
+
+// The parsers of source maps and of JavaScript. CommonJS can be loaded at the moment of need.
+/** @type {import("esbuild").BuildOptions} */
+const SOURCE_MAP_LIBRARIES = {
+  ...COMMON,
+  entryPoints: ["js/symbolize/libraries.js"],
+  outfile: join(DIST, "source-map-libraries.cjs"),
+  format: "cjs",
 };
 
 // The sql.js package holds a dozen builds of SQLite, and `emheap sql` uses one. Its loader is
@@ -58,6 +67,8 @@ export const bundleReport = () => build(REPORT);
 
 export const bundleTestHelper = () => build(TEST_HELPER);
 
+export const bundleSourceMapLibraries = () => build(SOURCE_MAP_LIBRARIES);
+
 export async function copySqlJs() {
   for (const [name, source] of Object.entries(SQL_JS_FILES))
     await copyFile(join(ROOT, source), join(DIST, name));
@@ -66,7 +77,7 @@ export async function copySqlJs() {
 /** Every file that is bundled or copied, as a path from the checkout's root. */
 export async function listInputs() {
   const bundles = await Promise.all(
-    [BRIDGE, REPORT, TEST_HELPER].map((options) =>
+    [BRIDGE, REPORT, TEST_HELPER, SOURCE_MAP_LIBRARIES].map((options) =>
       build({ ...options, write: false, metafile: true }),
     ),
   );

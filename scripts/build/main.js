@@ -3,7 +3,13 @@
 //
 //     node scripts/build/main.js [PART...]
 import { mkdirSync } from "node:fs";
-import { bundleBridge, bundleReport, bundleTestHelper, copySqlJs } from "./bundles.js";
+import {
+  bundleBridge,
+  bundleReport,
+  bundleSourceMapLibraries,
+  bundleTestHelper,
+  copySqlJs,
+} from "./bundles.js";
 import { buildDefinitions } from "./definitions.js";
 import { buildFormats } from "./formats.js";
 import { collectLicenses } from "./licenses.js";
@@ -21,6 +27,7 @@ const PARTS = {
   bridge: bundleBridge,
   report: bundleReport,
   test: bundleTestHelper,
+  "source-map-libraries": bundleSourceMapLibraries,
   rewriter: buildRewriter,
   analyzer: buildAnalyzer,
   "sql-wasm": copySqlJs,

@@ -125,7 +125,8 @@ emheap_frame emheap_frames_frame(const emheap_frames *frames, uint32_t frame) {
   return (emheap_frame){.function =
                             added->line_of ? added->line_of : header->function_count + added_id,
                         .file = added->function.file,
-                        .line = added->function.line};
+                        .line = added->function.line,
+                        .column = added->function.column};
 }
 
 uint32_t *emheap_frames_representative(const emheap_frames *frames, uint32_t function) {

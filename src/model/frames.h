@@ -23,6 +23,9 @@ typedef struct {
   uint32_t size;
 } emheap_text;
 
+// Past this column a script is taken to be minified, and a line alone says too little.
+enum { EMHEAP_LONGEST_WRITTEN_LINE = 120 };
+
 typedef struct {
   emheap_text name;
   emheap_text file;
@@ -35,6 +38,7 @@ typedef struct {
   uint32_t function;
   emheap_text file;      // that the line is in
   uint32_t line;         // of the call that this frame is making; 0 when unknown
+  uint32_t column;       // of that call, in a script; a source map needs it, but it is not shown
   uint32_t inlined_into; // the caller's frame, if the compiler inlined this function; otherwise 0
 } emheap_frame;
 

@@ -27,6 +27,8 @@ emheap_counters_field emheap_next_counters_field(emheap_cursor *cursor);
 // How a field of each type is written, and read.
 #define EMHEAP_PUT_u32(field) emheap_put_varint(writer, field)
 #define EMHEAP_NEXT_u32 emheap_next_below(cursor, UINT32_MAX)
+#define EMHEAP_PUT_optional(field) EMHEAP_PUT_u32(field)
+#define EMHEAP_NEXT_optional (cursor->at < cursor->end ? EMHEAP_NEXT_u32 : 0)
 #define EMHEAP_PUT_u64(field) emheap_put_varint(writer, field)
 #define EMHEAP_NEXT_u64 emheap_next_number(cursor)
 #define EMHEAP_PUT_text(field) emheap_put_text_field(writer, &(field), texts)

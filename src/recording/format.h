@@ -50,8 +50,10 @@ static inline bool emheap_is_snapshot(int kind) {
 }
 
 // The types of fields. In the file, a u32 and a u64 are varints; a text is its size and its bytes;
-// and counters are a count and that many numbers.
+// and counters are a count and that many numbers. An optional is a u32 that an older file's record
+// may end without, and that is then 0.
 typedef uint32_t emheap_u32_field;
+typedef uint32_t emheap_optional_field;
 typedef uint64_t emheap_u64_field;
 
 // With NULL `bytes`, the text is at `offset` in a source. So it is in every field that was read.

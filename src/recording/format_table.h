@@ -26,6 +26,7 @@ KIND(REALLOC,   'C', ONE(realloc))
 KIND(BAD_FREE,  'X', ONE(bad_free))
 KIND(GAUGE,     'K', BYTES) // its name
 KIND(GRAPH,     'B', BYTES) // a piece of what graph.h describes
+KIND(SCRIPTS,   'J', BYTES) // JSON about source maps, which only js/symbolize reads
 KIND(DEATHS,    'D', ONE(ages) EACH(deaths))
 KIND(AUTOMATIC, 'A', ONE(snapshot) LISTS)
 KIND(MARK,      'M', ONE(snapshot) LISTS)
@@ -53,7 +54,8 @@ LAYOUT(frame,
   FIELD(u32, function)
   FIELD(u32, inlined_into)    // an earlier frame, or 0
   FIELD(text, file)           // empty if it is the function's
-  FIELD(u32, line))
+  FIELD(u32, line)
+  FIELD(optional, column))    // of a call in a script
 LAYOUT(node,
   FIELD(u32, parent_distance) // the node's id less its parent's
   FIELD(u32, frame))

@@ -65,7 +65,8 @@ static void emheap_put_frame(emheap_writer *writer, const void *context) {
                                 .function = frame.function,
                                 .inlined_into = frame.inlined_into,
                                 .file = same_file ? (emheap_text){0} : frame.file,
-                                .line = frame.line};
+                                .line = frame.line,
+                                .column = frame.column};
   emheap_put_frame_fields(writer, &fields, &of->site_texts);
 }
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { pathOfUrl } from "../../js/bridge/engine-stack.js";
+import { pathOfUrl } from "../../js/bridge/scripts.js";
 import { parseStackText } from "../../js/bridge/stack-text.js";
 
 test("each JS engine's stack text is read, Safari's too", () => {

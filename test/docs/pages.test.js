@@ -20,6 +20,7 @@ const LOOK_UP_PAGES = [
   "performance.md",
   "recording.md",
   "reference.md",
+  "source-maps.md",
   "verdicts.md",
   "uno.md",
 ];

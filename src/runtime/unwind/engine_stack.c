@@ -95,12 +95,24 @@ static uint32_t frame_by_name(uint32_t index) {
   return intern(description);
 }
 
+// Users see the calls of one written line as one function. Each call still has its own frame,
+// because a source map may put them on different lines.
+static uint32_t intern_script_call(emheap_frame_description call) {
+  emheap_frames *frames = &emheap_state.profile.frames;
+  call.role = EMHEAP_ROLE_SCRIPT;
+  if (call.column > 0 && call.column <= EMHEAP_LONGEST_WRITTEN_LINE) {
+    emheap_frame_description line = call;
+    line.column = 0;
+    uint32_t frame = emheap_frames_intern(frames, line);
+    call.line_of = frame ? emheap_frames_frame(frames, frame).function : 0;
+  }
+  return intern(call);
+}
+
 static uint32_t script_frame(uint32_t index) {
   uint32_t frame = emheap_js_frame_value(index);
   if (!frame) {
-    emheap_frame_description description = describe(index);
-    description.role = EMHEAP_ROLE_SCRIPT;
-    frame = intern(description);
+    frame = intern_script_call(describe(index));
     emheap_js_cache_frame_id(index, frame);
   }
   return frame;
