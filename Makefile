@@ -95,7 +95,7 @@ test: tool sample
 # The other link modes, allocators, Emscripten, Node and browser, and stacks=verify.
 test-matrix: tool
 	@scripts/setup.sh emcc packages chromium firefox webkit go oldest_emcc newest_emcc new_node \
-		test_runners bundlers cpp_libraries
+		test_runners bundlers cpp_libraries rust
 	@$(call run_tests,$(MATRIX_ONLY) $(WITH_VARIANTS))
 
 bench: tool

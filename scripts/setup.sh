@@ -4,7 +4,7 @@
 # installer's output in .toolchain/logs.
 #
 #   scripts/setup.sh emcc packages chromium firefox webkit cmake go jansson oldest_emcc newest_emcc
-#     new_node test_runners bundlers cpp_libraries linters
+#     new_node test_runners bundlers cpp_libraries rust linters
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -17,6 +17,7 @@ LLVM_VERSION=22.1
 RUFF_VERSION=0.16.9
 MYPY_VERSION=2.3.0
 NEW_NODE_VERSION=26
+RUST_VERSION=1.93
 TEST_RUNNERS=(vitest@4.1.12 vite@7.3.8 jest@30.5.2 jest-environment-jsdom@30.5.2)
 BUNDLERS=(vite@7.3.8 webpack@5.114.4 source-map-loader@5.0.0)
 
@@ -195,6 +196,18 @@ setup_cpp_libraries() {
   [ -f "$tools/cpp-libraries/.installed" ] ||
     logged cpp-libraries "installing yaml-cpp and nlohmann/json with apt-get" \
       "$root/scripts/fetch-cpp-libraries.sh" "$tools/cpp-libraries"
+}
+
+# With its standard library for Emscripten.
+setup_rust() {
+  local target=wasm32-unknown-emscripten
+  if conda_tool >/dev/null; then
+    conda_install rust "rust=$RUST_VERSION" "rust-std-$target=$RUST_VERSION"
+    wrapper rustc "" "$tools/rust/bin/rustc"
+  else
+    has rustup && logged rust "installing Rust's $target with rustup" rustup target add "$target" ||
+      die "Rust could not be installed. Put rustup on PATH."
+  fi
 }
 
 # For `go tool pprof`.

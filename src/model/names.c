@@ -89,10 +89,54 @@ emheap_string emheap_without_return_type(emheap_string name) {
   return own;
 }
 
+// Whether the name has parentheses outside its angle brackets, as C++'s do and Rust's do not.
+static bool has_parameters(emheap_string name) {
+  int depth = 0;
+  for (size_t i = 0; i < name.size; i++) {
+    char c = name.bytes[i];
+    if (c == '(' && depth <= 0) {
+      return true;
+    }
+    depth += (c == '<') - (c == '>' && (i == 0 || name.bytes[i - 1] != '-'));
+  }
+  return depth > 0; // The name is cut off, or is C++'s operator<.
+}
+
+// Whether the first path in `text` lies in Rust's standard library. A primitive type or a generic
+// parameter has no path, and so `<T as core::clone::Clone>` is told by its trait.
+static bool first_path_is_rust_library(emheap_string text) {
+  static const char *const CRATES[] = {"std", "alloc", "core", "hashbrown", "__rustc", NULL};
+  size_t start = 0;
+  for (size_t i = 0; i < text.size && text.bytes[i] != ':'; i++) {
+    char c = text.bytes[i];
+    start = c == ' ' || c == '<' || c == '&' || c == '[' || c == '(' ? i + 1 : start;
+    if (i + 1 < text.size && text.bytes[i + 1] == ':') {
+      return emheap_name_matches((emheap_string){text.bytes + start, i + 1 - start}, CRATES);
+    }
+  }
+  return emheap_name_matches(text, (const char *const[]){"__rust_*", "__rdl_*", NULL});
+}
+
+// `<Type as Trait>::method` is the app's if the type is, or the trait.
+static bool is_rust_library(emheap_string name) {
+  if (!first_path_is_rust_library(name) || has_parameters(name)) {
+    return false;
+  }
+  int depth = 0;
+  for (size_t i = 0; i < name.size && (i == 0 || depth > 0); i++) {
+    emheap_string rest = {name.bytes + i, name.size - i};
+    if (depth == 1 && emheap_string_starts_with(rest, " as ")) {
+      return first_path_is_rust_library(rest);
+    }
+    depth += (*rest.bytes == '<') - (*rest.bytes == '>');
+  }
+  return true;
+}
+
 bool emheap_is_library_name(emheap_string name) {
   static const char *const LIBRARIES[] = {"std::*", "emscripten::internal::*", "__cxa_*",
                                           "__cxxabiv1::*", NULL};
-  return emheap_name_matches(emheap_without_return_type(name), LIBRARIES);
+  return emheap_name_matches(emheap_without_return_type(name), LIBRARIES) || is_rust_library(name);
 }
 
 bool emheap_is_library_detail(emheap_string name) {

@@ -27,7 +27,7 @@ emheap_role emheap_role_of(emheap_string name);
 // function is: `std::string app::make<int>()` is the app's.
 emheap_string emheap_without_return_type(emheap_string name);
 
-// Whether a C++ name, or the start of one, is the standard library's or embind's.
+// Whether a name, or the start of one, is embind's or the standard library's of C++ or Rust.
 bool emheap_is_library_name(emheap_string name);
 
 // Whether the function is private to libc++, or has the ABI tag that libc++ puts on functions that

@@ -1,5 +1,7 @@
 #include "symbolize/site_table_builder.h"
 
+#include "symbolize/rust_names.h"
+
 // Returns the string's offset in the pool.
 static uint32_t add_string(emheap_site_table_builder *table, emheap_string string) {
   uint32_t id = emheap_intern(&table->strings, string.bytes, string.size);
@@ -8,6 +10,7 @@ static uint32_t add_string(emheap_site_table_builder *table, emheap_string strin
 
 uint32_t emheap_site_table_add_function(emheap_site_table_builder *table, emheap_string name,
                                         emheap_string file, emheap_role role) {
+  name = emheap_demangle_rust(name, &table->demangled);
   emheap_site_function function = {
       .name_size = (uint32_t)name.size, .file_size = (uint32_t)file.size, .role = role};
   function.name = add_string(table, name);
@@ -38,6 +41,7 @@ void emheap_site_table_add_range(emheap_site_table_builder *table, emheap_range_
 
 void emheap_site_table_add_symbol(emheap_site_table_builder *table, emheap_site_symbol symbol,
                                   emheap_string name) {
+  name = emheap_demangle_rust(name, &table->demangled);
   symbol.name = add_string(table, name);
   symbol.name_size = (uint32_t)name.size;
   emheap_append(&table->symbols, &symbol, sizeof symbol);
@@ -72,4 +76,5 @@ void emheap_site_table_builder_free(emheap_site_table_builder *table) {
     emheap_buffer_free(&table->ranges[key]);
   }
   emheap_buffer_free(&table->symbols);
+  emheap_buffer_free(&table->demangled);
 }

@@ -14,6 +14,7 @@ typedef struct {
   emheap_interner frames;                  // emheap_site_frame
   emheap_buffer ranges[EMHEAP_RANGE_KEYS]; // emheap_site_range, by an emheap_range_key
   emheap_buffer symbols;                   // emheap_site_symbol
+  emheap_buffer demangled;                 // scratch space for one name
   uint32_t anchor;
   bool has_lines;
   uint32_t capture_offset;

@@ -5,7 +5,8 @@ import { execFile } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { after } from "node:test";
+import { test, testVariants } from "../helpers/variants.js";
 import { MANUAL_STEPS } from "./manual-steps.js";
 import { ROOT, stepsOf } from "./markdown.js";
 import { matchesShown } from "./output.js";
@@ -24,6 +25,9 @@ const LOOK_UP_PAGES = [
   "verdicts.md",
   "uno.md",
 ];
+
+/** The task pages that need tools which only `make test-matrix` installs. */
+const MATRIX_PAGES = ["rust.md"];
 
 // The sizes in examples/notes.c and examples/mailbox.c.
 const [TEXT, THUMBNAIL, FONT] = [4000, 50 * 50 * 4, 200_000];
@@ -55,6 +59,7 @@ const HEADLINES = {
   ],
   "out-of-memory.md": [`Live: ${5 * 3_000_000 + 6 * STRUCT} bytes`],
   "stack-overflow.md": [`it has ${64 * 1024} bytes`],
+  "rust.md": [`${n(10 * 250 * 4)} `, "notebook::Notebook<T>::open ("],
   "sql.md": [` ${MESSAGES * (STRUCT + BODY)}\n`, `"size":${MATCHES}}`],
 };
 
@@ -150,7 +155,8 @@ const taskPages = fs
   .filter((name) => name.endsWith(".md") && !LOOK_UP_PAGES.includes(name));
 
 for (const name of new Set([...taskPages, ...Object.keys(HEADLINES)])) {
-  test(`${name} shows what its commands print`, async (t) => {
+  const page = { [MATRIX_PAGES.includes(name) ? "matrix" : "test"]: [name] };
+  testVariants("a page shows what its commands print", { page }, async (_, t) => {
     const { printed } = await followPage(name, t);
     for (const headline of HEADLINES[name] ?? []) {
       assert.ok(printed.includes(headline), `"${headline}" is not in\n${printed}`);
