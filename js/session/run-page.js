@@ -9,12 +9,12 @@ import { InputError } from "../analysis/errors.js";
 import { PREFIX as BRIDGE_PREFIX } from "../bridge/console.js";
 import { isControlFlow } from "../bridge/notes.js";
 import { printableLines } from "../bridge/printable.js";
-import { findOnServer } from "../symbolize/find-scripts.js";
 import { scriptFilesOf } from "../symbolize/symbolize.js";
 import { agentScript } from "./agent.js";
 import { launchBrowser } from "./browsers.js";
 import { collectAndMark, findAgents, NOT_LINKED, readTotals } from "./driver.js";
 import { loadScenario, runCycles } from "./scenario.js";
+import { scriptsOfPage } from "./scripts.js";
 import { serve } from "./serve.js";
 import { withTimeout } from "./timers.js";
 
@@ -205,8 +205,9 @@ export async function runPage(job, stop, onProgress) {
     await (endedWell ? Promise.race([ending, stopped]) : withTimeout(ending, ENDING_TIMEOUT_MS));
     if (!run.hasAborted) onProgress({ failure: run.failure });
     const files = [...run.files.values()].flatMap((path) => scriptFilesOf(readFileSync(path)));
-    const pageUrls = [url, ...page.frames().map((frame) => frame.url())];
-    onProgress({ findScripts: await findOnServer(files, pageUrls) });
+    const urls = [url, ...page.frames().map((frame) => frame.url())];
+    const inspect = async () => page.createCDPSession();
+    onProgress({ findScripts: await scriptsOfPage(files, { urls, inspect }) });
     return run.status;
   } finally {
     server?.close();

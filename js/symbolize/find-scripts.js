@@ -19,7 +19,7 @@ function readScript(file, path) {
   const script = { file, mapPath: path };
   const bytes = readRegularFile(fs, path);
   const mapUrl = takeCode(script, bytes);
-  if (script.code && !mapUrl) return script;
+  if (script.code && !mapUrl) return script; // The map is inline.
   for (const mapPath of [...(mapUrl ? [pathFrom(mapUrl, path)] : []), `${path}.map`]) {
     takeMap(script, readRegularFile(fs, mapPath));
     if (script.map !== undefined) return { ...script, mapPath, code: bytes && decodeText(bytes) };

@@ -61,9 +61,21 @@ function nodesAt(root, offset) {
  */
 function nameNodeOf([node, ...outer]) {
   if (node.kind === "constructor" || FIELD.test(node.type)) return nameNodeOf(outer.slice(1));
-  if (node.id) return node.id;
+  // Compilers turn `class A {}` into `var A = class _A {}`.
+  if (node.type === "ClassExpression") return givenName(node, outer) ?? node.id;
+  return node.id ?? givenName(node, outer);
+}
+
+/**
+ * The key of a method, or the variable or property that an expression is assigned to.
+ * @param {Node} node
+ * @param {Node[]} outer the nodes around it
+ * @returns {Node | undefined}
+ */
+function givenName(node, outer) {
   const parent = node.key ? node : outer.find(({ type }) => !TRANSPARENT.test(type));
-  const target = parent?.key ?? parent?.left ?? (parent?.init && parent.id);
+  const assigned = parent?.type.startsWith("Assignment") ? parent.left : parent?.init && parent.id;
+  const target = parent?.key ?? assigned;
   const named = target?.type === "MemberExpression" ? target : parent;
   const name = target?.property ?? target;
   if (name?.type === "StringLiteral") return name;

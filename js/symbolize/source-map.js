@@ -19,7 +19,7 @@ export class UnusableMap extends Error {}
 
 export const MISSING = "is missing";
 export const STALE = "is from another build";
-const DAMAGED = "is damaged";
+export const DAMAGED = "is damaged";
 
 // A map is checked by this many segments on each side of a call. Tools that edit a script after it
 // was mapped misplace a few of them, and another build's map about a third.
@@ -50,6 +50,18 @@ function sourcePath(source, mapFile) {
   const [, start, rest] = /^((?:[\w-]+:)?\/\/[^/]*|)(.*)$/s.exec(path) ?? [];
   // Vite's server has a prefix for the files outside its root.
   return start + posix.normalize(rest).replace(/^\/@fs\//, "/");
+}
+
+/**
+ * Undefined for a file that has been edited since the build, whose lines are no longer the map's.
+ * @param {string} path
+ * @param {string} mapPath
+ */
+function readSource(path, mapPath) {
+  const bytes = /\.([cm]?[jt]sx?|vue|svelte)$/i.test(path) && readRegularFile(fs, path);
+  return bytes && fs.statSync(path).mtimeMs <= fs.statSync(mapPath).mtimeMs
+    ? decodeText(bytes)
+    : undefined;
 }
 
 export class SourceMap {
@@ -92,7 +104,14 @@ export class SourceMap {
    * @param {number} column
    */
   indexAt(line, column) {
-    return (this.lines[line] ?? []).findLastIndex(([start]) => start <= column);
+    const segments = this.lines[line] ?? [];
+    let [low, high] = [0, segments.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (segments[middle][0] <= column) low = middle + 1;
+      else high = middle;
+    }
+    return low - 1;
   }
 
   /**
@@ -139,11 +158,12 @@ export class SourceMap {
     /** @param {Call} call */
     const isInCode = ({ line, column }) =>
       /\S/.test(code?.line(line - 1)[column - 1] ?? "") && code?.isBoundary(line - 1, column - 1);
+    const isEmpty = calls.every(({ line }) => !this.lines[line - 1]?.length);
     const fits = code
       ? (this.script.isFromEngine || exact.every(isInCode)) &&
         (isInline || calls.every((call) => this.fitsAround(code, call)))
       : exact.filter((call) => this.splitsToken(call)).length <= exact.length * MOST_MISPLACED;
-    if (!fits) throw new UnusableMap(STALE);
+    if (!fits || (isEmpty && !isInline)) throw new UnusableMap(STALE);
   }
 
   /**
@@ -152,12 +172,12 @@ export class SourceMap {
    */
   textOf(source) {
     if (!this.texts.has(source)) {
-      const { mapPath } = this.script;
       const held = this.map.sourcesContent?.[source];
-      const path = mapPath && sourcePath(this.map.resolvedSources[source], mapPath);
-      const isScript = path && /\.([cm]?[jt]sx?|vue|svelte)$/i.test(path);
-      const bytes = typeof held !== "string" && isScript ? readRegularFile(fs, path) : undefined;
-      const text = typeof held === "string" ? held : bytes && decodeText(bytes);
+      const { mapPath } = this.script;
+      const text =
+        typeof held === "string"
+          ? held
+          : mapPath && readSource(sourcePath(this.map.resolvedSources[source], mapPath), mapPath);
       this.texts.set(
         source,
         text === undefined ? undefined : new ScriptText(text, this.files[source]),

@@ -5,7 +5,7 @@ import { EMHEAP_LONGEST_WRITTEN_LINE } from "../../dist/definitions.js";
 import { mapUrlIn } from "../bridge/scripts.js";
 import { excerptOf } from "./excerpt.js";
 import { ScriptRecords } from "./script-records.js";
-import { MISSING, SourceMap, STALE, UnusableMap } from "./source-map.js";
+import { DAMAGED, MISSING, SourceMap, STALE, UnusableMap } from "./source-map.js";
 
 /**
  * @typedef {import("./types.js").Call} Call
@@ -47,7 +47,8 @@ function callsByScript({ calls, known }) {
     /** @param {import("../bridge/types.js").ScriptCall} seen */
     const isCall = ({ name, line, column }) =>
       name === call.name && line === call.line && column === (call.column || column);
-    const script = versions.find((each) => each.calls?.some(isCall)) ?? versions[0];
+    const script =
+      (versions.length > 1 && versions.find((each) => each.calls?.some(isCall))) || versions[0];
     if (!groups.has(script)) groups.set(script, []);
     groups.get(script)?.push(call);
   }
@@ -77,8 +78,9 @@ function resolveScript(script, calls, find, origins) {
         for (const [i, origin] of found.entries()) if (origin) origins.set(calls[i], origin);
         return undefined;
       } catch (error) {
-        if (!(error instanceof UnusableMap)) throw error;
-        if (!problem || error.message !== MISSING) problem = error.message;
+        // A map of the wrong shape can fail anywhere, and must not cost the recording.
+        const reason = error instanceof UnusableMap ? error.message : DAMAGED;
+        if (!problem || reason !== MISSING) problem = reason;
       }
     }
   }

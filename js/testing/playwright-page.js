@@ -2,8 +2,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { FETCH_TIMEOUT_MS } from "../bridge/scripts.js";
 import { findAgents, NOT_LINKED } from "../session/driver.js";
+import { scriptsOfPage } from "../session/scripts.js";
 import { sleep } from "../session/timers.js";
-import { findOnServer } from "../symbolize/find-scripts.js";
 import { planTest, runTest } from "./leak-test.js";
 
 const LOADING_TIMEOUT_MS = 5000;
@@ -29,16 +29,19 @@ async function waitForAgents(page, areNeeded) {
  * @param {string[]} files
  */
 function getScripts(page, files) {
-  const pageUrls = page.frames().map((frame) => frame.url());
-  return findOnServer(files, pageUrls, async (url, base) => {
-    try {
-      const response = await page.request.get(new URL(url, base).href, {
-        timeout: FETCH_TIMEOUT_MS,
-      });
-      return response.ok() ? await response.body() : undefined;
-    } catch {
-      return undefined;
-    }
+  return scriptsOfPage(files, {
+    urls: page.frames().map((frame) => frame.url()),
+    inspect: () => page.context().newCDPSession(page),
+    async request(url, base) {
+      try {
+        const response = await page.request.get(new URL(url, base).href, {
+          timeout: FETCH_TIMEOUT_MS,
+        });
+        return response.ok() ? await response.body() : undefined;
+      } catch {
+        return undefined;
+      }
+    },
   });
 }
 

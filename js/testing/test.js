@@ -8,8 +8,8 @@ import { messageOf } from "../bridge/console.js";
 import { makeAgent } from "../session/agent.js";
 import { NOT_LINKED } from "../session/driver.js";
 import { NodeHost } from "../session/node-host.js";
+import { scriptsOfProcess } from "../session/scripts.js";
 import { setTimeout } from "../session/timers.js";
-import { findInEngine } from "./engine-scripts.js";
 import { planTest, runTest } from "./leak-test.js";
 
 const DEFAULT_FOLDER = "emheap-recordings";
@@ -59,7 +59,7 @@ async function runInProcess(plan, only) {
   const host = new NodeHost("This process", makeAgent({}, { only, setTimer: setTimeout }), {});
   try {
     if (!only) host.watchWorkers();
-    return await runTest(plan, host, host.waitForAgents, async (files) => findInEngine(files));
+    return await runTest(plan, host, host.waitForAgents, scriptsOfProcess);
   } finally {
     host.close();
   }

@@ -80,6 +80,17 @@ testVariants(
 );
 
 testVariants(
+  "`run` on a development build of webpack's",
+  { map: { matrix: ["eval"] } },
+  async ({ map }) => {
+    const root = await typescriptProject();
+    await assertResolved(
+      await run(await BUNDLERS.webpack(root, "page", map, { mode: "development" })),
+    );
+  },
+);
+
+testVariants(
   "EMHEAP_OUT, with maps that say less",
   { build: { matrix: ["minified, without sources", "tsc", "webpack, lines only"] } },
   async ({ build }) => {
@@ -163,6 +174,7 @@ test("a missing, damaged or stale map leaves the raw frames and one warning", as
     ["missing", undefined],
     ["damaged", old.slice(0, -20)],
     ["from another build", old],
+    ["from another build", JSON.stringify({ ...JSON.parse(old), mappings: "" })],
   ]) {
     if (map) writeFileSync(`${script}.map`, map);
     else rmSync(`${script}.map`);

@@ -41,3 +41,6 @@ export async function work(app: App): Promise<void> {
   keepForever(app);
   await refreshSidebar(app);
 }
+
+// A minifier inlines a function that is used only once, and its map then has only the caller's line.
+Object.assign(globalThis, { declared, arrow, keepForever });
