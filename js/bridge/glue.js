@@ -2,7 +2,7 @@
 // name can: a bundler puts both in one file, and a minifier renames them. So the link flag puts a
 // statement at each boundary of the runtime's code, which reports its position as it runs.
 //
-//     --pre-js │ runtime and libraries │ EM_JS │ more of the runtime │ --post-js
+//     --pre-js │ runtime and libraries │ EM_ASM │ EM_JS │ more of the runtime │ --post-js
 import { captureStack } from "./capture.js";
 
 /**

@@ -30,6 +30,8 @@ class BridgeFiles:
     post_js: Path
     before_em_js: str
     after_em_js: str
+    before_em_asm: str  # These two are expressions.
+    after_em_asm: str
 
 
 def function_names(libraries: list[Path]) -> list[str]:
@@ -57,9 +59,12 @@ def write_bridge(folder: Path, cache: BuildCache, settings: dict[str, object]) -
         path.write_text(text, encoding="utf-8")
         return path
 
-    def boundary(js_runtime_follows: bool) -> str:
+    def boundary_call(js_runtime_follows: bool) -> str:
         arguments = f"{json.dumps(js_runtime_follows)}, () => new Error().stack"
-        return f';globalThis[Symbol.for({key})]?.["addRuntimeBoundary"]({arguments});\n'
+        return f'globalThis[Symbol.for({key})]?.["addRuntimeBoundary"]({arguments})'
+
+    def boundary(js_runtime_follows: bool) -> str:
+        return f";{boundary_call(js_runtime_follows)};\n"
 
     # emcc caches its list of JS symbols by the libraries' paths, so this path must be stable.
     library_folder = cache.folder(
@@ -76,4 +81,6 @@ def write_bridge(folder: Path, cache: BuildCache, settings: dict[str, object]) -
         post_js=write("post", boundary(js_runtime_follows=False)),
         before_em_js=boundary(js_runtime_follows=False),
         after_em_js=boundary(js_runtime_follows=True),
+        before_em_asm=boundary_call(js_runtime_follows=False),
+        after_em_asm=boundary_call(js_runtime_follows=True),
     )

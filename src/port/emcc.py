@@ -157,8 +157,9 @@ def has_source_map(wasm: Path) -> bool:
 def app_js_libraries() -> list[Path]:
     """The app's --js-library files."""
     root = Path(utils.path_from_root()).resolve()
-    paths = [Path(path) for path in settings.JS_LIBRARIES if os.path.isabs(path)]
-    return [path for path in paths if root not in path.resolve().parents]
+    # Older releases list their own libraries by bare names, which are no files of this folder.
+    paths = [Path(path).resolve() for path in settings.JS_LIBRARIES if os.path.isfile(path)]
+    return [path for path in paths if root not in path.parents]
 
 
 def add_to_link(options: Any, bridge: BridgeFiles, exports: list[str]) -> None:
@@ -168,7 +169,13 @@ def add_to_link(options: Any, bridge: BridgeFiles, exports: list[str]) -> None:
         functions = original(*arguments)
         return [bridge.before_em_js, *functions, bridge.after_em_js] if functions else []
 
+    def around_em_asm(original: Callable[..., list[Any]], *arguments: Any) -> list[Any]:
+        """Each pair becomes a member of one object. No EM_ASM has these keys as its address."""
+        pairs = original(*arguments)
+        return [(0, bridge.before_em_asm), *pairs, (1, bridge.after_em_asm)] if pairs else pairs
+
     wrap(link_module().emscripten, "create_em_js", around_em_js)
+    wrap(link_module().emscripten, "create_asm_consts", around_em_asm)
     if isinstance(options.extern_pre_js, str):  # Older releases have read the files by now.
         options.extern_pre_js += bridge.script.read_text(encoding="utf-8")
     else:

@@ -26,6 +26,23 @@ test("each JS engine's stack text is read, Safari's too", () => {
   );
 });
 
+test("the functions that await are read from each engine's text", () => {
+  for (const text of [
+    "    at f (http://x/a.js:1:2)\n    at async g (http://x/a.js:3:4)\n    at async http://x/a.js:5:6",
+    "f@http://x/a.js:1:2\nasync*g@http://x/a.js:3:4\nasync*@http://x/a.js:5:6\ntimer*h@http://x/a.js:7:8",
+    "f@http://x/a.js:1:2\nasync g@http://x/a.js:3:4\nasync @http://x/a.js:5:6",
+  ]) {
+    assert.deepEqual(
+      parseStackText(text).map(({ name, file, line, isAsync }) => [name, file, line, isAsync]),
+      [
+        ["f", "http://x/a.js", 1, false],
+        ["g", "http://x/a.js", 3, true],
+        ["", "http://x/a.js", 5, true],
+      ],
+    );
+  }
+});
+
 test("a script's path is read by each system's conventions", () => {
   for (const path of [
     "C:\\Program Files (x86)\\a.js",

@@ -25,6 +25,10 @@ FRAME void callOwnScripts() {
   from_em_js();
   from_library();
   EM_ASM(_malloc(7003));
+  EM_ASM({
+    function definedInEmAsm() { _malloc(7004); }
+    definedInEmAsm();
+  });
 }
 
 EMSCRIPTEN_BINDINGS(test) {

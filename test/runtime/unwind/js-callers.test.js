@@ -53,6 +53,7 @@ function checkBindings(profile, at = (marker) => placeOf("bindings_driver.js", m
   assert.deepEqual(names(7001), ["from_em_js"]);
   assert.deepEqual(names(7002), ["_from_library", "libraryHelper"]);
   assert.deepEqual(names(7003), ["EM_ASM"]);
+  assert.deepEqual(names(7004), ["EM_ASM", "definedInEmAsm"]);
 }
 
 // Each takes the linked app and Node's test context, runs bindings_driver.js, and checks the profile.
@@ -112,6 +113,52 @@ for (const axes of [
     },
   );
 }
+
+testVariants(
+  "a JS library that is given by a relative path, and EM_ASM, keep their frames",
+  { version: { test: [""], matrix: ["oldest", "newest"] } },
+  async ({ version }) => {
+    const folder = newFolder();
+    copyFileSync(`${PROGRAMS}/bindings_library.js`, `${folder}/own.js`);
+    writeFileSync(
+      `${folder}/main.c`,
+      `#include <emscripten.h>
+      void from_library(void);
+      int main(void) {
+        from_library();
+        EM_ASM({ setTimeout(function onTimer() { _malloc(7005); }); });
+      }`,
+    );
+    const flags = ["-O1", "--js-library", "own.js", "-sEXPORTED_FUNCTIONS=_main,_malloc"];
+    const { profile } = await run(
+      await build(`${folder}/main.c`, { flags, folder, [version]: true }),
+    );
+    assert.deepEqual(
+      [...profile.wholeStacks()].map(([stack, bytes]) => [stack.replace(/ \(.*?\)/g, ""), bytes]),
+      [
+        ["onTimer;malloc", 7005],
+        ["main;_from_library;libraryHelper;malloc", 7002],
+      ],
+    );
+  },
+);
+
+test("a block that is allocated after an await has the functions that await it", async () => {
+  const app = await libraryApp();
+  const { profile } = await run({ ...app, script: `${PROGRAMS}/awaits.cjs` }, [app.script]);
+  const at = (name, marker) => `${name} (${placeOf("awaits.cjs", marker)})`;
+  const load = `${at("load", "// allocates")};leak;make;malloc`;
+  const poll = at("poll", "// each turn");
+  assert.deepEqual(
+    profile.wholeStacks(),
+    new Map([
+      [`${at("main", "// alone")};${at("open", "// awaits load")};${load}`, 1000],
+      [`${at("main", "// together")};${load}`, 2 * 300],
+      [`${at("main", "// a loop")};${poll};${load}`, 10],
+      [`${at("main", "// a loop")};${at("poll", "// again")};${poll};${load}`, 19 * 10],
+    ]),
+  );
+});
 
 testVariants(
   "a WebIDL object that is never destroyed names its JS line",
