@@ -20,6 +20,7 @@
 #define EMHEAP_INTERRUPTED_CAVEAT_START "(may be off by a block: "
 
 // The keys that emheap_put_caveat_json writes, and that importers read.
+#define EMHEAP_THREAD_KEY "emheapThread" // marks a thread, whose name may be any text
 #define EMHEAP_CAVEAT_KEY "emheap"
 #define EMHEAP_UNTRACKED_BLOCKS_KEY "untrackedBlocks"
 #define EMHEAP_UNTRACKED_BYTES_KEY "untrackedBytes"

@@ -46,7 +46,7 @@ static void put_frame(emheap_writer *writer, const emheap_frames *frames, uint32
     emheap_put(writer, ",\"line\":");
     emheap_put_number(writer, info.line);
   }
-  emheap_put(writer, "}");
+  emheap_put(writer, info.role == EMHEAP_ROLE_THREAD ? ",\"" EMHEAP_THREAD_KEY "\":true}" : "}");
 }
 
 // The caveat, if there is one, is frame 0.

@@ -54,6 +54,12 @@ static void read_further_profile(emheap_conversion *state, emheap_json profile) 
   }
 }
 
+static uint32_t thread_frame(emheap_conversion *state, emheap_json name) {
+  emheap_frame_description thread = {.role = EMHEAP_ROLE_THREAD,
+                                     .name = emheap_json_string(name, &state->name)};
+  return emheap_loaded_frame(&state->model, thread);
+}
+
 bool emheap_import_speedscope(emheap_conversion *state, emheap_json root) {
   emheap_json profile = emheap_json_first(emheap_json_member(root, "profiles"));
   if (!emheap_json_equals(emheap_json_member(profile, "unit"), "bytes") ||
@@ -62,8 +68,10 @@ bool emheap_import_speedscope(emheap_conversion *state, emheap_json root) {
   }
   // A function's line is left out, because it is right for one stack only.
   EMHEAP_EACH(frame, emheap_json_member(emheap_json_member(root, "shared"), "frames")) {
-    uint32_t id = emheap_convert_frame(state, emheap_json_member(frame, "name"),
-                                       emheap_json_member(frame, "file"));
+    emheap_json name = emheap_json_member(frame, "name");
+    uint32_t id = emheap_json_is_true(emheap_json_member(frame, EMHEAP_THREAD_KEY))
+                      ? thread_frame(state, name)
+                      : emheap_convert_frame(state, name, emheap_json_member(frame, "file"));
     emheap_append(&state->frames, &id, sizeof id);
   }
   read_samples(state, profile, 0, EMHEAP_LIVE_BYTES);

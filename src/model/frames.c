@@ -111,6 +111,17 @@ uint32_t emheap_frames_intern(emheap_frames *frames, emheap_frame_description de
   return frames->table.header.frame_count + count;
 }
 
+void emheap_frames_rename_thread(emheap_frames *frames, uint32_t function, emheap_string name) {
+  emheap_function *thread =
+      &emheap_frames_added(frames, function - frames->table.header.function_count - 1)->function;
+  emheap_text copy;
+  if (thread->role == EMHEAP_ROLE_THREAD &&
+      !emheap_string_equals(emheap_text_string(thread->name), name) &&
+      copy_text(frames->arena, name, &copy)) {
+    thread->name = copy;
+  }
+}
+
 emheap_frame emheap_frames_frame(const emheap_frames *frames, uint32_t frame) {
   const emheap_site_header *header = &frames->table.header;
   if (frame <= header->frame_count) {

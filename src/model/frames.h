@@ -88,6 +88,10 @@ uint32_t emheap_frames_find(const emheap_frames *frames, emheap_frame_descriptio
 // the arena has run out.
 uint32_t emheap_frames_intern(emheap_frames *frames, emheap_frame_description description);
 
+// Gives an added function another name, if it stands for a thread and the arena has room. No
+// description finds its frame after that.
+void emheap_frames_rename_thread(emheap_frames *frames, uint32_t function, emheap_string name);
+
 // These two take an id that exists, so never 0.
 emheap_frame emheap_frames_frame(const emheap_frames *frames, uint32_t frame);
 emheap_function emheap_frames_function(const emheap_frames *frames, uint32_t function);

@@ -24,7 +24,9 @@ static const char *validate_added_frame(const emheap_frames *frames, uint32_t in
   EMHEAP_REQUIRE((uint32_t)description.role <= EMHEAP_ROLE_HEAP, "a function has a role");
   EMHEAP_REQUIRE(added->line_of <= header->function_count + index,
                  "a line belongs to an earlier function");
-  EMHEAP_REQUIRE(emheap_frames_find(frames, description) == header->frame_count + index + 1,
+  // A thread may have been renamed.
+  EMHEAP_REQUIRE(description.role == EMHEAP_ROLE_THREAD ||
+                     emheap_frames_find(frames, description) == header->frame_count + index + 1,
                  "looking an added frame up finds it");
   return NULL;
 }

@@ -117,6 +117,10 @@ class Port:
         allocator = emcc.take_allocator()
         objects = build_runtime_objects(cache, allocator, emcc.target_flags(), emcc.version())
         self.linker_arguments = [*map(str, objects), "--wrap=__syscall_mmap2"]
+        # A wrapped function is no longer exported under its name, which a side module may need.
+        is_exported = "_emscripten_set_thread_name" in settings.EXPORTED_FUNCTIONS
+        if settings.PTHREADS and not settings.MAIN_MODULE and not is_exported:
+            self.linker_arguments.append("--wrap=emscripten_set_thread_name")
         self.schedule_rewriting(objects, settings)
 
     def add_bridge(self, cache: BuildCache, settings: Any) -> None:

@@ -20,6 +20,7 @@ KIND(FUNCTION,  'F', ONE(function))
 KIND(FRAME,     'R', ONE(frame))
 KIND(NODES,     'N', EACH(node))
 KIND(HEAP,      'P', ONE(heap))
+KIND(THREAD,    'T', ONE(thread))
 KIND(STACKS,    'S', EACH(stack))
 KIND(GROWTH,    'G', EACH(growth))
 KIND(REALLOC,   'C', ONE(realloc))
@@ -61,6 +62,9 @@ LAYOUT(node,
   FIELD(u32, frame))
 LAYOUT(heap,
   FIELD(u32, frame))          // that has the heap's name
+LAYOUT(thread,
+  FIELD(u32, function)        // that stands for the thread
+  FIELD(text, name))          // which replaces the function's
 LAYOUT(stack,
   FIELD(u32, node)
   FIELD(u32, heap))

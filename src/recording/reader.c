@@ -24,6 +24,7 @@ typedef struct {
   emheap_buffer functions; // uint32_t: the model's function, by index
   emheap_buffer frames;    // file_frame, by index
   emheap_buffer nodes;     // uint32_t: the model's node, by the file's id
+  emheap_buffer threads;   // emheap_thread_fields
   emheap_record deaths;    // that wait for the next mark
   size_t graph_at;         // where the next snapshot's graph starts in `graphs`
   uint32_t marks;
@@ -135,6 +136,26 @@ static void read_heap(reader_state *state, emheap_cursor *cursor) {
     emheap_loaded_add_heap(
         state->model,
         emheap_text_string(emheap_frames_function(&state->model->profile.frames, frame).name));
+  }
+}
+
+static void read_thread(reader_state *state, emheap_cursor *cursor) {
+  emheap_thread_fields fields = emheap_next_thread_fields(cursor);
+  if (!cursor->damaged) {
+    emheap_append(&state->threads, &fields, sizeof fields);
+  }
+}
+
+// Runs after the last record, because a name may come before its thread's function.
+static void name_threads(reader_state *state) {
+  for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_thread_fields, state->threads); i++) {
+    emheap_thread_fields fields = EMHEAP_ITEMS(emheap_thread_fields, state->threads)[i];
+    uint32_t index = index_of(&state->function_ids, fields.function);
+    if (index && !state->model->error) {
+      emheap_frames_rename_thread(&state->model->profile.frames,
+                                  EMHEAP_ITEMS(uint32_t, state->functions)[index - 1],
+                                  emheap_recorded_text(state->recording, fields.name));
+    }
   }
 }
 
@@ -293,6 +314,9 @@ static bool read_record(reader_state *state, emheap_record record) {
   case EMHEAP_RECORD_HEAP:
     read_heap(state, &cursor);
     break;
+  case EMHEAP_RECORD_THREAD:
+    read_thread(state, &cursor);
+    break;
   case EMHEAP_RECORD_STACKS:
     read_each(state, &cursor, read_stack);
     break;
@@ -353,6 +377,8 @@ const char *emheap_recording_open(emheap_recording *recording, emheap_buffer byt
   reader_state state = {.recording = recording, .model = &recording->model};
   emheap_append(&state.nodes, &(uint32_t){0}, sizeof(uint32_t));
   read_records(&state, &cursor);
+  name_threads(&state);
+  emheap_buffer_free(&state.threads);
   emheap_interner_free(&state.function_ids);
   emheap_interner_free(&state.frame_ids);
   emheap_buffer_free(&state.functions);

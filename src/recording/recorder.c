@@ -113,6 +113,15 @@ static void emheap_put_heap(emheap_writer *writer, const void *context) {
   emheap_put_heap_fields(writer, &fields, NULL);
 }
 
+static void emheap_put_thread(emheap_writer *writer, const void *context) {
+  emheap_put_thread_fields(writer, ((const record_context *)context)->data, NULL);
+}
+
+bool emheap_record_thread_name(emheap_recorder *recorder, uint32_t function, emheap_string name) {
+  emheap_thread_fields fields = {.function = function, .name = emheap_text_field_of(name)};
+  return put(recorder, EMHEAP_RECORD_THREAD, emheap_put_thread, 0, &fields);
+}
+
 static void emheap_put_stacks(emheap_writer *writer, const void *context) {
   const record_context *of = context;
   for (uint32_t id = of->recorder->stack_count + 1; id <= of->profile->stacks.stack_count; id++) {

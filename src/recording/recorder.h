@@ -47,6 +47,10 @@ typedef struct {
 // Begins the recording. The header's `sample_interval` is taken from the profile.
 void emheap_record_header(emheap_recorder *recorder, emheap_header_fields header);
 
+// Renames the function that stands for a thread. The recording need not have it yet. False when
+// there was no room.
+bool emheap_record_thread_name(emheap_recorder *recorder, uint32_t function, emheap_string name);
+
 // False when there was no room. The recording is then still sound, and the next snapshot has this
 // one's changes.
 bool emheap_record_snapshot(emheap_recorder *recorder, const emheap_new_snapshot *snapshot);

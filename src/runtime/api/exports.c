@@ -4,6 +4,7 @@
 #include "runtime/inspect/heap_scan.h"
 #include "runtime/startup/startup.h"
 #include "runtime/state/state.h"
+#include "runtime/unwind/thread_names.h"
 
 enum { BUFFER_SIZE = 16 * 1024, MESSAGE_SIZE = 512 };
 
@@ -28,6 +29,7 @@ bool emheap_begin_export(emheap_export_job *job, emheap_sink sink, void *context
   bool allowed = !exporting_worker || exporting_worker == emheap_worker_id();
   if (allowed) {
     exporting_worker = emheap_worker_id();
+    emheap_apply_thread_names();
     *job = (emheap_export_job){.writer = {.sink = emheap_pass_to_sink,
                                           .context = job,
                                           .buffer = buffer,

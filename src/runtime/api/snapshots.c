@@ -8,6 +8,7 @@
 #include "runtime/inspect/stats.h"
 #include "runtime/startup/startup.h"
 #include "runtime/state/warnings.h"
+#include "runtime/unwind/thread_names.h"
 
 enum { BUFFER_SIZE = 4096, LONGEST_LABEL = 1023, LONGEST_SETTINGS = 1024 };
 
@@ -100,6 +101,7 @@ static bool write_snapshot(emheap_new_snapshot *snapshot, emheap_stats *stats) {
   emheap_measure_memory(&breakdown, stats, snapshot->kind == EMHEAP_RECORD_MARK);
   snapshot->breakdown = &breakdown;
   gather_sizes(snapshot);
+  emheap_record_thread_names(&recorder);
   bool written = emheap_record_snapshot(&recorder, snapshot);
   emheap_writer_flush(&writer);
   if (written) {

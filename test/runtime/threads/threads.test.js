@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { PTHREADS } from "../../helpers/apps.js";
 import { AS_MODULE, build, buildAndRun, run, runUnchecked } from "../../helpers/build.js";
+import { ask, record } from "../../helpers/cli.js";
 import { runIn } from "../../helpers/engines.js";
 import { Profile } from "../../helpers/profile.js";
 import {
@@ -118,3 +119,33 @@ test("a worker that is terminated inside the profiler does not hang the others",
   assert.equal(stdout, "went on\n");
   assert.match(profile.stackOf(777), /main thread;finish;malloc$/);
 });
+
+testVariants(
+  "threads have the names that the app gave them",
+  {
+    name: {
+      test: ["pthreads"],
+      matrix: ["pthreads, on the oldest Emscripten", "pthreads, on the newest Emscripten"],
+    },
+  },
+  async ({ name }) => {
+    const { flags, ...settings } = BUILDS[name];
+    const app = await build("named_threads.c", {
+      ...settings,
+      flags: [...flags, "-sEXIT_RUNTIME"],
+    });
+    for (const out of ["run.emheap", "run.speedscope.json"]) {
+      const file = await record(app, [], out);
+      const { stacks } = await ask(["top", file]);
+      const rootOf = (bytes) => stacks.find(({ value }) => value === bytes).frames.at(-1);
+      assert.deepEqual(
+        [1001, 1002, 1003, 1004, 1005].map(rootOf),
+        ["décodeur", "audio mixer", "loader", "thread 4", "main thread"].map((name) => ({
+          name,
+          kind: "thread",
+        })),
+      );
+      assert.equal((await ask(["top", file, "--thread", "audio mixer"])).total, 1002);
+    }
+  },
+);
