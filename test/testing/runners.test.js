@@ -111,7 +111,7 @@ testVariants(
     assert.match(output, summary);
     const line = text.split("\n").findIndex((each) => each.endsWith("// the line")) + 1;
     assert.match(output, /Growth over 10 cycles: 700 bytes a cycle/);
-    assert.match(output, new RegExp(`leak\\n +forgetful \\(heap.test.js:${line}\\)\\n\\s*\\n`));
+    assert.match(output, new RegExp(`leak\\n +forgetful \\(heap.test.js:${line}\\)\\n +To supp`));
     assert.match(output, /Up to 900 bytes waited for a finalizer/);
     assert.match(output, /The recording is in emheap-recordings.heap-1.emheap/);
     assert.deepEqual(readdirSync(join(cwd, "emheap-recordings")), ["heap-1.emheap"]);
