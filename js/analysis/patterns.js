@@ -3,6 +3,9 @@ import { describeFrame, plainName, shortName } from "./frame-text.js";
 
 /** @typedef {import("./types.js").Frame} Frame */
 
+/** What tells two static functions of one name apart, as in "helper [mesh]". */
+const QUALIFIER = / \[[^[]+\]$/;
+
 /** @type {WeakMap<Frame, string[]>} */
 const namesOfFrames = new WeakMap();
 
@@ -11,6 +14,7 @@ function namesOf(frame) {
   const { name, file } = frame;
   const names = namesOfFrames.get(frame) ?? [
     ...new Set([name, plainName(name), shortName(name), ...(file === undefined ? [] : [file])]),
+    ...(QUALIFIER.test(name) ? [name.replace(QUALIFIER, "")] : []),
   ];
   namesOfFrames.set(frame, names);
   return names;

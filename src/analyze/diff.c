@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analyze/qualified_names.h"
 #include "analyze/uno_stacks.h"
 
 // One of the two snapshots. A *variant* is a stack told apart by its lines and thread, so a group
@@ -60,6 +61,10 @@ emheap_ranking emheap_diff(const emheap_view *before, const emheap_view *after,
   side sides[2];
   // Snapshot 0 holds nothing, so that side can be left out.
   int first = before->snapshot > 0 ? 0 : 1;
+  if (first == 0) {
+    groups.unqualified =
+        emheap_names_qualified_unlike(before->filter.recording, after->filter.recording);
+  }
   for (int i = first; i < 2; i++) {
     const emheap_view *view = i == 0 ? before : after;
     sides[i] = (side){.recording = view->filter.recording,

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "analyze/qualified_names.h"
+
 // A file tells the placeholders apart by name alone.
 static bool stands_for_callers(const emheap_profile *profile, uint32_t frame) {
   const emheap_frames *frames = &profile->frames;
@@ -30,7 +32,8 @@ static uint32_t key_of(emheap_groups *groups, const emheap_profile *profile, uin
     return 0;
   }
   key->size = 0;
-  emheap_append_sized(key, function.name.bytes, function.name.size);
+  emheap_string name = emheap_name_to_match(&groups->unqualified, function);
+  emheap_append_sized(key, name.bytes, name.size);
   if (groups->grouping != EMHEAP_BY_FUNCTION) {
     emheap_append_sized(key, frame.file.bytes, frame.file.size);
     emheap_append_unsigned(key, frame.line);
@@ -113,6 +116,7 @@ bool emheap_lacks_callers(const emheap_recording *recording, uint32_t stack) {
 }
 
 void emheap_groups_free(emheap_groups *groups) {
+  emheap_interner_free(&groups->unqualified);
   emheap_interner_free(&groups->sites);
   emheap_interner_free(&groups->frames);
   emheap_interner_free(&groups->paths);

@@ -18,9 +18,10 @@ typedef enum {
 // one for every node of the call tree, so many of them have no stack.
 typedef struct {
   emheap_grouping grouping;
-  emheap_interner frames; // the text of a frame, as far as the grouping looks at it
-  emheap_interner paths;  // the caller's group, and an id from `frames`
-  emheap_interner sites;  // a heap, and an id from `frames`
+  emheap_interner frames;      // the text of a frame, as far as the grouping looks at it
+  emheap_interner paths;       // the caller's group, and an id from `frames`
+  emheap_interner sites;       // a heap, and an id from `frames`
+  emheap_interner unqualified; // the names whose qualifiers do not count; see qualified_names.h
 } emheap_groups;
 
 // By frame: an id from `frames`, or 0 for a frame that the grouping leaves out. The caller frees

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analyze/groups.h"
+#include "analyze/qualified_names.h"
 
 typedef struct {
   emheap_unit unit;
@@ -134,6 +135,8 @@ emheap_ranking emheap_diff_by(const emheap_view *base, const emheap_view *view, 
                               emheap_metric metric) {
   totals sums = new_totals(unit, metric);
   if (base->snapshot > 0) {
+    sums.frames.unqualified =
+        emheap_names_qualified_unlike(base->filter.recording, view->filter.recording);
     add_view(&sums, base, -1);
   }
   add_view(&sums, view, 1);

@@ -78,6 +78,7 @@ emheap_string emheap_without_return_type(emheap_string name) {
     emheap_string rest = {name.bytes + i, name.size - i};
     char c = name.bytes[i];
     if (depth == 0 && (emheap_string_starts_with(rest, "operator") ||
+                       emheap_string_starts_with(rest, EMHEAP_QUALIFIER_START) ||
                        (c == '(' && !emheap_string_starts_with(rest, "(anonymous")))) {
       break;
     }

@@ -20,6 +20,9 @@ typedef enum {
 // What a main without parameters is renamed to. The compiler then adds a "main" that calls it.
 #define EMHEAP_WRAPPED_MAIN "__original_main"
 
+// Functions that share a name are told apart by a qualifier, as in "helper [mesh]".
+#define EMHEAP_QUALIFIER_START " ["
+
 // A wasm function's role, which is one of the first five.
 emheap_role emheap_role_of(emheap_string name);
 

@@ -263,7 +263,8 @@ def replace_js_libraries(old: list[Path], new: list[Path]) -> None:
 
 
 def keep_link_map() -> Callable[[], bytes]:
-    """Has the linker write its map, if the user has not, and returns a function that reads it."""
+    """Has the linker write its map, if the user has not, and returns a function that reads it.
+    There, an object that emcc has compiled is named after its source, and LTO's has no name."""
     path = scratch_folder() / "emheap.map"
 
     def around(original: Callable[..., Any], arguments: list[str], *rest: Any, **more: Any) -> None:
@@ -275,8 +276,14 @@ def keep_link_map() -> Callable[[], bytes]:
             arguments = [*arguments, f"--Map={path}"]
         original(arguments, *rest, **more)
 
+    def read() -> bytes:
+        text = path.read_bytes() if path.is_file() else b""
+        scratch = re.escape(os.fsencode(scratch_folder()))
+        text = re.sub(scratch + rb"[/\\](.*?)(?:_\d+)?\.o:\(", rb"\1.o:(", text)
+        return re.sub(rb"(?m)^( +- +\w+ +\w+ {9})(?:\S.*\.)?lto\.(?:tmp|o):\(", rb"\1:(", text)
+
     wrap(building, "link_lld", around)
-    return lambda: path.read_bytes() if path.is_file() else b""
+    return read
 
 
 def after_linker(act: Callable[[Path], None]) -> None:

@@ -35,6 +35,7 @@ class LineInput:
 class StepOutput:
     mappings: bytes
     call_sites: bytes
+    dwarf_wasm: bytes
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,7 @@ class Rewriter:
             return StepOutput(
                 mappings=path_of("EMHEAP_OUT_MAPPINGS").read_bytes(),
                 call_sites=path_of("EMHEAP_OUT_CALL_SITES").read_bytes(),
+                dwarf_wasm=path_of("EMHEAP_OUT_DWARF_WASM").read_bytes(),
             )
 
     def _link_map(self) -> bytes:

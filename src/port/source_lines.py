@@ -64,7 +64,7 @@ class SourceLines:
         write_mappings(source_map, output.mappings)
         self.described_code = emcc.code_range(wasm)
         copy = emcc.scratch_folder() / "emheap-linked.wasm"
-        copy.write_bytes(linked)
+        copy.write_bytes(output.dwarf_wasm)
         # llvm-symbolizer works while Binaryen does.
         self.answers = ThreadPoolExecutor().submit(
             look_up, emcc.llvm_symbolizer(), copy, output.call_sites

@@ -58,7 +58,8 @@ static const char *run(const char *step, const char *folder) {
   }
   if (!save(folder, EMHEAP_OUT_WASM, &output.wasm) ||
       !save(folder, EMHEAP_OUT_MAPPINGS, &output.mappings) ||
-      !save(folder, EMHEAP_OUT_CALL_SITES, &output.call_sites)) {
+      !save(folder, EMHEAP_OUT_CALL_SITES, &output.call_sites) ||
+      !save(folder, EMHEAP_OUT_DWARF_WASM, &output.dwarf_wasm)) {
     return "the result could not be written";
   }
   if (output.warning) {

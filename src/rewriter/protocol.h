@@ -56,7 +56,9 @@
 // The source map's new mappings: with the call numbers, or after a last step, without them.
 #define EMHEAP_OUT_MAPPINGS "out.mappings"
 
-// The list of call sites; see symbolize/dwarf_lines.h.
+// For llvm-symbolizer: the list of call sites, and the module to look them up in. See
+// symbolize/dwarf_lines.h and symbolize/dwarf_ranges.h.
 #define EMHEAP_OUT_CALL_SITES "out.call-sites"
+#define EMHEAP_OUT_DWARF_WASM "out.dwarf.wasm"
 
 #endif

@@ -8,6 +8,7 @@
 #include "instrument/reachability.h"
 #include "instrument/rewrite.h"
 #include "symbolize/call_numbers.h"
+#include "symbolize/dwarf_ranges.h"
 #include "symbolize/link_map.h"
 #include "symbolize/site_frames.h"
 
@@ -67,6 +68,7 @@ static void number_calls(step_state *state) {
   }
   const emheap_call_sites *linked = &state->original.sites;
   emheap_write_dwarf_addresses(linked, &state->output->call_sites);
+  emheap_drop_discarded_ranges(linked->module, &state->output->dwarf_wasm);
   emheap_buffer numbered = {0};
   emheap_add_call_numbers(linked, emheap_module_code_offset(&state->current.module),
                           &state->mappings, &numbered);
@@ -110,7 +112,8 @@ static site_table start_site_table(const step_state *state) {
   const planned_module *linked = &state->original;
   site_table table = {.sites = &state->current.sites};
   emheap_function_names names;
-  emheap_function_names_init(&names, linked->module.error ? NULL : &linked->module);
+  emheap_function_names_init(&names, linked->module.error ? NULL : &linked->module,
+                             &input->link_map);
   emheap_call_lines lines;
   emheap_call_lines_init(
       &lines, (emheap_line_input){.sites = table.sites,
@@ -228,5 +231,6 @@ void emheap_step_output_free(emheap_step_output *output) {
   emheap_buffer_free(&output->wasm);
   emheap_buffer_free(&output->mappings);
   emheap_buffer_free(&output->call_sites);
+  emheap_buffer_free(&output->dwarf_wasm);
   output->warning = NULL;
 }

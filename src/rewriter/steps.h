@@ -20,6 +20,7 @@ typedef struct {
   emheap_buffer wasm;
   emheap_buffer mappings;
   emheap_buffer call_sites;
+  emheap_buffer dwarf_wasm;
   const char *warning; // or NULL
 } emheap_step_output;
 

@@ -72,6 +72,12 @@ static void allow_for_merged_calls(const emheap_call_lines *lines, call_origin *
   }
 }
 
+// Releases of llvm-symbolizer differ in whether an address is in the file or in the code section.
+static bool starts_at(const emheap_module *module, uint32_t function, uint32_t address) {
+  uint32_t start = emheap_module_offset(module, emheap_module_function(module, function)->body.at);
+  return address == start || address == start - emheap_module_code_offset(module);
+}
+
 static void read_origins(emheap_call_lines *lines) {
   const emheap_call_sites *linked = lines->input.linked;
   emheap_buffer sites = emheap_list_call_sites(linked);
@@ -79,9 +85,13 @@ static void read_origins(emheap_call_lines *lines) {
   lines->only_calls = emheap_new_array(linked->module->function_count, sizeof(uint32_t));
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_call_site, sites); i++) {
     uint32_t start = EMHEAP_COUNT(emheap_source_location, lines->locations);
-    emheap_read_dwarf_answer(&answers, &lines->locations);
+    emheap_call_site site = EMHEAP_ITEMS(emheap_call_site, sites)[i];
+    uint32_t address = emheap_read_dwarf_answer(&answers, &lines->locations);
+    if (address && !starts_at(linked->module, site.caller, address)) {
+      lines->locations.size = start * sizeof(emheap_source_location); // See dwarf_ranges.h.
+    }
     uint32_t end = EMHEAP_COUNT(emheap_source_location, lines->locations);
-    call_origin origin = {.site = EMHEAP_ITEMS(emheap_call_site, sites)[i],
+    call_origin origin = {.site = site,
                           .span = {.end = end, .count = end - start, .has_innermost_line = true}};
     emheap_append(&lines->origins, &origin, sizeof origin);
     uint32_t target = origin.site.call.target;
@@ -129,6 +139,10 @@ void emheap_call_lines_init(emheap_call_lines *lines, emheap_line_input input) {
 // Appends an origin's locations to the result. The outermost gets the name that the linker has for
 // the function, which is known even if the function has no DWARF.
 static void append_origin(emheap_call_lines *lines, const call_origin *origin, emheap_string name) {
+  if (origin->span.count == 0) {
+    emheap_append(&lines->result, &(emheap_source_location){.function = name},
+                  sizeof(emheap_source_location));
+  }
   for (uint32_t depth = origin->span.count; depth-- > 0;) {
     emheap_source_location location = *location_at(lines, origin->span, depth);
     location.line = has_line(origin->span, depth) ? location.line : 0;
@@ -202,8 +216,9 @@ emheap_string emheap_call_lines_function_file(emheap_call_lines *lines, uint32_t
   for (uint32_t call = first_call[function]; call < first_call[function + 1]; call++) {
     const emheap_buffer *found = emheap_call_lines_find(lines, function, call);
     uint32_t count = EMHEAP_COUNT(emheap_source_location, *found);
-    if (count > 0) {
-      return EMHEAP_ITEMS(emheap_source_location, *found)[count - 1].function_file;
+    const emheap_source_location *all = EMHEAP_ITEMS(emheap_source_location, *found);
+    if (count > 0 && all[count - 1].function_file.size > 0) {
+      return all[count - 1].function_file;
     }
   }
   return emheap_string_of("");

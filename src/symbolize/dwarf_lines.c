@@ -1,6 +1,7 @@
 #include "symbolize/dwarf_lines.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void emheap_write_dwarf_addresses(const emheap_call_sites *sites, emheap_buffer *out) {
@@ -41,10 +42,12 @@ static emheap_string file_name(emheap_string text) {
 }
 
 // An answer has a function's name and indented fields for each location, and then an empty line.
-void emheap_read_dwarf_answer(emheap_string *answers, emheap_buffer *locations) {
+uint32_t emheap_read_dwarf_answer(emheap_string *answers, emheap_buffer *locations) {
+  uint32_t start = 0;
   emheap_source_location *location = NULL;
   for (emheap_string line; (line = emheap_take_line(answers)).size > 0;) {
     if (!location || !take_prefix(&line, "  ")) {
+      start = 0;
       emheap_source_location named = {.function = line, .function_file = {"", 0}, .file = {"", 0}};
       emheap_append(locations, &named, sizeof named);
       location = EMHEAP_ITEMS(emheap_source_location, *locations) +
@@ -53,8 +56,12 @@ void emheap_read_dwarf_answer(emheap_string *answers, emheap_buffer *locations) 
       location->file = file_name(line);
     } else if (take_prefix(&line, "Function start filename: ")) {
       location->function_file = file_name(line);
+    } else if (take_prefix(&line, "Function start address: 0x")) {
+      // The newline ends the digits.
+      start = line.bytes[0] > ' ' ? (uint32_t)strtoul(line.bytes, NULL, 16) : 0;
     } else if (take_prefix(&line, "Line: ")) {
       location->line = emheap_parse_decimal(line, &(size_t){0});
     }
   }
+  return start;
 }

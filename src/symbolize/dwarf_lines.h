@@ -16,8 +16,9 @@ typedef struct {
 void emheap_write_dwarf_addresses(const emheap_call_sites *sites, emheap_buffer *out);
 
 // Removes the first answer from `answers`, which is llvm-symbolizer's --verbose output, and appends
-// its locations, innermost first. Their strings point into that text.
-void emheap_read_dwarf_answer(emheap_string *answers, emheap_buffer *locations);
+// its locations, innermost first. Their strings point into that text. Returns the address at which
+// the outermost function starts, or 0 if the answer does not say.
+uint32_t emheap_read_dwarf_answer(emheap_string *answers, emheap_buffer *locations);
 
 // Removes the first line from `text`, and returns it. A line with no newline counts as none.
 emheap_string emheap_take_line(emheap_string *text);

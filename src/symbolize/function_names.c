@@ -1,15 +1,8 @@
 #include "symbolize/function_names.h"
-#include "model/names.h"
 
 #include <string.h>
 
-void emheap_function_names_init(emheap_function_names *names, const emheap_module *linked) {
-  *names = (emheap_function_names){0};
-  for (uint32_t i = 0; linked && i < linked->function_count; i++) {
-    emheap_string name = emheap_module_function(linked, i)->name;
-    emheap_intern(&names->linked, name.bytes, name.size);
-  }
-}
+#include "symbolize/link_map.h"
 
 // `name` without a last `separator` and the digits after it, if it ends that way.
 static emheap_string without_number(emheap_string name, const char *separator) {
@@ -57,23 +50,106 @@ emheap_string emheap_linked_source_name(emheap_string name) {
   return emheap_source_name(without_lto_number(name));
 }
 
-static bool was_linked(const emheap_function_names *names, emheap_string name) {
-  return emheap_interner_find(&names->linked, name.bytes, name.size) != 0;
+void emheap_function_names_init(emheap_function_names *names, const emheap_module *linked,
+                                const emheap_buffer *link_map) {
+  *names = (emheap_function_names){.module = linked};
+  for (uint32_t i = 0; linked && i < linked->function_count; i++) {
+    emheap_string name = emheap_module_function(linked, i)->name;
+    if (emheap_intern(&names->linked, name.bytes, name.size) >
+        EMHEAP_COUNT(uint32_t, names->first_indexes)) {
+      emheap_append(&names->first_indexes, &i, sizeof i);
+    }
+    name = without_lto_number(name);
+    uint32_t known = names->unnumbered.count;
+    if (emheap_intern(&names->unnumbered, name.bytes, name.size) <= known) {
+      emheap_intern(&names->shared, name.bytes, name.size);
+    }
+  }
+  emheap_read_function_objects(link_map, &names->objects);
+  if (!linked || EMHEAP_COUNT(emheap_string, names->objects) !=
+                     linked->function_count - linked->import_count) {
+    names->objects.size = 0;
+  }
+}
+
+static uint32_t linked_id(const emheap_function_names *names, emheap_string name) {
+  return emheap_interner_find(&names->linked, name.bytes, name.size);
+}
+
+// The name that the linker wrote, as far as can be told. Sets `number` if Binaryen has added one.
+static emheap_string linked_name(emheap_function_names *names, emheap_string name,
+                                 uint32_t *number) {
+  if (linked_id(names, name)) {
+    return name;
+  }
+  emheap_string repaired = without_garbling(name, &names->repaired);
+  emheap_string bare = linked_id(names, repaired) ? repaired : without_number(repaired, "_");
+  if (bare.size < repaired.size) {
+    *number = emheap_parse_decimal(repaired, &(size_t){bare.size + 1});
+  }
+  return linked_id(names, bare) ? bare : name;
 }
 
 emheap_string emheap_function_names_restore(emheap_function_names *names, emheap_string name) {
-  if (name.size == 0) {
-    return emheap_string_of("(unnamed)");
+  return name.size > 0 ? emheap_linked_source_name(linked_name(names, name, &(uint32_t){0}))
+                       : emheap_string_of("(unnamed)");
+}
+
+// As in "ns::Mesh<int>::Mesh(int)" and "Mesh::~Mesh()": the last two parts of the name are alike.
+static bool is_constructor_or_destructor(emheap_string name) {
+  emheap_string scope = {0};
+  emheap_string last = {name.bytes, 0};
+  int depth = 0;
+  bool is_in_word = true;
+  for (size_t i = 0; i < name.size; i++) {
+    char c = name.bytes[i];
+    if (depth == 0 && c == ':' && i + 1 < name.size && name.bytes[i + 1] == ':') {
+      scope = last;
+      last = (emheap_string){name.bytes + ++i + 1, 0};
+      is_in_word = true;
+      continue;
+    }
+    depth += (c == '<' || c == '(' || c == '[') - (c == '>' || c == ')' || c == ']');
+    is_in_word &= depth == 0;
+    last.size += is_in_word;
   }
-  if (!was_linked(names, name)) {
-    emheap_string repaired = without_garbling(name, &names->repaired);
-    repaired = was_linked(names, repaired) ? repaired : without_number(repaired, "_");
-    name = was_linked(names, repaired) ? repaired : name;
+  return scope.size > 0 &&
+         (emheap_string_starts_with(last, "~") || emheap_string_equals(scope, last));
+}
+
+emheap_function_home emheap_function_names_home(emheap_function_names *names,
+                                                const emheap_module *finished, uint32_t function) {
+  emheap_string name = emheap_module_function(finished, function)->name;
+  emheap_function_home home = {.path = emheap_string_of("")};
+  uint32_t number = 0;
+  name = name.size > 0 ? linked_name(names, name, &number) : home.path;
+  emheap_string bare = without_lto_number(name);
+  // The compiler makes several functions of one constructor or destructor.
+  if (!linked_id(names, name) || !emheap_interner_find(&names->shared, bare.bytes, bare.size) ||
+      is_constructor_or_destructor(bare)) {
+    return home;
   }
-  return emheap_linked_source_name(name);
+  const emheap_module *linked = names->module;
+  uint32_t index =
+      number ? number : EMHEAP_ITEMS(uint32_t, names->first_indexes)[linked_id(names, name) - 1];
+  // If Binaryen has not run, the functions have no numbers, but are where the linker put them.
+  if (!number && finished->function_count == linked->function_count &&
+      emheap_string_equals(emheap_module_function(linked, function)->name, name)) {
+    index = function;
+  }
+  home.copy = index + 1;
+  if (names->objects.size > 0 && index >= linked->import_count && index < linked->function_count &&
+      emheap_string_equals(emheap_module_function(linked, index)->name, name)) {
+    home.path = EMHEAP_ITEMS(emheap_string, names->objects)[index - linked->import_count];
+  }
+  return home;
 }
 
 void emheap_function_names_free(emheap_function_names *names) {
   emheap_interner_free(&names->linked);
+  emheap_buffer_free(&names->first_indexes);
+  emheap_interner_free(&names->unnumbered);
+  emheap_interner_free(&names->shared);
+  emheap_buffer_free(&names->objects);
   emheap_buffer_free(&names->repaired);
 }

@@ -10,16 +10,21 @@ typedef struct {
   uint64_t numbers[COLUMNS];
   size_t kind; // the number of indents: OUTPUT_SECTION, INPUT_SECTION or SYMBOL
   emheap_string text;
+  bool has_address; // It is about linear memory, and not, for example, the code section.
 } map_line;
 
-// Returns false for a line that is not about linear memory, such as one of the code section.
+// Returns false for a line that cannot be read.
 static bool parse_line(emheap_string line, map_line *parsed) {
   static const char DIGITS[16] = {'0', '1', '2', '3', '4', '5', '6', '7',
                                   '8', '9', 'a', 'b', 'c', 'd', 'e', 'f'};
   size_t at = 0;
-  *parsed = (map_line){0};
+  *parsed = (map_line){.has_address = true};
   for (int i = 0; i < COLUMNS; i++) {
     while (at < line.size && line.bytes[at] == ' ') {
+      at++;
+    }
+    if (i == ADDRESS && at < line.size && line.bytes[at] == '-') {
+      parsed->has_address = false;
       at++;
     }
     for (const char *digit = NULL;
@@ -82,17 +87,45 @@ static void read_line(map_reader *state, map_line parsed) {
   }
 }
 
-void emheap_read_link_map(const emheap_buffer *map, emheap_site_table_builder *table) {
-  map_reader state = {.table = table};
-  for (size_t at = 0, end = 0; at < map->size; at = end + 1) {
-    for (end = at; end < map->size && map->bytes[end] != '\n';) {
+// Reads the next line from offset `*at` that can be read. False at the end.
+static bool next_line(const emheap_buffer *map, size_t *at, map_line *parsed) {
+  while (*at < map->size) {
+    size_t start = *at;
+    size_t end = start;
+    while (end < map->size && map->bytes[end] != '\n') {
       end++;
     }
-    map_line parsed;
-    size_t size = end - at - (end > at && map->bytes[end - 1] == '\r');
-    if (parse_line((emheap_string){(const char *)map->bytes + at, size}, &parsed)) {
+    *at = end + 1;
+    size_t size = end - start - (end > start && map->bytes[end - 1] == '\r');
+    if (parse_line((emheap_string){(const char *)map->bytes + start, size}, parsed)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void emheap_read_link_map(const emheap_buffer *map, emheap_site_table_builder *table) {
+  map_reader state = {.table = table};
+  map_line parsed;
+  for (size_t at = 0; next_line(map, &at, &parsed);) {
+    if (parsed.has_address) {
       read_line(&state, parsed);
     }
   }
   read_line(&state, (map_line){0}); // Ends the last section.
+}
+
+// Only the code section has input sections with no address. Each reads "OBJECT:(FUNCTION)".
+void emheap_read_function_objects(const emheap_buffer *map, emheap_buffer *objects) {
+  map_line parsed;
+  for (size_t at = 0; next_line(map, &at, &parsed);) {
+    if (parsed.has_address || parsed.kind != INPUT_SECTION) {
+      continue;
+    }
+    emheap_string object = {parsed.text.bytes, 0};
+    while (object.size + 1 < parsed.text.size && memcmp(object.bytes + object.size, ":(", 2) != 0) {
+      object.size++;
+    }
+    emheap_append(objects, &object, sizeof object);
+  }
 }

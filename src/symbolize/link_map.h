@@ -1,5 +1,5 @@
-// Reads the data symbols from wasm-ld's map, which needs no debug information. The heap graph names
-// its roots and finds its C++ classes by them. A line's indent says whether it is an output
+// Reads wasm-ld's map, which needs no debug information. The heap graph names its roots and finds
+// its C++ classes by the data symbols. A line's indent says whether it is an output
 // section, an input section or a symbol:
 //
 //         Addr      Off     Size Out     In      Symbol
@@ -18,5 +18,9 @@
 // Adds to the table the writable variables and the vtables, and sets its anchor. Writable bytes
 // that have no symbol are added as "data". Lines that cannot be read are skipped.
 void emheap_read_link_map(const emheap_buffer *map, emheap_site_table_builder *table);
+
+// Appends an emheap_string for each function that the module defines: the path of its object file.
+// It is empty where that says nothing, as after LTO. The strings point into the map.
+void emheap_read_function_objects(const emheap_buffer *map, emheap_buffer *objects);
 
 #endif

@@ -1,5 +1,7 @@
 #include "symbolize/site_frames.h"
 
+#include "symbolize/qualifiers.h"
+
 // The frame for the code of a function that has no frames of its own.
 static uint32_t default_frame(emheap_role role) {
   return emheap_role_is_shown(role) ? 0 : EMHEAP_FRAME_HIDDEN;
@@ -14,9 +16,11 @@ static uint32_t add_frames(emheap_site_table_builder *table, uint32_t outermost,
     const emheap_source_location *location = &EMHEAP_ITEMS(emheap_source_location, *locations)[i];
     uint32_t function = outermost;
     if (frame) {
-      function = emheap_site_table_add_function(table, emheap_source_name(location->function),
-                                                location->function_file,
-                                                emheap_role_of(location->function));
+      // With -gline-tables-only, DWARF does not say where a function is defined.
+      emheap_string file = location->function_file;
+      function = emheap_site_table_add_function(
+          table, emheap_source_name(location->function), file.size > 0 ? file : location->file,
+          emheap_role_of(location->function), (emheap_function_home){.path = file});
     }
     frame = emheap_site_table_add_frame(table, function, location->file, location->line, frame);
   }
@@ -35,9 +39,13 @@ typedef struct {
 static uint32_t add_function(frame_builder *state, uint32_t index) {
   const emheap_call_sites *sites = state->sites;
   emheap_string file = emheap_call_lines_function_file(state->lines, index);
-  emheap_string name = emheap_function_names_restore(
-      state->names, emheap_module_function(sites->module, index)->name);
-  uint32_t function = emheap_site_table_add_function(state->table, name, file, sites->roles[index]);
+  emheap_string wasm_name = emheap_module_function(sites->module, index)->name;
+  emheap_function_home home = file.size > 0
+                                  ? (emheap_function_home){.path = file}
+                                  : emheap_function_names_home(state->names, sites->module, index);
+  emheap_string name = emheap_function_names_restore(state->names, wasm_name);
+  uint32_t function =
+      emheap_site_table_add_function(state->table, name, file, sites->roles[index], home);
   const uint32_t *first_call = sites->graph->first_call;
   for (uint32_t call = first_call[index]; call < first_call[index + 1]; call++) {
     if (emheap_is_call_site(sites, index, call)) {
@@ -68,6 +76,7 @@ uint32_t *emheap_add_call_site_frames(const emheap_call_sites *sites, emheap_cal
   // Any function past the module's own is a thunk that the rewriter has added.
   emheap_site_table_add_range(table, EMHEAP_BY_FUNCTION_INDEX, module->function_count,
                               EMHEAP_FRAME_HIDDEN);
+  emheap_add_qualifiers(table);
   return state.call_frames;
 }
 

@@ -2,19 +2,22 @@
 
 #include "symbolize/rust_names.h"
 
-// Returns the string's offset in the pool.
-static uint32_t add_string(emheap_site_table_builder *table, emheap_string string) {
+uint32_t emheap_site_table_add_string(emheap_site_table_builder *table, emheap_string string) {
   uint32_t id = emheap_intern(&table->strings, string.bytes, string.size);
   return emheap_interner_offset(&table->strings, id);
 }
 
 uint32_t emheap_site_table_add_function(emheap_site_table_builder *table, emheap_string name,
-                                        emheap_string file, emheap_role role) {
+                                        emheap_string file, emheap_role role,
+                                        emheap_function_home home) {
   name = emheap_demangle_rust(name, &table->demangled);
-  emheap_site_function function = {
-      .name_size = (uint32_t)name.size, .file_size = (uint32_t)file.size, .role = role};
-  function.name = add_string(table, name);
-  function.file = add_string(table, file);
+  emheap_built_function function = {
+      .entry = {.name_size = (uint32_t)name.size, .file_size = (uint32_t)file.size, .role = role},
+      .home_size = (uint32_t)home.path.size,
+      .copy = home.copy};
+  function.entry.name = emheap_site_table_add_string(table, name);
+  function.entry.file = emheap_site_table_add_string(table, file);
+  function.home = emheap_site_table_add_string(table, home.path);
   return emheap_intern(&table->functions, &function, sizeof function);
 }
 
@@ -23,7 +26,7 @@ uint32_t emheap_site_table_add_frame(emheap_site_table_builder *table, uint32_t 
   emheap_site_frame frame = {.function = function, .inlined_into = inlined_into};
   if (line > 0 && file.size > 0) {
     frame.line = line;
-    frame.file = add_string(table, file);
+    frame.file = emheap_site_table_add_string(table, file);
     frame.file_size = (uint32_t)file.size;
     table->has_lines = true;
   }
@@ -42,7 +45,7 @@ void emheap_site_table_add_range(emheap_site_table_builder *table, emheap_range_
 void emheap_site_table_add_symbol(emheap_site_table_builder *table, emheap_site_symbol symbol,
                                   emheap_string name) {
   name = emheap_demangle_rust(name, &table->demangled);
-  symbol.name = add_string(table, name);
+  symbol.name = emheap_site_table_add_string(table, name);
   symbol.name_size = (uint32_t)name.size;
   emheap_append(&table->symbols, &symbol, sizeof symbol);
 }
@@ -59,7 +62,10 @@ void emheap_site_table_write(const emheap_site_table_builder *table, emheap_buff
     header.range_counts[key] = EMHEAP_COUNT(emheap_site_range, table->ranges[key]);
   }
   emheap_append(out, &header, sizeof header);
-  emheap_append(out, table->functions.bytes.bytes, table->functions.bytes.size);
+  for (uint32_t i = 0; i < table->functions.count; i++) {
+    emheap_append(out, &EMHEAP_ITEMS(emheap_built_function, table->functions.bytes)[i].entry,
+                  sizeof(emheap_site_function));
+  }
   emheap_append(out, table->frames.bytes.bytes, table->frames.bytes.size);
   for (int key = 0; key < EMHEAP_RANGE_KEYS; key++) {
     emheap_append(out, table->ranges[key].bytes, table->ranges[key].size);

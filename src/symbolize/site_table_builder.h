@@ -7,10 +7,22 @@
 #include "model/names.h"
 #include "model/site_table.h"
 
+// What tells a function from others of its name; see qualifiers.h.
+typedef struct {
+  emheap_string path; // of its source file, or else of its object file; empty if unknown
+  uint32_t copy;      // If not 0, it differs from every function with another `copy`.
+} emheap_function_home;
+
+typedef struct {
+  emheap_site_function entry;
+  uint32_t home, home_size; // the home's path, in the strings
+  uint32_t copy;
+} emheap_built_function;
+
 // A zeroed builder is empty. The last three fields go into the table's header.
 typedef struct {
   emheap_interner strings;
-  emheap_interner functions;               // emheap_site_function
+  emheap_interner functions;               // emheap_built_function
   emheap_interner frames;                  // emheap_site_frame
   emheap_buffer ranges[EMHEAP_RANGE_KEYS]; // emheap_site_range, by an emheap_range_key
   emheap_buffer symbols;                   // emheap_site_symbol
@@ -21,9 +33,13 @@ typedef struct {
   uint32_t capture_caller;
 } emheap_site_table_builder;
 
+// Returns the string's offset in the pool.
+uint32_t emheap_site_table_add_string(emheap_site_table_builder *table, emheap_string string);
+
 // Returns the function's number, from 1.
 uint32_t emheap_site_table_add_function(emheap_site_table_builder *table, emheap_string name,
-                                        emheap_string file, emheap_role role);
+                                        emheap_string file, emheap_role role,
+                                        emheap_function_home home);
 
 // Returns the frame's number, from 1. The frame has a line only if both `file` and `line` are
 // given. `inlined_into` is a frame, or 0.

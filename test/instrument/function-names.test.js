@@ -16,18 +16,22 @@ async function checkNames({ optimization, oldest, newest, options }) {
     newest,
     options,
   });
+  // Without DWARF, LTO leaves no trace of which file a function is from.
+  const [first, second] = optimization.endsWith("-flto")
+    ? ["#1", "#2"]
+    : ["same_bodies", "same_names"];
   const expected = [
     ["main;called_once;copy_that_leaks;malloc", 5001],
     ["main;helper_2;malloc", 33],
-    ["main;other_file;helper;calloc", 22],
-    ["main;helper;malloc", 11],
+    [`main;other_file;helper [${second}];calloc`, 22],
+    [`main;helper [${first}];malloc`, 11],
   ];
   assert.deepEqual(profile.stacks(), new Map(expected));
   assert.equal(profile.stackOf(4001, "total-bytes"), "main;copy_that_frees;malloc");
 }
 
 for (const axes of [
-  { optimization: { test: ["-O3"], matrix: ["-O0", "-O2", "-Oz", "-O3 -flto"] } },
+  { optimization: { test: ["-O3"], matrix: ["-O0", "-O2", "-Oz", "-O3 -flto", "-O3 -flto -g"] } },
   { optimization: { matrix: ["-O3", "-Oz"] }, oldest: OLDEST_EMSCRIPTEN },
   { optimization: { matrix: ["-O3"] }, newest: NEWEST_EMSCRIPTEN },
 ]) {

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { SourceMap } from "node:module";
+import { basename } from "node:path";
 import { build, run } from "../helpers/build.js";
 import { record } from "../helpers/cli.js";
 import { pprofTop } from "../helpers/pprof.js";
@@ -54,6 +55,19 @@ for (const axes of [
 ]) {
   testVariants("DWARF gives lines and inlined frames", axes, checkDwarf);
 }
+
+testVariants(
+  "the DWARF of a function that the linker has discarded gives no lines to other code",
+  { flags: { test: ["-g"], matrix: ["-g -gdwarf-5"] } },
+  async ({ flags }) => {
+    const app = await build(["replaces_hook.c", "replaced_hook.c"], { flags: flags.split(" ") });
+    const { frames } = (await run(app)).profile.file.shared;
+    const { file, line } = frames.find(({ name }) => name === "after_hook");
+    // In DWARF 5 the false range can only be noticed, so the line is left out.
+    const expected = flags === "-g" ? placeOf("replaces_hook.c", "after the hook") : undefined;
+    assert.equal(line && `${basename(file)}:${line}`, expected);
+  },
+);
 
 async function checkSourceMap({ optimization, options, oldest, newest }) {
   const flags = [optimization, "-gsource-map"];

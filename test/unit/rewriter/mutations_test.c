@@ -104,8 +104,11 @@ static uint32_t count_renamed(const emheap_buffer *in, const emheap_buffer *out)
   CHECK(after.function_count == before.function_count);
   uint32_t count = 0;
   for (uint32_t i = 0; i < before.function_count; i++) {
-    count += !emheap_string_equals(emheap_module_function(&before, i)->name,
-                                   emheap_module_function(&after, i)->name);
+    // A name that two functions have gains a number.
+    emheap_string old = emheap_module_function(&before, i)->name;
+    emheap_string now = emheap_module_function(&after, i)->name;
+    now.size = now.size > old.size && now.bytes[old.size] == '_' ? old.size : now.size;
+    count += !emheap_string_equals(old, now);
   }
   emheap_module_free(&before);
   emheap_module_free(&after);

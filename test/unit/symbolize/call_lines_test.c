@@ -80,7 +80,7 @@ static void check_optimised(uint32_t count, const uint32_t *numbers, const char 
     }
   }
   emheap_function_names names;
-  emheap_function_names_init(&names, &linked.module);
+  emheap_function_names_init(&names, &linked.module, &(emheap_buffer){0});
   check_lines((emheap_line_input){.sites = &finished.sites,
                                   .mappings = &mappings,
                                   .linked = &linked.sites,

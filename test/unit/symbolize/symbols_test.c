@@ -3,6 +3,7 @@
 #include "symbolize/call_numbers.h"
 #include "symbolize/function_names.h"
 #include "symbolize/link_map.h"
+#include "symbolize/qualifiers.h"
 #include "symbolize/site_frames.h"
 #include "symbolize/source_map.h"
 #include "wasm/test_module.h"
@@ -134,10 +135,62 @@ static void test_function_names(void) {
   emheap_module module;
   emheap_module_parse(&module, wasm.bytes, wasm.size);
   emheap_function_names names;
-  emheap_function_names_init(&names, &module);
+  emheap_function_names_init(&names, &module, &(emheap_buffer){0});
   for (uint32_t i = 0; i < COUNT(RESTORED); i++) {
     CHECK(is_text(emheap_function_names_restore(&names, emheap_string_of(RESTORED[i][0])),
                   RESTORED[i][1]));
+  }
+  emheap_function_names_free(&names);
+  emheap_module_free(&module);
+  emheap_buffer_free(&wasm);
+}
+
+static void test_qualifiers(void) {
+  static const struct {
+    const char *name, *home;
+    uint32_t copy;
+    const char *expected;
+  } FUNCTIONS[] = {
+      {"a", "/app/mesh.c", 0, "a [mesh]"},
+      {"a", "lib/libimage.a(decode.c.o)", 7, "a [decode]"},
+      {"b", "C:\\app\\one\\src\\util.cpp", 0, "b [one/src/util]"},
+      {"b", "/app/build/../two/./src/util.c", 0, "b [two/src/util]"},
+      {"c", "", 9, "c [#2]"},
+      {"c", "", 4, "c [#1]"},
+      // One function, from a header that a library was built with elsewhere.
+      {"d", "/build/include/node.h", 0, "d"},
+      {"d", "/usr/include/node.h", 0, "d"},
+      {"out", "/app/print.c", 0, "out"},
+      {"out", "/emsdk/emscripten/system/lib/libc/vfprintf.c", 0, "out [vfprintf]"},
+  };
+  emheap_site_table_builder builder = {0};
+  for (uint32_t i = 0; i < COUNT(FUNCTIONS); i++) {
+    emheap_function_home home = {emheap_string_of(FUNCTIONS[i].home), FUNCTIONS[i].copy};
+    emheap_site_table_add_function(&builder, emheap_string_of(FUNCTIONS[i].name),
+                                   emheap_string_of(""), EMHEAP_ROLE_PLAIN, home);
+  }
+  emheap_add_qualifiers(&builder);
+  emheap_site_table table = read_back(&builder);
+  for (uint32_t i = 0; i < COUNT(FUNCTIONS); i++) {
+    emheap_site_function function = emheap_site_table_function(&table, i + 1);
+    CHECK(has_text(&table, function.name, function.name_size, FUNCTIONS[i].expected));
+  }
+}
+
+// The compiler makes several functions of a constructor or a destructor, and they stay one.
+static void test_function_homes(void) {
+  static const char *const NAMES[] = {"f(int)", "n::Mesh<n::A>::Mesh(n::A)", "Mesh::~Mesh()"};
+  test_function linked[2 * COUNT(NAMES)];
+  for (uint32_t i = 0; i < COUNT(linked); i++) {
+    linked[i] = (test_function){.name = NAMES[i / 2], .code = BYTES("")};
+  }
+  emheap_buffer wasm = assemble(linked, COUNT(linked));
+  emheap_module module;
+  emheap_module_parse(&module, wasm.bytes, wasm.size);
+  emheap_function_names names;
+  emheap_function_names_init(&names, &module, &(emheap_buffer){0});
+  for (uint32_t i = 0; i < COUNT(linked); i++) {
+    CHECK(emheap_function_names_home(&names, &module, i).copy == (i < 2 ? i + 1 : 0));
   }
   emheap_function_names_free(&names);
   emheap_module_free(&module);
@@ -188,7 +241,7 @@ static void test_call_sites(void) {
   emheap_add_call_numbers(&sites, emheap_module_code_offset(&module), &(emheap_buffer){0},
                           &numbered);
   emheap_function_names names;
-  emheap_function_names_init(&names, &module);
+  emheap_function_names_init(&names, &module, &(emheap_buffer){0});
   const char *answers = "main\n  Filename: a.c\n  Line: 5\n\n"
                         "make\n  Filename: a.h\n  Line: 1\nmain\n  Filename: a.c\n  Line: 7\n\n";
   emheap_call_lines lines;
@@ -228,6 +281,8 @@ int main(void) {
   test_dwarf_answers();
   test_link_map();
   test_function_names();
+  test_qualifiers();
+  test_function_homes();
   test_call_sites();
   emheap_buffer_free(&written);
   return 0;
