@@ -32,6 +32,7 @@ class SourceLines:
     def __init__(self, rewriter: Rewriter, keeps_dwarf: bool) -> None:
         self.rewriter = rewriter
         self.keeps_dwarf = keeps_dwarf
+        self.wasm: Path | None = None  # emcc also runs Binaryen on copies, as for --emit-tsd
         self.linked: bytes | None = None  # the linker's output, until its calls are numbered
         self.numbered_mappings = b""
         self.answers: Future[bytes] | None = None  # llvm-symbolizer's, from then on
@@ -44,13 +45,13 @@ class SourceLines:
 
     def after_linker(self, wasm: Path) -> None:
         if emcc.wants_source_lines() and emcc.has_dwarf(wasm):
-            self.linked = wasm.read_bytes()
+            self.wasm, self.linked = wasm, wasm.read_bytes()
 
     def number_calls(self, wasm: Path) -> None:
         """Call this before anything moves the code. Only the first call does anything."""
-        linked, self.linked = self.linked, None
-        if linked is None:
+        if wasm != self.wasm or self.linked is None:
             return
+        linked, self.linked = self.linked, None
         source_map = self.map_of(wasm)
         if not emcc.source_map_of(wasm):
             source_map.write_bytes(EMPTY_MAP)
@@ -72,12 +73,14 @@ class SourceLines:
 
     def around_binaryen(self, wasm: Path, run: emcc.RunWithFlags) -> object:
         self.number_calls(wasm)
-        if not self.answers:
+        if wasm != self.wasm or not self.answers:
             return run([])
         is_described = self.described_code == emcc.code_range(wasm)
+        mappings = read_mappings(self.map_of(wasm))
         flags = [f"--{side}-source-map={self.map_of(wasm)}" for side in ("input", "output")]
         result = run([] if emcc.source_map_of(wasm) else flags)
-        if is_described:
+        # An older emcc does not give the app's map to every tool.
+        if is_described and read_mappings(self.map_of(wasm)) != mappings:
             self.described_code = emcc.code_range(wasm)
         return result
 
