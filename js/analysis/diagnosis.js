@@ -1,5 +1,6 @@
 // Words the analyzer's diagnosis of why a memory is large. src/analyze/diagnosis.h does the judging.
 import * as C from "../../dist/definitions.js";
+import { readBadFrees } from "./bad-frees.js";
 import { readOverflow } from "./c-stack.js";
 import { DEFAULT_WARMUP, judgingRequest, wordCheck } from "./check.js";
 import { readFindings } from "./findings.js";
@@ -69,7 +70,7 @@ function describeLeak({ raw, checks }) {
             `${name}: ${formatNumber(perCycle)} more ${each}${howOften(grewIn)}.`,
         ) ?? [
           `Over ${span} after the warm-up, ${countOf(stackCount, "stack")} grew by ${countOf(value, "byte")} ${each}.`,
-          ...(note ? [note] : []),
+          ...(note && !raw.isLeakCertain ? [note] : []),
         ],
     ),
     stacks: failed
@@ -224,7 +225,7 @@ const WORDING = {
  * @param {Breakdown} breakdown
  * @param {import("./types.js").Filter & {warmup?: number, findingLimit?: number, stacksEach?: number, isRunning?: boolean}} filter
  * @param {number} [limit] of the stacks in each finding
- * @returns {Finding[]}
+ * @returns {{findings: Finding[], badFrees: import("./types.js").BadFree[]}}
  */
 export function diagnose(file, snapshot, breakdown, filter, limit) {
   const { warmup = DEFAULT_WARMUP, findingLimit, stacksEach, isRunning } = filter;
@@ -243,8 +244,9 @@ export function diagnose(file, snapshot, breakdown, filter, limit) {
         frames,
       }));
   const checks = raw.checks.map((each) => wordCheck(each, raw, file));
-  return raw.findings.map((finding) => {
+  const findings = raw.findings.map((finding) => {
     const kind = C.EMHEAP_FINDING_NAMES[finding];
     return { kind, ...WORDING[kind]({ file, snapshot, breakdown, raw, checks, largestHolders }) };
   });
+  return { findings, badFrees: readBadFrees(file, raw.badFrees) };
 }

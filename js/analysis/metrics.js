@@ -1,6 +1,7 @@
 // The metrics that each stack has. Their names come from src/model/stack_stats.h, and each is a
 // quantity and a unit, such as "live-bytes".
 import { EMHEAP_LIVE_BYTES, EMHEAP_METRIC_NAMES } from "../../dist/definitions.js";
+import { InputError } from "./errors.js";
 
 /** @typedef {(typeof EMHEAP_METRIC_NAMES)[number]} Metric */
 
@@ -22,4 +23,16 @@ export function partsOf(metric) {
 export function inOtherUnit(metric) {
   const { quantity } = partsOf(metric);
   return METRICS.find((other) => other !== metric && partsOf(other).quantity === quantity);
+}
+
+/**
+ * The metrics that all the files hold. The first is the default: live bytes, unless a file was
+ * exported with another metric alone.
+ * @param {{name: string, metrics: Metric[]}[]} files
+ */
+export function sharedMetrics(files) {
+  const shared = METRICS.filter((metric) => files.every(({ metrics }) => metrics.includes(metric)));
+  if (shared.length > 0) return shared;
+  const each = files.map(({ name, metrics }) => `${name} has ${metrics.join(", ")}`);
+  throw new InputError(`the files share no metric: ${each.join(", and ")}.`);
 }

@@ -25,13 +25,15 @@ export const REACH_TITLES = {
  * @param {number} snapshot one with a heap graph
  * @param {import("./types.js").Filter} filter
  * @param {boolean} byDominator or else by shortest path
+ * @param {{bornAfter: number, bornUpTo: number}} [births] two marks, to count only the blocks from between them
  */
-export function readGroups(file, snapshot, filter, byDominator) {
+export function readGroups(file, snapshot, filter, byDominator, births) {
   /** @type {{names: string[], totals: number[][], groups: number[][]}} */
   const { names, totals, groups } = file.ask({
     ask: "retainers",
     view: file.view(snapshot, filter),
     byDominator,
+    ...births,
   });
   const byReach = rowsOf(EMHEAP_REACH_ROW_FIELDS, totals);
   return {

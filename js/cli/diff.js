@@ -5,7 +5,7 @@ import {
 } from "../../dist/definitions.js";
 import { InputError } from "../analysis/errors.js";
 import { readFindings, STACKS_IN_FINDING } from "../analysis/findings.js";
-import { METRICS, partsOf } from "../analysis/metrics.js";
+import { METRICS, partsOf, sharedMetrics } from "../analysis/metrics.js";
 import { openFiles } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
 import { countOf, formatNumber } from "../analysis/sizes.js";
@@ -121,7 +121,9 @@ function showChange([before, after], [from, to], options) {
   const [metric] = [before, after].map((file) => file.metricNumber(options.metric));
   const { unit } = partsOf(options.metric);
   const [live, total] = [METRICS.indexOf(`live-${unit}`), METRICS.indexOf(`total-${unit}`)];
-  const hasTotals = [before, after].every((file) => file.metrics.includes(METRICS[total]));
+  const hasTotals = [before, after].every((file) =>
+    [live, total].every((each) => file.metrics.includes(METRICS[each])),
+  );
   /** @param {number[]} metrics */
   const figuresOf = (metrics) => ({
     net: Math.round(metrics[metric]),
@@ -173,7 +175,7 @@ function showChange([before, after], [from, to], options) {
   console.log(
     hasTotals
       ? `The ${unit} allocated changed by ${signed(sums.allocated ?? 0)}, and those freed by ${signed(sums.freed ?? 0)}.`
-      : "These files hold live bytes alone, so they do not say what was allocated and freed.",
+      : `These files hold ${options.metric.replace("-", " ")} alone, so they do not say what was allocated and freed.`,
   );
   print.printFindings(found.findings, found.findingCount);
   for (const [verb, side] of /** @type {const} */ ([
@@ -206,6 +208,7 @@ function diff(first, second, options) {
   const [before, after = before] = files;
   for (const file of files) file.addLibraries(options.library);
   ProfileFile.checkFilter(options, files);
+  options.metric ??= sharedMetrics(files)[0];
   const [from, to] = [before.find(options.from), after.find(options.to)];
   if (!second && from.number > to.number) {
     throw new InputError(

@@ -1,7 +1,6 @@
 import * as fs from "node:fs";
 import { Option } from "commander";
 import { FORMATS } from "../../dist/formats.js";
-import { DEFAULT_METRIC } from "../analysis/metrics.js";
 import { openFiles, refuseToReplace, writeOutput } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
 import { isStream } from "../bridge/files.js";
@@ -28,7 +27,7 @@ function chooseFormat(out, name) {
  * @param {ProfileFile} file
  * @param {import("../analysis/types.js").Filter & {out: string, format?: string, metric?: import("../analysis/metrics.js").Metric, at?: string}} options
  */
-function exportFile(file, { out, format: name, metric = DEFAULT_METRIC, at, ...filter }) {
+function exportFile(file, { out, format: name, metric = file.metrics[0], at, ...filter }) {
   const { focus, ignore, heap, thread } = filter;
   const format = chooseFormat(out, name);
   /** @type {import("../analysis/types.js").Request} */
@@ -42,7 +41,7 @@ function exportFile(file, { out, format: name, metric = DEFAULT_METRIC, at, ...f
     }),
     metric: file.metricNumber(metric),
     narrowed:
-      metric !== DEFAULT_METRIC ||
+      metric !== file.metrics[0] ||
       [at, focus, ignore, heap, thread].some((value) => value !== undefined),
   };
   writeOutput(out, (sink) =>

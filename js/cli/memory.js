@@ -131,7 +131,7 @@ function memory(path, options) {
   const breakdown = readBreakdown(file, snapshot, filter, limit);
   const wording = { depth: options.depth, stacksEach: stacksEach(options) };
   const findingLimit = stackLimit(options);
-  const findings = diagnose(
+  const { findings } = diagnose(
     file,
     snapshot,
     breakdown,

@@ -51,7 +51,7 @@ const regExpFor = (flag) => (/** @type {string} */ text) => {
 };
 
 export const metricOption = () =>
-  new Option("--metric <name>", "what to measure").choices(METRICS).default(DEFAULT_METRIC);
+  new Option("--metric <name>", `what to measure (default: ${DEFAULT_METRIC})`).choices(METRICS);
 export const atOption = () =>
   new Option("--at <mark>", "a label, label:N or a snapshot's number (default: the last snapshot)");
 

@@ -43,7 +43,7 @@ function findSource(name, roots) {
  * @param {import("../analysis/types.js").Frame[]} frames
  * @param {string[]} folders
  * @param {import("../symbolize/types.js").Sources} [fromMaps] These are as they were built, so they come first.
- * @returns {import("../report/payload.js").Sources}
+ * @returns {import("../report/payload.js").SourceFiles}
  */
 export function collectSources(frames, folders, fromMaps = []) {
   const roots = folders.map((folder) =>

@@ -8,16 +8,16 @@ import { formatSize } from "../analysis/sizes.js";
 import { openMapped } from "../analysis/source-maps.js";
 import { isStream } from "../bridge/files.js";
 import { withNotes } from "../session/run-notes.js";
-import { addExamples, addSourceOptions } from "./options.js";
+import { addExamples, addSourceOptions, libraryOption } from "./options.js";
 import { printNote, printWarnings } from "./print.js";
 import { reportPage } from "./report-page.js";
 import { collectSources } from "./report-sources.js";
 
 /**
  * @param {string} path
- * @param {{out: string, sourceRoot?: string[], sources: boolean}} options
+ * @param {{out: string, sourceRoot?: string[], sources: boolean, library?: import("../analysis/types.js").Suppression[]}} options
  */
-async function report(path, { out, sourceRoot = ["."], sources: withSources }) {
+async function report(path, { out, sourceRoot = ["."], sources: withSources, library }) {
   if (!/\.html?$/i.test(out) && !isStream(fs, out))
     throw new InputError("--out must end in .html.");
   refuseToReplace(out, [path]);
@@ -30,7 +30,8 @@ async function report(path, { out, sourceRoot = ["."], sources: withSources }) {
   const sources = withSources
     ? collectSources(file.frames, sourceRoot, file.fromMaps.sources)
     : null;
-  const page = Buffer.from(reportPage({ name: basename(path), sources }, mapped));
+  const libraries = library?.map(({ pattern }) => pattern);
+  const page = Buffer.from(reportPage({ name: basename(path), sources, libraries }, mapped));
   writeOutput(out, (sink) => sink(page));
   printWarnings(file.warnings());
   const foundNoSources = sources?.length === 0 && file.frames.some(({ line }) => line);
@@ -47,6 +48,7 @@ export function define(command) {
     .description("write a report: one page that opens offline")
     .argument("<file>", "a recording, or a file from the hotkey")
     .requiredOption("--out <file>", "ends in .html, or is a pipe or /dev/stdout")
+    .addOption(libraryOption())
     .action(report);
   addExamples(addSourceOptions(command), [
     "report run.emheap --out report.html",

@@ -190,6 +190,7 @@ async function run(target, parameters, options) {
     // In a page, a recording with no end is that of a dropped instance or a terminated worker.
     recordingCount = output.keepRecordings(notes, !isPage && !stop.aborted, maps);
     output.close();
+    if (recordingCount > 0) await live?.finish(out);
   }
 
   if (stop.reason === TIMED_OUT) {
@@ -207,7 +208,6 @@ async function run(target, parameters, options) {
     );
   }
   if (live && recordingCount > 0 && !stop.aborted) {
-    Object.assign(live, { isOver: true, findRecording: () => out });
     console.error("emheap: the app has ended. The live report stays until Ctrl+C.");
     await Promise.race(["SIGINT", "SIGTERM"].map((signal) => once(process, signal)));
   }

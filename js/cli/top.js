@@ -1,5 +1,5 @@
 import { EMHEAP_UNIT_NAMES } from "../../dist/definitions.js";
-import { inOtherUnit, METRICS } from "../analysis/metrics.js";
+import { inOtherUnit, METRICS, sharedMetrics } from "../analysis/metrics.js";
 import { openFiles } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
 import { formatNumber } from "../analysis/sizes.js";
@@ -22,6 +22,7 @@ function top(path, options) {
   const [file] = openFiles(path);
   file.addLibraries(options.library);
   ProfileFile.checkFilter(options, [file]);
+  options.metric ??= sharedMetrics([file])[0];
   const snapshot = file.find(options.at);
   const metric = file.metricNumber(options.metric);
   const view = file.view(snapshot.number, options);

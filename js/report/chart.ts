@@ -9,13 +9,19 @@ export interface ChartData {
   /** The time of each snapshot. Every other list of numbers has one value for each. */
   seconds: number[];
   /** Stacked from the bottom. A colour is the name of a CSS variable. */
-  layers: { color: string; values: number[] }[];
+  layers: { name: string; color: string; values: number[] }[];
   inBytes: boolean;
   /** The size of the linear memory, for the right axis. */
   memory?: number[];
   /** The most that was live since the snapshot before. */
   peaks?: number[];
-  events: { seconds: number; kind: "mark" | "growth" | "out-of-memory"; label: string }[];
+  /** `index` is that of a mark's snapshot. */
+  events: {
+    seconds: number;
+    kind: "mark" | "growth" | "out-of-memory";
+    label: string;
+    index?: number;
+  }[];
 }
 
 export interface ChartHandlers {
@@ -23,11 +29,14 @@ export interface ChartHandlers {
   selected(): [number | undefined, number];
   onPick(from: number | undefined, at: number): void;
   onHover(index: number | undefined): void;
+  /** The pointer has been pressed, or released. */
+  onPress(isPressed: boolean): void;
 }
 
-const HEIGHT = 190;
 // In pixels. A shorter drag is a click.
 const LEAST_DRAG = 4;
+// In pixels. The pointer picks a mark that is this near, and not an automatic snapshot beside it.
+const MARK_REACH = 6;
 // The ticks of a size axis are a power of two apart.
 const SIZE_STEPS = Array.from({ length: EMHEAP_SIZE_CLASSES }, (_, bits) => 2 ** bits);
 
@@ -40,6 +49,7 @@ function drawEvents(chart: uPlot, { events }: ChartData, color: (name: string) =
   ctx.textBaseline = "bottom";
   for (const { seconds, kind, label } of events) {
     const x = chart.valToPos(seconds, "x", true);
+    if (x < bbox.left - unit || x > bbox.left + bbox.width + unit) continue;
     ctx.fillStyle = color(kind === "out-of-memory" ? "bad" : "muted");
     ctx.textAlign = "center";
     if (kind === "growth") {
@@ -63,8 +73,11 @@ function drawSelection(
 ) {
   const { ctx, bbox } = chart;
   const [left, right] = [from ?? at, at].map((index) =>
-    chart.valToPos(chart.data[0][index], "x", true),
+    chart.valToPos(chart.data[0][index] ?? chart.data[0].at(-1), "x", true),
   );
+  ctx.beginPath();
+  ctx.rect(bbox.left - devicePixelRatio, bbox.top, bbox.width + 2 * devicePixelRatio, bbox.height);
+  ctx.clip();
   ctx.fillStyle = color("selection");
   ctx.fillRect(left, bbox.top, right - left, bbox.height);
   ctx.fillStyle = color("text");
@@ -72,26 +85,52 @@ function drawSelection(
     ctx.fillRect(x - devicePixelRatio, bbox.top, 2 * devicePixelRatio, bbox.height);
 }
 
-function listenToPointer(chart: uPlot, handlers: ChartHandlers) {
-  const place = (event: PointerEvent) => event.clientX - chart.over.getBoundingClientRect().left;
-  let start: number | undefined;
-  chart.over.addEventListener("pointerdown", (event) => {
-    start = place(event);
-    chart.over.setPointerCapture(event.pointerId);
-  });
-  chart.over.addEventListener("pointerup", (event) => {
-    if (start === undefined) return;
-    const [from, at] = [start, place(event)].sort((a, b) => a - b).map((x) => chart.posToIdx(x));
-    handlers.onPick(
-      Math.abs(start - place(event)) >= LEAST_DRAG && from < at ? from : undefined,
-      at,
-    );
+/** The index of the snapshot that a place, in pixels from the plot's left, stands for. */
+function indexAt(chart: uPlot, { events }: ChartData, x: number): number {
+  let [best, least] = [chart.posToIdx(x), MARK_REACH];
+  for (const { seconds, index } of events) {
+    const distance = Math.abs(chart.valToPos(seconds, "x") - x);
+    if (index !== undefined && distance < least) [best, least] = [index, distance];
+  }
+  return best;
+}
+
+function listenToPointer(chart: uPlot, data: ChartData, handlers: ChartHandlers) {
+  const { over } = chart;
+  const place = ({ clientX }: PointerEvent) => {
+    const { left, width } = over.getBoundingClientRect();
+    const x = Math.max(0, Math.min(width, clientX - left));
+    return { x, index: indexAt(chart, data, x) };
+  };
+  let start: ReturnType<typeof place> | undefined;
+  const release = () => {
     start = undefined;
     chart.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
+    handlers.onPress(false);
+  };
+  over.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    start = place(event);
+    over.setPointerCapture(event.pointerId);
+    handlers.onPress(true);
+  });
+  over.addEventListener("pointercancel", release);
+  over.addEventListener("pointerup", (event) => {
+    if (!start) return;
+    const end = place(event);
+    const [from, at] = [start.index, end.index].sort((a, b) => a - b);
+    handlers.onPick(Math.abs(start.x - end.x) >= LEAST_DRAG && from < at ? from : undefined, at);
+    release();
   });
 }
 
-export function makeChart(parent: HTMLElement, data: ChartData, handlers: ChartHandlers): uPlot {
+/** Fills `parent`. `span` has the indexes of the first and the last snapshot to show. */
+export function makeChart(
+  parent: HTMLElement,
+  data: ChartData,
+  span: [number, number],
+  handlers: ChartHandlers,
+): uPlot {
   const style = getComputedStyle(parent);
   const color = (name: string) => style.getPropertyValue(`--${name}`);
   let sums = data.seconds.map(() => 0);
@@ -116,11 +155,20 @@ export function makeChart(parent: HTMLElement, data: ChartData, handlers: ChartH
   const chart = new uPlot(
     {
       width: parent.clientWidth,
-      height: HEIGHT,
+      height: parent.clientHeight,
       padding: [22, data.memory ? 0 : 24, 0, 0],
       legend: { show: false },
-      cursor: { y: false, points: { show: false }, drag: { setScale: false } },
-      scales: { x: { time: false }, y: fromZero(1.25), memory: fromZero(1.05) },
+      cursor: {
+        y: false,
+        points: { show: false },
+        drag: { setScale: false },
+        bind: { dblclick: () => null },
+      },
+      scales: {
+        x: { time: false, range: [data.seconds[span[0]], data.seconds[span[1]]] },
+        y: fromZero(1.25),
+        memory: fromZero(1.05),
+      },
       axes: [
         {
           ...axis,
@@ -173,6 +221,6 @@ export function makeChart(parent: HTMLElement, data: ChartData, handlers: ChartH
     ],
     parent,
   );
-  listenToPointer(chart, handlers);
+  listenToPointer(chart, data, handlers);
   return chart;
 }

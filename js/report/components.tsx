@@ -1,9 +1,6 @@
 // The small components that several views use, and the props that every view takes.
 import type { ComponentChildren } from "preact";
-import { GROWTH_WITHOUT_STACK } from "../analysis/memory-breakdown.js";
 import { formatNumber, formatSize } from "../analysis/sizes.js";
-import type { Frame } from "../analysis/types.js";
-import { describeBriefly, isFolded, placeOf, siteOf } from "./frame-keys.ts";
 import type { Sources } from "./payload.ts";
 import type { Selection } from "./selection.ts";
 import type { Change, State } from "./state.ts";
@@ -12,7 +9,7 @@ export interface ViewProps {
   selection: Selection;
   state: State;
   change: Change;
-  sources: Sources | null;
+  sources: Sources;
 }
 
 interface ChoiceProps {
@@ -88,54 +85,6 @@ export const Bar = ({ part, whole, tone = "" }: { part: number; whole: number; t
   </span>
 );
 
-/** A frame, as a link to the Source view if the frame has a line. */
-export function SourceLink({ frame, change }: { frame: Frame; change: Change }) {
-  const place = placeOf(frame);
-  const text = describeBriefly(frame);
-  if (!place) return <code title={frame.name}>{text}</code>;
-  return (
-    <button
-      type="button"
-      class="link"
-      title={frame.name}
-      onClick={() => change({ view: "source", place, function: "" })}
-    >
-      <code>{text}</code>
-    </button>
-  );
-}
-
-/** A line for each stack: its note, its allocation site, and the site's callers. */
-export function StackList({
-  stacks,
-  change,
-}: {
-  stacks: { note: string; frames: Frame[] }[];
-  change: Change;
-}) {
-  return (
-    <ol class="stacks">
-      {stacks.map(({ note, frames }, i) => {
-        const site = siteOf(frames);
-        const callers = frames.filter((frame) => frame !== site && !isFolded(frame));
-        return (
-          <li key={i}>
-            <b>{note}</b>
-            {site ? (
-              <SourceLink frame={site} change={change} />
-            ) : (
-              <span>{GROWTH_WITHOUT_STACK}</span>
-            )}
-            <small title={callers.slice(0, 40).map(describeBriefly).join("\n")}>
-              {callers.slice(0, 8).map((frame) => ` ← ${describeBriefly(frame)}`)}
-            </small>
-          </li>
-        );
-      })}
-    </ol>
-  );
-}
-
 /** A bar for each size class. */
 export function Histogram({
   bars,
@@ -164,30 +113,4 @@ export function Histogram({
   );
 }
 
-/** The path that a tree is zoomed to. Each step is a link that zooms back out to it. */
-export function Breadcrumb({
-  path,
-  label,
-  onPick,
-}: {
-  path: string[];
-  label: (name: string) => string;
-  onPick: (path: string[]) => void;
-}) {
-  return (
-    <nav class="breadcrumb" aria-label="Zoom">
-      {["all", ...path].map((name, i) => (
-        <button
-          type="button"
-          class="link"
-          key={i}
-          title={name}
-          disabled={i === path.length}
-          onClick={() => onPick(path.slice(0, i))}
-        >
-          {label(name)}
-        </button>
-      ))}
-    </nav>
-  );
-}
+export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);

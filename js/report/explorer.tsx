@@ -1,63 +1,50 @@
 // The explorer: a tab for each view, the controls that the views share, and the chosen view.
-import { useMemo } from "preact/hooks";
-import { FORMATS } from "../../dist/formats.js";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { MALLOC_HEAP } from "../analysis/profile-file.js";
-import { formatSeconds } from "../analysis/sizes.js";
-import { joinBytes } from "../bridge/bytes.js";
-import { download, snapshotName } from "../bridge/save.js";
-import { Choice, Menu, type ViewProps } from "./components.tsx";
+import { Choice, capitalized, Menu, type ViewProps } from "./components.tsx";
+import { ExportMenu } from "./export-menu.tsx";
 import { Functions } from "./functions.tsx";
+import { showView } from "./links.tsx";
 import { Memory } from "./memory.tsx";
 import { Retainers } from "./retainers.tsx";
-import type { Selection } from "./selection.ts";
 import { Source } from "./source.tsx";
 import { StackView } from "./stack-views.tsx";
+import type { Arrival } from "./state.ts";
 
-/** `hasMetric` and `hasMeasure` say which of the shared controls apply to a view. */
+/** `hasMetric` says that a view shows the stacks' figures, and `isTree` that it draws them as a tree. */
 export const VIEWS = [
-  { id: "flame", title: "Flame graph", View: StackView, hasMetric: true, hasMeasure: true },
-  { id: "treemap", title: "Treemap", View: StackView, hasMetric: true, hasMeasure: true },
+  { id: "flame", title: "Flame graph", View: StackView, hasMetric: true, isTree: true },
+  { id: "treemap", title: "Treemap", View: StackView, hasMetric: true, isTree: true },
   { id: "functions", title: "Functions", View: Functions, hasMetric: true },
   { id: "source", title: "Source", View: Source, hasMetric: true },
   { id: "memory", title: "Memory map", View: Memory },
   { id: "retainers", title: "Retainers", View: Retainers },
 ];
 
-// Each title in the export menu, and its format's extension.
-const EXPORTS: Record<string, string> = Object.fromEntries(
-  FORMATS.filter(({ menuTitle }) => menuTitle).map((row) => [row.menuTitle, row.extensions[0]]),
-);
-
-function describeMoment({ file }: Selection, { number, label, timeMs }: Selection["at"]): string {
-  const same = label === undefined ? [] : file.marksLabelled(label);
-  const name =
-    same.length > 1 ? `${label}:${same.findIndex((mark) => mark.number === number) + 1}` : label;
-  return `${name || `snapshot ${number}`}${timeMs > 0 ? ` (${formatSeconds(timeMs)})` : ""}`;
-}
-
 /** Says which moment or range is selected, and its total. */
 function Scope({ selection, change }: ViewProps) {
   const { files, at, from, hasTotals } = selection;
-  const [{ net, allocated, freed }] = useMemo(() => selection.totals(), [selection]);
-  const ends =
-    files.length > 1
-      ? files.map(({ name }) => name)
-      : [from, at].flatMap((each) => (each ? describeMoment(selection, each) : []));
+  const [{ net, grew, shrank, allocated, freed }] = useMemo(() => selection.totals(), [selection]);
   return (
     <output class="scope" aria-label="Selection">
-      <span>{from ? `From ${ends[0]} to ${ends[1]}` : `At ${ends[0]}`}:</span>
+      <span>{capitalized(selection.description)}:</span>
       <b>
         {selection.formatChange(net)} {selection.unit}
       </b>
-      {from && hasTotals && (
+      {from && (
         <span>
           <i class="grew" />
-          {selection.format(allocated)} allocated <i class="shrank" />
-          {selection.format(freed)} freed
+          {selection.format(grew)} grew <i class="shrank" />
+          {selection.format(shrank)} shrank
+        </span>
+      )}
+      {from && hasTotals && (
+        <span class="muted">
+          {selection.format(allocated)} allocated, {selection.format(freed)} freed
         </span>
       )}
       {files.length === 1 && (from || at !== selection.file.last) && (
-        <button type="button" class="link" onClick={() => change({ from: "", at: "" })}>
+        <button type="button" class="link" onClick={() => change({ from: "", at: "", span: "" })}>
           Go to the end
         </button>
       )}
@@ -65,15 +52,31 @@ function Scope({ selection, change }: ViewProps) {
   );
 }
 
-export function Explorer(props: ViewProps) {
+/**
+ * Returns the ref for the element around the view. At each arrival the focus goes to what the view
+ * marks with `data-arrival`, or else to the whole view, and that is scrolled into sight.
+ */
+function useArrival(arrival?: Arrival) {
+  const holder = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    if (!arrival) return;
+    const { leftFrom } = arrival;
+    const view = holder.current as HTMLElement;
+    // A view's own elements are reused for other content, so only those of the summary count.
+    const target = (
+      leftFrom?.closest("main .summary") ? leftFrom : (view.querySelector("[data-arrival]") ?? view)
+    ) as HTMLElement;
+    target.focus({ preventScroll: true });
+    target.scrollIntoView({ block: "nearest" });
+  }, [arrival]);
+  return holder;
+}
+
+export function Explorer({ arrival, ...props }: ViewProps & { arrival?: Arrival }) {
   const { selection, state, change } = props;
-  const { id, View, hasMetric, hasMeasure } =
+  const { id, title, View, hasMetric, isTree } =
     VIEWS.find((view) => view.id === state.view) ?? VIEWS[0];
-  const exportAs = (format: string) =>
-    download({
-      name: snapshotName(EXPORTS[format]),
-      bytes: joinBytes(selection.export(EXPORTS[format])),
-    });
+  const holder = useArrival(arrival);
   return (
     <section class="card explorer">
       <div class="row tabs">
@@ -84,7 +87,7 @@ export function Explorer(props: ViewProps) {
               key={view.id}
               title={`Key ${i + 1}`}
               aria-current={view.id === id}
-              onClick={() => change({ view: view.id, zoom: "" })}
+              onClick={() => showView(change, view.id)}
             >
               {view.title}
             </button>
@@ -98,29 +101,11 @@ export function Explorer(props: ViewProps) {
           value={state.filter}
           onInput={(event) => change({ filter: event.currentTarget.value }, { quietly: true })}
         />
-        <select
-          aria-label="Export"
-          title={
-            selection.from
-              ? selection.files.length > 1
-                ? "The second file, as filtered"
-                : "What grew in this range, as filtered"
-              : "This moment, as filtered"
-          }
-          onChange={({ currentTarget }) => {
-            exportAs(currentTarget.value);
-            currentTarget.selectedIndex = 0;
-          }}
-        >
-          <option hidden>Export</option>
-          {Object.keys(EXPORTS).map((format) => (
-            <option key={format}>{format}</option>
-          ))}
-        </select>
+        <ExportMenu {...props} isTree={isTree} disabled={!hasMetric} />
       </div>
       <div class="row controls">
         <Scope {...props} />
-        {hasMeasure && selection.from && (
+        {isTree && selection.from && (
           <Choice
             label="Show what"
             value={selection.measure}
@@ -153,7 +138,7 @@ export function Explorer(props: ViewProps) {
             onPick={(thread) => change({ thread })}
           />
         )}
-        <label title="Allocator and standard-library frames">
+        <label title="Frames of the allocator, of the toolchain and of --library">
           <input
             type="checkbox"
             checked={selection.foldsLibraries}
@@ -164,7 +149,9 @@ export function Explorer(props: ViewProps) {
           Fold libraries
         </label>
       </div>
-      <View key={id} {...props} />
+      <section class="view" aria-label={title} tabIndex={-1} ref={holder}>
+        <View key={id} {...props} />
+      </section>
     </section>
   );
 }

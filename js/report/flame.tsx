@@ -2,7 +2,6 @@
 import { useState } from "preact/hooks";
 import { EMHEAP_FLAME_RESOLUTION } from "../../dist/definitions.js";
 import { percent } from "./components.tsx";
-import { labelOf } from "./frame-keys.ts";
 import { type Branch, colorOf, type TreeProps } from "./tree.ts";
 
 const ROW_HEIGHT = 22;
@@ -29,7 +28,7 @@ function layOut(root: Branch): Box[] {
   return boxes;
 }
 
-export function Flame({ root, tone = "", format, onPoint, onPick }: TreeProps) {
+export function Flame({ root, tone = "", label, format, onPoint, onPick }: TreeProps) {
   const [current, setCurrent] = useState<Branch>();
   const boxes = layOut(root);
   const tabStop = Math.max(
@@ -66,6 +65,7 @@ export function Flame({ root, tone = "", format, onPoint, onPick }: TreeProps) {
             width: percent(branch.width, root.width),
             top: `${depth * ROW_HEIGHT}px`,
           }}
+          data-arrival={i === 0 || undefined}
           tabIndex={i === tabStop ? 0 : -1}
           aria-label={`${branch.name}, ${format(branch.width)}`}
           onMouseEnter={() => onPoint(branch)}
@@ -78,7 +78,7 @@ export function Flame({ root, tone = "", format, onPoint, onPick }: TreeProps) {
         >
           {branch.width * 40 > root.width && (
             <>
-              <span>{labelOf(branch.name)}</span>
+              <span>{label(branch.name)}</span>
               {branch.width * 8 > root.width && <b>{format(branch.width)}</b>}
             </>
           )}

@@ -1,6 +1,7 @@
 // Groups frames by function, by file or by line. Each group has a number, its key, and the analyzer
 // adds up stacks by those keys (src/analyze/paths.h). Also the short names that frames are shown under.
 import { baseName, describeFrame, shortName } from "../analysis/describe.js";
+import { isLibrary } from "../analysis/library.js";
 import type { ProfileFile } from "../analysis/profile-file.js";
 import type { Frame } from "../analysis/types.js";
 
@@ -20,17 +21,17 @@ export interface Keys {
   byName: Map<string, number>;
 }
 
-const FOLDED_KINDS: Frame["kind"][] = ["allocator", "library", "heap"];
+const FOLDED_KINDS: Frame["kind"][] = ["allocator", "heap"];
 /** Stands for a stack whose every frame is left out. */
 const NOTHING_LEFT: Frame = { name: "(library code alone)", kind: "marker" };
 
 /** Whether "Fold libraries" hides the frame. */
-export const isFolded = ({ kind }: Frame) => FOLDED_KINDS.includes(kind);
+export const isFolded = (frame: Frame) => FOLDED_KINDS.includes(frame.kind) || isLibrary(frame);
 /** "file:line", or "" for a frame without a line. */
 export const placeOf = ({ file, line }: Frame) => (file && line ? `${file}:${line}` : "");
 export const labelOf = (name: string) => shortName(name, 70);
 
-function nameIn(frame: Frame, grouping: Grouping): string {
+export function nameIn(frame: Frame, grouping: Grouping): string {
   if (grouping === "line") return placeOf(frame);
   if (frame.kind === "thread" || frame.kind === "marker") return frame.name;
   if (grouping === "file") return frame.file ?? "(no source file)";

@@ -7,6 +7,7 @@ import { rowsOf } from "../analysis/rows.js";
 import { formatNumber, sizesInClass } from "../analysis/sizes.js";
 import { Bar, Empty, Histogram, Nothing, type ViewProps } from "./components.tsx";
 import { labelOf } from "./frame-keys.ts";
+import { showFunction } from "./links.tsx";
 import type { Selection, Totals } from "./selection.ts";
 
 const ROWS_AT_FIRST = 100;
@@ -74,18 +75,21 @@ export function Functions({ selection, state, change }: ViewProps) {
     name: "Function",
     self: "Self",
     net: "Total",
+    ...(selection.from && { grew: "Grew", shrank: "Shrank" }),
     ...(selection.hasTotals && { allocated: "Allocated", freed: "Freed" }),
   });
-  const [sorted, descending] = [state.sort.replace("-", ""), state.sort.startsWith("-")];
+  const isKnown = columns.some(([key]) => key === state.sort.replace("-", ""));
+  const sort = isKnown ? state.sort : selection.from ? "-grew" : "-self";
+  const [sorted, descending] = [sort.replace("-", ""), sort.startsWith("-")];
   const order = (a: Totals, b: Totals) =>
     sorted === "name"
-      ? keys.all[a.key].name.localeCompare(keys.all[b.key].name)
-      : Reflect.get(a, sorted) - Reflect.get(b, sorted) || a.net - b.net;
+      ? keys.all[a.key].name.localeCompare(keys.all[b.key].name, "en")
+      : Reflect.get(a, sorted) - Reflect.get(b, sorted) || a.self - b.self || a.net - b.net;
   const rows = totals.toSorted((a, b) => (descending ? order(b, a) : order(a, b)));
   const largest = totals.reduce((most, { net }) => Math.max(most, Math.abs(net)), 0);
   if (rows.length === 0) return <Nothing selection={selection} />;
   return (
-    <div class="columns">
+    <div class="columns wide">
       <div>
         <table class="functions" aria-label="Functions">
           <thead>
@@ -111,16 +115,13 @@ export function Functions({ selection, state, change }: ViewProps) {
             </tr>
           </thead>
           <tbody>
-            {rows.slice(0, shown).map(({ key, self, net, allocated, freed }) => {
+            {rows.slice(0, shown).map((row) => {
+              const { key, self, net } = row;
               const { name, frame } = keys.all[key];
               return (
                 <tr key={key}>
                   <th scope="row" title={name}>
-                    <button
-                      type="button"
-                      class="link"
-                      onClick={() => change({ view: "source", function: name, place: "" })}
-                    >
+                    <button type="button" class="link" onClick={() => showFunction(change, name)}>
                       <code>{labelOf(name)}</code>
                     </button>
                     {frame.kind !== "script" && <small> {baseName(frame.file ?? "")}</small>}
@@ -135,12 +136,11 @@ export function Functions({ selection, state, change }: ViewProps) {
                       {selection.formatChange(amount)}
                     </td>
                   ))}
-                  {selection.hasTotals &&
-                    [allocated, freed].map((amount, i) => (
-                      <td key={i} class="muted" title={formatNumber(amount)}>
-                        {selection.format(amount)}
-                      </td>
-                    ))}
+                  {columns.slice(3).map(([column]) => (
+                    <td key={column} class="muted" title={formatNumber(Reflect.get(row, column))}>
+                      {selection.format(Reflect.get(row, column))}
+                    </td>
+                  ))}
                 </tr>
               );
             })}

@@ -10,33 +10,51 @@ const PAUSE_MS = 1000;
 // an update takes.
 const PAUSE_FACTOR = 5;
 
-export interface Follower {
-  open(bytes: Uint8Array): ProfileFile;
-  onUpdate(file: ProfileFile, sources: Sources | null): void;
+/** "disconnected" means that the server went away before the page had the recording's end. */
+export type Progress = "live" | "finished" | "disconnected";
+
+interface News {
+  progress: Progress;
+  files?: ProfileFile[];
+  sources?: Sources;
 }
 
-/** Resolves when the app has ended, or the server has gone. */
-export async function follow({ open, onUpdate }: Follower): Promise<void> {
+/** Calls `onNews` after each change, until the app has ended or the server has gone. */
+export async function follow(
+  open: (bytes: Uint8Array) => ProfileFile,
+  onNews: (news: News) => void,
+): Promise<void> {
   let bytes = new Uint8Array();
-  let [frameCount, sources] = [0, null as Sources | null];
-  for (let isOver = false; !isOver; ) {
-    const response = await fetch(`recording?from=${bytes.length}`).catch(() => undefined);
-    if (!response) return;
-    isOver = response.headers.get("Emheap-Over") === "true";
+  let frameCount = 0;
+  const openIfWhole = () => {
+    try {
+      return open(bytes);
+    } catch {
+      return undefined;
+    }
+  };
+  /** Returns the pause before the next poll, or undefined after the last. */
+  const poll = async (): Promise<number | undefined> => {
+    const response = await fetch(`recording?from=${bytes.length}`);
+    const isOver = response.headers.get("Emheap-Over") === "true";
     const more = new Uint8Array(await response.arrayBuffer());
     const start = performance.now();
     bytes = isOver ? more : joinBytes([bytes, more]);
-    try {
-      const file = more.length > 0 ? open(bytes) : undefined;
-      if (file && (isOver || file.frames.length > frameCount))
-        sources = await (await fetch("sources")).json();
-      frameCount = file?.frames.length ?? frameCount;
-      if (file) onUpdate(file, sources);
-    } catch {
-      // The recording's first snapshot is not whole yet.
+    const file = more.length > 0 ? openIfWhole() : undefined;
+    const news: News = { progress: isOver ? "finished" : "live", ...(file && { files: [file] }) };
+    if (file && (isOver || file.frames.length > frameCount)) {
+      const sources = await fetch("sources");
+      if (sources.ok) [news.sources, frameCount] = [await sources.json(), file.frames.length];
     }
-    await new Promise((wake) =>
-      setTimeout(wake, isOver ? 0 : Math.max(PAUSE_MS, PAUSE_FACTOR * (performance.now() - start))),
-    );
+    if (file || isOver) onNews(news);
+    return isOver ? undefined : Math.max(PAUSE_MS, PAUSE_FACTOR * (performance.now() - start));
+  };
+  try {
+    for (let pause = await poll(); pause; pause = await poll())
+      await new Promise((wake) => setTimeout(wake, pause));
+  } catch {
+    return onNews({ progress: "disconnected" });
   }
+  // The server may be waiting for this, to exit.
+  await fetch("done").catch(() => {});
 }

@@ -10,7 +10,8 @@ import {
   readBreakdown,
 } from "../analysis/memory-breakdown.js";
 import { countOf, formatNumber, formatSize } from "../analysis/sizes.js";
-import { Empty, Histogram, percent, Size, StackList, type ViewProps } from "./components.tsx";
+import { Empty, Histogram, percent, Size, type ViewProps } from "./components.tsx";
+import { StackList } from "./links.tsx";
 
 const STACKS_LISTED = 5;
 const GAUGES_LISTED = 20;
@@ -110,7 +111,8 @@ function AddressMap({ fragmentation }: Breakdown) {
   );
 }
 
-export function Memory({ selection, change }: ViewProps) {
+export function Memory(props: ViewProps) {
+  const { selection } = props;
   const { files, file, at, from, filter } = selection;
   const [breakdown, before] = useMemo(
     () => [
@@ -129,7 +131,8 @@ export function Memory({ selection, change }: ViewProps) {
   const growths = breakdown.memoryGrowths.filter(
     ({ timeMs, frames }) =>
       (files.length > 1 || timeMs > (from?.timeMs ?? -1)) &&
-      (!filter.focus || frames.some(({ name }) => filter.focus?.test(name))),
+      (!filter.focus || frames.some((frame) => selection.isInFocus(frame))) &&
+      (!filter.thread || frames.some(({ name }) => name === filter.thread)),
   );
   const lists = Object.entries({
     "What made the heap grow, since the start": breakdown.heapGrowth.map(
@@ -176,7 +179,7 @@ export function Memory({ selection, change }: ViewProps) {
       {lists.map(([title, stacks]) => (
         <div key={title}>
           <h3>{title}</h3>
-          <StackList stacks={stacks} change={change} />
+          <StackList {...props} stacks={stacks} />
         </div>
       ))}
     </>

@@ -1,15 +1,18 @@
 // The Retainers view: the heap graph as a flame graph, and the path from a root to one block.
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { describeStep } from "../analysis/describe.js";
 import { type Reach, readGroups, readPath } from "../analysis/retainers.js";
 import { countOf, formatSize } from "../analysis/sizes.js";
 import type { Snapshot } from "../analysis/types.js";
-import { Breadcrumb, Choice, Empty, Nothing, SourceLink, type ViewProps } from "./components.tsx";
+import { Choice, Empty, type ViewProps } from "./components.tsx";
 import { Flame } from "./flame.tsx";
 import { isFolded, labelOf } from "./frame-keys.ts";
+import { chooseGraph, type Graph } from "./graph-choice.ts";
+import { FrameLink } from "./links.tsx";
 import type { Selection } from "./selection.ts";
-import { TREES, zoomedTo, zoomOf } from "./state.ts";
-import { type Branch, linkBranches, namesDownTo } from "./tree.ts";
+import { TREES, zoomOf } from "./state.ts";
+import { type Branch, linkBranches, wayTo } from "./tree.ts";
+import { TreeFrame } from "./tree-frame.tsx";
 
 const FRAMES_SHOWN = 14;
 
@@ -20,35 +23,41 @@ const COLORS: Record<Reach, string> = {
   unreachable: "grew",
 };
 
-function graphTree({ file, filter }: Selection, snapshot: Snapshot, byDominator: boolean): Branch {
-  const { groups } = readGroups(file, snapshot.number, filter, byDominator);
+function graphTree(
+  selection: Selection,
+  { snapshot, births }: Graph,
+  byDominator: boolean,
+): Branch {
+  const { groups } = readGroups(
+    selection.file,
+    snapshot.number,
+    selection.filter,
+    byDominator,
+    births,
+  );
   const branches: Branch[] = [];
-  for (const [
-    i,
-    { parent, name, blocks, bytes, retainedBytes, example, reach },
-  ] of groups.entries()) {
-    const kind = blocks === 0 && parent === 0 ? "marker" : COLORS[reach];
-    const details =
-      blocks > 0 ? ` · ${formatSize(bytes)} in ${countOf(blocks, "block")} of its own` : "";
+  const namesakes = new Map<string, number>();
+  for (const { parent, name, blocks, bytes, retainedBytes, example, reach } of groups) {
+    // Unreachable blocks are grouped by stack too, so siblings can share a name.
+    const nth = (namesakes.get(`${parent} ${name}`) ?? 0) + 1;
+    namesakes.set(`${parent} ${name}`, nth);
     branches.push({
       name,
-      kind,
+      step: nth > 1 ? `${name} #${nth}` : name,
+      kind: blocks === 0 && parent === 0 ? "marker" : COLORS[reach],
       width: retainedBytes,
-      details,
+      details: () =>
+        blocks > 0 ? `${formatSize(bytes)} in ${countOf(blocks, "block")} of its own` : "",
       vertex: example,
-      parent: i > 0 ? branches[parent] : undefined,
+      parent: branches[parent],
       children: [],
     });
   }
   return linkBranches(branches);
 }
 
-function Path({
-  selection,
-  change,
-  snapshot,
-  vertex,
-}: ViewProps & { snapshot: Snapshot; vertex: number }) {
+function Path({ snapshot, vertex, ...props }: ViewProps & { snapshot: Snapshot; vertex: number }) {
+  const { selection } = props;
   const { path, frames } = readPath(selection.file, snapshot.number, vertex);
   return (
     <div class="columns even">
@@ -71,7 +80,7 @@ function Path({
             .slice(0, FRAMES_SHOWN)
             .map((frame, i) => (
               <li key={i}>
-                <SourceLink frame={frame} change={change} />
+                <FrameLink {...props} frame={frame} frames={frames} />
               </li>
             ))}
         </ol>
@@ -80,64 +89,54 @@ function Path({
   );
 }
 
-export function Retainers(props: ViewProps) {
+function GraphView({ graph, ...props }: ViewProps & { graph: Graph }) {
   const { selection, state, change } = props;
-  const graphs = selection.file.snapshots.filter(({ hasGraph }) => hasGraph);
-  const snapshot = graphs.find(({ number }) => number >= selection.at.number) ?? graphs.at(-1);
-  const top = useMemo(
-    () => snapshot && graphTree(selection, snapshot, state.tree !== TREES.byPath),
-    [selection, state.tree],
-  );
-  const [pointed, setPointed] = useState<Branch>();
-  if (!snapshot || !top) {
-    return (
-      <Empty>
-        This file has no heap graph. `emheap run` adds one at the end, and so does mark(label,{" "}
-        {"{heapGraph: true}"}), unless the build samples.
-      </Empty>
-    );
-  }
+  const tree = state.tree === TREES.byPath ? TREES.byPath : TREES.byDominator;
+  const top = useMemo(() => graphTree(selection, graph, tree === TREES.byDominator), [graph, tree]);
   const root = zoomOf(state).reduce(
-    (at, name) => at.children.find((child) => child.name === name) ?? at,
+    (at, step) => at.children.find((child) => child.step === step) ?? at,
     top,
   );
-  const zoomTo = (names: string[]) => change(zoomedTo(names));
-  const shown = pointed ?? root;
+  const way = wayTo(root);
+  const vertex = root.vertex ?? -1;
   return (
     <>
-      <div class="row">
-        <Breadcrumb path={namesDownTo(root)} label={labelOf} onPick={zoomTo} />
-        {snapshot !== selection.at && (
-          <small>The nearest graph is that of snapshot {snapshot.number}.</small>
-        )}
-        <Choice
-          label="Tree"
-          value={state.tree}
-          options={Object.values(TREES)}
-          onPick={(tree) => change({ tree, zoom: "" })}
-        />
-      </div>
-      {root.width > 0 ? (
-        <Flame
-          root={root}
-          format={formatSize}
-          onPoint={setPointed}
-          onPick={(branch) => zoomTo(namesDownTo(branch === root ? (root.parent ?? root) : branch))}
-        />
-      ) : (
-        <Nothing selection={selection} />
-      )}
-      <output class="details">
-        <code>{shown.name}</code>
-        <span>
-          <b>{formatSize(shown.width)}</b> held{shown.details}
-        </span>
-      </output>
-      {root.parent && (root.vertex ?? -1) >= 0 ? (
-        <Path {...props} snapshot={snapshot} vertex={root.vertex ?? 0} />
+      {graph.note && <p class="note">{graph.note}</p>}
+      <TreeFrame
+        {...props}
+        root={root}
+        way={way}
+        stepsTo={(branch) => wayTo(branch).map(({ step }) => step)}
+        label={labelOf}
+        format={formatSize}
+        unit="held"
+        Picture={Flame}
+        choice={
+          <Choice
+            label="Tree"
+            value={tree}
+            options={Object.values(TREES)}
+            onPick={(tree) => change({ tree, zoom: "" })}
+          />
+        }
+      />
+      {root.parent && vertex >= 0 ? (
+        <Path {...props} snapshot={graph.snapshot} vertex={vertex} />
       ) : (
         <small>Click a block to see the path to it.</small>
       )}
     </>
+  );
+}
+
+export function Retainers(props: ViewProps) {
+  const graph = useMemo(() => chooseGraph(props.selection), [props.selection]);
+  return graph ? (
+    <GraphView {...props} graph={graph} />
+  ) : (
+    <Empty>
+      This file has no heap graph. `emheap run` adds one at the end, and so does mark(label,{" "}
+      {"{heapGraph: true}"}), unless the build samples.
+    </Empty>
   );
 }

@@ -1,11 +1,13 @@
 // What the page's state picks out of the open files, and the questions that the views ask about it.
 import { EMHEAP_KEY_ROW_FIELDS, EMHEAP_MEASURE_NAMES } from "../../dist/definitions.js";
-import { DEFAULT_METRIC, METRICS, type Metric, partsOf } from "../analysis/metrics.js";
-import type { ProfileFile } from "../analysis/profile-file.js";
+import { METRICS, type Metric, partsOf, sharedMetrics } from "../analysis/metrics.js";
+import { matchesFrame, parseFilter } from "../analysis/patterns.js";
+import { MALLOC_HEAP, type ProfileFile } from "../analysis/profile-file.js";
 import { rowsOf } from "../analysis/rows.js";
 import { formatNumber, formatSize } from "../analysis/sizes.js";
-import type { Filter, Snapshot } from "../analysis/types.js";
+import type { Filter, Frame, Snapshot } from "../analysis/types.js";
 import { type Grouping, type Keys, keysOf } from "./frame-keys.ts";
+import { describeMoment } from "./moments.ts";
 import type { State } from "./state.ts";
 
 export type Measure = (typeof EMHEAP_MEASURE_NAMES)[number];
@@ -16,18 +18,14 @@ export type Totals = Record<(typeof EMHEAP_KEY_ROW_FIELDS)[number], number>;
 /** What can be measured in a file that does not say what was allocated and freed. */
 const NET_MEASURES: Measure[] = ["grew", "shrank"];
 
-/**
- * The filter box's text as a pattern. The text is literal if some frame's name contains it, or if it is
- * no regular expression.
- */
-function patternOf(text: string, files: ProfileFile[]): RegExp | undefined {
-  if (!text) return undefined;
-  const plain = new RegExp(text.replace(/[^\w\s]/g, "\\$&"), "i");
-  if (files.some(({ frames }) => frames.some(({ name }) => plain.test(name)))) return plain;
+/** The filter box's text as a pattern: that of --focus, but in any letter case, and never an error. */
+function patternOf(pattern: string): RegExp | undefined {
+  const inAnyCase = (source: RegExp | string) =>
+    Object.assign(new RegExp(source, "i"), { pattern });
   try {
-    return new RegExp(text, "i");
+    return pattern ? inAnyCase(parseFilter(pattern)) : undefined;
   } catch {
-    return plain;
+    return inAnyCase(pattern.replace(/[^\w\s]/g, "\\$&"));
   }
 }
 
@@ -60,21 +58,27 @@ export class Selection {
     const from = numbered(state.from);
     this.from =
       files.length > 1 ? files[0].last : from && from.number < this.at.number ? from : undefined;
-    this.metrics = METRICS.filter((metric) =>
-      files.every(({ metrics }) => metrics.includes(metric)),
-    );
-    this.metric = this.metrics.find((metric) => metric === state.metric) ?? DEFAULT_METRIC;
-    this.hasTotals = this.metrics.includes("total-bytes");
+    this.metrics = sharedMetrics(files);
+    this.metric = this.metrics.find((metric) => metric === state.metric) ?? this.metrics[0];
+    this.hasTotals = this.metrics.length === METRICS.length;
     this.measures = this.hasTotals ? [...EMHEAP_MEASURE_NAMES] : NET_MEASURES;
     this.measure = (this.from && this.measures.find((each) => each === state.measure)) ?? "grew";
     this.foldsLibraries = state.library === "folded";
     this.heaps = [...new Set(files.flatMap(({ heaps }) => heaps))];
     this.threads = [...new Set(files.flatMap(({ threads }) => threads))];
     this.filter = {
-      focus: patternOf(state.filter, files),
-      heap: this.heaps.includes(state.heap) ? state.heap : undefined,
+      focus: patternOf(state.filter),
+      heap: this.heaps.find((heap) => heap === state.heap && heap !== MALLOC_HEAP),
       thread: this.threads.includes(state.thread) ? state.thread : undefined,
     };
+  }
+
+  /** "at exit (2.10 s)", or "from before.json to after.json". */
+  get description(): string {
+    const { files, file, at, from } = this;
+    if (files.length > 1) return `from ${files[0].name} to ${file.name}`;
+    const end = describeMoment(file, at);
+    return from ? `from ${describeMoment(file, from)} to ${end}` : `at ${end}`;
   }
 
   get inBytes(): boolean {
@@ -94,6 +98,11 @@ export class Selection {
   /** Like format(), but in a range a gain has a plus sign. */
   formatChange(amount: number): string {
     return (this.from && amount >= 0.5 ? "+" : "") + this.format(amount).replace("-", "−");
+  }
+
+  /** Whether the filter box's pattern matches a frame. */
+  isInFocus(frame: Frame): boolean {
+    return this.filter.focus !== undefined && matchesFrame(this.filter.focus, frame);
   }
 
   keys(grouping: Grouping): Keys {
@@ -122,15 +131,5 @@ export class Selection {
     };
     const table = this.file.ask({ ...this.request(keys ?? noFrames), ask: "totals" });
     return rowsOf(EMHEAP_KEY_ROW_FIELDS, table);
-  }
-
-  /** The selection as a file of the format that has this extension, in pieces. */
-  export(extension: string): Uint8Array[] {
-    const pieces: Uint8Array[] = [];
-    const request = JSON.stringify({ ...this.request(), ask: "export", path: extension });
-    this.file.analyzer.call("ask", new TextEncoder().encode(request), "export", (bytes) =>
-      pieces.push(bytes.slice()),
-    );
-    return pieces;
   }
 }

@@ -1,12 +1,13 @@
-// The Flame graph and Treemap views, which draw the same tree of stacks and share their zooming.
-import { useMemo, useState } from "preact/hooks";
+// The Flame graph and Treemap views, which draw the same tree of stacks.
+import { useMemo } from "preact/hooks";
 import { baseName } from "../analysis/describe.js";
-import { Breadcrumb, Choice, Nothing, type ViewProps } from "./components.tsx";
+import { Choice, type ViewProps } from "./components.tsx";
 import { Flame } from "./flame.tsx";
 import { labelOf } from "./frame-keys.ts";
+import { showFunction } from "./links.tsx";
 import type { Measure } from "./selection.ts";
-import { zoomedTo, zoomOf } from "./state.ts";
-import { type Branch, namesDownTo, stackTree } from "./tree.ts";
+import { shapeOf, stackTree, wayTo } from "./tree.ts";
+import { TreeFrame } from "./tree-frame.tsx";
 import { Treemap } from "./treemap.tsx";
 
 /** The colour of a range's boxes. */
@@ -17,70 +18,50 @@ const TONES: Record<Measure, string> = {
   freed: "shrank",
 };
 
-export function StackView({ selection, state, change }: ViewProps) {
+export function StackView(props: ViewProps) {
+  const { selection, state, change } = props;
   const isMap = state.view === "treemap";
-  const grouping = isMap && state.group === "file" ? "file" : "function";
-  const fromLeaf = !isMap && state.direction === "bottom-up";
+  const shape = shapeOf(state);
+  const { grouping, fromLeaf } = shape;
   const { root, path } = useMemo(
-    () => stackTree(selection, grouping, fromLeaf, zoomOf(state)),
+    () => stackTree(selection, shape),
     [selection, grouping, fromLeaf, state.zoom],
   );
-  const [pointed, setPointed] = useState<{ root: Branch; branch: Branch }>();
-  const shown = pointed?.root === root ? pointed.branch : root;
-  const zoomTo = (names: string[]) => change(zoomedTo(names));
-  const label = grouping === "file" ? baseName : labelOf;
-  const shared = {
-    root,
-    tone: selection.from ? TONES[selection.measure] : "",
-    format: (amount: number) => selection.format(amount),
-    onPoint: (branch: Branch) => setPointed({ root, branch }),
-    onPick: (branch: Branch) =>
-      zoomTo(branch === root ? path.slice(0, -1) : [...path, ...namesDownTo(branch)]),
-  };
+  const choice = isMap ? (
+    <Choice
+      label="Group by"
+      value={grouping}
+      options={["function", "file"]}
+      onPick={(group) => change({ group, zoom: "" })}
+    />
+  ) : (
+    <Choice
+      label="Direction"
+      value={fromLeaf ? "bottom-up" : "top-down"}
+      options={["top-down", "bottom-up"]}
+      onPick={(direction) => change({ direction, zoom: "" })}
+    />
+  );
+  const hasSource = grouping === "function" && ["wasm", "library", "script"].includes(root.kind);
   return (
-    <>
-      <div class="row">
-        <Breadcrumb path={path} label={label} onPick={zoomTo} />
-        {isMap ? (
-          <Choice
-            label="Group by"
-            value={grouping}
-            options={["function", "file"]}
-            onPick={(group) => change({ group, zoom: "" })}
-          />
-        ) : (
-          <Choice
-            label="Direction"
-            value={state.direction}
-            options={["top-down", "bottom-up"]}
-            onPick={(direction) => change({ direction, zoom: "" })}
-          />
-        )}
-      </div>
-      {root.width > 0 ? (
-        isMap ? (
-          <Treemap {...shared} label={label} />
-        ) : (
-          <Flame {...shared} />
-        )
-      ) : (
-        <Nothing selection={selection} />
-      )}
-      <output class="details">
-        <code>{shown.name}</code>
-        <span>
-          <b>{selection.format(shown.width)}</b>{" "}
-          {selection.from ? selection.measure : selection.unit} · {shown.details}
-        </span>
-        {root.frame?.file && grouping === "function" && (
-          <button
-            type="button"
-            onClick={() => change({ view: "source", function: root.name, place: "" })}
-          >
+    <TreeFrame
+      {...props}
+      root={root}
+      way={path.map((name) => ({ name, step: name }))}
+      stepsTo={(branch) => [...path, ...wayTo(branch).map(({ step }) => step)]}
+      label={grouping === "file" ? baseName : labelOf}
+      format={(amount) => selection.format(amount)}
+      unit={selection.from ? selection.measure : selection.unit}
+      tone={selection.from ? TONES[selection.measure] : ""}
+      Picture={isMap ? Treemap : Flame}
+      choice={choice}
+      action={
+        hasSource && (
+          <button type="button" class="link" onClick={() => showFunction(change, root.name)}>
             Source of {labelOf(root.name)}
           </button>
-        )}
-      </output>
-    </>
+        )
+      }
+    />
   );
 }

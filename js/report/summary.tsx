@@ -1,85 +1,66 @@
-// The card at the top of the report: the verdict, the main figures, the stacks to look at, and the caveats.
-import { useMemo } from "preact/hooks";
-import { EMHEAP_LIVE_BYTES } from "../../dist/definitions.js";
-import { diagnose, type Finding } from "../analysis/diagnosis.js";
-import { readBreakdown } from "../analysis/memory-breakdown.js";
+// The card at the top of the report: the verdict, the main figures, the findings, and the caveats.
+import { useMemo, useState } from "preact/hooks";
+import { type Breakdown, readBreakdown } from "../analysis/memory-breakdown.js";
+import { DEFAULT_METRIC } from "../analysis/metrics.js";
 import type { ProfileFile } from "../analysis/profile-file.js";
-import { formatSize } from "../analysis/sizes.js";
-import { Size, StackList } from "./components.tsx";
-import type { Change } from "./state.ts";
+import { formatNumber } from "../analysis/sizes.js";
+import { Size, type ViewProps } from "./components.tsx";
+import {
+  caveatsOf,
+  declineToJudge,
+  judgeChange,
+  judgeRun,
+  judgeTwoFiles,
+  type Section,
+  STACKS_LISTED,
+  type Tone,
+} from "./conclusions.ts";
+import { StackList } from "./links.tsx";
+import type { OpenFiles } from "./open-files.ts";
 
-const STACKS_LISTED = 3;
+const ROWS_AT_FIRST = 10;
 
-/** A finding of the diagnosis, or "growth" from one file to another. */
-type Conclusion = Omit<Finding, "kind"> & { kind: Finding["kind"] | "growth" };
+const SIGNS: Record<Tone, string> = { bad: "▲", good: "✓", neutral: "?", warning: "!" };
 
-const SIGNS = { bad: "▲", good: "✓", neutral: "?", warning: "!" };
+const textOf = ({ evidence }: Section) => evidence.join(" ").replaceAll("`", "");
 
-/** Any other kind is a warning. */
-const TONES: Partial<Record<Conclusion["kind"], keyof typeof SIGNS>> = {
-  leak: "bad",
-  "out-of-memory": "bad",
-  "stack-overflow": "bad",
-  instances: "bad",
-  unfinished: "bad",
-  level: "good",
-  undecided: "neutral",
-};
-
-function compare([before, after]: ProfileFile[]): Conclusion {
-  const [base, view] = [before, after].map((file) => file.view(file.last.number, {}));
-  const { gains, losses } = after.rank({ ask: "diff", base, view, limit: STACKS_LISTED }, before);
-  return {
-    kind: gains.count > 0 ? "growth" : "level",
-    headline:
-      gains.count > 0
-        ? "Some stacks hold more in the second file."
-        : "No stack holds more in the second file.",
-    evidence: [
-      `Stacks grew by ${formatSize(gains.sum)}, and others shrank by ${formatSize(Math.abs(losses.sum))}.`,
-    ],
-    stacks: gains.stacks.map(({ metrics, frames }) => ({
-      note: `+${formatSize(metrics[EMHEAP_LIVE_BYTES])}`,
-      frames,
-    })),
-  };
-}
-
-function caveatsOf(file: ProfileFile, isRunning: boolean): string[] {
-  const view = { ...file.view(file.last.number, {}), focus: file.truncationFrames };
-  const truncated = file.rank({ ask: "diff", view, metric: EMHEAP_LIVE_BYTES, limit: 0 }).gains;
-  return [
-    ...file.warnings({ isRunning }),
-    file.settings.stacks === "engine" &&
-      "The stacks came from the JS engine, and not from stamps. In Firefox they stop at 128 frames.",
-    truncated.count > 0 &&
-      `${formatSize(truncated.sum)} is in stacks that were cut short. Their totals are exact.`,
-  ].filter((caveat) => caveat !== false);
-}
-
-export function Summary({
-  files,
-  isRunning,
-  change,
-}: {
-  files: ProfileFile[];
-  isRunning: boolean;
-  change: Change;
-}) {
-  const file = files[files.length - 1];
-  const breakdown = useMemo(() => readBreakdown(file, file.last, {}, STACKS_LISTED), [file]);
-  const { findings, caveats } = useMemo(
-    () => ({
-      findings:
-        files.length > 1
-          ? [compare(files)]
-          : diagnose(file, file.last, breakdown, { isRunning }, STACKS_LISTED),
-      caveats: [...new Set(files.flatMap((each) => caveatsOf(each, isRunning)))],
-    }),
-    [files, isRunning],
+function Rows({
+  section: { rows, unlisted, context },
+  ...props
+}: ViewProps & { section: Section }) {
+  const [isWhole, setWhole] = useState(false);
+  const shown = isWhole ? rows : rows.slice(0, ROWS_AT_FIRST);
+  return (
+    <>
+      <StackList {...props} stacks={shown} context={context} />
+      {rows.length > ROWS_AT_FIRST && (
+        <button
+          type="button"
+          class="link"
+          aria-expanded={isWhole}
+          onClick={() => setWhole(!isWhole)}
+        >
+          {isWhole ? "Show fewer" : `Show the other ${formatNumber(rows.length - shown.length)}`}
+        </button>
+      )}
+      {isWhole && Boolean(unlisted) && (
+        <small> {formatNumber(unlisted ?? 0)} smaller ones are left to the commands.</small>
+      )}
+    </>
   );
-  const [{ kind, headline, evidence, stacks }, ...others] = findings;
-  const tone = TONES[kind] ?? "warning";
+}
+
+const Part = ({ section, ...props }: ViewProps & { section: Section }) => (
+  <details open={!section.isMinor}>
+    <summary>
+      <b>{section.title}.</b>{" "}
+      {section.rows.length > 0 && <span class="muted">{textOf(section)}</span>}
+    </summary>
+    {section.rows.length > 0 ? <Rows {...props} section={section} /> : <p>{textOf(section)}</p>}
+  </details>
+);
+
+function Figures({ file, breakdown }: { file: ProfileFile; breakdown: Breakdown }) {
   const { liveBytes, peakBytes, memoryBytes } = file.last.counters;
   const figures = Object.entries({
     "Live at the end": liveBytes,
@@ -87,31 +68,76 @@ export function Summary({
     "Memory, without emheap": memoryBytes - breakdown.accounts.profilerTables,
   }).filter(([, bytes], i) => i === 0 || bytes > 0);
   return (
+    <dl class="figures">
+      {figures.map(([name, bytes]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>
+            <Size bytes={bytes} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function Summary({
+  opened: { files, progress, orderedBy },
+  ...props
+}: ViewProps & { opened: OpenFiles }) {
+  const { selection, state, change } = props;
+  const { file, from, at } = selection;
+  const isPair = files.length > 1;
+  const hasLiveBytes = selection.metrics.includes(DEFAULT_METRIC);
+  // A page that has lost its server has a recording with no end, which says nothing of the app.
+  const isRunning = progress === "live" || progress === "disconnected";
+  const breakdown = useMemo(() => readBreakdown(file, file.last, {}, STACKS_LISTED), [file]);
+  const { tone, verdict, others } = useMemo(() => {
+    if (!hasLiveBytes) return declineToJudge(selection);
+    return isPair ? judgeTwoFiles(selection) : judgeRun(file, breakdown, isRunning);
+  }, [files, isRunning]);
+  const range = useMemo(() => (from && !isPair ? judgeChange(selection) : undefined), [from, at]);
+  const caveats = useMemo(
+    () => [...new Set(files.flatMap((each) => caveatsOf(each, isRunning)))],
+    [files, isRunning],
+  );
+  return (
     <section class="card summary" aria-label="Summary">
       <div class="verdict">
         <span class={`sign ${tone}`} aria-hidden="true">
           {SIGNS[tone]}
         </span>
         <div>
-          <h2>{headline}</h2>
-          <p>
-            {[...evidence.slice(0, 4), ...others.map((other) => other.headline)]
-              .join(" ")
-              .replaceAll("`", "")}
-          </p>
+          <h2>{verdict.title}</h2>
+          <p>{textOf(verdict)}</p>
         </div>
-        <dl class="figures">
-          {figures.map(([name, bytes]) => (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>
-                <Size bytes={bytes} />
-              </dd>
-            </div>
-          ))}
-        </dl>
+        {hasLiveBytes && <Figures file={file} breakdown={breakdown} />}
       </div>
-      <StackList stacks={stacks} change={change} />
+      <div class="findings">
+        {range && (
+          <p>
+            <b>{range.title}.</b> <span class="muted">{textOf(range)}</span>
+          </p>
+        )}
+        <Rows {...props} section={range ?? verdict} />
+      </div>
+      {others.map((section) => (
+        <Part {...props} key={section.title} section={section} />
+      ))}
+      {isPair && (
+        <p class="order">
+          The earlier file is {files[0].name}
+          {orderedBy && `, going by ${orderedBy}`}.{" "}
+          <button type="button" onClick={() => change({ swapped: state.swapped ? "" : "yes" })}>
+            Swap
+          </button>
+        </p>
+      )}
+      {progress === "disconnected" && (
+        <p class="caveat">
+          The command has gone, so this may lack the run's end. Open the recording that it saved.
+        </p>
+      )}
       {caveats.map((caveat) => (
         <p class="caveat" key={caveat}>
           {caveat}

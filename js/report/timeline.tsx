@@ -1,165 +1,158 @@
-// The timeline card: live bytes by allocation site, or one gauge, over time. The user picks a moment or
-// a range on it. chart.ts does the drawing.
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+// The timeline card, on which the user picks a moment or a range. chart.ts does the drawing.
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type uPlot from "uplot";
-import { readGauges } from "../analysis/gauges.js";
-import { readMemoryHistory } from "../analysis/memory-breakdown.js";
+import { DEFAULT_METRIC } from "../analysis/metrics.js";
 import { formatNumber, formatSize } from "../analysis/sizes.js";
-import { OUT_OF_MEMORY } from "../bridge/mark-labels.js";
-import { type ChartData, makeChart } from "./chart.ts";
+import { type ChartData, type ChartHandlers, makeChart } from "./chart.ts";
+import { peakOf, useChartData } from "./chart-data.ts";
 import { Menu, type ViewProps } from "./components.tsx";
 import { labelOf } from "./frame-keys.ts";
-import type { Selection } from "./selection.ts";
+import { describeMoment } from "./moments.ts";
 
-type Layer = ChartData["layers"][0] & { name: string };
+/** The numbers of the first and the last snapshot that the timeline shows. */
+type Span = [number, number];
 
-/** A layer for each of the largest allocation sites, and one for the others. */
-function siteLayers(selection: Selection): Layer[] {
-  const keys = selection.keys("function");
-  const answer = selection.file.ask({ ...selection.request(keys), ask: "sites" });
-  const { sites, liveBytes: rows }: { sites: number[]; liveBytes: number[][] } = answer;
-  const layers = sites.map((key, i) => ({
-    name: keys.all[key].name,
-    color: `series-${i}`,
-    values: rows.map((row) => row[i]),
-  }));
-  const others = rows.map((row) => row[sites.length]);
-  return others.some((bytes) => bytes >= 1) || layers.length === 0
-    ? [...layers, { name: "others", color: "series-rest", values: others }]
-    : layers;
+function readSpan(text: string, last: number): Span {
+  const [first, end] = text.split("-").map((part) => Math.round(Number(part)));
+  return first >= 1 && first < end && end <= last ? [first, end] : [1, last];
 }
 
-function useChartData(
-  selection: Selection,
-  { filter, heap, thread, library, series }: ViewProps["state"],
-) {
-  const { file } = selection;
-  const outside = useMemo(() => readGauges(file), [file]);
-  const history = useMemo(() => readMemoryHistory(file), [file]);
-  const events = useMemo(() => {
-    const marks = file.snapshots.flatMap(({ label, timeMs }) =>
-      label === undefined
-        ? []
-        : {
-            seconds: timeMs / 1000,
-            label,
-            kind: label === OUT_OF_MEMORY ? ("out-of-memory" as const) : ("mark" as const),
-          },
-    );
-    const growths = history.growths.map(({ timeMs }) => ({
-      seconds: timeMs / 1000,
-      label: "",
-      kind: "growth" as const,
-    }));
-    return [...marks, ...growths];
-  }, [file]);
-  const data = useMemo(() => {
-    // uPlot needs times that rise strictly.
-    const seconds = file.snapshots.map(({ timeMs }, i) => timeMs / 1000 + i * 1e-9);
-    const index = outside.gauges.findIndex(({ title }) => title === series);
-    if (index < 0) {
-      return {
-        seconds,
-        events,
-        inBytes: true,
-        layers: siteLayers(selection),
-        memory: file.snapshots.map(
-          ({ counters }, i) => counters.memoryBytes - history.accounts[i].profilerTables,
-        ),
-        peaks:
-          filter || heap || thread
-            ? undefined
-            : file.snapshots.map(({ highestBytes }) => highestBytes),
-      };
-    }
-    const changes = new Map(
-      outside.changes
-        .filter(({ gauge }) => gauge === index)
-        .map(({ snapshot, change }) => [snapshot, change]),
-    );
-    let value = 0;
-    const values = file.snapshots.map(({ number }) => (value += changes.get(number) ?? 0));
-    return {
-      seconds,
-      events,
-      inBytes: outside.gauges[index].unit === "bytes",
-      layers: [{ name: series, color: "series-0", values }],
-    };
-  }, [file, filter, heap, thread, library, series]);
-  return {
-    data,
-    gauges: outside.gauges.filter(({ kind }) => kind !== "file" && kind !== "note"),
-  };
+/** The span of this length that begins as near to `first` as the recording allows. "" is all. */
+function writeSpan(first: number, length: number, last: number): string {
+  const start = Math.max(1, Math.min(first, last - length));
+  return length < last - 1 ? `${start}-${start + length}` : "";
 }
 
-export function Timeline({ selection, state, change, theme }: ViewProps & { theme: string }) {
-  const { data, gauges } = useChartData(selection, state);
-  const [hovered, setHovered] = useState<number | undefined>();
+/** Returns the ref for the element that is to hold the chart, which it keeps drawn. */
+function useChart(data: ChartData, [first, end]: Span, theme: string, handlers: ChartHandlers) {
   const holder = useRef<HTMLDivElement>(null);
   const chart = useRef<uPlot>(null);
-  // The chart outlives a render, so its handlers read the selection from here.
-  const latest = useRef(selection);
-  latest.current = selection;
-  const last = selection.file.last.number;
-  const pick = (from: number | undefined, at: number, quietly = false) =>
-    change(
-      {
-        from: from && from < at ? String(from) : "",
-        at: at < latest.current.file.last.number ? String(at) : "",
-      },
-      { quietly },
-    );
-
+  // The chart outlives a render, so it calls the handlers of the latest.
+  const latest = useRef(handlers);
+  latest.current = handlers;
   useLayoutEffect(() => {
     const parent = holder.current as HTMLElement;
-    const made = makeChart(parent, data, {
-      selected: () => [
-        latest.current.from && latest.current.from.number - 1,
-        latest.current.at.number - 1,
-      ],
-      onPick: (from, at) => pick(from === undefined ? undefined : from + 1, at + 1),
-      onHover: setHovered,
+    const made = makeChart(parent, data, [first - 1, end - 1], {
+      selected: () => latest.current.selected(),
+      onPick: (from, at) => latest.current.onPick(from, at),
+      onHover: (index) => latest.current.onHover(index),
+      onPress: (isPressed) => latest.current.onPress(isPressed),
     });
     chart.current = made;
     const observer = new ResizeObserver(() =>
-      made.setSize({ width: parent.clientWidth, height: made.height }),
+      made.setSize({ width: parent.clientWidth, height: parent.clientHeight }),
     );
     observer.observe(parent);
     return () => {
       observer.disconnect();
       made.destroy();
     };
-  }, [data, theme]);
-  useLayoutEffect(() => chart.current?.redraw(false), [selection.from, selection.at]);
+  }, [data, first, end, theme]);
+  useLayoutEffect(() => chart.current?.redraw(false), handlers.selected());
+  return holder;
+}
 
-  const onKeyDown = (event: KeyboardEvent) => {
-    const { at, from } = selection;
-    const moved = {
-      ArrowLeft: at.number - 1,
-      ArrowRight: at.number + 1,
-      Home: 1,
-      End: last,
-      Escape: last,
-    }[event.key];
-    if (moved === undefined) return;
-    event.preventDefault();
-    const start = from?.number ?? at.number;
-    const to = Math.max(1, Math.min(last, moved));
-    if (!event.shiftKey) pick(undefined, to, true);
-    else if (event.key === "ArrowLeft") pick(Math.max(1, start - 1), at.number, true);
-    else pick(event.key === "Home" ? 1 : start, Math.max(to, at.number), true);
-  };
-
-  const shown = hovered ?? selection.at.number - 1;
+function Legend({ data, shown }: { data: ChartData; shown: number }) {
   const format = data.inBytes ? formatSize : formatNumber;
   return (
+    <ul class="legend">
+      {data.layers.map(({ name, color, values }) => (
+        <li key={color} title={name}>
+          <i style={{ background: `var(--${color})` }} />
+          <code>{labelOf(name)}</code>
+          <b title={formatNumber(values[shown] ?? 0)}>{format(Math.round(values[shown] ?? 0))}</b>
+        </li>
+      ))}
+      {data.peaks && (
+        <li title="The most that was live since the snapshot before">
+          <i class="dotted" />
+          peak
+          <b>{formatSize(data.peaks[shown] ?? 0)}</b>
+        </li>
+      )}
+      {data.memory && (
+        <li>
+          <i class="dashed" />
+          memory without emheap, right axis
+          {data.events.some(({ kind }) => kind === "growth") && " (◆ it grew)"}
+          <b>{formatSize(data.memory[shown] ?? 0)}</b>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+export function Timeline({ selection, state, change, theme }: ViewProps & { theme: string }) {
+  const { file, at, from } = selection;
+  const { data: newest, gauges } = useChartData(selection, state);
+  // A live update would replace the chart under the pointer, so it waits for the end of a drag.
+  const [held, hold] = useState<ChartData>();
+  const data = held ?? newest;
+  const [hovered, setHovered] = useState<number | undefined>();
+  const last = file.last.number;
+  const [first, end] = readSpan(state.span, data.seconds.length);
+
+  /** The state for a moment or a range. A zoomed timeline moves along, to keep `moved` in sight. */
+  const picked = (start: number | undefined, stop: number, moved = stop) => {
+    const isRange = start !== undefined && start < stop;
+    const shift = Math.min(0, moved - first) + Math.max(0, moved - end);
+    return {
+      from: isRange ? String(start) : "",
+      at: isRange || stop < last ? String(stop) : "",
+      span: state.span && writeSpan(first + shift, end - first, last),
+    };
+  };
+  const zoomIn = () => {
+    const isToRange = from && at.number - from.number < end - first;
+    const length = isToRange ? at.number - from.number : Math.ceil((end - first) / 2);
+    change({ span: writeSpan(isToRange ? from.number : at.number - (length >> 1), length, last) });
+  };
+  const zoomOut = () => change({ span: "" });
+  const goToPeak = () => {
+    const index = peakOf(data);
+    // What was live at a peak between two snapshots is known only as a metric of its own.
+    const isBetween = (data.peaks?.[index] ?? 0) > file.snapshots[index].counters.liveBytes;
+    change({ ...picked(undefined, index + 1), metric: isBetween ? "peak-bytes" : DEFAULT_METRIC });
+  };
+  const move = (to: number, widens: boolean, isBackward: boolean) => {
+    const start = from?.number ?? at.number;
+    const moved = Math.max(1, Math.min(last, to));
+    const range = isBackward ? picked(moved, at.number, moved) : picked(start, moved);
+    change(widens ? range : picked(undefined, moved), { quietly: true });
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    const { shiftKey } = event;
+    const action = {
+      ArrowLeft: () => move(((shiftKey && from) || at).number - 1, shiftKey, true),
+      ArrowRight: () => move(at.number + 1, shiftKey, false),
+      Home: () => move(1, shiftKey, true),
+      End: () => move(last, shiftKey, false),
+      Escape: () => move(last, false, false),
+      "+": zoomIn,
+      "=": zoomIn,
+      "-": zoomOut,
+      p: goToPeak,
+    }[event.key];
+    if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    action();
+  };
+
+  const holder = useChart(data, [first, end], theme, {
+    selected: () => [from && from.number - 1, at.number - 1],
+    onPick: (start, stop) => change(picked(start === undefined ? start : start + 1, stop + 1)),
+    onHover: setHovered,
+    onPress: (isPressed) => hold(isPressed ? data : undefined),
+  });
+  const pointed = file.snapshots[hovered ?? -1];
+  return (
     <section class="card timeline" aria-label="Timeline">
-      <header>
+      <header class="row">
         {gauges.length > 0 ? (
           <Menu
             label="What to plot"
             none="Live bytes"
-            value={state.series}
+            value={gauges.some(({ title }) => title === state.series) ? state.series : ""}
             options={gauges.map(({ title }) => title)}
             onPick={(series) => change({ series })}
           />
@@ -167,8 +160,24 @@ export function Timeline({ selection, state, change, theme }: ViewProps & { them
           <h3>Live bytes</h3>
         )}
         <small>
-          Click a moment, or drag across a range to compare. ← → move, and with Shift widen.
+          {pointed
+            ? describeMoment(file, pointed)
+            : "Click a moment, or drag across a range to compare."}
         </small>
+        <button type="button" title="Key p" onClick={goToPeak}>
+          Go to the peak
+        </button>
+        <button
+          type="button"
+          title="To the selection. Key +"
+          aria-disabled={end - first < 2}
+          onClick={zoomIn}
+        >
+          Zoom in
+        </button>
+        <button type="button" title="Key −" aria-disabled={!state.span} onClick={zoomOut}>
+          Zoom out
+        </button>
       </header>
       <div
         ref={holder}
@@ -177,33 +186,11 @@ export function Timeline({ selection, state, change, theme }: ViewProps & { them
         aria-label="Snapshot"
         aria-valuemin={1}
         aria-valuemax={last}
-        aria-valuenow={selection.at.number}
+        aria-valuenow={at.number}
+        aria-valuetext={selection.description}
         onKeyDown={onKeyDown}
       />
-      <ul class="legend">
-        {data.layers.map(({ name, color, values }) => (
-          <li key={color} title={name}>
-            <i style={{ background: `var(--${color})` }} />
-            <code>{labelOf(name)}</code>
-            <b>{format(Math.round(values[shown] ?? 0))}</b>
-          </li>
-        ))}
-        {data.peaks && (
-          <li title="The most that was live since the snapshot before">
-            <i class="dotted" />
-            peak
-            <b>{formatSize(data.peaks[shown] ?? 0)}</b>
-          </li>
-        )}
-        {data.memory && (
-          <li>
-            <i class="dashed" />
-            memory without emheap, right axis
-            {data.events.some(({ kind }) => kind === "growth") && " (◆ it grew)"}
-            <b>{formatSize(data.memory[shown] ?? 0)}</b>
-          </li>
-        )}
-      </ul>
+      <Legend data={data} shown={Math.min(hovered ?? at.number - 1, data.seconds.length - 1)} />
     </section>
   );
 }

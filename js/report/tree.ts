@@ -1,22 +1,22 @@
 // The tree that the flame graph and the treemap draw.
 import { EMHEAP_FLAME_ROW_FIELDS } from "../../dist/definitions.js";
 import { rowsOf } from "../analysis/rows.js";
-import type { Frame } from "../analysis/types.js";
-import type { Grouping } from "./frame-keys.ts";
+import type { Grouping, Keys } from "./frame-keys.ts";
 import type { Selection } from "./selection.ts";
+import { type State, zoomOf } from "./state.ts";
 
 export interface Branch {
   name: string;
+  /** Tells the branch from its siblings, in the zoom of the page's state. */
+  step: string;
   /** The class in theme.css that gives the branch its colour. */
   kind: string;
   /** In bytes or blocks, with the children's. */
   width: number;
-  /** Text for the line under the picture. */
-  details: string;
+  /** Text for the line above the picture. */
+  details(): string;
   parent?: Branch;
   children: Branch[];
-  /** In a tree of stacks. */
-  frame?: Frame;
   /** In a tree of retainers: the block to show the path to, or -1. */
   vertex?: number;
 }
@@ -26,6 +26,7 @@ export interface TreeProps {
   root: Branch;
   /** In a range, the class that colours the app's own frames: "grew" or "shrank". */
   tone?: string;
+  label: (name: string) => string;
   format: (amount: number) => string;
   /** The pointer or the focus has come to a branch. */
   onPoint: (branch: Branch) => void;
@@ -39,47 +40,61 @@ export function linkBranches(branches: Branch[]): Branch {
   return branches[0];
 }
 
-/** The names on the way from the root, without the root's own. */
-export function namesDownTo(branch: Branch): string[] {
-  const names = [];
-  for (let at = branch; at.parent; at = at.parent) names.unshift(at.name);
-  return names;
+/** The branches on the way from the root, without the root itself. */
+export function wayTo(branch: Branch): Branch[] {
+  const way = [];
+  for (let at = branch; at.parent; at = at.parent) way.unshift(at);
+  return way;
 }
 
-/**
- * The tree of the stacks that begin with the names in `zoom`, or of all stacks if none does. `path`
- * is the zoom that took effect.
- */
-export function stackTree(
-  selection: Selection,
-  grouping: Grouping,
-  fromLeaf: boolean,
-  zoom: string[],
-) {
+/** Which tree of stacks is drawn. */
+export interface Shape {
+  grouping: Grouping;
+  fromLeaf: boolean;
+  /** The names that the stacks begin with. If no stack does, the tree is of all stacks. */
+  zoom: string[];
+}
+
+export function shapeOf(state: State): Shape {
+  return {
+    grouping: state.view === "treemap" && state.group === "file" ? "file" : "function",
+    fromLeaf: state.view !== "treemap" && state.direction === "bottom-up",
+    zoom: zoomOf(state),
+  };
+}
+
+/** The members of a request for such a tree. */
+export const treeRequest = (selection: Selection, keys: Keys, shape: Shape) => ({
+  ...selection.request(keys),
+  fromLeaf: shape.fromLeaf,
+  withoutRepeats: shape.grouping === "file",
+  zoom: shape.zoom.map((name) => keys.byName.get(name) ?? 0),
+});
+
+/** The tree of the selection's stacks. `path` is the zoom that took effect. */
+export function stackTree(selection: Selection, shape: Shape) {
+  const { grouping, fromLeaf, zoom } = shape;
   const keys = selection.keys(grouping);
-  const table = selection.file.ask({
-    ...selection.request(keys),
-    ask: "flame",
-    fromLeaf,
-    withoutRepeats: grouping === "file",
-    zoom: zoom.map((name) => keys.byName.get(name) ?? 0),
-  });
+  const table = selection.file.ask({ ...treeRequest(selection, keys, shape), ask: "flame" });
   const rows = rowsOf(EMHEAP_FLAME_ROW_FIELDS, table);
   const branches: Branch[] = [];
   for (const { parent, key, width, self, net, allocated, freed } of rows) {
     const { name, frame } = keys.all[key];
-    const totals = selection.hasTotals
-      ? ` · ${selection.format(allocated)} allocated · ${selection.format(freed)} freed`
-      : "";
-    const own = selection.from
-      ? `net ${selection.formatChange(net)}`
-      : `${selection.format(self)} ${fromLeaf ? "starts" : "ends"} here`;
+    const details = () => {
+      const totals = selection.hasTotals
+        ? ` · ${selection.format(allocated)} allocated · ${selection.format(freed)} freed`
+        : "";
+      const own = selection.from
+        ? `net ${selection.formatChange(net)}`
+        : `${selection.format(self)} ${fromLeaf ? "starts" : "ends"} here`;
+      return own + totals;
+    };
     branches.push({
       name,
-      frame,
+      step: name,
       kind: frame.kind,
       width,
-      details: own + totals,
+      details,
       parent: branches[parent],
       children: [],
     });

@@ -15,16 +15,13 @@ function skipChain(branch: Branch): Branch {
   return at;
 }
 
-interface TreemapProps extends TreeProps {
-  label: (name: string) => string;
-}
-
-export function Treemap({ root, tone = "", format, label, onPoint, onPick }: TreemapProps) {
+export function Treemap({ root, tone = "", format, label, onPoint, onPick }: TreeProps) {
   const holder = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
   useLayoutEffect(() => {
     const observer = new ResizeObserver(([{ contentRect }]) => setWidth(contentRect.width));
     observer.observe(holder.current as HTMLElement);
+    setWidth(holder.current?.clientWidth ?? 0);
     return () => observer.disconnect();
   }, []);
   const tree = hierarchy(root, ({ children }) => children.map(skipChain)).sum((branch) =>
@@ -37,7 +34,9 @@ export function Treemap({ root, tone = "", format, label, onPoint, onPick }: Tre
     .paddingTop(({ y0, y1 }) => (y1 - y0 > 2.5 * TITLE_HEIGHT ? TITLE_HEIGHT : 3))
     .round(true)(tree)
     .descendants()
-    .filter(({ x0, x1, y0, y1 }) => Math.min(x1 - x0, y1 - y0) >= SMALLEST_TILE);
+    .filter(
+      ({ x0, x1, y0, y1, depth }) => depth === 0 || Math.min(x1 - x0, y1 - y0) >= SMALLEST_TILE,
+    );
   return (
     <div class="treemap" ref={holder} style={{ height: `${HEIGHT}px` }}>
       {tiles.map(({ data, x0, x1, y0, y1, depth, children }, i) => {
@@ -53,6 +52,7 @@ export function Treemap({ root, tone = "", format, label, onPoint, onPick }: Tre
               width: `${x1 - x0}px`,
               height: `${y1 - y0}px`,
             }}
+            data-arrival={i === 0 || undefined}
             tabIndex={hasTitle ? 0 : -1}
             aria-label={`${data.name}, ${format(data.width)}`}
             onMouseEnter={() => onPoint(data)}

@@ -54,8 +54,8 @@ static emheap_grouped_stacks stacks_of(const side *one) {
   return (emheap_grouped_stacks){one->recording, one->by_stack, one->group_of};
 }
 
-emheap_ranking emheap_diff(const emheap_view *before, const emheap_view *after,
-                           emheap_grouping grouping, emheap_metric metric) {
+emheap_ranking emheap_diff_groups(const emheap_view *before, const emheap_view *after,
+                                  emheap_grouping grouping, emheap_metric metric) {
   emheap_groups groups = {.grouping = grouping};
   emheap_groups variants = {.grouping = EMHEAP_BY_LINE_AND_THREAD};
   side sides[2];
@@ -96,10 +96,16 @@ emheap_ranking emheap_diff(const emheap_view *before, const emheap_view *after,
     }
     free(sides[i].group_of);
   }
-  emheap_ranking ranking = emheap_rank(items, groups.paths.count);
+  emheap_ranking ranking = {.items = items, .count = groups.paths.count};
   free(variant_changes);
   free(best_shares);
   emheap_groups_free(&groups);
   emheap_groups_free(&variants);
   return ranking;
+}
+
+emheap_ranking emheap_diff(const emheap_view *before, const emheap_view *after,
+                           emheap_grouping grouping, emheap_metric metric) {
+  emheap_ranking groups = emheap_diff_groups(before, after, grouping, metric);
+  return emheap_rank(groups.items, groups.count);
 }

@@ -30,7 +30,8 @@ static uint32_t path_from_leaf(emheap_paths *paths, const emheap_call_tree *tree
   return path;
 }
 
-void emheap_paths_add(emheap_paths *paths, const emheap_keyed_view *keyed, double sign) {
+void emheap_paths_add(emheap_paths *paths, const emheap_keyed_view *keyed,
+                      const emheap_ranked_stack *items, uint32_t count, uint32_t *path_of) {
   const emheap_recording *recording = keyed->view.filter.recording;
   const emheap_call_tree *tree = &recording->model.profile.tree;
   if (paths->list.size == 0) {
@@ -42,29 +43,15 @@ void emheap_paths_add(emheap_paths *paths, const emheap_keyed_view *keyed, doubl
     const emheap_node *node = emheap_call_tree_node(tree, id);
     by_node[id] = extend(paths, by_node[node->parent], keyed->keys[node->frame]);
   }
-  bool *selected = emheap_selected_stacks(&keyed->view.filter);
-  emheap_metrics *by_stack = emheap_metrics_at(recording, keyed->view.snapshot);
-  bool in_bytes = emheap_metric_is_bytes(paths->metric);
-  for (uint32_t stack = 1; stack <= emheap_stack_count(recording); stack++) {
-    if (!selected[stack]) {
-      continue;
+  for (uint32_t i = 1; i <= count; i++) {
+    if (items[i].recording == recording) {
+      uint32_t node = emheap_node_of(recording, items[i].stack);
+      uint32_t path =
+          paths->from_leaf ? path_from_leaf(paths, tree, keyed->keys, node) : by_node[node];
+      path_of[i] = path ? path : extend(paths, 0, keyed->keys[0]);
     }
-    const uint64_t *metrics = by_stack[stack].metrics;
-    uint32_t node = emheap_node_of(recording, stack);
-    uint32_t path =
-        paths->from_leaf ? path_from_leaf(paths, tree, keyed->keys, node) : by_node[node];
-    path = path ? path : extend(paths, 0, keyed->keys[0]);
-    emheap_amounts *self = &EMHEAP_ITEMS(emheap_path, paths->list)[path].self;
-    uint64_t total = metrics[in_bytes ? EMHEAP_TOTAL_BYTES : EMHEAP_TOTAL_BLOCKS];
-    self->net += sign * emheap_amount(recording, stack, metrics[paths->metric]);
-    self->allocated += sign * emheap_amount(recording, stack, total);
-    self->freed +=
-        sign * emheap_amount(recording, stack,
-                             total - metrics[in_bytes ? EMHEAP_LIVE_BYTES : EMHEAP_LIVE_BLOCKS]);
   }
-  free(by_stack);
   free(by_node);
-  free(selected);
 }
 
 void emheap_paths_free(emheap_paths *paths) {

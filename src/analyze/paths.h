@@ -10,6 +10,7 @@
 #define EMHEAP_ANALYZE_PATHS_H
 
 #include "analyze/filter.h"
+#include "analyze/ranking.h"
 #include "base/interner.h"
 
 typedef struct {
@@ -17,36 +18,22 @@ typedef struct {
   uint32_t *keys; // by frame. Frame 0 has the key for a stack whose every frame is left out.
 } emheap_keyed_view;
 
-// In the unit of the chosen metric: bytes or blocks.
 typedef struct {
-  double net; // the metric itself
-  double allocated;
-  double freed;
-} emheap_amounts;
-
-static inline void emheap_add_amounts(emheap_amounts *sum, emheap_amounts more) {
-  sum->net += more.net;
-  sum->allocated += more.allocated;
-  sum->freed += more.freed;
-}
-
-typedef struct {
-  uint32_t parent;     // always an earlier path. Path 0 is the empty one.
-  uint32_t key;        // that this path adds to its parent
-  emheap_amounts self; // of the stacks that have exactly this path
+  uint32_t parent; // always an earlier path. Path 0 is the empty one.
+  uint32_t key;    // that this path adds to its parent
 } emheap_path;
 
-// Set the first three fields, and leave the rest 0.
+// Set the first two fields, and leave the rest 0.
 typedef struct {
-  emheap_metric metric;
   bool from_leaf;        // Paths run from the allocation to its callers.
   bool without_repeats;  // A run of frames with the same key is one step.
   emheap_buffer list;    // emheap_path
   emheap_interner index; // of each path's parent and key
 } emheap_paths;
 
-// Adds a view's stacks if `sign` is 1, or subtracts them if it is -1.
-void emheap_paths_add(emheap_paths *paths, const emheap_keyed_view *keyed, double sign);
+// Sets path_of[i] for each of the items 1 to `count` whose stack is in the view's recording.
+void emheap_paths_add(emheap_paths *paths, const emheap_keyed_view *keyed,
+                      const emheap_ranked_stack *items, uint32_t count, uint32_t *path_of);
 
 // The path that adds `key` to `parent`, or 0 if there is none.
 uint32_t emheap_paths_find(const emheap_paths *paths, uint32_t parent, uint32_t key);

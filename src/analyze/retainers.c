@@ -48,7 +48,7 @@ emheap_buffer emheap_group_retainers(const emheap_heap_graph *graph, bool by_dom
         &list, &keys, group_of[by_dominator ? graph->dominators[vertex] : own->parent], own);
     emheap_retainer *group = &EMHEAP_ITEMS(emheap_retainer, list)[group_of[vertex]];
     group->reach = own->reach;
-    if (own->stack && !selected[own->stack]) {
+    if (own->stack && !selected[vertex]) {
       continue;
     }
     group->blocks += own->stack != 0;

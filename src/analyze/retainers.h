@@ -19,7 +19,7 @@ typedef struct {
   uint64_t retained_bytes; // with those of all its descendants
 } emheap_retainer;
 
-// Only the blocks of selected stacks count, and `selected` is by stack id. The caller frees the
+// Only the selected blocks count, and `selected` is by vertex. The caller frees the
 // list of emheap_retainer.
 emheap_buffer emheap_group_retainers(const emheap_heap_graph *graph, bool by_dominator,
                                      const bool *selected);

@@ -45,11 +45,6 @@ bool emheap_cohorts_at(const emheap_recording *recording, uint32_t mark, emheap_
   return complete;
 }
 
-// How many intervals have ended by snapshot `mark`.
-static uint32_t intervals_up_to(const emheap_recording *recording, uint32_t mark) {
-  return mark > 0 ? emheap_snapshot_at(recording, mark)->interval + 1 : 0;
-}
-
 emheap_ranking emheap_survivors(const emheap_filter *filter, const emheap_buffer *cohorts,
                                 uint32_t from, uint32_t to, emheap_metric metric) {
   const emheap_recording *recording = filter->recording;
@@ -58,8 +53,8 @@ emheap_ranking emheap_survivors(const emheap_filter *filter, const emheap_buffer
   emheap_ranked_stack *items = emheap_new_array(groups.paths.count, sizeof *items);
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_cohort, *cohorts); i++) {
     emheap_cohort cohort = EMHEAP_ITEMS(emheap_cohort, *cohorts)[i];
-    if (cohort.interval >= intervals_up_to(recording, from) &&
-        cohort.interval < intervals_up_to(recording, to)) {
+    if (cohort.interval >= emheap_intervals_up_to(recording, from) &&
+        cohort.interval < emheap_intervals_up_to(recording, to)) {
       emheap_ranked_stack *item = &items[group_of[cohort.stack]];
       item->metrics[EMHEAP_LIVE_BYTES] +=
           emheap_amount(recording, cohort.stack, cohort.weight.bytes);

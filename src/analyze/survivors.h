@@ -17,6 +17,11 @@ typedef struct {
 // record the deaths, so that the list is wrong. The caller frees the list either way.
 bool emheap_cohorts_at(const emheap_recording *recording, uint32_t mark, emheap_buffer *cohorts);
 
+// How many intervals have ended by snapshot `mark`.
+static inline uint32_t emheap_intervals_up_to(const emheap_recording *recording, uint32_t mark) {
+  return mark > 0 ? emheap_snapshot_at(recording, mark)->interval + 1 : 0;
+}
+
 // Ranks the stacks by their cohorts that were born after mark `from` and up to mark `to`. Only the
 // live bytes and the live blocks are known, and `metric` must be one of them.
 emheap_ranking emheap_survivors(const emheap_filter *filter, const emheap_buffer *cohorts,

@@ -26,6 +26,9 @@
 #define EMHEAP_UNTRACKED_BYTES_KEY "untrackedBytes"
 #define EMHEAP_SAMPLE_BYTES_KEY "sampleBytes"
 
+// In a PerfView file, the name of its one metric. A file without this key holds live bytes.
+#define EMHEAP_METRIC_KEY "emheapMetric"
+
 // Between a custom heap's name and a metric's, in the name of a speedscope profile.
 #define EMHEAP_HEAP_METRIC_SEPARATOR ": "
 

@@ -43,6 +43,11 @@ void emheap_export_perfview(emheap_writer *writer, emheap_snapshot *snapshot) {
   emheap_put(writer, ",\n\"StackSource\":{");
   put_samples(writer, snapshot, count, false);
   emheap_put(writer, "},\n");
+  if (snapshot->metric != EMHEAP_LIVE_BYTES) {
+    emheap_put(writer, "\"" EMHEAP_METRIC_KEY "\":\"");
+    emheap_put(writer, emheap_metric_name(snapshot->metric));
+    emheap_put(writer, "\",");
+  }
   emheap_put_caveat_json(writer, snapshot);
   emheap_put(writer, "}\n");
 }

@@ -1,138 +1,96 @@
-// The questions behind the report's charts. In their requests each view has "keys", a key for each
-// frame id (see analyze/paths.h), and "keyCount" says how many keys there are.
+// The questions behind the report's charts. selection.h describes their requests.
 #include <math.h>
 #include <stdlib.h>
 
-#include "analyze/paths.h"
-#include "query/handlers.h"
+#include "query/selection.h"
 
 enum { MAX_FLAME_DEPTH = 300 };
 
 // js/report/theme.css has a colour for each.
 enum { MAX_SITES = 7 };
 
-// Every key is below this.
-static uint32_t key_limit(const emheap_request *request) {
-  return emheap_request_index(request, "keyCount", EMHEAP_MAX_NODES, 0) + 1;
-}
-
-// Reads the keys of the request's "view" or "base". The caller frees them.
-static emheap_keyed_view keyed_view(const emheap_request *request, const char *member,
-                                    emheap_view view) {
-  uint32_t frames = view.filter.recording->model.profile.frames.added_count;
-  emheap_keyed_view keyed = {view, emheap_new_array(frames, sizeof(uint32_t))};
-  uint32_t limit = key_limit(request);
-  emheap_json key =
-      emheap_json_first(emheap_json_member(emheap_json_member(request->json, member), "keys"));
-  for (uint32_t frame = 0; frame <= frames; frame++, key = emheap_json_next(key)) {
-    keyed.keys[frame] = emheap_json_index(key, limit, 0);
-  }
-  return keyed;
-}
-
-static void add_view(emheap_paths *paths, emheap_keyed_view keyed, double sign) {
-  emheap_paths_add(paths, &keyed, sign);
-  free(keyed.keys);
-}
-
-// The view's stacks, less the base's. The request may have "fromLeaf" and "withoutRepeats".
-static emheap_paths paths_of(const emheap_request *request) {
-  emheap_paths paths = {.metric = request->metric,
-                        .from_leaf = emheap_request_flag(request, "fromLeaf"),
-                        .without_repeats = emheap_request_flag(request, "withoutRepeats")};
-  if (request->base.snapshot > 0) {
-    add_view(&paths, keyed_view(request, "base", request->base), -1);
-  }
-  add_view(&paths, keyed_view(request, "view", request->view), 1);
-  return paths;
-}
-
-// The width that the stacks which end at a path give it.
-static double self_width(const emheap_path *path, emheap_measure measure) {
-  const double widths[EMHEAP_MEASURES] = {[EMHEAP_MEASURE_GREW] = path->self.net,
-                                          [EMHEAP_MEASURE_SHRANK] = -path->self.net,
-                                          [EMHEAP_MEASURE_ALLOCATED] = path->self.allocated,
-                                          [EMHEAP_MEASURE_FREED] = path->self.freed};
-  return fmax(widths[measure], 0);
-}
-
-// A path in the flame graph. The width and the amounts include those of its children.
+// The sums of some stacks.
 typedef struct {
-  double width;
+  double width; // by the request's measure
   emheap_amounts amounts;
+} sums;
+
+static void add_sums(sums *total, const sums *more) {
+  total->width += more->width;
+  total->amounts.net += more->amounts.net;
+  total->amounts.grew += more->amounts.grew;
+  total->amounts.shrank += more->amounts.shrank;
+  total->amounts.allocated += more->amounts.allocated;
+  total->amounts.freed += more->amounts.freed;
+}
+
+// By path: the sums of the stacks that have exactly that path. The caller frees the array.
+static sums *sums_by_path(const emheap_selection *selection, emheap_metric metric) {
+  sums *by_path = emheap_new_array(selection->path_count, sizeof *by_path);
+  for (uint32_t i = 1; i <= selection->count; i++) {
+    if (selection->stacks[i].recording) {
+      emheap_amounts amounts = emheap_amounts_of(&selection->stacks[i], metric);
+      add_sums(&by_path[selection->path_of[i]],
+               &(sums){emheap_width_of(amounts, selection->measure), amounts});
+    }
+  }
+  return by_path;
+}
+
+// A path in the flame graph.
+typedef struct {
+  sums total;   // with its children
   uint32_t row; // its index in the answer, plus 1; 0 if the box is left out
   uint32_t depth;
 } flame_box;
 
-// By path. The caller frees the array.
-static flame_box *measure_boxes(const emheap_path *paths, uint32_t count, emheap_measure measure) {
-  flame_box *boxes = emheap_new_array(count, sizeof *boxes);
-  for (uint32_t i = count; i-- > 0;) {
-    boxes[i].width += self_width(&paths[i], measure);
-    emheap_add_amounts(&boxes[i].amounts, paths[i].self);
-    if (i > 0) {
-      boxes[paths[i].parent].width += boxes[i].width;
-      emheap_add_amounts(&boxes[paths[i].parent].amounts, boxes[i].amounts);
-    }
-  }
-  return boxes;
-}
-
-// The path whose keys the request's "zoom" lists, or the empty path if there is no such path.
-static uint32_t zoomed_path(const emheap_request *request, const emheap_paths *paths) {
-  uint32_t path = 0;
-  EMHEAP_EACH(key, emheap_json_member(request->json, "zoom")) {
-    path = emheap_paths_find(paths, path, emheap_json_index(key, UINT32_MAX, 0));
-    if (!path) {
-      break;
-    }
-  }
-  return path;
-}
-
-// A table of the boxes that are wide enough to see, by the request's "measure". The first is the
-// root, which is the zoomed path.
+// A table of the boxes that are wide enough to see. The first is the root, which is the zoomed
+// path.
 const char *emheap_answer_flame(const emheap_request *request) {
-  emheap_measure measure = (emheap_measure)emheap_request_index(request, "measure", EMHEAP_MEASURES,
-                                                                EMHEAP_MEASURE_GREW);
-  emheap_paths paths = paths_of(request);
-  const emheap_path *all = EMHEAP_ITEMS(emheap_path, paths.list);
-  uint32_t count = EMHEAP_COUNT(emheap_path, paths.list);
-  flame_box *boxes = measure_boxes(all, count, measure);
-  uint32_t root = zoomed_path(request, &paths);
+  emheap_selection selection = emheap_read_selection(request);
+  const emheap_path *paths = EMHEAP_ITEMS(emheap_path, selection.paths.list);
+  sums *own = sums_by_path(&selection, request->metric);
+  flame_box *boxes = emheap_new_array(selection.path_count, sizeof *boxes);
+  for (uint32_t i = selection.path_count; i-- > 1;) {
+    add_sums(&boxes[i].total, &own[i]);
+    add_sums(&boxes[paths[i].parent].total, &boxes[i].total);
+  }
+  uint32_t root = selection.zoomed;
   emheap_json_begin_array(request->answer, NULL);
-  for (uint32_t i = root, shown = 0; i < count; i++) {
-    const flame_box *parent = &boxes[all[i].parent];
-    flame_box *box = &boxes[i];
-    if (i == root || (parent->row && parent->depth < MAX_FLAME_DEPTH && box->width > 0 &&
-                      box->width * EMHEAP_FLAME_RESOLUTION >= boxes[root].width)) {
-      box->depth = i == root ? 0 : parent->depth + 1;
+  for (uint32_t i = root, shown = 0; i < selection.path_count; i++) {
+    const flame_box *parent = &boxes[paths[i].parent];
+    const sums *total = &boxes[i].total;
+    if (i == root || (parent->row && parent->depth < MAX_FLAME_DEPTH && total->width > 0 &&
+                      total->width * EMHEAP_FLAME_RESOLUTION >= boxes[root].total.width)) {
+      boxes[i].depth = i == root ? 0 : parent->depth + 1;
       EMHEAP_PUT_ROW(request->answer, emheap_flame_row, .parent = parent->row - 1.0,
-                     .key = all[i].key, .width = box->width, .self = self_width(&all[i], measure),
-                     .net = box->amounts.net, .allocated = box->amounts.allocated,
-                     .freed = box->amounts.freed);
-      box->row = ++shown;
+                     .key = paths[i].key, .width = total->width, .self = own[i].width,
+                     .net = total->amounts.net, .allocated = total->amounts.allocated,
+                     .freed = total->amounts.freed);
+      boxes[i].row = ++shown;
     }
   }
   emheap_json_end_array(request->answer);
+  free(own);
   free(boxes);
-  emheap_paths_free(&paths);
+  emheap_selection_free(&selection);
   return NULL;
 }
 
 typedef struct {
   double self;
-  emheap_amounts amounts;
+  sums total;
   uint32_t last_path; // that was added, so that a key which recurs in a path counts once
 } key_total;
 
-// Adds a path's own amounts to each key along it, and to key 0, which is the empty path's.
-static void add_to_keys(key_total *totals, const emheap_path *paths, uint32_t path) {
+// Adds a path's own sums to each key along it, and to key 0, which is the empty path's.
+static void add_to_keys(key_total *totals, const emheap_path *paths, uint32_t path,
+                        const sums *own) {
   for (uint32_t at = path;; at = paths[at].parent) {
-    key_total *total = &totals[paths[at].key];
-    if (total->last_path != path) {
-      total->last_path = path;
-      emheap_add_amounts(&total->amounts, paths[path].self);
+    key_total *key = &totals[paths[at].key];
+    if (key->last_path != path) {
+      key->last_path = path;
+      add_sums(&key->total, own);
     }
     if (at == 0) {
       return;
@@ -142,29 +100,31 @@ static void add_to_keys(key_total *totals, const emheap_path *paths, uint32_t pa
 
 // A table with a row for each key that has any amount. The first row is key 0: all stacks.
 const char *emheap_answer_totals(const emheap_request *request) {
-  emheap_paths paths = paths_of(request);
-  const emheap_path *all = EMHEAP_ITEMS(emheap_path, paths.list);
-  uint32_t limit = key_limit(request);
+  emheap_selection selection = emheap_read_selection(request);
+  const emheap_path *paths = EMHEAP_ITEMS(emheap_path, selection.paths.list);
+  sums *own = sums_by_path(&selection, request->metric);
+  uint32_t limit = emheap_key_limit(request);
   key_total *totals = emheap_new_array(limit, sizeof *totals);
-  for (uint32_t path = 1; path < EMHEAP_COUNT(emheap_path, paths.list); path++) {
-    emheap_amounts self = all[path].self;
-    totals[all[path].key].self += self.net;
-    if (self.net != 0 || self.allocated != 0 || self.freed != 0) {
-      add_to_keys(totals, all, path);
+  for (uint32_t path = 1; path < selection.path_count; path++) {
+    emheap_amounts self = own[path].amounts;
+    totals[paths[path].key].self += self.net;
+    if (self.grew != 0 || self.shrank != 0 || self.allocated != 0 || self.freed != 0) {
+      add_to_keys(totals, paths, path, &own[path]);
     }
   }
   emheap_json_begin_array(request->answer, NULL);
   for (uint32_t key = 0; key < limit; key++) {
-    const key_total *total = &totals[key];
-    if (key == 0 || total->last_path) {
-      EMHEAP_PUT_ROW(request->answer, emheap_key_row, .key = key, .self = total->self,
-                     .net = total->amounts.net, .allocated = total->amounts.allocated,
-                     .freed = total->amounts.freed);
+    emheap_amounts amounts = totals[key].total.amounts;
+    if (key == 0 || totals[key].last_path) {
+      EMHEAP_PUT_ROW(request->answer, emheap_key_row, .key = key, .self = totals[key].self,
+                     .net = amounts.net, .grew = amounts.grew, .shrank = amounts.shrank,
+                     .allocated = amounts.allocated, .freed = amounts.freed);
     }
   }
   emheap_json_end_array(request->answer);
+  free(own);
   free(totals);
-  emheap_paths_free(&paths);
+  emheap_selection_free(&selection);
   return NULL;
 }
 
@@ -186,7 +146,7 @@ static void advance(const emheap_recording *recording, uint32_t snapshot, const 
 // Returns how many there are. `site_of` is by stack.
 static uint32_t find_largest_sites(const emheap_request *request, const uint32_t *site_of,
                                    uint32_t largest[MAX_SITES]) {
-  uint32_t limit = key_limit(request);
+  uint32_t limit = emheap_key_limit(request);
   double *live = emheap_new_array(limit, sizeof *live);
   double *highest = emheap_new_array(limit, sizeof *highest);
   for (uint32_t snapshot = 1; snapshot <= emheap_snapshot_count(request->recording); snapshot++) {
@@ -215,7 +175,7 @@ static uint32_t find_largest_sites(const emheap_request *request, const uint32_t
 const char *emheap_answer_sites(const emheap_request *request) {
   const emheap_recording *recording = request->recording;
   emheap_json_writer *answer = request->answer;
-  emheap_keyed_view keyed = keyed_view(request, "view", request->view);
+  emheap_keyed_view keyed = emheap_read_keys(request, "view", request->view);
   bool *selected = emheap_selected_stacks(&request->view.filter);
   uint32_t *site_of = emheap_new_array(emheap_stack_count(recording), sizeof *site_of);
   for (uint32_t stack = 1; stack <= emheap_stack_count(recording); stack++) {

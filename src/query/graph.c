@@ -1,6 +1,7 @@
 // The questions about the heap graph of the view's snapshot.
 #include <stdlib.h>
 
+#include "analyze/block_ages.h"
 #include "analyze/retainers.h"
 #include "query/handlers.h"
 
@@ -50,7 +51,7 @@ static void put_reach_totals(emheap_json_writer *answer, const bool *selected) {
   struct emheap_reach_row totals[EMHEAP_REACHES] = {{0}};
   for (uint32_t i = 0; i < graph.block_count; i++) {
     const emheap_heap_vertex *block = &graph.vertices[i];
-    if (selected[block->stack]) {
+    if (selected[i]) {
       totals[block->reach].blocks++;
       totals[block->reach].bytes += (double)block->size;
     }
@@ -62,14 +63,33 @@ static void put_reach_totals(emheap_json_writer *answer, const bool *selected) {
   emheap_json_end_array(answer);
 }
 
+// By vertex: whether it is a block that the request asks for. NULL if that cannot be known. The
+// caller frees the array.
+static bool *select_blocks(const emheap_request *request) {
+  uint32_t last = request->view.snapshot;
+  uint32_t up_to = emheap_request_index(request, "bornUpTo", last + 1, last);
+  uint32_t after = emheap_request_index(request, "bornAfter", up_to + 1, 0);
+  bool *selected = emheap_blocks_born_between(request->recording, last, &graph, after, up_to);
+  bool *by_stack = emheap_selected_stacks(&request->view.filter);
+  for (uint32_t i = 0; selected && i < graph.block_count; i++) {
+    selected[i] &= by_stack[graph.vertices[i].stack];
+  }
+  free(by_stack);
+  return selected;
+}
+
 // "groups" is the tree of emheap_retainers, by shortest path unless the request has "byDominator".
-// "totals" has a row for each emheap_reach.
+// "totals" has a row for each emheap_reach. The request may narrow the blocks to those that were
+// born between the marks "bornAfter" and "bornUpTo".
 const char *emheap_answer_retainers(const emheap_request *request) {
   if (!load_graph(request)) {
     return EMHEAP_NO_GRAPH;
   }
   emheap_json_writer *answer = request->answer;
-  bool *selected = emheap_selected_stacks(&request->view.filter);
+  bool *selected = select_blocks(request);
+  if (!selected) {
+    return EMHEAP_NO_AGES;
+  }
   emheap_buffer groups =
       emheap_group_retainers(&graph, emheap_request_flag(request, "byDominator"), selected);
   emheap_json_begin_object(answer, NULL);

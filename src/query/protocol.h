@@ -39,7 +39,7 @@
   /* charts.c */                                                                                   \
   X(flame) X(totals) X(sites)                                                                      \
   /* export.c */                                                                                   \
-  X(export)
+  X(export) X(export_selection)
 // clang-format on
 
 #define EMHEAP_QUESTION_NAME(question) #question,
@@ -68,7 +68,7 @@ static const char *const EMHEAP_DISPLAY_KIND_NAMES[EMHEAP_DISPLAY_KINDS] = {
 
 // What the width of a box in a flame graph stands for.
 typedef enum {
-  EMHEAP_MEASURE_GREW, // the metric's net change, where that is positive; without a base, its value
+  EMHEAP_MEASURE_GREW, // each stack's net change, where that is positive; without a base, its value
   EMHEAP_MEASURE_SHRANK,
   EMHEAP_MEASURE_ALLOCATED,
   EMHEAP_MEASURE_FREED,
@@ -220,6 +220,8 @@ struct emheap_key_row {
   double key;
   double self; // the net change of the stacks that end in the key
   double net;
+  double grew; // `net` is this less the next
+  double shrank;
   double allocated;
   double freed;
 };

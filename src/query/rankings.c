@@ -76,8 +76,7 @@ static void put_ranking(const emheap_request *request, emheap_ranking ranking) {
 
 // The change from the base to the view. Without a base, that is what the view holds.
 const char *emheap_answer_diff(const emheap_request *request) {
-  bool one_build = request->base.filter.recording == request->recording;
-  emheap_grouping grouping = one_build ? EMHEAP_BY_LINE_AND_THREAD : EMHEAP_BY_FUNCTION;
+  emheap_grouping grouping = emheap_grouping_between(&request->base, &request->view);
   emheap_unit unit = unit_of(request);
   put_ranking(request, unit == EMHEAP_UNIT_STACK
                            ? emheap_diff(&request->base, &request->view, grouping, request->metric)

@@ -30,6 +30,42 @@ async function post(url, body) {
   return value;
 }
 
+// WebDriver's codes for the keys that have a name.
+const KEYS = {
+  Tab: "\uE004",
+  Enter: "\uE007",
+  Shift: "\uE008",
+  Escape: "\uE00C",
+  End: "\uE010",
+  Home: "\uE011",
+  ArrowLeft: "\uE012",
+  ArrowUp: "\uE013",
+  ArrowRight: "\uE014",
+  ArrowDown: "\uE015",
+};
+
+function inputsOf(session) {
+  const act = (type, ...actions) =>
+    post(`${session}/actions`, { actions: [{ type, id: type, actions }] });
+  const stroke = (type, key) => ({ type, value: KEYS[key] ?? key });
+  return {
+    mouse: {
+      move: (x, y) => act("pointer", { type: "pointerMove", x: Math.round(x), y: Math.round(y) }),
+      down: () => act("pointer", { type: "pointerDown", button: 0 }),
+      up: () => act("pointer", { type: "pointerUp", button: 0 }),
+    },
+    keyboard: {
+      down: (key) => act("key", stroke("keyDown", key)),
+      up: (key) => act("key", stroke("keyUp", key)),
+      press: (key) => act("key", stroke("keyDown", key), stroke("keyUp", key)),
+    },
+    async setInputFiles(selector, paths) {
+      const found = await post(`${session}/element`, { using: "css selector", value: selector });
+      await post(`${session}/element/${Object.values(found)[0]}/value`, { text: paths.join("\n") });
+    },
+  };
+}
+
 function pageOf(session) {
   /** Takes an expression, or a function with no parameters. */
   const evaluate = (code) =>
@@ -41,6 +77,13 @@ function pageOf(session) {
   return {
     evaluate,
     goto,
+    ...inputsOf(session),
+    reload: () => post(`${session}/refresh`, {}),
+    async setViewportSize({ width, height }) {
+      const frame = await evaluate("[outerWidth - innerWidth, outerHeight - innerHeight]");
+      await post(`${session}/window/rect`, { width: width + frame[0], height: height + frame[1] });
+      await waitUntil(() => evaluate(`innerWidth === ${width}`), "the window's size");
+    },
     waitForFunction: (code) => waitUntil(() => evaluate(code), code),
     close: () => goto("about:blank"),
   };

@@ -28,6 +28,7 @@ static const char *const REQUESTS[] = {
     "{\"ask\":\"blocks\",\"view\":{}}",
     "{\"ask\":\"links\",\"view\":{}}",
     "{\"ask\":\"flame\",\"view\":{\"keys\":[1,0,0,0,0,2,3,2]},\"keyCount\":3,\"fromLeaf\":true}",
+    "{\"ask\":\"export_selection\",\"base\":{\"snapshot\":1},\"path\":\".speedscope.json\"}",
     "{\"ask\":\"totals\",\"view\":{\"keys\":[1,0,0,0,0,2,3,2]},\"keyCount\":3}",
     "{\"ask\":\"sites\",\"view\":{\"keys\":[1,0,0,0,0,2,3,2]},\"keyCount\":3}",
     "{\"ask\":\"mean_sizes\",\"view\":{}}",
