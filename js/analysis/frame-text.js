@@ -3,6 +3,9 @@ import { printable } from "../bridge/printable.js";
 
 const LONGEST_NAME = 140;
 
+/** Those in which libc++ and other libraries put their versions. */
+const INLINE_NAMESPACE = /::(__2|[a-z]*_abi_v[\d_]+|lts_\d+)(?=::)/g;
+
 /** A template argument that the standard library supplies by default, up to its opening bracket. */
 const DEFAULT_ARGUMENT =
   /, std::(allocator|char_traits|less|hash|equal_to|default_delete)<|\[abi:\w+\]/g;
@@ -25,7 +28,7 @@ function endOfTemplate(name, start) {
  * @param {string} name
  */
 export function plainName(name) {
-  const whole = name.replaceAll("std::__2::", "std::");
+  const whole = name.replace(INLINE_NAMESPACE, "");
   let [plain, from] = ["", 0];
   for (const { 0: text, index } of whole.matchAll(DEFAULT_ARGUMENT)) {
     if (index < from) continue;

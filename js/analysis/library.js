@@ -2,9 +2,9 @@
 
 /** @typedef {import("./types.js").Frame} Frame */
 
-/** The toolchain's headers and sources, its ports, and npm's packages. */
+/** The toolchain's headers and sources, its ports, and the packages of npm and Cargo. */
 const LIBRARY_FILES =
-  /(^|[\\/])(node_modules|sysroot|system[\\/](lib|include)|usr[\\/](local[\\/])?include|cache[\\/]ports)[\\/]|^<emscripten>$/;
+  /(^|[\\/])(node_modules|sysroot|system[\\/](lib|include)|usr[\\/](local[\\/])?include|cache[\\/]ports|\.cargo[\\/]registry)[\\/]|^<emscripten>$/;
 
 /** @type {WeakSet<Frame>} */
 const scripts = new WeakSet();

@@ -23,6 +23,7 @@ static emheap_code_frame *read_frames(const emheap_filter *filter, bool skips_wr
   frames[0].name = frames[0].file = emheap_string_of("");
   frames[0].role = EMHEAP_ROLE_PLACEHOLDER;
   bool has_debug_info = false;
+  bool *has_file = emheap_new_array(functions.frames.count, sizeof *has_file); // by function_key
   for (uint32_t id = 1; id <= count; id++) {
     emheap_frame frame = emheap_frames_frame(&profile->frames, id);
     emheap_function function = emheap_frames_function(&profile->frames, frame.function);
@@ -42,11 +43,13 @@ static emheap_code_frame *read_frames(const emheap_filter *filter, bool skips_wr
                             .is_own = (is_own_wasm || function.role == EMHEAP_ROLE_SCRIPT) &&
                                       !(filter->frame_flags[id] & EMHEAP_LIBRARY)};
     has_debug_info |= frames[id].is_own && is_own_wasm && frame.line > 0;
+    has_file[function_keys[id]] |= frames[id].is_own && frame.file.size > 0;
   }
   // Beside code that has lines, code with no file is a library that was built without them.
   for (uint32_t id = 1; has_debug_info && id <= count; id++) {
-    frames[id].is_own &= frames[id].file.size > 0;
+    frames[id].is_own &= has_file[function_keys[id]];
   }
+  free(has_file);
   free(line_keys);
   free(function_keys);
   emheap_groups_free(&lines);

@@ -5,10 +5,13 @@
 // A stack whose blocks rise by less than this, while its bytes do, has a buffer that grows.
 static const double FEWEST_BLOCKS = 1e-6;
 
+// A block up to this size is taken for a struct, and one with this many pointers for their array.
+enum { LARGEST_STRUCT = 256, BYTES_FOR_EACH_POINTER = 64 };
+
 // What the leaking stacks that pass through a node, or through any line of a call, have in common.
 typedef struct {
   uint32_t sites;   // how many lines of the user's allocate for them
-  bool allocates;   // This is one of those lines.
+  uint32_t direct;  // If this is one of those lines: 1 more than the index of such a stack
   bool is_held;     // In the graph, a leaked block holds a block of another of these stacks.
   bool constructs;  // A constructor that this calls leaks.
   bool is_object;   // All of them are taken for one object.
@@ -20,6 +23,25 @@ uint32_t emheap_leak_of_vertex(const emheap_leak_parts *parts, uint32_t vertex) 
   return vertex < graph->block_count
              ? parts->leak_at[emheap_leaf_of(&parts->tree, graph->vertices[vertex].stack)]
              : 0;
+}
+
+static bool is_buffer(const emheap_ranked_stack *stack) {
+  return stack->metrics[EMHEAP_LIVE_BLOCKS] < FEWEST_BLOCKS;
+}
+
+bool emheap_has_true_pointers(const emheap_leak_parts *parts, uint32_t block) {
+  const emheap_heap_graph *graph = parts->leaks->graph;
+  const emheap_code_tree *tree = &parts->tree;
+  uint64_t size = graph->vertices[block].size;
+  uint64_t pointers = graph->links.first[block + 1] - graph->links.first[block];
+  uint32_t leaf = emheap_leaf_of(tree, graph->vertices[block].stack);
+  emheap_string allocator = emheap_code_at(tree, leaf)->name;
+  emheap_string caller = emheap_code_at(tree, tree->nodes[leaf].parent)->name;
+  return size <= LARGEST_STRUCT || pointers * BYTES_FOR_EACH_POINTER >= size ||
+         is_buffer(&parts->leaks->stacks[parts->leak_at[leaf] - 1]) ||
+         emheap_string_equals(allocator, emheap_string_of("calloc")) ||
+         (emheap_string_starts_with(allocator, "operator new(") &&
+          !emheap_string_starts_with(emheap_without_return_type(caller), "std::"));
 }
 
 bool emheap_can_hand_over(const emheap_code_tree *tree, uint32_t node) {
@@ -34,12 +56,13 @@ static void tally_stacks(emheap_leak_parts *parts, tally *nodes) {
     tally *site = &nodes[emheap_site_node(&parts->tree, leaf)];
     parts->leak_at[leaf] = i + 1;
     site->sites = 1;
-    site->allocates = true;
+    site->direct = site->direct ? site->direct : i + 1;
   }
   for (uint32_t block = 0; leaks->graph && block < leaks->graph->block_count; block++) {
     uint32_t own = emheap_leak_of_vertex(parts, block);
-    uint32_t holder = emheap_leak_of_vertex(parts, leaks->graph->vertices[block].parent);
-    if (own && holder && own != holder) {
+    uint32_t parent = leaks->graph->vertices[block].parent;
+    uint32_t holder = emheap_leak_of_vertex(parts, parent);
+    if (own && holder && own != holder && emheap_has_true_pointers(parts, parent)) {
       nodes[emheap_leaf_of(&parts->tree, leaks->stacks[own - 1].stack)].is_held = true;
     }
   }
@@ -63,7 +86,7 @@ static bool is_factory(const emheap_leak_parts *parts, const tally *call) {
   bool is_elsewhere = caller->role == EMHEAP_ROLE_PLAIN &&
                       !emheap_string_equals(folder_of(code->file), folder_of(caller->file));
   return call->sites > 1 && code->is_own && code->role == EMHEAP_ROLE_PLAIN && is_named &&
-         (call->allocates || is_elsewhere) && (call->is_held || !parts->leaks->graph) &&
+         (call->direct || is_elsewhere) && (call->is_held || !parts->leaks->graph) &&
          emheap_can_hand_over(tree, call->example);
 }
 
@@ -79,13 +102,13 @@ static void find_objects(emheap_leak_parts *parts, tally *nodes) {
       continue;
     }
     // Without lines, a node stands for a whole function.
-    own->is_object = own->allocates && code->is_own && code->role == EMHEAP_ROLE_PLAIN &&
+    own->is_object = own->direct && code->is_own && code->role == EMHEAP_ROLE_PLAIN &&
                      (code->line > 0 || own->constructs);
     parts->calls[node->call].lines++;
     parts->calls[node->call].leaking_lines += own->sites > 0;
     parts->calls[node->call].path += (code->line_key * UINT32_C(0x9e3779b1)) ^ code->line_key >> 3;
     calls[node->call].sites += own->sites;
-    calls[node->call].allocates |= own->allocates;
+    calls[node->call].direct = own->direct ? own->direct : calls[node->call].direct;
     calls[node->call].is_held |= own->is_held;
     calls[node->call].example = id;
     nodes[node->parent].sites += own->sites;
@@ -101,28 +124,72 @@ static void find_objects(emheap_leak_parts *parts, tally *nodes) {
   free(calls);
 }
 
-// Where the stacks through a node belong, and how many of the user's frames the node has.
-typedef struct {
-  uint32_t object; // the outermost node that makes one, since the last JavaScript frame; or 0
-  uint32_t depth;
-  uint32_t part; // that is at this node
-} place;
-
-static place *find_places(const emheap_code_tree *tree, const tally *nodes) {
-  place *places = emheap_new_array(tree->node_count, sizeof *places);
-  for (uint32_t id = 1; id < tree->node_count; id++) {
-    const emheap_code_frame *code = emheap_code_at(tree, id);
-    const place *above = &places[tree->nodes[id].parent];
-    bool is_inside = above->object && code->role != EMHEAP_ROLE_SCRIPT;
-    places[id].object = nodes[id].is_object ? id : 0;
-    places[id].object = is_inside ? above->object : places[id].object;
-    places[id].depth = above->depth + code->is_own;
-  }
-  return places;
+static bool makes_object(const emheap_maker *maker) {
+  return maker->class_name.size > 0 || (maker->is_certain && maker->type.size > 0);
 }
 
-static bool is_buffer(const emheap_ranked_stack *stack) {
-  return stack->metrics[EMHEAP_LIVE_BLOCKS] < FEWEST_BLOCKS;
+static uint32_t root_of(uint32_t *links, uint32_t id) {
+  while (links[id]) {
+    links[id] = links[links[id]] ? links[links[id]] : links[id];
+    id = links[id];
+  }
+  return id;
+}
+
+// A union-find of the leaking stacks, by 1 more than their indexes: those are together whose blocks
+// point at each other's. NULL without a graph. The caller frees the array.
+static uint32_t *link_stacks(const emheap_leak_parts *parts) {
+  const emheap_heap_graph *graph = parts->leaks->graph;
+  uint32_t *links = graph ? emheap_new_array(parts->leaks->count, sizeof *links) : NULL;
+  for (uint32_t block = 0; graph && block < graph->block_count; block++) {
+    uint32_t from = emheap_leak_of_vertex(parts, block);
+    for (uint32_t edge = graph->links.first[block]; from && edge < graph->links.first[block + 1];
+         edge++) {
+      uint32_t to = root_of(links, emheap_leak_of_vertex(parts, graph->links.targets[edge]));
+      if (to && to != root_of(links, from)) {
+        links[to] = root_of(links, from);
+      }
+    }
+  }
+  return links;
+}
+
+// Where the stacks through a node belong.
+typedef struct {
+  uint32_t object; // the outermost node that makes one, since the last JavaScript frame; or 0
+  uint32_t anchor; // 1 more than the index of the stack of the object's own block, if that is known
+  bool is_apart;   // They leak beneath an embind object, but are no part of it.
+  uint32_t depth;  // how many of the user's frames the node has
+  uint32_t part;   // that is at this node
+} place;
+
+// What the graph does not connect with an object is a leak of its own, wherever it was allocated.
+static place *find_places(const emheap_leak_parts *parts, const tally *nodes) {
+  const emheap_code_tree *tree = &parts->tree;
+  uint32_t *links = link_stacks(parts);
+  place *places = emheap_new_array(tree->node_count, sizeof *places);
+  for (uint32_t i = 1; i <= parts->makers.count; i++) {
+    const emheap_maker *maker = &parts->makers.items[i];
+    places[maker->node].anchor =
+        makes_object(maker) && maker->is_certain ? maker->object_stack + 1 : 0;
+  }
+  for (uint32_t id = 1; id < tree->node_count; id++) {
+    const emheap_code_frame *code = emheap_code_at(tree, id);
+    place own = code->role == EMHEAP_ROLE_SCRIPT ? (place){0} : places[tree->nodes[id].parent];
+    own.anchor = places[id].anchor ? places[id].anchor : own.anchor;
+    if (links && own.anchor && nodes[id].direct &&
+        root_of(links, own.anchor) != root_of(links, nodes[id].direct)) {
+      own = (place){.is_apart = true};
+    }
+    if (!own.object && nodes[id].is_object) {
+      own.object = id;
+      own.anchor = own.anchor ? own.anchor : nodes[id].direct;
+    }
+    own.depth = places[tree->nodes[id].parent].depth + code->is_own;
+    places[id] = own;
+  }
+  free(links);
+  return places;
 }
 
 // Returns the part.
@@ -134,7 +201,7 @@ static uint32_t add_stack(emheap_leak_parts *parts, place *places, uint32_t inde
   uint32_t node = places[leaf].object ? places[leaf].object : emheap_site_node(tree, leaf);
   // A JavaScript line may make several objects, so their parts are told apart by their invokers.
   uint32_t *id = &places[node].part;
-  if (maker->class_name.size > 0 || (maker->is_certain && maker->type.size > 0)) {
+  if (makes_object(maker) && !places[leaf].is_apart) {
     index = maker->object_stack;
     leaf = emheap_leaf_of(tree, stacks[index].stack);
     id = &places[maker->node].part;
@@ -167,7 +234,7 @@ emheap_leak_parts emheap_find_leak_parts(const emheap_leaks *leaks) {
   tally *nodes = emheap_new_array(parts.tree.node_count, sizeof *nodes);
   tally_stacks(&parts, nodes);
   find_objects(&parts, nodes);
-  place *places = find_places(&parts.tree, nodes);
+  place *places = find_places(&parts, nodes);
   for (uint32_t i = 0; i < leaks->count; i++) {
     parts.of_stack[i] = add_stack(&parts, places, i);
   }

@@ -58,6 +58,10 @@ void emheap_leak_parts_free(emheap_leak_parts *parts);
 // 1 more than the index of the leaking stack that allocated a vertex of the graph, or 0.
 uint32_t emheap_leak_of_vertex(const emheap_leak_parts *parts, uint32_t vertex);
 
+// Whether the pointers in a leaked block can be believed. A large block that nothing has filled
+// still has those of the blocks that were there before it.
+bool emheap_has_true_pointers(const emheap_leak_parts *parts, uint32_t block);
+
 // Whether the line that calls `node` can have been given its blocks. Through embind it cannot,
 // except as the object of a class.
 bool emheap_can_hand_over(const emheap_code_tree *tree, uint32_t node);

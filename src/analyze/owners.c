@@ -74,7 +74,11 @@ static uint32_t *find_holders(const emheap_leak_parts *parts, uint32_t *part_of)
     uint32_t leak = emheap_leak_of_vertex(parts, vertex);
     part_of[vertex] = leak ? parts->of_stack[leak - 1] : 0;
     bool is_other = part_of[parent] && part_of[parent] != part_of[vertex];
-    holder_of[vertex] = is_other ? part_of[parent] : holder_of[parent];
+    if (!is_other) {
+      holder_of[vertex] = holder_of[parent];
+    } else if (part_of[vertex] && emheap_has_true_pointers(parts, parent)) {
+      holder_of[vertex] = part_of[parent];
+    }
   }
   return holder_of;
 }
@@ -113,7 +117,13 @@ static bool is_related(const emheap_leak_parts *parts, const emheap_leak_part *p
   const emheap_code_tree *tree = &parts->tree;
   uint32_t above = line_above_factory(tree, holder);
   emheap_string family = emheap_family_of(emheap_code_at(tree, holder->node)->name);
-  if (holder->maker || emheap_line_beside(parts, part, holder->blamed) ||
+  if (holder->maker) {
+    uint32_t invoker = parts->makers.items[parts->makers.of_stack[part->stack]].node;
+    return emheap_mentions(emheap_code_at(tree, invoker)->name, holder->maker->type) ||
+           emheap_is_method_of(emheap_code_at(tree, part->node)->name,
+                               emheap_bare_type(holder->maker->type));
+  }
+  if (emheap_line_beside(parts, part, holder->blamed) ||
       emheap_line_beside(parts, part, holder->node) ||
       (above && emheap_line_beside(parts, part, above))) {
     return true;
@@ -254,7 +264,9 @@ static void relate(emheap_leak_parts *parts, uint32_t id, uint32_t line, const o
     return;
   }
   if (emheap_is_invoker(tree, callee)) {
-    if (parts->items[made->part].maker && emheap_mentions(name, made->type)) {
+    emheap_string returned = parts->makers.items[parts->makers.of_stack[part->stack]].type;
+    if (parts->items[made->part].maker && emheap_mentions(name, made->type) &&
+        !emheap_string_equals(returned, made->type)) {
       give(parts, id, made->part);
     }
   } else if (emheap_code_at(tree, callee)->is_own) {

@@ -1,14 +1,13 @@
 // Leaks in the shapes that C programs have. Each line that a finding must name has a comment
 // "finding: BYTES BLOCKS" with its figures for a cycle.
-#include <emheap.h>
+#include <emscripten.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "keep.h"
 
 // An allocation wrapper, which every other function here uses.
 FRAME static void *xmalloc(size_t size) {
-  void *block = calloc(1, size);
+  void *block = malloc(size);
   keep(block);
   return block;
 }
@@ -72,8 +71,11 @@ FRAME static int parse_header(int is_valid) {
   return 1;
 }
 
-// Two leaks in one function.
+// Two leaks in one function. The first has the remains of a pointer into the second.
 FRAME static void draw_frame(void) {
+  char **scratch = xmalloc(3000);
+  scratch[100] = (char *)scratch + 1500;
+  free(keep(scratch));
   keep(xmalloc(1000)); // finding: 1000 1
   keep(xmalloc(2000)); // finding: 2000 1
 }
@@ -115,7 +117,7 @@ FRAME static void write_title(void) {
   free(title.bytes);
 }
 
-FRAME static void one_cycle(void) {
+EMSCRIPTEN_KEEPALIVE void one_cycle(void) {
   print_preview();
   show_tooltip();
   show_status();
@@ -132,11 +134,4 @@ FRAME static void one_cycle(void) {
   write_journal();
   write_title();
   write_journal();
-}
-
-int main(void) {
-  for (int cycle = 0; cycle < 10; cycle++) {
-    one_cycle();
-    emheap_mark("cycle");
-  }
 }

@@ -1,0 +1,181 @@
+// One finding for each leak, at the line that the programs' comments mark.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename, join } from "node:path";
+import { expectNoLeak } from "../../js/testing/test.js";
+import { instantiate, recordingOf } from "../helpers/apps.js";
+import { AS_MODULE, build, newFolder, PROGRAMS } from "../helpers/build.js";
+import { ask, emheap, once, saved, succeedWith } from "../helpers/cli.js";
+import { NEWEST_EMSCRIPTEN, OLDEST_EMSCRIPTEN, test, testVariants } from "../helpers/variants.js";
+
+const CYCLES = 10;
+const cycleOf = createRequire(import.meta.url)("../programs/leak_classes.cjs");
+
+/** "FILE:LINE FIGURES" for each marked line of the files. */
+const marked = (...names) =>
+  names
+    .flatMap((name) =>
+      readFileSync(join(PROGRAMS, name), "utf8")
+        .split("\n")
+        .flatMap((line, i) => {
+          const figures = /; .*\/\/ finding: (\d.*)$/.exec(line)?.[1];
+          return figures ? `${name}:${i + 1} ${figures}` : [];
+        }),
+    )
+    .sort();
+
+/** Findings in the same form, with their figures divided by `cycles`. */
+const summaryOf = (findings, cycles = 1) =>
+  findings
+    .map(({ frame, bytes, blocks, objects, class: name }) =>
+      [
+        `${basename(frame.file)}:${frame.line}`,
+        ...[bytes, blocks, ...(name ? [objects] : [])].map((figure) => figure / cycles),
+        ...(name ? [name] : []),
+      ].join(" "),
+    )
+    .sort();
+
+/** Recordings of a module's cycles: one without a heap graph, and one with. */
+async function recordBoth(app, makeCycle) {
+  const instance = await instantiate(app);
+  const cycle = makeCycle(instance);
+  for (let i = 0; i < CYCLES; i++) {
+    cycle();
+    instance.emheap.mark("cycle");
+  }
+  const plain = recordingOf(instance);
+  instance.emheap.mark("end", { heapGraph: true });
+  return { plain, withGraph: recordingOf(instance) };
+}
+
+const link = (source, flags, settings) =>
+  build(source, { flags: [...flags, ...AS_MODULE], options: "banner=false", ...settings });
+const recordShapes = (...flags) =>
+  recordBoth(link("leak_shapes.c", flags), (instance) => instance._one_cycle);
+const shapes = once(() => recordShapes("-O1", "-g"));
+const classesApp = once(() => link("leak_classes.cpp", ["-O0", "-g", "-lembind"]));
+const classes = once(() => recordBoth(classesApp(), cycleOf));
+const CLASS_LEAKS = marked("leak_classes.cpp", "leak_classes.cjs");
+
+async function assertFindings(recordings, expected) {
+  assert.ok(expected.length >= 10);
+  for (const file of Object.values(recordings)) {
+    const [growth] = (await ask(["check", file], 1)).checks;
+    assert.deepEqual(summaryOf(growth.findings), expected);
+    const sum = (key) => growth.findings.reduce((total, each) => total + each[key], 0);
+    assert.deepEqual([sum("bytesPerCycle"), sum("stackCount")], [growth.value, growth.stackCount]);
+    const sizes = growth.findings.map(({ bytesPerCycle }) => bytesPerCycle);
+    assert.deepEqual(
+      sizes,
+      sizes.toSorted((a, b) => b - a),
+    );
+  }
+}
+
+testVariants(
+  "C has one finding for each leak",
+  { level: { test: [""], matrix: ["-O2"] } },
+  async ({ level }) => {
+    await assertFindings(
+      await (level ? recordShapes(level, "-g") : shapes()),
+      marked("leak_shapes.c"),
+    );
+  },
+);
+
+testVariants(
+  "a missing delete() is at its JavaScript line, with its class",
+  {
+    toolchain: {
+      test: [""],
+      matrix: ["-O2", ...OLDEST_EMSCRIPTEN.matrix, ...NEWEST_EMSCRIPTEN.matrix],
+    },
+  },
+  async ({ toolchain }) => {
+    const settings = { oldest: /oldest/.test(toolchain), newest: /newest/.test(toolchain) };
+    const flags = [
+      toolchain === "-O2" ? "-O2" : "-O0",
+      "-g",
+      "-lembind",
+      ...(settings.oldest ? ["-sWASM_BIGINT"] : []),
+    ];
+    const recordings = toolchain
+      ? recordBoth(link("leak_classes.cpp", flags, settings), cycleOf)
+      : classes();
+    await assertFindings(await recordings, CLASS_LEAKS);
+  },
+);
+
+test("diff, memory and JUnit have the findings of check", async () => {
+  const { plain } = await classes();
+  const { findings } = await ask(["diff", plain, "--from", "cycle:1"]);
+  assert.deepEqual(summaryOf(findings, CYCLES - 1), CLASS_LEAKS);
+  assert.deepEqual(summaryOf((await ask(["memory", plain])).findings[0].leaks), CLASS_LEAKS);
+  const junit = join(newFolder(), "heap.xml");
+  const { stdout } = await emheap(["check", plain, "--junit", junit, "--max-growth", "1MB"]);
+  const headline =
+    /3 Mesh a cycle, made at showThumbnails \(leak_classes\.cjs:\d+\), never deleted/;
+  assert.match(stdout, headline);
+  assert.doesNotMatch(stdout, /loadLevel|Invoker|abi:|std::__2|std::allocator/);
+  assert.match(readFileSync(junit, "utf8"), headline);
+});
+
+test("the suppressions of a finding hide it, with its objects, and no other", async () => {
+  const { plain } = await classes();
+  const [{ findings }, objects] = (await ask(["check", plain], 1)).checks;
+  const without = (hidden, status) => {
+    const lines = hidden.flatMap(({ suppressions }) => suppressions);
+    return ask(["check", plain, "--suppressions", saved("leaks.txt", lines.join("\n"))], status);
+  };
+  const { checks, unusedSuppressions } = await without(findings.slice(0, 1), 1);
+  assert.deepEqual(summaryOf(checks[0].findings), summaryOf(findings.slice(1)));
+  assert.deepEqual([checks[1].value, checks[1].suppressed], [objects.value - 3, 3]);
+  assert.deepEqual(unusedSuppressions, []);
+  await without(findings, 0);
+});
+
+test("--library moves a finding to the library's callers", async () => {
+  const { plain } = await shapes();
+  const flags = ["--library", "flush_*", "--focus", "flush_queue"];
+  const [{ findings }] = (await ask(["check", plain, ...flags], 1)).checks;
+  assert.deepEqual(findings.map(({ frame, bytes }) => `${frame.name} ${bytes}`).sort(), [
+    "on_click 11",
+    "on_key 11",
+  ]);
+});
+
+test("--by adds up lines, functions and classes", async () => {
+  const rows = async (file, key, ...flags) =>
+    Object.fromEntries(
+      (await ask(["diff", file, "--from", "cycle:1", ...flags])).stacks.map((row) => [
+        key(row),
+        row.net / (CYCLES - 1),
+      ]),
+    );
+  const { plain } = await shapes();
+  const draw = ["--focus", "draw_frame", "--library", "xmalloc"];
+  const lines = await rows(plain, ({ frame }) => frame.line, "--by", "line", ...draw);
+  assert.deepEqual(Object.values(lines), [1000, 2000]);
+  const { stdout } = await succeedWith(["top", plain, "--by", "function", ...draw]);
+  assert.match(stdout, /in 1 function.*\n +30,000 +20 +100\.0% +draw_frame\n$/s);
+  assert.deepEqual(await rows((await classes()).plain, (row) => row.class, "--by", "class"), {
+    Mesh: 1824 + 408 + 600,
+    Texture: 904,
+    Light: 16 + 140,
+    Box: 48 + 96,
+    IntList: 32,
+    null: 8 + 120,
+  });
+});
+
+test("the test helper reports findings, and takes `library`", async () => {
+  const module = await instantiate(classesApp());
+  const options = { module, cycles: 4, outputDir: newFolder(), library: "^showShadow$" };
+  await assert.rejects(expectNoLeak(cycleOf(module), options), ({ message }) => {
+    assert.match(message, /3 Mesh a cycle, made at showThumbnails /);
+    assert.match(message, /1 Mesh a cycle, made at cycle /);
+    return true;
+  });
+});
