@@ -36,7 +36,7 @@ const WASM_FLAGS = [
 /** @param {string} file */
 function headersFor(file) {
   if (file.startsWith("bench/")) return BENCH_HEADERS;
-  if (file.startsWith("test/programs/")) return TEST_HEADERS;
+  if (file.startsWith("test/programs/") || file.startsWith("examples/")) return TEST_HEADERS;
   return file.startsWith("test/unit/") ? [`-I${join(ROOT, "test/unit")}`] : [];
 }
 

@@ -138,6 +138,16 @@ export function makeAgent({ interval, prefix }, local = {}) {
     mark(label) {
       for (const api of instances()) api.mark(label);
     },
+    /** Adds a mark with a heap graph to each recording that can have one. */
+    addGraphs() {
+      for (const api of instances()) {
+        try {
+          api.mark("failed", { heapGraph: true });
+        } catch {
+          // The build is sampled, or this is not its main thread.
+        }
+      }
+    },
     /** Each instance's recording so far, in base64. */
     recordings: () => instances().map((api) => toBase64(api.exportSnapshot("recording"))),
     /**

@@ -17,7 +17,8 @@ const SHOWN = 10;
 /**
  * @typedef {import("../symbolize/types.js").FindScripts} FindScripts
  * @typedef {ReturnType<typeof planTest>} Plan
- * @typedef {{recording: Buffer, isJudged: boolean, failures: string[], warnings: string[], bytesPerCycle: number}} Instance
+ * @typedef {{recording: Buffer, isJudged: boolean, failures: string[], warnings: string[], bytesPerCycle: number,
+ *   needsGraph?: boolean}} Instance A heap graph helps to fold several stacks into findings.
  */
 
 /**
@@ -70,6 +71,7 @@ function judge(raw, { suppressions, library, maxGrowth, warmup }, find) {
   return {
     recording,
     isJudged: true,
+    needsGraph: checks.some(({ name, stackCount }) => name === "growth" && stackCount > 1),
     failures: checks
       .filter(({ passed }) => !passed)
       .flatMap((failed) => [
@@ -100,12 +102,19 @@ export async function runTest(plan, host, waitForAgents, getScripts) {
     notes.update({ ...progress, missedWorker: false }); // That has its warning already.
   });
   const { agents } = await waitForAgents(true);
-  const texts = await Promise.all(agents.map((agent) => agent("recordings")));
-  const recordings = texts.flat().map((text) => Buffer.from(text, "base64"));
+  const getRecordings = async () => {
+    const texts = await Promise.all(agents.map((agent) => agent("recordings")));
+    const all = texts.flat().map((text) => Buffer.from(text, "base64"));
+    return all.map((bytes, i) => (i === 0 ? withNotes(bytes, notes.list()) : bytes));
+  };
+  const recordings = await getRecordings();
   const find = await getScripts(recordings.flatMap(scriptFilesOf));
-  const instances = recordings.map((bytes, i) =>
-    judge(i === 0 ? withNotes(bytes, notes.list()) : bytes, plan, find),
-  );
+  let instances = recordings.map((bytes) => judge(bytes, plan, find));
+  // A scan of the heap is slow, so only a test that has failed pays for one.
+  if (instances.some(({ needsGraph }) => needsGraph)) {
+    await Promise.all(agents.map((agent) => agent("addGraphs")));
+    instances = (await getRecordings()).map((bytes) => judge(bytes, plan, find));
+  }
   if (instances.length === 0 || !instances.every((each) => each.isJudged)) {
     runWarnings.add(
       "an instance that the action made lived for too few cycles, so its heap was not judged. To judge one, make it before the action, or only once.",

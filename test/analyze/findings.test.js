@@ -178,4 +178,11 @@ test("the test helper reports findings, and takes `library`", async () => {
     assert.match(message, /1 Mesh a cycle, made at cycle /);
     return true;
   });
+  const { checks } = await ask(
+    ["check", join(options.outputDir, "heap-1.emheap"), "--max-unreachable", 0],
+    1,
+  );
+  assert.ok(
+    summaryOf(checks[0].findings, 5).includes(CLASS_LEAKS.find((each) => each.endsWith(" 608 3"))),
+  );
 });

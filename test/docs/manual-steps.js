@@ -1,11 +1,12 @@
 // What a page asks its reader to do in words. Each step gets the project's folder and the test.
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { cpSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 import sirv from "sirv";
 import { findBrowser } from "../../js/session/browsers.js";
+import { ROOT } from "./markdown.js";
 
 const launchOptions = () => ({
   executablePath: findBrowser("chromium"),
@@ -20,7 +21,7 @@ async function serve(folder, t) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-/** The numbered list of finding-a-leak.md. */
+/** The numbered list of hotkey.md. */
 async function takeTwoSnapshots(folder, t) {
   const browser = await chromium.launch(launchOptions());
   t.after(() => browser.close());
@@ -48,4 +49,14 @@ async function configurePlaywright(folder, t) {
   );
 }
 
-export const MANUAL_STEPS = { takeTwoSnapshots, configurePlaywright };
+/** The project of finding-a-leak.md, with the Vite and the nlohmann/json that setup.sh installs. */
+function prepareViewer(folder) {
+  const installed = (path) => join(ROOT, ".toolchain", path);
+  cpSync(join(folder, "viewer"), folder, { recursive: true });
+  cpSync(installed("cpp-libraries/usr/include/nlohmann"), join(folder, "third_party/nlohmann"), {
+    recursive: true,
+  });
+  symlinkSync(installed("bundlers/node_modules/.bin/vite"), join(folder, "node_modules/.bin/vite"));
+}
+
+export const MANUAL_STEPS = { takeTwoSnapshots, configurePlaywright, prepareViewer };

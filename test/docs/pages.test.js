@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { after } from "node:test";
 import { test, testVariants } from "../helpers/variants.js";
 import { MANUAL_STEPS } from "./manual-steps.js";
@@ -27,7 +27,7 @@ const LOOK_UP_PAGES = [
 ];
 
 /** The task pages that need tools which only `make test-matrix` installs. */
-const MATRIX_PAGES = ["rust.md"];
+const MATRIX_PAGES = ["finding-a-leak.md", "rust.md"];
 
 // The sizes in examples/notes.c and examples/mailbox.c.
 const [TEXT, THUMBNAIL, FONT] = [4000, 50 * 50 * 4, 200_000];
@@ -35,9 +35,24 @@ const [MESSAGES, STRUCT, BODY, MATCHES] = [2000, 4 + 4 + 92, 4000, 250 * 4];
 
 const n = (number) => number.toLocaleString("en-US");
 
+/** The file and line of the viewer that has the comment "Leak NUMBER". */
+function lineOfLeak(path, number) {
+  const lines = fs.readFileSync(join(ROOT, "examples/viewer", path), "utf8").split("\n");
+  return `${basename(path)}:${lines.findIndex((line) => line.includes(`// Leak ${number}:`)) + 1}`;
+}
+
 /** What the examples' arithmetic says a page must print, so that pasting wrong output cannot pass. */
 const HEADLINES = {
-  "finding-a-leak.md": [`+${n(5 * THUMBNAIL)} live-bytes`],
+  "finding-a-leak.md": [
+    `10 Mesh a cycle, made at drawThumbnails (${lineOfLeak("src/scene.ts", 1)})`,
+    `1 Mesh a cycle, made at drawShadow (${lineOfLeak("src/scene.ts", 2)})`,
+    `1 FloatList a cycle, made at measure (${lineOfLeak("src/scene.ts", 3)})`,
+    `Allocated at setTheme(std::string const&) (${lineOfLeak("engine.cpp", 4)})`,
+    `Allocated at beginEdit(std::string const&) (${lineOfLeak("engine.cpp", 5)})`,
+    "\n5 findings:",
+    "ok   Growth over 9 cycles: 0 bytes a cycle",
+  ],
+  "hotkey.md": [`+${n(5 * THUMBNAIL)} live-bytes`],
   "ci.md": [
     `${n(FONT + 10 * THUMBNAIL + TEXT)} bytes at the peak`,
     `FAIL Growth over 9 cycles: ${n(THUMBNAIL)} bytes a cycle`,
