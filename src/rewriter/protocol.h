@@ -57,7 +57,7 @@
 #define EMHEAP_OUT_MAPPINGS "out.mappings"
 
 // For llvm-symbolizer: the list of call sites, and the module to look them up in. See
-// symbolize/dwarf_lines.h and symbolize/dwarf_ranges.h.
+// symbolize/dwarf_lines.h and symbolize/dwarf_module.h.
 #define EMHEAP_OUT_CALL_SITES "out.call-sites"
 #define EMHEAP_OUT_DWARF_WASM "out.dwarf.wasm"
 

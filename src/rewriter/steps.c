@@ -8,7 +8,7 @@
 #include "instrument/reachability.h"
 #include "instrument/rewrite.h"
 #include "symbolize/call_numbers.h"
-#include "symbolize/dwarf_ranges.h"
+#include "symbolize/dwarf_module.h"
 #include "symbolize/link_map.h"
 #include "symbolize/site_frames.h"
 
@@ -68,7 +68,7 @@ static void number_calls(step_state *state) {
   }
   const emheap_call_sites *linked = &state->original.sites;
   emheap_write_dwarf_addresses(linked, &state->output->call_sites);
-  emheap_drop_discarded_ranges(linked->module, &state->output->dwarf_wasm);
+  emheap_write_dwarf_module(linked->module, &state->output->dwarf_wasm);
   emheap_buffer numbered = {0};
   emheap_add_call_numbers(linked, emheap_module_code_offset(&state->current.module),
                           &state->mappings, &numbered);

@@ -88,7 +88,7 @@ static void read_origins(emheap_call_lines *lines) {
     emheap_call_site site = EMHEAP_ITEMS(emheap_call_site, sites)[i];
     uint32_t address = emheap_read_dwarf_answer(&answers, &lines->locations);
     if (address && !starts_at(linked->module, site.caller, address)) {
-      lines->locations.size = start * sizeof(emheap_source_location); // See dwarf_ranges.h.
+      lines->locations.size = start * sizeof(emheap_source_location); // See dwarf_module.h.
     }
     uint32_t end = EMHEAP_COUNT(emheap_source_location, lines->locations);
     call_origin origin = {.site = site,

@@ -1,4 +1,4 @@
-#include "symbolize/dwarf_ranges.h"
+#include "symbolize/dwarf_module.h"
 
 #include <string.h>
 
@@ -39,12 +39,27 @@ static void empty_false_ranges(const emheap_module *module, uint8_t *pairs, size
   emheap_buffer_free(&functions);
 }
 
-void emheap_drop_discarded_ranges(const emheap_module *module, emheap_buffer *out) {
+// Makes a section a custom one with an empty name. Its size stays, so no code moves.
+static void blank_section(uint8_t *section, size_t size) {
+  size_t content = 1;
+  while (section[content++] >= 0x80) { // the size, as LEB128
+  }
+  if (content < size) {
+    section[0] = SECTION_CUSTOM;
+    section[content] = 0;
+  }
+}
+
+void emheap_write_dwarf_module(const emheap_module *module, emheap_buffer *out) {
   emheap_append(out, module->bytes, WASM_HEADER_SIZE);
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_section, module->sections); i++) {
     const emheap_section *section = &EMHEAP_ITEMS(emheap_section, module->sections)[i];
+    size_t start = out->size;
     emheap_copy_section(section, out);
-    if (emheap_string_equals(section->name, emheap_string_of(".debug_ranges"))) {
+    if (section->id == SECTION_EXPORT ||
+        (section->id == SECTION_CUSTOM && !emheap_string_starts_with(section->name, ".debug_"))) {
+      blank_section(out->bytes + start, out->size - start);
+    } else if (emheap_string_equals(section->name, emheap_string_of(".debug_ranges"))) {
       size_t size = (size_t)(section->content.end - section->content.at);
       empty_false_ranges(module, out->bytes + out->size - size, size);
     }
