@@ -44,6 +44,9 @@ export class CannotJudgeError extends InputError {}
 export const FEWEST_CYCLES = C.EMHEAP_FEWEST_CYCLES;
 export const DEFAULT_WARMUP = C.EMHEAP_DEFAULT_WARMUP;
 
+/** With fewer cycles than this, a pass that leaves room for a leak advises more. */
+const MANY_CYCLES = 20;
+
 /** A suppression that is the exact name of one of these turns that check off. */
 const WAIVABLE = [C.EMHEAP_CHECK_OUT_OF_MEMORY, C.EMHEAP_CHECK_HEAP_GROWTH];
 
@@ -172,7 +175,8 @@ function noteOf({ passed, couldHide, blamed }, { cycles, lateCycles, seconds }, 
       : `strikes less than once in ${countOf(lateCycles, "cycle")}`;
   const cause = file.sampleBytes > 0 ? "the sampling error" : "the stack that varies the most";
   const small = `is under ${countOf(Math.ceil(couldHide), "byte")} ${seconds > 0 ? "a second" : "a cycle"}, which ${cause} would cover`;
-  return `A leak could still hide only if it ${couldHide > 0 ? `${small}, or if it ${rare}` : rare}.`;
+  const advice = couldHide > 0 && cycles < MANY_CYCLES ? ` ${more} to narrow that.` : "";
+  return `A leak could still hide only if it ${couldHide > 0 ? `${small}, or if it ${rare}` : rare}.${advice}`;
 }
 
 /**

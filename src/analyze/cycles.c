@@ -5,7 +5,8 @@
 // To be judged over time, a recording needs this many automatic snapshots, over this long.
 enum { FEWEST_SNAPSHOTS = 15, FEWEST_MICROSECONDS = 1000 * 1000 };
 
-// Its time is cut into this many spans, and the first tenth of it is the warm-up.
+// Its time is cut into this many spans. The first few are the warm-up, and the last is left out
+// too, because an app may free all that has piled up as it shuts down.
 enum { SPANS = 30, WARMUP_SPANS = 3 };
 
 bool emheap_has_label(const emheap_recording *recording, uint32_t snapshot, emheap_label label) {
@@ -41,20 +42,20 @@ static void cut_into_spans(emheap_cycles *cycles, const emheap_recording *record
   uint64_t start = time_of(recording, 1);
   uint64_t length = time_of(recording, last) - start;
   uint32_t found = 0;
-  for (uint32_t span = WARMUP_SPANS, snapshot = 1; span <= SPANS && snapshot <= last; span++) {
-    while (snapshot < last &&
-           (span == SPANS || time_of(recording, snapshot) < start + length / SPANS * span)) {
+  for (uint32_t span = WARMUP_SPANS, snapshot = 1; span < SPANS; span++) {
+    while (snapshot + 1 < last &&
+           time_of(recording, snapshot + 1) <= start + length / SPANS * span) {
       snapshot++;
     }
     if (found == 0 || cycles->marks[found - 1] != snapshot) {
       cycles->marks[found++] = snapshot;
     }
   }
-  if (length >= FEWEST_MICROSECONDS && found >= FEWEST_SNAPSHOTS - WARMUP_SPANS &&
-      time_of(recording, last) > time_of(recording, cycles->marks[0])) {
+  uint64_t from = time_of(recording, cycles->marks[0]);
+  uint64_t to = time_of(recording, cycles->marks[found - 1]);
+  if (length >= FEWEST_MICROSECONDS && found >= FEWEST_SNAPSHOTS - WARMUP_SPANS && to > from) {
     cycles->count = found - 1;
-    cycles->seconds =
-        (double)(time_of(recording, last) - time_of(recording, cycles->marks[0])) / 1e6;
+    cycles->seconds = (double)(to - from) / 1e6;
   }
 }
 

@@ -1,6 +1,7 @@
 #include "analyze/groups.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "analyze/qualified_names.h"
 
@@ -78,6 +79,21 @@ uint32_t *emheap_group_stacks(emheap_groups *groups, const emheap_filter *filter
   return group_of;
 }
 
+// Whether a name is like xmalloc or Arena::allocate. All kinds of blocks come from such a function.
+static bool wraps_allocator(emheap_string name) {
+  static const char *const ENDINGS[] = {"alloc",    "Alloc",  "allocate",
+                                        "Allocate", "strdup", "memdup"};
+  const char *parameters = memchr(name.bytes, '(', name.size);
+  size_t size = parameters ? (size_t)(parameters - name.bytes) : name.size;
+  for (size_t i = 0; i < sizeof ENDINGS / sizeof *ENDINGS; i++) {
+    size_t length = strlen(ENDINGS[i]);
+    if (size >= length && memcmp(name.bytes + size - length, ENDINGS[i], length) == 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
 uint32_t *emheap_sites_of_stacks(emheap_groups *groups, const emheap_recording *recording) {
   const emheap_profile *profile = &recording->model.profile;
   const emheap_frames *frames = &profile->frames;
@@ -87,7 +103,8 @@ uint32_t *emheap_sites_of_stacks(emheap_groups *groups, const emheap_recording *
         emheap_frames_function(frames, emheap_frames_frame(frames, id).function);
     bool is_own = function.role == EMHEAP_ROLE_SCRIPT ||
                   (function.role == EMHEAP_ROLE_PLAIN &&
-                   !emheap_is_library_name(emheap_text_string(function.name)));
+                   !emheap_is_library_name(emheap_text_string(function.name)) &&
+                   !wraps_allocator(emheap_text_string(function.name)));
     keys[id] = is_own ? keys[id] : 0;
   }
   uint32_t *innermost = emheap_new_array(profile->tree.count, sizeof *innermost); // by node

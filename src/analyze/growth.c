@@ -124,6 +124,8 @@ static uint32_t settle_steady_stacks(growth_search *search) {
         (site.is_settling && search->histories[listed(search, i)].longest_life > 1);
     if (is_offset(&each->trend, &site, sampling_error) ||
         (fills_with_site && site.evidence == EMHEAP_LEVEL)) {
+      each->trend.could_hide =
+          fmax(each->trend.could_hide, site.has_filled ? 0 : each->trend.bytes);
       each->trend.evidence = EMHEAP_LEVEL;
     }
     each->is_settled = each->trend.evidence == EMHEAP_GROWING;

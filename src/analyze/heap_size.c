@@ -64,7 +64,9 @@ double emheap_find_heap_growth(const emheap_recording *recording, const emheap_c
       emheap_judge_history(&size, &(emheap_trend_context){.cycles = cycles->count});
   emheap_shape free_space = emheap_shape_of(&holes, EMHEAP_STEP_BYTES, cycles->count);
   double gain = fmin(emheap_gain(&trend.byte_shape), emheap_gain(&free_space));
-  bool grows = trend.evidence == EMHEAP_GROWING && !trend.is_slowing &&
+  // Free space that appears all at once is a batch of blocks that has been freed.
+  bool is_gradual = free_space.rises > 1 && free_space.largest_step <= 0.7 * gain;
+  bool grows = trend.evidence == EMHEAP_GROWING && !trend.is_slowing && is_gradual &&
                2 * gain >= emheap_gain(&trend.byte_shape) &&
                gain >= fmax(LEAST_GAIN, LEAST_SHARE * trend.byte_shape.first);
   emheap_buffer_free(&size.steps);

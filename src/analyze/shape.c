@@ -76,6 +76,7 @@ emheap_shape emheap_shape_of(const emheap_history *history, emheap_step_figure f
     shape.smallest_step = shape.rises == 0 ? change : fmin(shape.smallest_step, change);
     shape.largest_step = fmax(shape.largest_step, change);
     shape.last_step = change;
+    shape.risen += change;
     shape.rises++;
     shape.late_rises += is_late;
     shape.last_rise = step->cycle;

@@ -15,6 +15,7 @@ typedef struct {
   uint32_t last_rise;                            // its cycle
   double last_step, smallest_step, largest_step; // the sizes of rises
   double late_gain;
+  double risen;     // the sum of the rises
   bool is_periodic; // The rises are evenly spaced, from the start to the end.
 
   double change_deviation; // the standard deviation of a cycle's change

@@ -8,6 +8,8 @@ static const double FALSE_ALARM = 0.001;
 enum {
   // A high-water mark sets 0.7 new records in the late cycles on average, however many those are.
   STEADY_LATE_RISES = 4,
+  // Over all cycles it seldom sets this many, and then they get smaller.
+  FREQUENT_RISES = 5,
   FEWEST_PERIODIC_RISES = 3,
   // With fewer cycles than this, blocks that outlive the others prove nothing. With fewer deaths,
   // it is no surprise if a few do.
@@ -65,8 +67,16 @@ static emheap_evidence judge_rises(const emheap_shape *shape, bool is_count) {
   bool is_steady =
       shape->late_rises >= STEADY_LATE_RISES &&
       (!is_slowing(shape) || shape->late_rises >= 0.8 * emheap_late_cycles(shape->cycles));
-  if (shape->rises == shape->cycles || is_steady || rises_periodically(shape)) {
+  bool is_frequent = shape->rises >= FREQUENT_RISES && 2 * shape->rises >= shape->cycles &&
+                     !is_slowing(shape) &&
+                     (shape->rises > FREQUENT_RISES || shape->late_gain >= emheap_gain(shape) / 2);
+  if (shape->rises == shape->cycles || is_steady || is_frequent || rises_periodically(shape)) {
     return EMHEAP_GROWING;
+  }
+  // Unlike a high-water mark, this has gained most of its value since the warm-up, and goes on.
+  if (is_count && shape->rises >= STEADY_LATE_RISES && shape->last >= 3 * shape->first &&
+      shape->late_gain >= emheap_gain(shape) / 6 && shape->last_rise + 2 >= shape->cycles) {
+    return EMHEAP_PERHAPS_GROWING;
   }
   bool is_enough = is_count || (shape->rises >= 2 && shape->last >= 3 * shape->first);
   return is_enough && has_large_late_rises(shape) ? EMHEAP_PERHAPS_GROWING : EMHEAP_LEVEL;
@@ -88,6 +98,12 @@ static bool has_trend(const emheap_history *history, const emheap_shape *shape,
   }
   if (shape->falls == 0) {
     chance = fmin(chance, ldexp(1, -(int)shape->rises));
+  }
+  // A buffer that is trimmed now and then, but by much less than it has gained.
+  if (history->longest_life <= 1 && shape->falls > 0 && 5 * shape->falls <= n &&
+      shape->rises >= 2 * FEWEST_PERIODIC_RISES && emheap_gain(shape) >= 0.7 * shape->risen &&
+      shape->last >= 3 * shape->first) {
+    chance = 0;
   }
   bool has_stopped = is_slowing(shape) || (shape->falls == 0 && has_filled(shape));
   return chance <= allowed_chance(context) && !has_stopped;
@@ -115,7 +131,8 @@ static emheap_evidence judge_bytes(const emheap_history *history, const emheap_s
   double blocks_factor = fmax(1, blocks->last) / fmax(1, blocks->first);
   bool has_larger_blocks =
       shape->last >= 3 * shape->first * blocks_factor && (shape->first > 0 || blocks->last <= 2);
-  bool is_regular = shape->rises >= FEWEST_PERIODIC_RISES && has_equal_steps(shape);
+  bool is_regular = (shape->rises >= FEWEST_PERIODIC_RISES && has_equal_steps(shape)) ||
+                    (blocks->highest < 2 && shape->rises >= FREQUENT_RISES + (shape->first == 0));
   // A few rises that came with more blocks are for the count to judge.
   bool may_be_chance = (history->longest_life > 1 && !is_regular && !has_larger_blocks) ||
                        (evidence == EMHEAP_PERHAPS_GROWING && emheap_gain(blocks) >= 2);
@@ -148,13 +165,15 @@ static void judge_survivors(emheap_trend *trend, const emheap_history *history, 
   }
   uint32_t old_cycles = cycles - history->longest_life;
   emheap_shape blocks = emheap_shape_of(history, EMHEAP_STEP_KEPT_BLOCKS, old_cycles);
-  emheap_evidence evidence = is_slowing(&blocks) ? EMHEAP_LEVEL : judge_rises(&blocks, true);
   bool is_limit_sharp = history->deaths >= MANY_DEATHS && history->longest_life <= cycles / 4;
+  emheap_evidence evidence =
+      is_slowing(&blocks) && !is_limit_sharp ? EMHEAP_LEVEL : judge_rises(&blocks, true);
   bool is_enough = evidence == EMHEAP_GROWING && blocks.rises >= FEWEST_SURVIVOR_CYCLES &&
                    history->longest_life <= emheap_late_cycles(cycles);
   is_enough |=
       is_limit_sharp && blocks.rises > history->longest_life &&
-      (evidence == EMHEAP_GROWING || (evidence != EMHEAP_LEVEL && has_equal_steps(&blocks)));
+      (evidence == EMHEAP_GROWING ||
+       (evidence != EMHEAP_LEVEL && (history->longest_life == 1 || has_equal_steps(&blocks))));
   // The old entries of a cache that evicts at random are no growth: its count has no room for them.
   if (is_enough && trend->block_shape.highest - trend->block_shape.lowest >= emheap_gain(&blocks)) {
     emheap_shape bytes = emheap_shape_of(history, EMHEAP_STEP_KEPT_BYTES, old_cycles);
@@ -182,12 +201,16 @@ static emheap_evidence weigh_old_blocks(emheap_trend *trend, const emheap_histor
   // More but smaller entries in a cache that has a limit in bytes are no growth either.
   double bytes_share = emheap_gain(&trend->byte_shape) / fmax(1, trend->byte_shape.last) /
                        (emheap_gain(blocks) / blocks->last);
-  trend->is_settling = old_share < 0.7;
+  // A queue leaves no old blocks either, but when it falls behind it does not slow down.
+  bool keeps_pace = emheap_gain(&old) == 0 &&
+                    blocks->late_gain / emheap_late_cycles(n) >= 0.6 * emheap_gain(blocks) / n;
+  trend->is_settling = old_share < 0.7 && !keeps_pace;
   if (trend->is_settling || (blocks->falls > 0 && bytes_share < 0.5)) {
     return EMHEAP_LEVEL;
   }
-  bool is_piling_up = old.rises == old.cycles && blocks->last >= 3 * blocks->first &&
-                      emheap_gain(blocks) >= MANY_DEATHS && !is_slowing(blocks);
+  bool is_piling_up = old_share >= 0.7 && old.rises == old.cycles &&
+                      blocks->last >= 3 * blocks->first && emheap_gain(blocks) >= MANY_DEATHS &&
+                      !is_slowing(blocks);
   return is_piling_up && trend->evidence == EMHEAP_LEVEL ? EMHEAP_PERHAPS_GROWING : trend->evidence;
 }
 
@@ -223,7 +246,8 @@ double emheap_sampling_error(const emheap_history *history, const emheap_trend_c
 static double could_hide(const emheap_shape *bytes, const emheap_trend_context *context) {
   uint32_t n = bytes->cycles;
   if (bytes->falls == 0) {
-    return bytes->late_gain / emheap_late_cycles(n);
+    return fmax(bytes->late_gain / emheap_late_cycles(n),
+                has_filled(bytes) ? 0 : emheap_gain(bytes) / n);
   }
   double noise =
       emheap_errors_needed(allowed_chance(context), n - 1) * bytes->change_deviation / sqrt(n);

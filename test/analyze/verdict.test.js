@@ -26,6 +26,14 @@ test("a buffer that two callers resize fails, by its growth a cycle", async () =
   assert.equal((await ask(["memory", file])).verdict, "leak");
 });
 
+test("a backlog does not hide a leak that shares its allocation wrapper", async () => {
+  assert.equal(named(await ask(["check", await recorded("backlog", 10)], 1), "growth").value, 64);
+});
+
+test("a batch that is freed in the last cycle is no growth of the heap", async () => {
+  await ask(["check", await recorded("batch", 10)]);
+});
+
 test("blocks of no bytes fail", async () => {
   const { value, stacks } = named(await ask(["check", await recorded("empty", 10)], 1), "growth");
   assert.deepEqual([value, stacks[0].blocksPerCycle], [0, 1]);

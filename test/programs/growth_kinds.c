@@ -18,6 +18,34 @@ FRAME static void on_save(void) { append(500); }
 // NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): blocks of no bytes are one kind
 FRAME static void *lose(size_t size) { return keep(malloc(size)); }
 
+FRAME static void *xmalloc(size_t size) { return keep(malloc(size)); }
+
+static void *backlog[64];
+
+FRAME static void fill_backlog(void) {
+  for (int i = 0; i < 64; i++) {
+    backlog[i] = xmalloc(100);
+  }
+}
+
+// Loses a block as fast as a backlog from the same wrapper drains.
+FRAME static void drain_and_lose(int cycle) {
+  if (cycle == 0) {
+    fill_backlog();
+  }
+  free(backlog[cycle]);
+  keep(xmalloc(64));
+}
+
+// Holds more in each cycle, and frees it all in the tenth.
+FRAME static void gather(int cycle) {
+  static void *batch[10];
+  batch[cycle] = keep(malloc(100000));
+  for (int i = 0; cycle == 9 && i < 10; i++) {
+    free(batch[i]);
+  }
+}
+
 // Needs a block that is larger than any gap, and leaves a long-lived one just behind it.
 FRAME static void creep(int cycle) {
   static void *pins[PINS];
@@ -37,16 +65,20 @@ FRAME static void creep(int cycle) {
   free(large);
 }
 
-// Works for 1.5 s without a mark. It loses `leak` bytes for each millisecond, whatever its speed.
+// Works for 1.5 s without a mark. It keeps `leak` bytes for each millisecond, until it ends.
 FRAME static void work_for_long(size_t leak) {
   static void *results[20];
+  static void *held[1500];
   double start = emscripten_get_now();
   for (int done = 0, step = 0; done < 1500; step++) {
     free(results[step % 20]);
     results[step % 20] = keep(malloc(100 + (size_t)step * 7919 % 5000));
-    for (; done < emscripten_get_now() - start; done++) {
-      keep(leak ? lose(leak) : NULL);
+    for (; done < 1500 && done < emscripten_get_now() - start; done++) {
+      held[done] = leak ? lose(leak) : NULL;
     }
+  }
+  for (int i = 0; i < 1500; i++) {
+    free(held[i]);
   }
 }
 
@@ -70,6 +102,10 @@ int main(int argc, char **argv) {
       (cycle % 2 ? on_edit : on_save)();
     } else if (!strcmp(kind, "empty")) {
       lose(0);
+    } else if (!strcmp(kind, "backlog")) {
+      drain_and_lose(cycle);
+    } else if (!strcmp(kind, "batch")) {
+      gather(cycle);
     } else if (!strcmp(kind, "creep")) {
       creep(cycle);
     } else if (!strcmp(kind, "slowing")) {

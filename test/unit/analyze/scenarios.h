@@ -134,6 +134,38 @@ static void occasional_append(void) {
   }
 }
 
+static void large_log(void) {
+  run.used += run.cycle == 0 ? 100 * run.size : 0;
+  if (run.cycle == 0 || random_below(10) < 9) {
+    replace(&run.blocks[0], LEAK, 1, run.used += any_size());
+  }
+}
+
+static void trimmed_log(void) {
+  run.used = run.cycle % 6 == run.period + 1 ? run.used - run.size : run.used + run.size;
+  replace(&run.blocks[0], LEAK, 1, run.used);
+}
+
+static void queue_falls_behind(void) {
+  static int oldest;
+  oldest = run.cycle == 0 ? 0 : oldest;
+  for (int i = between(2 * run.rate, 3 * run.rate); i > 0; i--) {
+    run.blocks[run.next++] = allocate(LEAK, 1, any_size());
+  }
+  for (int i = between(run.rate, run.rate * 3 / 2); i > 0; i--) {
+    release(&run.blocks[oldest++]);
+  }
+}
+
+static void some_never_released(void) {
+  come_and_go(LEAK, between(20, 60), 1);
+  for (int i = between(20, 60); i > 0; i--) {
+    if (random_below(20) == 0) {
+      allocate(LEAK, 1, any_size());
+    }
+  }
+}
+
 static void growing_document(void) {
   replace(&run.blocks[0], LEAK, 1,
           (uint64_t)(50 + run.cycle) * run.size + random_below(run.size * 3 / 2));
@@ -319,6 +351,10 @@ static const family FAMILIES[] = {
     {"A buffer that several callers resize", shared_buffer, true},
     {"A buffer that two functions resize", buffer_of_two_sites, true},
     {"A buffer that grows every few cycles", occasional_append, true},
+    {"A large buffer that grows a little in most cycles", large_log, true},
+    {"A buffer that is trimmed by less than it gains", trimmed_log, true},
+    {"A queue that falls behind", queue_falls_behind, true},
+    {"One in twenty short-lived blocks", some_never_released, true},
     {"A document that grows by 2%, with noise", growing_document, true},
     {"16 bytes among results that are replaced", drip_in_results, true},
     {"One block among others that last 1 to 3 cycles", drip_in_lifetimes, true},
