@@ -62,9 +62,14 @@ FRAME static void edit(void) {
 
 // One call, in which no timer can fire, with a peak that lasts no time at all.
 FRAME static void spike(int milliseconds) {
-  double start = emscripten_get_now();
-  for (int spiked = 0; !spiked || emscripten_get_now() - start < milliseconds; churn(100)) {
-    if (!spiked && emscripten_get_now() - start > milliseconds / 2.0) {
+  double last = emscripten_get_now();
+  double worked = 0;
+  for (int spiked = 0; !spiked || worked < milliseconds; churn(100)) {
+    // Time in which the process did not run does not count.
+    double now = emscripten_get_now();
+    worked += now - last < 5 ? now - last : 5;
+    last = now;
+    if (!spiked && worked > milliseconds / 2.0) {
       free(lose(5000000));
       spiked = 1;
     }

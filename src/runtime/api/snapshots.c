@@ -134,7 +134,7 @@ static void read_gauges(emheap_new_snapshot *snapshot) {
 
 void emheap_take_snapshot(const char *label, bool with_graph) {
   emheap_stats stats = {0};
-  emheap_read_memory_stats(&stats, emheap_js_option(EMHEAP_OPTION_CAN_WALK_HEAP) != 0);
+  emheap_read_memory_stats(&stats);
   emheap_new_snapshot snapshot = {.kind = label ? EMHEAP_RECORD_MARK : EMHEAP_RECORD_AUTOMATIC,
                                   .fields.label = emheap_text_field_of((emheap_string){
                                       label, label ? strnlen(label, LONGEST_LABEL) : 0}),

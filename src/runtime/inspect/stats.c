@@ -4,6 +4,7 @@
 #include <emscripten/stack.h>
 
 #include "recording/counters.h"
+#include "runtime/host/imports.h"
 #include "runtime/inspect/allocator_heap.h"
 #include "runtime/inspect/c_stack.h"
 #include "runtime/startup/startup.h"
@@ -22,7 +23,8 @@ void emheap_read_table_stats(emheap_stats *stats) {
   stats->misuses = emheap_state.misuses;
 }
 
-void emheap_read_memory_stats(emheap_stats *stats, bool walk_heap) {
+void emheap_read_memory_stats(emheap_stats *stats) {
+  bool walk_heap = emheap_js_option(EMHEAP_OPTION_CAN_WALK_HEAP) != 0;
   emheap_thread *thread = emheap_started_thread();
   emheap_allocator_usage heap = walk_heap ? emheap_measure_heap() : (emheap_allocator_usage){0};
   stats->sbrk_value = emheap_program_break();
@@ -42,7 +44,7 @@ void emheap_read_memory_stats(emheap_stats *stats, bool walk_heap) {
 
 bool emheap_read_all_stats(emheap_stats *stats, size_t size) {
   emheap_stats all = {0};
-  emheap_read_memory_stats(&all, true);
+  emheap_read_memory_stats(&all);
   if (!emheap_lock_all()) {
     return false;
   }

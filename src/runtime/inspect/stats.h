@@ -7,9 +7,9 @@
 
 #include "emheap.h"
 
-// The counters of the memory, the allocator and the C stack. Without `walk_heap`, those that only
-// the allocator knows are 0. The caller holds no lock.
-void emheap_read_memory_stats(emheap_stats *stats, bool walk_heap);
+// The counters of the memory, the allocator and the C stack. Once the allocator is not safe to
+// call, those that only it knows are 0. The caller holds no lock.
+void emheap_read_memory_stats(emheap_stats *stats);
 
 // The counters that come from the profiler's tables. The caller holds all locks.
 void emheap_read_table_stats(emheap_stats *stats);
