@@ -74,7 +74,10 @@ const HEADLINES = {
   ],
   "out-of-memory.md": [`Live: ${5 * 3_000_000 + 6 * STRUCT} bytes`],
   "stack-overflow.md": [`it has ${64 * 1024} bytes`],
-  "rust.md": [`${n(10 * 250 * 4)} `, "notebook::Notebook<T>::open ("],
+  "rust.md": [
+    `Growth over 9 cycles: ${n(250 * 4)} bytes a cycle`,
+    "::open (notebook.rs:15), never",
+  ],
   "sql.md": [` ${MESSAGES * (STRUCT + BODY)}\n`, `"size":${MATCHES}}`],
 };
 
