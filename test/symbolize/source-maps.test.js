@@ -66,7 +66,7 @@ testVariants("`run` keeps the sources' frames", { build: BUILDS }, async ({ buil
 });
 
 testVariants(
-  "`run` on Vite's dev server",
+  "`run` and the hotkey on Vite's dev server",
   { browser: { matrix: ["chromium", "firefox"] } },
   async ({ browser }, t) => {
     const root = await typescriptProject();
@@ -76,6 +76,12 @@ testVariants(
     const result = await top(await run(server.resolvedUrls.local[0], "--browser", browser));
     assertOriginalFrames(result, { hasAwaits: browser === "chromium" });
     assert.equal(scriptFrames(result, 101)[0].file, "/src/main.ts");
+    if (browser !== "chromium") return;
+    const page = await (await chromium()).newPage();
+    t.after(() => page.close());
+    await page.goto(server.resolvedUrls.local[0]);
+    await whenReady(page);
+    await assertResolved(await (await pressHotkey(page)).path());
   },
 );
 
