@@ -93,8 +93,14 @@ export function readMemoryHistory(file, snapshot = 0) {
 export function readBreakdown(file, { number, timeMs, counters }, filter, limit) {
   const { accounts, fragmentation, growths } = readMemoryHistory(file, number);
   const view = file.view(number, { ...filter, allHeaps: true });
-  /** @param {number} effect an emheap_heap_effect */
-  const rankedBy = (effect) => file.rank({ ask: "effect", view, effect, limit }).gains.stacks;
+  /** @type {import("./types.js").RankedStack[][]} */
+  const rankings = [];
+  /**
+   * It is slow and most verdicts do not need it, so it waits until it is asked for.
+   * @param {number} effect an emheap_heap_effect
+   */
+  const rankedBy = (effect) =>
+    (rankings[effect] ??= file.rank({ ask: "effect", view, effect, limit }).gains.stacks);
   return {
     memoryBytes: counters.memoryBytes,
     peakBytes: counters.peakBytes,
@@ -102,16 +108,20 @@ export function readBreakdown(file, { number, timeMs, counters }, filter, limit)
     cStacks: readStackUse(file, number, accounts[number - 1]),
     fragmentation,
     memoryGrowths: growths.filter((growth) => growth.timeMs <= timeMs),
-    heapGrowth: rankedBy(EMHEAP_GROWN_BYTES).map(({ metrics: effects, frames }) => ({
-      bytes: effects[EMHEAP_GROWN_BYTES],
-      times: effects[EMHEAP_GROWN_TIMES],
-      largestRequest: effects[EMHEAP_LARGEST_REQUEST],
-      frames,
-    })),
-    pins: rankedBy(EMHEAP_PINNED_BYTES).map(({ metrics: effects, frames }) => ({
-      bytes: effects[EMHEAP_PINNED_BYTES],
-      frames,
-    })),
+    get heapGrowth() {
+      return rankedBy(EMHEAP_GROWN_BYTES).map(({ metrics: effects, frames }) => ({
+        bytes: effects[EMHEAP_GROWN_BYTES],
+        times: effects[EMHEAP_GROWN_TIMES],
+        largestRequest: effects[EMHEAP_LARGEST_REQUEST],
+        frames,
+      }));
+    },
+    get pins() {
+      return rankedBy(EMHEAP_PINNED_BYTES).map(({ metrics: effects, frames }) => ({
+        bytes: effects[EMHEAP_PINNED_BYTES],
+        frames,
+      }));
+    },
     outside: readGauges(file, number).gauges.filter(
       ({ kind, value }) => value > 0 && kind !== "overflow",
     ),

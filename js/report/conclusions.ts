@@ -1,10 +1,11 @@
 // What the summary says: one verdict, with its findings, and then whatever else there is to know.
-import { EMHEAP_LIVE_BYTES } from "../../dist/definitions.js";
+import { EMHEAP_KEY_ROW_FIELDS } from "../../dist/definitions.js";
 import { type Finding as Diagnosed, diagnose } from "../analysis/diagnosis.js";
 import { readFindings } from "../analysis/findings.js";
 import type { Breakdown } from "../analysis/memory-breakdown.js";
 import { DEFAULT_METRIC } from "../analysis/metrics.js";
 import type { ProfileFile } from "../analysis/profile-file.js";
+import { rowsOf } from "../analysis/rows.js";
 import { countOf, formatNumber, formatSize } from "../analysis/sizes.js";
 import type { BadFree, Filter, Finding, Frame } from "../analysis/types.js";
 import { OUT_OF_MEMORY } from "../bridge/mark-labels.js";
@@ -174,12 +175,14 @@ export const declineToJudge = ({ file, metric }: Selection): Conclusions => ({
 
 export function caveatsOf(file: ProfileFile, isRunning: boolean): string[] {
   const view = { ...file.view(file.last.number, {}), focus: file.truncationFrames };
-  const truncated = file.rank({ ask: "diff", view, metric: EMHEAP_LIVE_BYTES, limit: 0 }).gains;
+  // With one key for every stack, the first row of the answer is their sum.
+  const table = file.ask({ ask: "totals", view: { ...view, keys: [1] }, keyCount: 1 });
+  const [{ net: truncated }] = rowsOf(EMHEAP_KEY_ROW_FIELDS, table);
   return [
     ...file.warnings({ isRunning }),
     file.settings.stacks === "engine" &&
       "The stacks came from the JS engine, and not from stamps. In Firefox they stop at 128 frames.",
-    truncated.count > 0 &&
-      `${formatSize(truncated.sum)} is in stacks that were cut short. Their totals are exact.`,
+    truncated > 0 &&
+      `${formatSize(truncated)} is in stacks that were cut short. Their totals are exact.`,
   ].filter((caveat) => caveat !== false);
 }

@@ -86,7 +86,7 @@ export function Functions({ selection, state, change }: ViewProps) {
       ? keys.all[a.key].name.localeCompare(keys.all[b.key].name, "en")
       : Reflect.get(a, sorted) - Reflect.get(b, sorted) || a.self - b.self || a.net - b.net;
   const rows = totals.toSorted((a, b) => (descending ? order(b, a) : order(a, b)));
-  const largest = totals.reduce((most, { net }) => Math.max(most, Math.abs(net)), 0);
+  const largest = totals.reduce((most, { grew, shrank }) => Math.max(most, grew, shrank), 0);
   if (rows.length === 0) return <Nothing selection={selection} />;
   return (
     <div class="columns wide">
@@ -116,7 +116,7 @@ export function Functions({ selection, state, change }: ViewProps) {
           </thead>
           <tbody>
             {rows.slice(0, shown).map((row) => {
-              const { key, self, net } = row;
+              const { key, self, net, grew, shrank } = row;
               const { name, frame } = keys.all[key];
               return (
                 <tr key={key}>
@@ -126,9 +126,9 @@ export function Functions({ selection, state, change }: ViewProps) {
                     </button>
                     {frame.kind !== "script" && <small> {baseName(frame.file ?? "")}</small>}
                     <Bar
-                      part={net}
+                      part={Math.max(grew, shrank)}
                       whole={largest}
-                      tone={net < 0 ? "shrank" : selection.from ? "grew" : ""}
+                      tone={shrank > grew ? "shrank" : selection.from ? "grew" : ""}
                     />
                   </th>
                   {[self, net].map((amount, i) => (

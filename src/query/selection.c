@@ -28,9 +28,13 @@ static emheap_ranking stacks_at(const emheap_view *view) {
   uint32_t count = emheap_stack_count(recording);
   emheap_ranked_stack *items = emheap_new_array(count, sizeof *items);
   bool *selected = emheap_selected_stacks(&view->filter);
-  emheap_metrics *by_stack = emheap_metrics_at(recording, view->snapshot);
+  emheap_metrics *by_stack = NULL; // Replaying the recording is slow, and may not be needed.
   for (uint32_t stack = 1; stack <= count; stack++) {
-    items[stack].recording = selected[stack] ? recording : NULL;
+    if (!selected[stack]) {
+      continue;
+    }
+    by_stack = by_stack ? by_stack : emheap_metrics_at(recording, view->snapshot);
+    items[stack].recording = recording;
     items[stack].stack = stack;
     for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
       items[stack].metrics[metric] =

@@ -8,7 +8,7 @@ import { METRICS, parseJson, sum } from "../helpers/profile.js";
 import { leaks, leaksReport, rowsOf, SCOPE } from "./support/reports.js";
 
 const SEED = 15;
-const ROUNDS = 8;
+const ROUNDS = process.env.EMHEAP_TEST_SUITE === "matrix" ? 8 : 3;
 const FILTERS = ["", "", "trade", "lose", "take|append", "report.c", "glyph|churn"];
 const CYCLES = 10;
 
