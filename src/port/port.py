@@ -176,7 +176,7 @@ class Port:
             runtime_objects=runtime_objects,
         )
         lines = SourceLines(rewriter, keeps_dwarf=not self.options.uses_stamps)
-        if can_use_no_inline_tags(settings, lines.keeps_dwarf):
+        if can_use_no_inline_tags(settings):
             emcc.around_wasm_opt(functools.partial(run_with_no_inline_tags, lines))
         keep_frames(emcc.wasm_opt(), settings)
         if emcc.after_wasm_is_finished(functools.partial(self.instrument, lines)):

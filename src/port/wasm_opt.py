@@ -45,12 +45,11 @@ def keep_frames(wasm_opt: str, settings: Any) -> None:
         settings.ASYNCIFY_REMOVE = [*settings.ASYNCIFY_REMOVE, "emheap_*"]
 
 
-def can_use_no_inline_tags(settings: Any, keeps_dwarf: bool) -> bool:
+def can_use_no_inline_tags(settings: Any) -> bool:
     """Tags replace the names that Asyncify's lists go by, emulated casts change which functions can
-    call which, and with DWARF wasm-opt inlines nothing anyway."""
+    call which, and with DWARF wasm-opt inlines nothing in a plain build either."""
     lists_names = settings.ASYNCIFY_ADD or settings.ASYNCIFY_REMOVE or settings.ASYNCIFY_ONLY
-    has_dwarf = settings.GENERATE_DWARF and keeps_dwarf
-    return not (lists_names or settings.EMULATE_FUNCTION_POINTER_CASTS or has_dwarf)
+    return not (lists_names or settings.EMULATE_FUNCTION_POINTER_CASTS or settings.GENERATE_DWARF)
 
 
 def run_with_no_inline_tags(

@@ -76,22 +76,54 @@ static uint32_t linked_id(const emheap_function_names *names, emheap_string name
   return emheap_interner_find(&names->linked, name.bytes, name.size);
 }
 
-// The name that the linker wrote, as far as can be told. Sets `number` if Binaryen has added one.
-static emheap_string linked_name(emheap_function_names *names, emheap_string name,
-                                 uint32_t *number) {
-  if (linked_id(names, name)) {
-    return name;
+// A name as the linker wrote it, and what Binaryen added to tell it from earlier ones.
+typedef struct {
+  emheap_string name;
+  uint32_t index;   // from "helper_12", or 0
+  uint32_t repeats; // from an older Binaryen's "helper.1", or 0
+} linked_name;
+
+static uint32_t number_after(emheap_string name, emheap_string start) {
+  return start.size < name.size ? emheap_parse_decimal(name, &(size_t){start.size + 1}) : 0;
+}
+
+// Gives `name` itself if the linker wrote nothing like it.
+static linked_name find_linked_name(emheap_function_names *names, emheap_string name) {
+  if (name.size == 0 || linked_id(names, name)) {
+    return (linked_name){.name = name};
   }
   emheap_string repaired = without_garbling(name, &names->repaired);
   emheap_string bare = linked_id(names, repaired) ? repaired : without_number(repaired, "_");
-  if (bare.size < repaired.size) {
-    *number = emheap_parse_decimal(repaired, &(size_t){bare.size + 1});
+  if (linked_id(names, bare)) {
+    return (linked_name){.name = bare, .index = number_after(repaired, bare)};
   }
-  return linked_id(names, bare) ? bare : name;
+  bare = without_number(repaired, ".");
+  return linked_id(names, bare)
+             ? (linked_name){.name = bare, .repeats = number_after(repaired, bare)}
+             : (linked_name){.name = name};
+}
+
+// The index in the linker's module of a function of the finished wasm, whose name is `found`.
+static uint32_t linked_index(const emheap_function_names *names, const emheap_module *finished,
+                             uint32_t function, linked_name found) {
+  const emheap_module *linked = names->module;
+  if (found.index) {
+    return found.index;
+  }
+  // If Binaryen has not run, the functions have no numbers, but are where the linker put them.
+  if (!found.repeats && finished->function_count == linked->function_count &&
+      emheap_string_equals(emheap_module_function(linked, function)->name, found.name)) {
+    return function;
+  }
+  uint32_t index = EMHEAP_ITEMS(uint32_t, names->first_indexes)[linked_id(names, found.name) - 1];
+  while (found.repeats > 0 && ++index < linked->function_count) {
+    found.repeats -= emheap_string_equals(emheap_module_function(linked, index)->name, found.name);
+  }
+  return index;
 }
 
 emheap_string emheap_function_names_restore(emheap_function_names *names, emheap_string name) {
-  return name.size > 0 ? emheap_linked_source_name(linked_name(names, name, &(uint32_t){0}))
+  return name.size > 0 ? emheap_linked_source_name(find_linked_name(names, name).name)
                        : emheap_string_of("(unnamed)");
 }
 
@@ -119,24 +151,18 @@ static bool is_constructor_or_destructor(emheap_string name) {
 
 emheap_function_home emheap_function_names_home(emheap_function_names *names,
                                                 const emheap_module *finished, uint32_t function) {
-  emheap_string name = emheap_module_function(finished, function)->name;
   emheap_function_home home = {.path = emheap_string_of("")};
-  uint32_t number = 0;
-  name = name.size > 0 ? linked_name(names, name, &number) : home.path;
+  linked_name found = find_linked_name(names, emheap_module_function(finished, function)->name);
+  emheap_string name = found.name.size > 0 ? found.name : home.path;
   emheap_string bare = without_lto_number(name);
   // The compiler makes several functions of one constructor or destructor.
-  if (!linked_id(names, name) || !emheap_interner_find(&names->shared, bare.bytes, bare.size) ||
+  if (name.size == 0 || !linked_id(names, name) ||
+      !emheap_interner_find(&names->shared, bare.bytes, bare.size) ||
       is_constructor_or_destructor(bare)) {
     return home;
   }
   const emheap_module *linked = names->module;
-  uint32_t index =
-      number ? number : EMHEAP_ITEMS(uint32_t, names->first_indexes)[linked_id(names, name) - 1];
-  // If Binaryen has not run, the functions have no numbers, but are where the linker put them.
-  if (!number && finished->function_count == linked->function_count &&
-      emheap_string_equals(emheap_module_function(linked, function)->name, name)) {
-    index = function;
-  }
+  uint32_t index = linked_index(names, finished, function, found);
   home.copy = index + 1;
   if (names->objects.size > 0 && index >= linked->import_count && index < linked->function_count &&
       emheap_string_equals(emheap_module_function(linked, index)->name, name)) {

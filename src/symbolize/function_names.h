@@ -1,7 +1,7 @@
 // Undoes what happens to a function's name between the source and the finished wasm. LTO numbers
 // static functions. Binaryen adds a number to a name that two functions share, and garbles what is
 // not ASCII. Only the names that the linker wrote tell Binaryen's changes from names that really
-// look that way. Binaryen's number is the function's index in the module that it read.
+// look that way.
 #ifndef EMHEAP_SYMBOLIZE_FUNCTION_NAMES_H
 #define EMHEAP_SYMBOLIZE_FUNCTION_NAMES_H
 

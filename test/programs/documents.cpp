@@ -46,7 +46,10 @@ FRAME static void load(int id, const char *text) {
   }
 }
 
-int main() {
+// With an argument, it also throws and catches.
+int main(int argc, char ** /*argv*/) {
   load(1, "a ( b )"); // loads the good one
-  load(2, "!");       // loads the bad one
+  if (argc > 1) {
+    load(2, "!"); // loads the bad one
+  }
 }

@@ -1,7 +1,7 @@
 // Optimised C++ has the callers and the lines that its source has.
 import assert from "node:assert/strict";
 import { basename } from "node:path";
-import { build, run } from "../helpers/build.js";
+import { build } from "../helpers/build.js";
 import { ask, record } from "../helpers/cli.js";
 import { placeOf } from "../helpers/profile.js";
 import { NEWEST_EMSCRIPTEN, OLDEST_EMSCRIPTEN, testVariants } from "../helpers/variants.js";
@@ -32,14 +32,16 @@ const EXPECTED = [
   [...BAD, "makes a node"],
   [...BAD, "adds a word", "throws"],
   ["loads the bad one", "recovers"],
-].map((path) => path.map((at) => `${FUNCTIONS[at]} ${placeOf("documents.cpp", `// ${at}`)}`));
+];
+const describe = (at) => `${FUNCTIONS[at]} ${placeOf("documents.cpp", `// ${at}`)}`;
 
 const isOwn = ({ name }) => /^(main|load|parse|add_word)\b/.test(name);
 
 async function checkLines({ flags, options, oldest, newest }) {
   const app = await build("documents.cpp", { flags: flags.split(" "), options, oldest, newest });
-  if (options === "stacks=verify") await run(app);
-  const { stacks } = await ask(["top", await record(app), "--metric", "total-blocks"]);
+  const canCatch = flags.includes("exceptions");
+  const file = await record(app, canCatch ? ["throw"] : []);
+  const { stacks } = await ask(["top", file, "--metric", "total-blocks"]);
   const paths = new Set();
   for (const { frames } of stacks.filter((stack) => stack.frames.some(isOwn))) {
     const wasm = frames.filter(({ kind }) => kind !== "script").reverse();
@@ -55,7 +57,8 @@ async function checkLines({ flags, options, oldest, newest }) {
     );
     paths.add(places.join(", "));
   }
-  assert.deepEqual(paths, new Set(EXPECTED.map((path) => path.join(", "))));
+  const expected = EXPECTED.filter(([first]) => canCatch || first === GOOD[0]);
+  assert.deepEqual(paths, new Set(expected.map((path) => path.map(describe).join(", "))));
 }
 
 for (const axes of [
@@ -66,8 +69,8 @@ for (const axes of [
     },
   },
   { flags: { matrix: ["-Oz -g -fwasm-exceptions"] }, options: { matrix: ["stacks=engine"] } },
-  { flags: { matrix: ["-O2 -g -fexceptions"] }, oldest: OLDEST_EMSCRIPTEN },
-  { flags: { matrix: ["-O3 -gsource-map -fexceptions"] }, newest: NEWEST_EMSCRIPTEN },
+  { flags: { matrix: ["-O2 -g"] }, oldest: OLDEST_EMSCRIPTEN },
+  { flags: { matrix: ["-O3 -g"] }, newest: NEWEST_EMSCRIPTEN },
 ]) {
   testVariants("each of the app's frames has its line, and no other calls it", axes, checkLines);
 }

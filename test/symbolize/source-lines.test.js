@@ -41,17 +41,22 @@ const ENGINE_STACKS = { matrix: ["stacks=engine"] };
 
 for (const axes of [
   {
-    flags: { test: ["-O2 -g"], matrix: ["-O0 -g", "-O2 -gseparate-dwarf"] },
+    flags: { test: ["-O2 -g"], matrix: ["-O0 -g", "-O2 -gseparate-dwarf", "-O3 -g -flto"] },
     options: DEFAULT_AND_VERIFY,
   },
   { flags: { test: ["-O2 -g"] }, options: ENGINE_STACKS },
-  // conda-forge's oldest cannot rewrite DWARF, with or without emheap. These flags avoid that.
   {
-    flags: { matrix: ["-O1 -g -sWASM_BIGINT"] },
+    flags: { matrix: ["-O1 -g -sWASM_BIGINT", "-O3 -g"] },
     options: DEFAULT_AND_VERIFY,
     oldest: OLDEST_EMSCRIPTEN,
   },
   { flags: { matrix: ["-O2 -g"] }, options: DEFAULT_AND_VERIFY, newest: NEWEST_EMSCRIPTEN },
+  // From Emscripten 6, metadce and the runs of wasm-opt after it are not left out for -g.
+  {
+    flags: { matrix: ["-Oz -g"] },
+    options: { matrix: ["", "stacks=engine"] },
+    newest: NEWEST_EMSCRIPTEN,
+  },
 ]) {
   testVariants("DWARF gives lines and inlined frames", axes, checkDwarf);
 }
