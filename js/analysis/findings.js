@@ -53,9 +53,10 @@ export function readFindings(file, { list }, isOfGrowth) {
  * @param {string} [period] "cycle" or "second", if its figures are for one
  */
 export function headlineOf({ frame, class: name, objects = 0, blocks }, period) {
+  const never = period ? "never" : "not";
   const place = describeFrame(frame, false);
   if (!name)
-    return blocks > 0 ? `Allocated at ${place}, never freed` : `A buffer grows at ${place}`;
+    return blocks > 0 ? `Allocated at ${place}, ${never} freed` : `A buffer grows at ${place}`;
   const each = period ? ` a ${period}` : "";
-  return `${formatNumber(objects)} ${printable(name)}${each}, made at ${place}, never deleted`;
+  return `${formatNumber(objects)} ${printable(name)}${each}, made at ${place}, ${never} deleted`;
 }

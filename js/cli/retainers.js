@@ -1,5 +1,6 @@
 import { EMHEAP_REACH_NAMES } from "../../dist/definitions.js";
-import { describeStack, describeStep, shortName } from "../analysis/describe.js";
+import { describeStack, describeStep } from "../analysis/describe.js";
+import { shortName } from "../analysis/frame-text.js";
 import { openFiles } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
 import { REACH_TITLES, readRetainers } from "../analysis/retainers.js";

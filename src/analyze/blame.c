@@ -7,7 +7,7 @@
 enum { MOST_FRAMES = 256 };
 
 // Callers ask for different sizes if one's blocks are this many times as large as another's.
-static const double OTHER_SIZE = 1.2;
+static const double OTHER_SIZE = 1.02;
 
 // The stacks that are the same from their leaves up to one frame.
 typedef struct {
@@ -136,6 +136,32 @@ static bool looks_like_helper(const suffix *own, const emheap_code_frame *code,
   return false;
 }
 
+// The outermost of the callers of `node`, up to and including `limit`, that is in the function of
+// `like`; or 0. A JavaScript frame ends the search.
+static uint32_t outermost_like(const emheap_code_tree *tree, uint32_t node, uint32_t limit,
+                               uint32_t like) {
+  uint32_t found = 0;
+  for (int frames = 0; node >= limit && emheap_code_at(tree, node)->role == EMHEAP_ROLE_PLAIN &&
+                       frames < MOST_FRAMES;
+       frames++) {
+    if (emheap_code_at(tree, node)->function_key == emheap_code_at(tree, like)->function_key) {
+      found = node;
+    }
+    node = tree->nodes[node].own_caller;
+  }
+  return found;
+}
+
+// A recursive helper builds one result, so the line to blame is outside all of the recursion.
+static uint32_t caller_of_helper(const emheap_code_tree *tree, uint32_t node) {
+  uint32_t top = outermost_like(tree, node, 0, node);
+  top = top ? top : node;
+  while (top != node && outermost_like(tree, node, top, tree->nodes[top].own_caller)) {
+    top = tree->nodes[top].own_caller;
+  }
+  return emheap_can_hand_over(tree, top) ? tree->nodes[top].own_caller : top;
+}
+
 static void blame_part(const suffix_tree *suffixes, emheap_leak_part *part) {
   const emheap_code_tree *tree = &suffixes->parts->tree;
   uint32_t id = 0;
@@ -153,7 +179,7 @@ static void blame_part(const suffix_tree *suffixes, emheap_leak_part *part) {
                                        call_of(suffixes->parts, node)))) {
       return;
     }
-    part->blamed = tree->nodes[node].own_caller;
+    part->blamed = caller_of_helper(tree, node);
   }
 }
 

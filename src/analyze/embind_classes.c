@@ -99,11 +99,12 @@ static emheap_string type_made_by(emheap_string invoker) {
 static void list_makers(emheap_makers *makers, const emheap_code_tree *tree,
                         const emheap_ranked_stack *stacks, uint32_t count) {
   typedef struct {
-    uint32_t invoker, maker;
+    uint32_t invoker;
     uint64_t distance;
   } place;
   const uint64_t own_step = UINT64_C(1) << 32;
   place *places = emheap_new_array(tree->node_count, sizeof *places);
+  uint32_t *maker_of_call = emheap_new_array(tree->call_count, sizeof *maker_of_call);
   for (uint32_t id = 1; id < tree->node_count; id++) {
     const emheap_code_frame *code = emheap_code_at(tree, id);
     if (tree->nodes[id].first == id && code->role != EMHEAP_ROLE_SCRIPT) {
@@ -114,17 +115,17 @@ static void list_makers(emheap_makers *makers, const emheap_code_tree *tree,
   }
   for (uint32_t i = 0; i < count; i++) {
     place own = places[emheap_leaf_of(tree, stacks[i].stack)];
-    place *invoker = &places[own.invoker];
+    uint32_t *id = &maker_of_call[tree->nodes[own.invoker].call];
     if (!own.invoker) {
       continue;
     }
-    if (!invoker->maker) {
-      invoker->maker = ++makers->count;
-      makers->items[invoker->maker] = (emheap_maker){
+    if (!*id) {
+      *id = ++makers->count;
+      makers->items[*id] = (emheap_maker){
           .node = own.invoker, .type = type_made_by(emheap_code_at(tree, own.invoker)->name)};
     }
-    emheap_maker *maker = &makers->items[invoker->maker];
-    makers->of_stack[i] = invoker->maker;
+    emheap_maker *maker = &makers->items[*id];
+    makers->of_stack[i] = *id;
     double blocks = stacks[i].metrics[EMHEAP_LIVE_BLOCKS];
     uint32_t best = emheap_leaf_of(tree, stacks[maker->object_stack].stack);
     if (blocks > 0 && (maker->objects == 0 || own.distance < places[best].distance)) {
@@ -133,6 +134,7 @@ static void list_makers(emheap_makers *makers, const emheap_code_tree *tree,
       maker->is_certain = own.distance < own_step;
     }
   }
+  free(maker_of_call);
   free(places);
 }
 

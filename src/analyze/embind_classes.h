@@ -25,9 +25,9 @@ emheap_buffer emheap_classes_between(const emheap_view *base, const emheap_view 
 // The class that a gauge counts, or an empty string.
 emheap_string emheap_class_of_gauge(const emheap_recording *recording, uint32_t gauge);
 
-// The stacks beneath one node of an invoker that returns an object.
+// The stacks beneath one call of an invoker, which may return an object.
 typedef struct {
-  uint32_t node;
+  uint32_t node;            // one of the call's
   uint32_t object_stack;    // the index of the stack that allocates the object itself
   emheap_string type;       // in C++, without any pointer to it
   emheap_string class_name; // empty if the objects that the call returns are deleted

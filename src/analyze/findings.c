@@ -93,11 +93,12 @@ static int compare_scores(const void *first, const void *second) {
 emheap_leaks emheap_leaks_between(const emheap_view *base, const emheap_view *view,
                                   const emheap_ranking *ranking) {
   bool is_one_run = base->filter.recording == view->filter.recording;
-  return (emheap_leaks){.view = *view,
-                        .midway = is_one_run ? base->snapshot : 0,
-                        .stacks = ranking->items,
-                        .count = emheap_count_gains(ranking),
-                        .classes = emheap_classes_between(base, view)};
+  return (emheap_leaks){
+      .view = *view,
+      .midway = is_one_run ? base->snapshot : 0,
+      .stacks = ranking->items,
+      .count = base->is_from_uno == view->is_from_uno ? emheap_count_gains(ranking) : 0,
+      .classes = emheap_classes_between(base, view)};
 }
 
 // A graph from before the leaks, or from after the app has cleared up, says nothing about them.

@@ -23,6 +23,7 @@ typedef struct {
 } emheap_leak_finding;
 
 // The stacks that have gained in a ranking of the change from `base` to `view`, without a graph.
+// There are none if only one file is from Uno's profiler, because its stacks stand for several.
 // The caller frees `classes`.
 emheap_leaks emheap_leaks_between(const emheap_view *base, const emheap_view *view,
                                   const emheap_ranking *ranking);

@@ -5,8 +5,8 @@
 // A stack whose blocks rise by less than this, while its bytes do, has a buffer that grows.
 static const double FEWEST_BLOCKS = 1e-6;
 
-// A block up to this size is taken for a struct, and one with this many pointers for their array.
-enum { LARGEST_STRUCT = 256, BYTES_FOR_EACH_POINTER = 64 };
+// A block with this many pointers is taken for an array of them.
+enum { BYTES_FOR_EACH_POINTER = 64 };
 
 // What the leaking stacks that pass through a node, or through any line of a call, have in common.
 typedef struct {
@@ -37,7 +37,7 @@ bool emheap_has_true_pointers(const emheap_leak_parts *parts, uint32_t block) {
   uint32_t leaf = emheap_leaf_of(tree, graph->vertices[block].stack);
   emheap_string allocator = emheap_code_at(tree, leaf)->name;
   emheap_string caller = emheap_code_at(tree, tree->nodes[leaf].parent)->name;
-  return size <= LARGEST_STRUCT || pointers * BYTES_FOR_EACH_POINTER >= size ||
+  return size <= EMHEAP_LARGEST_STRUCT || pointers * BYTES_FOR_EACH_POINTER >= size ||
          is_buffer(&parts->leaks->stacks[parts->leak_at[leaf] - 1]) ||
          emheap_string_equals(allocator, emheap_string_of("calloc")) ||
          (emheap_string_starts_with(allocator, "operator new(") &&
@@ -54,9 +54,9 @@ static void tally_stacks(emheap_leak_parts *parts, tally *nodes) {
   for (uint32_t i = 0; i < leaks->count; i++) {
     uint32_t leaf = emheap_leaf_of(&parts->tree, leaks->stacks[i].stack);
     tally *site = &nodes[emheap_site_node(&parts->tree, leaf)];
-    parts->leak_at[leaf] = i + 1;
+    parts->leak_at[leaf] = parts->leak_at[leaf] ? parts->leak_at[leaf] : i + 1;
     site->sites = 1;
-    site->direct = site->direct ? site->direct : i + 1;
+    site->direct = site->direct ? site->direct : parts->leak_at[leaf];
   }
   for (uint32_t block = 0; leaks->graph && block < leaks->graph->block_count; block++) {
     uint32_t own = emheap_leak_of_vertex(parts, block);
@@ -168,15 +168,17 @@ static place *find_places(const emheap_leak_parts *parts, const tally *nodes) {
   const emheap_code_tree *tree = &parts->tree;
   uint32_t *links = link_stacks(parts);
   place *places = emheap_new_array(tree->node_count, sizeof *places);
+  uint32_t *anchors = emheap_new_array(tree->call_count, sizeof *anchors);
   for (uint32_t i = 1; i <= parts->makers.count; i++) {
     const emheap_maker *maker = &parts->makers.items[i];
-    places[maker->node].anchor =
-        makes_object(maker) && maker->is_certain ? maker->object_stack + 1 : 0;
+    uint32_t leaf = emheap_leaf_of(tree, parts->leaks->stacks[maker->object_stack].stack);
+    anchors[tree->nodes[maker->node].call] =
+        makes_object(maker) && maker->is_certain ? parts->leak_at[leaf] : 0;
   }
   for (uint32_t id = 1; id < tree->node_count; id++) {
     const emheap_code_frame *code = emheap_code_at(tree, id);
     place own = code->role == EMHEAP_ROLE_SCRIPT ? (place){0} : places[tree->nodes[id].parent];
-    own.anchor = places[id].anchor ? places[id].anchor : own.anchor;
+    own.anchor = anchors[tree->nodes[id].call] ? anchors[tree->nodes[id].call] : own.anchor;
     if (links && own.anchor && nodes[id].direct &&
         root_of(links, own.anchor) != root_of(links, nodes[id].direct)) {
       own = (place){.is_apart = true};
@@ -188,6 +190,7 @@ static place *find_places(const emheap_leak_parts *parts, const tally *nodes) {
     own.depth = places[tree->nodes[id].parent].depth + code->is_own;
     places[id] = own;
   }
+  free(anchors);
   free(links);
   return places;
 }

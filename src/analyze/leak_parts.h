@@ -11,6 +11,9 @@
 #include "analyze/embind_classes.h"
 #include "analyze/heap_graph.h"
 
+// A block up to this size is taken for a struct.
+enum { EMHEAP_LARGEST_STRUCT = 256 };
+
 // The stacks that leak, and the evidence about them.
 typedef struct {
   emheap_view view; // whose recording has the stacks. Later snapshots are not looked at.
@@ -46,7 +49,7 @@ typedef struct {
   emheap_code_tree tree;
   emheap_makers makers;
   emheap_call_facts *calls;
-  uint32_t *leak_at;       // by node: 1 more than the index of a stack that ends there, or 0
+  uint32_t *leak_at;       // by node: 1 more than the index of the first stack that ends there
   uint32_t *of_stack;      // by the index of a stack: its part
   emheap_leak_part *items; // from index 1
   uint32_t count;

@@ -9,7 +9,7 @@ static const double LEAST_HELD = 0.75;
 enum {
   MOST_CALLERS = 8,  // of a part, in which an owner is looked for
   MOST_OBJECTS = 16, // of one call, that are tried
-  MOST_LINES = 5,    // between a `new` of no known type and a line that uses the object
+  MOST_LINES = 5,    // between an object of no known type and a line that uses the object
 };
 
 uint32_t emheap_line_beside(const emheap_leak_parts *parts, const emheap_leak_part *part,
@@ -156,7 +156,7 @@ static void follow_graph(emheap_leak_parts *parts) {
 // A line that gets an object from a part.
 typedef struct {
   uint32_t part, node;
-  emheap_string type; // bare; empty for a `new` whose constructor allocates nothing
+  emheap_string type; // bare; empty if it is not known
   uint32_t next;      // in the same call: an index, or 0
 } object;
 
@@ -200,6 +200,19 @@ static void add_object(const emheap_leak_parts *parts, objects *found, object ow
   *link = index;
 }
 
+static bool copies_text(emheap_string function) {
+  return emheap_count_shared_words(emheap_string_of("dup"), emheap_split_name(function).base) > 0;
+}
+
+// A `new` whose constructor allocates nothing, or a malloc of the size of a struct.
+static bool is_untyped_object(const emheap_leak_parts *parts, const emheap_leak_part *part) {
+  const double *metrics = parts->leaks->stacks[part->stack].metrics;
+  emheap_string callee = callee_name(&parts->tree, part->node, part->leaf);
+  return emheap_string_starts_with(callee, "operator new(") ||
+         (emheap_purpose_of(callee) == EMHEAP_PURPOSE_ALLOCATES && !copies_text(callee) &&
+          metrics[EMHEAP_LIVE_BYTES] <= EMHEAP_LARGEST_STRUCT * metrics[EMHEAP_LIVE_BLOCKS]);
+}
+
 static objects list_objects(const emheap_leak_parts *parts) {
   const emheap_code_tree *tree = &parts->tree;
   objects found = {.first_in_call = emheap_new_array(tree->call_count, sizeof(uint32_t))};
@@ -218,12 +231,10 @@ static objects list_objects(const emheap_leak_parts *parts) {
   }
   for (uint32_t id = parts->count; id > 0; id--) {
     const emheap_leak_part *part = &parts->items[id];
-    bool is_new =
-        emheap_string_starts_with(callee_name(tree, part->node, part->leaf), "operator new(");
     if (part->is_buffer) {
       continue;
     }
-    if (types[id].size > 0 || is_new) {
+    if (types[id].size > 0 || is_untyped_object(parts, part)) {
       add_object(parts, &found, (object){.part = id, .node = part->node, .type = types[id]});
     }
     uint32_t above = part->blamed != part->node ? part->blamed : line_above_factory(tree, part);
@@ -250,13 +261,41 @@ static bool can_contain(emheap_string callee, const object *made) {
                              : memchr(held.bytes, '*', held.size) != NULL;
 }
 
-// `line` is on the stack of the part `id`, and in the same call as the object's line.
-static void relate(emheap_leak_parts *parts, uint32_t id, uint32_t line, const object *made) {
+// Whether an own function that a later line calls is taken to fill the object.
+static bool fills(const emheap_leak_parts *parts, const emheap_code_frame *callee,
+                  const object *made) {
+  emheap_string scope = emheap_bare_type(emheap_split_name(callee->name).scope);
+  bool is_method = made->type.size > 0
+                       ? emheap_is_method_of(callee->name, made->type)
+                       : scope.size > 0 && *scope.bytes >= 'A' && *scope.bytes <= 'Z';
+  return is_method && callee->purpose != EMHEAP_PURPOSE_CONSTRUCTS &&
+         callee->purpose != EMHEAP_PURPOSE_MAKES &&
+         !emheap_string_equals(
+             callee->name, callee_name(&parts->tree, made->node, parts->items[made->part].leaf));
+}
+
+// Strings and vectors do not leak by themselves, and nor do shared pointers but in a cycle. So
+// these are taken for members of the object before them, as is a `strdup` just after a struct.
+static bool is_member(const emheap_leak_parts *parts, emheap_string callee, const object *made) {
+  static const char *const VALUES[] = {"basic_string", "vector", "function", NULL};
+  static const char *const SHARES[] = {"make_shared", NULL};
+  emheap_string maker = callee_name(&parts->tree, made->node, parts->items[made->part].leaf);
+  if (emheap_name_matches(emheap_split_name(callee).base, SHARES)) {
+    return emheap_name_matches(emheap_split_name(maker).base, SHARES);
+  }
+  if (!emheap_is_library_name(callee)) {
+    return copies_text(callee) && made->type.size == 0;
+  }
+  return emheap_name_matches(type_from_callee(callee), VALUES) &&
+         !emheap_name_matches(made->type, VALUES);
+}
+
+// `callee` is on a stack of the part `id`, and its caller is in the same call as the object's line.
+static void relate(emheap_leak_parts *parts, uint32_t id, uint32_t callee, const object *made) {
   const emheap_code_tree *tree = &parts->tree;
   const emheap_leak_part *part = &parts->items[id];
-  uint32_t callee = emheap_callee_toward(tree, line, part->leaf);
-  emheap_string name = emheap_code_at(tree, callee)->name;
-  emheap_purpose purpose = emheap_code_at(tree, callee)->purpose;
+  const emheap_code_frame *code = emheap_code_at(tree, callee);
+  uint32_t line = tree->nodes[callee].parent;
   uint32_t made_at = emheap_code_at(tree, made->node)->line;
   uint32_t used_at = emheap_code_at(tree, line)->line;
   if (made->part == id || used_at < made_at ||
@@ -265,39 +304,53 @@ static void relate(emheap_leak_parts *parts, uint32_t id, uint32_t line, const o
   }
   if (emheap_is_invoker(tree, callee)) {
     emheap_string returned = parts->makers.items[parts->makers.of_stack[part->stack]].type;
-    if (parts->items[made->part].maker && emheap_mentions(name, made->type) &&
+    if (parts->items[made->part].maker && emheap_mentions(code->name, made->type) &&
         !emheap_string_equals(returned, made->type)) {
       give(parts, id, made->part);
     }
-  } else if (emheap_code_at(tree, callee)->is_own) {
-    emheap_string scope = emheap_bare_type(emheap_split_name(name).scope);
-    bool is_method = made->type.size > 0
-                         ? emheap_is_method_of(name, made->type)
-                         : scope.size > 0 && *scope.bytes >= 'A' && *scope.bytes <= 'Z';
-    if (is_method && purpose != EMHEAP_PURPOSE_CONSTRUCTS && purpose != EMHEAP_PURPOSE_MAKES &&
-        !emheap_string_equals(name, callee_name(tree, made->node, parts->items[made->part].leaf))) {
-      give(parts, id, made->part);
-    }
-  } else if (line == part->node && can_contain(name, made)) {
+  } else if (line == part->node && can_contain(code->name, made)) {
     give(parts, made->part, id);
+  } else if (code->is_own
+                 ? fills(parts, code, made)
+                 : line == part->node && !part->is_buffer && is_member(parts, code->name, made)) {
+    give(parts, id, made->part);
   }
 }
 
-static void follow_names(emheap_leak_parts *parts) {
+static void relate_to_call(emheap_leak_parts *parts, const objects *found, uint32_t id,
+                           uint32_t callee) {
   const emheap_code_node *nodes = parts->tree.nodes;
+  uint32_t next = found->first_in_call[nodes[nodes[callee].parent].call];
+  for (int tried = 0; next && tried < MOST_OBJECTS; tried++) {
+    const object *made = &EMHEAP_ITEMS(object, found->list)[next];
+    relate(parts, id, callee, made);
+    next = made->next;
+  }
+}
+
+// A part's own line may call several functions, but its callers each call one.
+static void follow_names(emheap_leak_parts *parts) {
+  const emheap_code_tree *tree = &parts->tree;
   objects found = list_objects(parts);
+  bool *is_done = emheap_new_array(tree->node_count, sizeof *is_done);
+  for (uint32_t i = 0; i < parts->leaks->count; i++) {
+    uint32_t id = parts->of_stack[i];
+    uint32_t callee = emheap_callee_toward(tree, parts->items[id].node,
+                                           emheap_leaf_of(tree, parts->leaks->stacks[i].stack));
+    if (!is_done[callee]) {
+      relate_to_call(parts, &found, id, callee);
+    }
+    is_done[callee] = true;
+  }
   for (uint32_t id = 1; id <= parts->count; id++) {
     uint32_t line = parts->items[id].node;
-    for (int callers = 0; line && callers < MOST_CALLERS; callers++) {
-      uint32_t next = found.first_in_call[nodes[line].call];
-      for (int tried = 0; next && tried < MOST_OBJECTS; tried++) {
-        const object *made = &EMHEAP_ITEMS(object, found.list)[next];
-        relate(parts, id, line, made);
-        next = made->next;
-      }
-      line = nodes[line].own_caller;
+    for (int callers = 0; tree->nodes[line].own_caller && callers < MOST_CALLERS; callers++) {
+      relate_to_call(parts, &found, id,
+                     emheap_callee_toward(tree, tree->nodes[line].own_caller, line));
+      line = tree->nodes[line].own_caller;
     }
   }
+  free(is_done);
   emheap_buffer_free(&found.list);
   free(found.first_in_call);
 }

@@ -165,8 +165,8 @@ test("--by adds up lines, functions and classes", async () => {
     Texture: 904,
     Light: 16 + 140,
     Box: 48 + 96,
-    IntList: 32,
-    null: 8 + 120,
+    IntList: 32 + 32,
+    null: 8 + 42 + 240,
   });
 });
 

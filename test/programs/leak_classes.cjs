@@ -32,6 +32,8 @@ module.exports = function cycleOf(app) {
     showShadow();
     showModel();
     decorate();
+    app.newIndices(); // finding: 32 2 1 IntList
+    app.addLayer();
     app.loadLevel();
     app.linkNodes();
   };

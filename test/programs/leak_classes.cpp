@@ -52,15 +52,28 @@ FRAME void loadLevel() {
   keep(terrain);
 }
 
-// A cycle of shared pointers, from one line.
+// A member that its own line fills.
+struct Layer {
+  std::vector<char> mask;
+};
+
+FRAME void addLayer() {
+  auto *layer = new Layer; // finding: 42 2
+  layer->mask.resize(30);
+  keep(layer);
+}
+
+// A cycle of shared pointers.
 struct Node {
-  std::shared_ptr<Node> self;
+  std::shared_ptr<Node> other;
   Bytes<100> data = {};
 };
 
 FRAME void linkNodes() {
-  auto node = std::make_shared<Node>(); // finding: 120 1
-  node->self = node;
+  auto parent = std::make_shared<Node>(); // finding: 240 2
+  auto child = std::make_shared<Node>();
+  parent->other = child;
+  child->other = parent;
 }
 
 EMSCRIPTEN_BINDINGS(test) {
@@ -79,6 +92,8 @@ EMSCRIPTEN_BINDINGS(test) {
       .function("newBox", &Scene::newBox, allow_raw_pointers())
       .property("box", &Scene::box);
   class_<std::vector<int>>("IntList");
+  function("addLayer", &addLayer);
+  function("newIndices", +[] { return geo::Mesh().indices(); });
   function("loadLevel", &loadLevel);
   function("linkNodes", &linkNodes);
 }

@@ -2,6 +2,7 @@
 // "finding: BYTES BLOCKS" with its figures for a cycle.
 #include <emscripten.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "keep.h"
 
@@ -117,6 +118,39 @@ FRAME static void write_title(void) {
   free(title.bytes);
 }
 
+// An entry of a list that is never cleared, and its text.
+typedef struct entry {
+  struct entry *next;
+  char *key;
+} entry;
+
+static entry *words;
+
+FRAME static void index_word(void) {
+  entry *added = xmalloc(sizeof *added); // finding: 13 2
+  added->key = strdup("word");
+  added->next = words;
+  words = keep(added);
+}
+
+// A recursive helper, whose result leaks where it is deeper than any that is freed.
+// NOLINTBEGIN(misc-no-recursion)
+typedef struct tree {
+  struct tree *left, *right;
+} tree;
+
+FRAME static tree *subtree(int depth) {
+  tree *top = xmalloc(sizeof *top);
+  top->left = depth > 0 ? subtree(depth - 1) : NULL;
+  top->right = depth > 0 ? subtree(depth - 1) : NULL;
+  return top;
+}
+// NOLINTEND(misc-no-recursion)
+
+FRAME static void lay_out(void) { keep(subtree(3)); } // finding: 120 15
+
+FRAME static void hit_test(void) { free(subtree(0)); }
+
 EMSCRIPTEN_KEEPALIVE void one_cycle(void) {
   print_preview();
   show_tooltip();
@@ -129,6 +163,9 @@ EMSCRIPTEN_KEEPALIVE void one_cycle(void) {
   parse_header(1);
   parse_header(0);
   draw_frame();
+  index_word();
+  lay_out();
+  hit_test();
   show_icon();
   show_photo();
   write_journal();

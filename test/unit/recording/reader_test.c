@@ -16,6 +16,8 @@ static const char *const REQUESTS[] = {
     "{\"ask\":\"diff\",\"view\":{},\"base\":{\"snapshot\":1}}",
     "{\"ask\":\"diff\",\"view\":{\"file\":1,\"focus\":[5]},\"base\":{\"file\":0},\"metric\":4}",
     "{\"ask\":\"diff\",\"view\":{\"file\":1},\"base\":{\"isFromUno\":true}}",
+    "{\"ask\":\"diff\",\"view\":{\"library\":[5]},\"withFindings\":true}",
+    "{\"ask\":\"diff\",\"view\":{\"file\":1},\"base\":{\"file\":0},\"by\":3}",
     "{\"ask\":\"survivors\",\"view\":{},\"base\":{\"snapshot\":1}}",
     "{\"ask\":\"verdict\",\"view\":{\"suppress\":[6]},\"warmup\":0}",
     "{\"ask\":\"verdict\",\"view\":{},\"base\":{\"file\":1},\"maxHeap\":0,\"maxUnreachable\":0}",
