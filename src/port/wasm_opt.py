@@ -17,14 +17,17 @@ NO_INLINE_PATTERN = string_macros("instrument/no_inline_tags.h")["EMHEAP_NO_INLI
 NO_MERGING = ["--skip-pass=duplicate-function-elimination", "--skip-pass=merge-similar-functions"]
 NO_INLINING = ["--skip-pass=inlining", "--skip-pass=inlining-optimizing"]
 
+# wasm-opt leaves this slow pass out if there is DWARF. Dropping the DWARF must not bring it back.
+AS_WITH_DWARF = ["--skip-pass=dae-optimizing"]
+
 # Stops inlining in an older wasm-opt, which can skip one pass only.
 ZERO_INLINING_LIMITS = [
     f"--{kind}-inline-max-function-size=0" for kind in ("always", "flexible", "one-caller")
 ]
 
 
-def flags_that_keep_frames(wasm_opt: str, shrink_level: int) -> list[str]:
-    flags = [*NO_MERGING, *NO_INLINING]
+def flags_that_keep_frames(wasm_opt: str, shrink_level: int, has_dwarf: bool) -> list[str]:
+    flags = [*NO_MERGING, *NO_INLINING, *(AS_WITH_DWARF if has_dwarf else [])]
     probe = subprocess.run([wasm_opt, *flags, "--version"], capture_output=True, check=False)
     if probe.returncode == 0:
         return flags
@@ -35,7 +38,7 @@ def flags_that_keep_frames(wasm_opt: str, shrink_level: int) -> list[str]:
 def keep_frames(wasm_opt: str, settings: Any) -> None:
     """Changes emcc's settings so that wasm-opt neither inlines nor merges any function."""
     if settings.OPT_LEVEL >= 2 or settings.ASYNCIFY or settings.BINARYEN_EXTRA_PASSES:
-        added = flags_that_keep_frames(wasm_opt, settings.SHRINK_LEVEL)
+        added = flags_that_keep_frames(wasm_opt, settings.SHRINK_LEVEL, settings.GENERATE_DWARF)
         flags = [settings.BINARYEN_EXTRA_PASSES, *added]
         settings.BINARYEN_EXTRA_PASSES = ",".join(filter(None, flags))
     # wasm-ctor-eval ends with an optimisation that cannot be given those flags.
