@@ -5,7 +5,8 @@ import { describeFrame, shortName } from "./frame-text.js";
 import { isLibrary } from "./library.js";
 import { countOf, formatNumber } from "./sizes.js";
 
-export { baseName, describeFrame, shortName } from "./frame-text.js";
+export { describeFrame, shortName } from "./frame-text.js";
+export { baseName, printedPath } from "./printed-paths.js";
 
 /**
  * @typedef {object} Wording

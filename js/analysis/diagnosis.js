@@ -183,7 +183,7 @@ const WORDING = {
     stacks: largestHolders(snapshot),
   }),
   level: ({ file, snapshot, raw, checks, largestHolders }) => ({
-    headline: `No leak: nothing grows ${raw.seconds > 0 ? "over time" : "from cycle to cycle"}.`,
+    headline: `No leak${file.notes("sibling").length > 0 ? " in this instance" : ""}: nothing grows ${raw.seconds > 0 ? "over time" : "from cycle to cycle"}.`,
     evidence: [
       `${formatSize(snapshot.counters.liveBytes)} is live.`,
       raw.seconds > 0
@@ -191,7 +191,9 @@ const WORDING = {
         : `${raw.cycles} cycles were judged.`,
       ...checks.flatMap(({ note }) => note ?? []),
       ...(file.notes("sibling").length > 0
-        ? ["This is one of the run's instances. `emheap check` judges them all."]
+        ? [
+            `The run has ${countOf(file.notes("sibling").length, "more instance")}, which may leak. \`emheap check\` judges them all.`,
+          ]
         : []),
     ],
     stacks: largestHolders(snapshot),

@@ -1,5 +1,6 @@
 // Puts a frame into plain text.
 import { printable } from "../bridge/printable.js";
+import { printedPath } from "./printed-paths.js";
 
 const LONGEST_NAME = 140;
 
@@ -77,15 +78,14 @@ export function shortName(name, longest = LONGEST_NAME) {
   return short.length <= longest ? short : `${short.slice(0, half)}…${short.slice(-half)}`;
 }
 
-/** @param {string} path */
-export const baseName = (path) => path.replace(/^.*[\\/]/, "");
-
 /**
  * @param {import("./types.js").Frame} frame
  * @param {boolean} whole whether to keep the whole name and the whole path
+ * @param {string} [path] to print in place of the usual one
  */
-export function describeFrame({ name, kind, file, line, column }, whole) {
+export function describeFrame(frame, whole, path = whole ? frame.file : printedPath(frame)) {
+  const { name, kind, line, column } = frame;
   const shown = whole ? name : shortName(name);
-  const place = [whole ? file : baseName(file ?? ""), line, column].filter(Boolean).join(":");
+  const place = [path, line, column].filter(Boolean).join(":");
   return printable(`${kind === "heap" ? "heap " : ""}${shown}${line ? ` (${place})` : ""}`);
 }

@@ -1,5 +1,6 @@
 // Matches users' filters and suppressions against frames, in every form in which one is printed.
 import { describeFrame, plainName, shortName } from "./frame-text.js";
+import { baseName, endingsOf } from "./printed-paths.js";
 
 /** @typedef {import("./types.js").Frame} Frame */
 
@@ -28,18 +29,18 @@ export const endOfLine = (pattern) => (/[^:]:\d+$/.test(pattern) ? "(?!\\d)" : "
 
 /**
  * A pattern matches a frame's name, whole or as printed, or its file. One that has a line number also
- * matches `file:line`, and the frame as printed.
+ * matches `file:line`, and the frame as printed with any number of its file's folders.
  * @param {RegExp & {pattern?: string}} regExp `pattern` is as the user wrote it
  * @param {Frame} frame
  */
 export function matchesFrame(regExp, frame) {
   if (namesOf(frame).some((text) => regExp.test(text))) return true;
   if (!frame.line || !/[^:?]:[[(\\]*(\d|d\b)/.test(regExp.pattern ?? regExp.source)) return false;
-  const place = `${frame.file}:${frame.line}`;
+  const { file = "", line } = frame;
+  const hasFolder = /[\\/]/.test(regExp.pattern ?? regExp.source);
+  const paths = hasFolder ? endingsOf(file) : [baseName(file), file];
   return [
-    place,
-    place.replace(/^.*[\\/]/, ""),
-    describeFrame(frame, false),
+    ...paths.flatMap((path) => [`${path}:${line}`, describeFrame(frame, false, path)]),
     describeFrame(frame, true),
   ].some((text) => regExp.test(text));
 }

@@ -7,6 +7,7 @@ import { InputError } from "./errors.js";
 import { isLibrary, markLibrary } from "./library.js";
 import { METRICS } from "./metrics.js";
 import { matchesFrame } from "./patterns.js";
+import { tellPathsApart } from "./printed-paths.js";
 
 /**
  * @typedef {import("./types.js").Frame} Frame
@@ -72,6 +73,7 @@ export class ProfileFile {
      * @type {Frame[]}
      */
     this.frames = summary.frames;
+    tellPathsApart(this.frames);
     /**
      * The ids of the placeholders which say that a stack was cut short.
      * @type {number[]}

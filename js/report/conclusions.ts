@@ -102,11 +102,10 @@ export function judgeRun(file: ProfileFile, breakdown: Breakdown, isRunning: boo
   const options = { isRunning, ...FINDING_LIMITS };
   const { findings, badFrees } = diagnose(file, file.last, breakdown, options, STACKS_LISTED);
   const [first, ...rest] = findings;
-  const isClear = rest.length + badFrees.length === 0;
+  const isClear = rest.length + badFrees.length + file.notes("sibling").length === 0;
   const [tone] = KINDS[first.kind];
   // Blocks can have leaked once, so with those only the lack of growth is certain.
-  const headline =
-    rest.length > 0 ? first.headline.replace("No leak: nothing", "Nothing") : first.headline;
+  const headline = first.kind === "level" && rest.length > 0 ? "Nothing grows." : first.headline;
   const verdict = sectionOf(file, first, headline);
   const more = verdict.evidence.splice(SENTENCES_SHOWN);
   return {

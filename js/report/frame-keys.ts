@@ -1,6 +1,6 @@
 // Groups frames by function, by file or by line. Each group has a number, its key, and the analyzer
 // adds up stacks by those keys (src/analyze/paths.h). Also the short names that frames are shown under.
-import { baseName, describeFrame, shortName } from "../analysis/describe.js";
+import { describeFrame, printedPath, shortName } from "../analysis/describe.js";
 import { isLibrary } from "../analysis/library.js";
 import type { ProfileFile } from "../analysis/profile-file.js";
 import type { Frame } from "../analysis/types.js";
@@ -35,7 +35,7 @@ export function nameIn(frame: Frame, grouping: Grouping): string {
   if (grouping === "line") return placeOf(frame);
   if (frame.kind === "thread" || frame.kind === "marker") return frame.name;
   if (grouping === "file") return frame.file ?? "(no source file)";
-  return frame.kind === "script" ? `${frame.name} (${baseName(frame.file ?? "")})` : frame.name;
+  return frame.kind === "script" ? `${frame.name} (${printedPath(frame)})` : frame.name;
 }
 
 export function keysOf(files: ProfileFile[], grouping: Grouping, foldsLibraries: boolean): Keys {

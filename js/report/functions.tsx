@@ -1,7 +1,7 @@
 // The Functions view: a sortable table of functions, beside a histogram of the blocks' sizes.
 import { useMemo, useState } from "preact/hooks";
 import { EMHEAP_SIZE_ROW_FIELDS } from "../../dist/definitions.js";
-import { baseName } from "../analysis/describe.js";
+import { printedPath } from "../analysis/describe.js";
 import { partsOf } from "../analysis/metrics.js";
 import { rowsOf } from "../analysis/rows.js";
 import { formatNumber, sizesInClass } from "../analysis/sizes.js";
@@ -124,7 +124,7 @@ export function Functions({ selection, state, change }: ViewProps) {
                     <button type="button" class="link" onClick={() => showFunction(change, name)}>
                       <code>{labelOf(name)}</code>
                     </button>
-                    {frame.kind !== "script" && <small> {baseName(frame.file ?? "")}</small>}
+                    {frame.kind !== "script" && <small> {printedPath(frame)}</small>}
                     <Bar
                       part={Math.max(grew, shrank)}
                       whole={largest}

@@ -1,6 +1,6 @@
 // The Source view: the lines around one frame, each with what it allocated, and a list of the largest lines.
 import { useMemo } from "preact/hooks";
-import { baseName } from "../analysis/describe.js";
+import { baseName, printedPath } from "../analysis/describe.js";
 import type { ProfileFile } from "../analysis/profile-file.js";
 import { Bar, Empty, Nothing, type ViewProps } from "./components.tsx";
 import { keysOf, labelOf, placeOf } from "./frame-keys.ts";
@@ -155,7 +155,7 @@ export function Source(props: ViewProps) {
                 title={`${line.frame.name}\n${line.place}`}
                 onClick={() => change({ place: line.place, function: "" }, { opens: true })}
               >
-                <code>{baseName(line.place)}</code>
+                <code>{`${printedPath(line.frame)}:${line.frame.line}`}</code>
               </button>
               <b>{describeAmount(selection, line)}</b>
             </li>

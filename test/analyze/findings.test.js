@@ -1,16 +1,17 @@
 // One finding for each leak, at the line that the programs' comments mark.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { expectNoLeak } from "../../js/testing/test.js";
-import { instantiate, recordingOf } from "../helpers/apps.js";
+import { instantiate, libraryApp, recordingOf } from "../helpers/apps.js";
 import { AS_MODULE, build, newFolder, PROGRAMS } from "../helpers/build.js";
 import { ask, emheap, once, saved, succeedWith } from "../helpers/cli.js";
 import { NEWEST_EMSCRIPTEN, OLDEST_EMSCRIPTEN, test, testVariants } from "../helpers/variants.js";
 
 const CYCLES = 10;
-const cycleOf = createRequire(import.meta.url)("../programs/leak_classes.cjs");
+const require = createRequire(import.meta.url);
+const cycleOf = require("../programs/leak_classes.cjs");
 
 /** "FILE:LINE FIGURES" for each marked line of the files. */
 const marked = (...names) =>
@@ -185,4 +186,27 @@ test("the test helper reports findings, and takes `library`", async () => {
   assert.ok(
     summaryOf(checks[0].findings, 5).includes(CLASS_LEAKS.find((each) => each.endsWith(" 608 3"))),
   );
+});
+
+test("two files of one name are printed, and suppressed, apart", async () => {
+  const app = await libraryApp();
+  const folder = newFolder();
+  for (const [part, bytes] of Object.entries({ toolbar: 100, bar: 30 })) {
+    mkdirSync(join(folder, part));
+    const source = `module.exports = function mount(app) { app._leak(${bytes}); };`;
+    writeFileSync(join(folder, part, "index.cjs"), source);
+  }
+  const instance = await instantiate(app);
+  for (let i = 0; i < CYCLES; i++) {
+    for (const part of ["toolbar", "bar"]) require(join(folder, part, "index.cjs"))(instance);
+    instance.emheap.mark("cycle");
+  }
+  const file = recordingOf(instance);
+  const flags = ["--library", "leak"];
+  const { stdout } = await emheap(["check", file, ...flags]);
+  assert.match(stdout, /at mount \(toolbar\/index.cjs:1\).*at mount \(bar\/index.cjs:1\)/s);
+  const [{ findings }] = (await ask(["check", file, ...flags], 1)).checks;
+  const suppressions = saved("leaks.txt", findings[1].suppressions.join("\n"));
+  const [{ value }] = (await ask(["check", file, "--suppressions", suppressions], 1)).checks;
+  assert.equal(value, 100);
 });

@@ -112,6 +112,7 @@ test("every instance, worker and child is judged, and no file of an earlier run"
     assert.deepEqual(verdict.unusedSuppressions, ["leak:unheard_of"]);
     assert.equal(verdict.warnings.length, 1);
     assert.match(verdict.warnings[0], /not judged: .*a-3.emheap has 1 cycle/);
+    assert.match((await succeedWith(["memory", file])).stdout, /No leak in this instance/);
     const lenient = ["--max-growth", 3000];
     await ask(["check", file, ...lenient]);
     await ask(["check", file, "--baseline", file]);

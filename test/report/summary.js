@@ -53,7 +53,7 @@ export default {
   async "what else was found passes no second verdict"(open) {
     const page = await open(await leaksReport());
     for (const [eachCycle, verdict, bytes] of [
-      ["", "Nothing grows from cycle to cycle.", "7,777"],
+      ["", "Nothing grows.", "7,777"],
       ["app.loseTwo();", "This is a leak: it keeps growing.", "31,141"],
     ]) {
       await page.drop(await recordGraph(eachCycle));
