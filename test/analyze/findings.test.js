@@ -96,12 +96,7 @@ testVariants(
   },
   async ({ toolchain }) => {
     const settings = { oldest: /oldest/.test(toolchain), newest: /newest/.test(toolchain) };
-    const flags = [
-      toolchain === "-O2" ? "-O2" : "-O0",
-      "-g",
-      "-lembind",
-      ...(settings.oldest ? ["-sWASM_BIGINT"] : []),
-    ];
+    const flags = ["-O2", "-g", "-lembind", ...(settings.oldest ? ["-sWASM_BIGINT"] : [])];
     const recordings = toolchain
       ? recordBoth(link("leak_classes.cpp", flags, settings), cycleOf)
       : classes();

@@ -74,9 +74,9 @@ FRAME static int parse_header(int is_valid) {
 
 // Two leaks in one function. The first has the remains of a pointer into the second.
 FRAME static void draw_frame(void) {
-  char **scratch = xmalloc(3000);
+  char **scratch = (char **)xmalloc(3000);
   scratch[100] = (char *)scratch + 1500;
-  free(keep(scratch));
+  free(keep((void *)scratch));
   keep(xmalloc(1000)); // finding: 1000 1
   keep(xmalloc(2000)); // finding: 2000 1
 }
@@ -104,8 +104,7 @@ typedef struct {
 
 FRAME static void text_extend(text *of) {
   of->size += 64;
-  of->bytes = realloc(of->bytes, of->size);
-  keep(of->bytes);
+  of->bytes = keep(realloc(of->bytes, of->size));
 }
 
 static text journal;
