@@ -7,8 +7,8 @@ import { formatNumber } from "./sizes.js";
 
 /**
  * @typedef {import("./types.js").Finding} Finding
- * @typedef {{count: number, list: {lines: number[], class?: string, objects?: number, metrics: number[],
- *   stackCount: number, stacks: import("./check.js").RawStack[]}[]}} RawFindings
+ * @typedef {{count: number, list: {lines: number[], via: number, class?: string, objects?: number,
+ *   metrics: number[], stackCount: number, stacks: import("./check.js").RawStack[]}[]}} RawFindings
  */
 
 /** How many of its stacks a finding lists by default. */
@@ -32,8 +32,9 @@ export function readFindings(file, { list }, isOfGrowth) {
     const [bytes, blocks] = [metrics[EMHEAP_LIVE_BYTES], metrics[EMHEAP_LIVE_BLOCKS]].map(rounded);
     return { bytes, blocks, ...(isOfGrowth && { bytesPerCycle: bytes, blocksPerCycle: blocks }) };
   };
-  return list.map(({ lines, metrics, stackCount, stacks, objects = 0, class: name }) => ({
+  return list.map(({ lines, via, metrics, stackCount, stacks, objects = 0, class: name }) => ({
     frame: file.frames[lines[0]],
+    ...(via > 0 && { via: file.frames[via] }),
     ...(name && { class: name, objects: rounded(objects) }),
     ...(name && isOfGrowth && { objectsPerCycle: rounded(objects) }),
     ...figuresOf(metrics),
@@ -47,14 +48,17 @@ export function readFindings(file, { list }, isOfGrowth) {
   }));
 }
 
+/** @param {import("./types.js").Frame} via */
+export const describeVia = (via) => `via ${describeFrame(via, false)}`;
+
 /**
  * Such as "10 Mesh a cycle, made at showPreview (scene.ts:41), never deleted".
  * @param {Finding} finding
  * @param {string} [period] "cycle" or "second", if its figures are for one
  */
-export function headlineOf({ frame, class: name, objects = 0, blocks }, period) {
+export function headlineOf({ frame, via, class: name, objects = 0, blocks }, period) {
   const never = period ? "never" : "not";
-  const place = describeFrame(frame, false);
+  const place = describeFrame(frame, false) + (via ? ` ${describeVia(via)}` : "");
   if (!name)
     return blocks > 0 ? `Allocated at ${place}, ${never} freed` : `A buffer grows at ${place}`;
   const each = period ? ` a ${period}` : "";

@@ -100,6 +100,8 @@ export interface CheckStack {
 /** One leak: the line to look at, and the stacks that are folded into it. */
 export interface Finding {
   frame: Frame;
+  /** The line that allocates, where `frame` is a caller that is taken to get the block from it. */
+  via?: Frame;
   /** Of the embind objects that the line makes, and that were never deleted. */
   class?: string;
   /** In a check of growth these three are for one cycle, and are repeated under the next names. */

@@ -1,7 +1,7 @@
 // What the summary says: one verdict, with its findings, and then whatever else there is to know.
 import { EMHEAP_KEY_ROW_FIELDS } from "../../dist/definitions.js";
 import { type Finding as Diagnosed, diagnose } from "../analysis/diagnosis.js";
-import { readFindings } from "../analysis/findings.js";
+import { describeVia, readFindings } from "../analysis/findings.js";
 import type { Breakdown } from "../analysis/memory-breakdown.js";
 import { DEFAULT_METRIC } from "../analysis/metrics.js";
 import type { ProfileFile } from "../analysis/profile-file.js";
@@ -58,9 +58,11 @@ const KINDS: Record<Diagnosed["kind"], [Tone, string]> = {
 
 /** `describe` words a finding's bytes. */
 function listFindings(findings: Finding[], count: number, describe: (bytes: number) => string) {
-  const rows = findings.map(({ frame, bytes, class: name, objects = 0, stacks }) => ({
+  const rows = findings.map(({ frame, via, bytes, class: name, objects = 0, stacks }) => ({
     note: describe(bytes),
-    remark: name && `${formatNumber(objects)} ${name}, never deleted`,
+    remark: [name && `${formatNumber(objects)} ${name}, never deleted`, via && describeVia(via)]
+      .filter(Boolean)
+      .join(", "),
     frame,
     frames: stacks[0].frames,
   }));

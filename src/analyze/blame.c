@@ -77,10 +77,9 @@ static void add_clean(suffix_tree *suffixes, uint32_t node, bool keeps_size) {
 static void add_clean_stacks(suffix_tree *suffixes) {
   const emheap_leak_parts *parts = suffixes->parts;
   const emheap_recording *recording = parts->tree.recording;
-  emheap_metrics *midway = emheap_metrics_at(recording, parts->leaks->midway);
   emheap_metrics *at_end = emheap_metrics_at(recording, parts->leaks->view.snapshot);
   for (uint32_t stack = 1; stack <= emheap_stack_count(recording); stack++) {
-    const uint64_t *early = midway[stack].metrics;
+    const uint64_t *early = parts->leaks->earlier[stack].metrics;
     const uint64_t *all = at_end[stack].metrics;
     uint32_t leaf = emheap_leaf_of(&parts->tree, stack);
     if (!parts->leak_at[leaf] && all[EMHEAP_TOTAL_BLOCKS] > all[EMHEAP_LIVE_BLOCKS] &&
@@ -92,7 +91,6 @@ static void add_clean_stacks(suffix_tree *suffixes) {
                         (double)early[EMHEAP_TOTAL_BYTES] * (double)all[EMHEAP_TOTAL_BLOCKS]);
     }
   }
-  free(midway);
   free(at_end);
 }
 

@@ -27,7 +27,7 @@ static emheap_leaks leaks_of_growth(const emheap_rules *rules, const emheap_verd
   emheap_buffer growing = emheap_find_growing_gauges(rules->view.filter.recording, cycles);
   emheap_leaks leaks = {
       .view = rules->view,
-      .midway = cycles->marks[cycles->count / 2],
+      .earlier = emheap_metrics_at(rules->view.filter.recording, cycles->marks[cycles->count / 2]),
       .stacks = growth->stacks.items,
       .count = emheap_count_gains(&growth->stacks),
       .classes = classes_of(rules->view.filter.recording, &growing, emheap_cycle_scale(cycles))};
@@ -65,8 +65,12 @@ emheap_leaks emheap_leaks_of_check(const emheap_rules *rules, const emheap_verdi
     return (emheap_leaks){0};
   }
   emheap_view start = {.filter = view->filter};
-  return emheap_leaks_between(kind == EMHEAP_CHECK_BASELINE_LIVE ? rules->baseline : &start, view,
-                              &check->stacks);
+  if (kind == EMHEAP_CHECK_BASELINE_LIVE) {
+    emheap_view base = emheap_of_the_app(*rules->baseline);
+    emheap_view later = emheap_of_the_app(*view);
+    return emheap_leaks_between(&base, &later, &check->stacks, EMHEAP_LIVE_BYTES);
+  }
+  return emheap_leaks_between(&start, view, &check->stacks, EMHEAP_LIVE_BYTES);
 }
 
 bool emheap_is_finding_of(const emheap_leak_finding *finding, const emheap_check *check,

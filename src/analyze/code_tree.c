@@ -40,6 +40,7 @@ static emheap_code_frame *read_frames(const emheap_filter *filter, bool skips_wr
                             .function_key = function_keys[id],
                             .role = function.role,
                             .purpose = purpose,
+                            .is_app_wasm = is_own_wasm,
                             .is_own = (is_own_wasm || function.role == EMHEAP_ROLE_SCRIPT) &&
                                       !(filter->frame_flags[id] & EMHEAP_LIBRARY)};
     has_debug_info |= frames[id].is_own && is_own_wasm && frame.line > 0;

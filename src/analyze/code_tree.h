@@ -20,6 +20,7 @@ typedef struct {
   emheap_role role;
   emheap_purpose purpose;
   bool is_own;
+  bool is_app_wasm; // It is not the runtime's or an allocator, though it may be a library's.
 } emheap_code_frame;
 
 // Node 0 is the root. Where threads have a path in common, only its first node is filled in.

@@ -94,8 +94,8 @@ static emheap_string type_made_by(emheap_string invoker) {
   return emheap_name_matches(emheap_bare_type(type), VALUES) ? emheap_string_of("") : type;
 }
 
-// Of the stacks beneath an invoker, the object's own has the fewest of the user's frames, and then
-// the fewest frames.
+// Of the stacks beneath an invoker, the object's own has the fewest of the app's frames, and then
+// the fewest frames. What the user calls a library counts too, because embind is not that code.
 static void list_makers(emheap_makers *makers, const emheap_code_tree *tree,
                         const emheap_ranked_stack *stacks, uint32_t count) {
   typedef struct {
@@ -110,7 +110,7 @@ static void list_makers(emheap_makers *makers, const emheap_code_tree *tree,
     if (tree->nodes[id].first == id && code->role != EMHEAP_ROLE_SCRIPT) {
       places[id] =
           emheap_is_invoker(tree, id) ? (place){.invoker = id} : places[tree->nodes[id].parent];
-      places[id].distance += code->is_own ? own_step : 1;
+      places[id].distance += code->is_app_wasm ? own_step : 1;
     }
   }
   for (uint32_t i = 0; i < count; i++) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analyze/blame.h"
+#include "analyze/line_gains.h"
 #include "analyze/owners.h"
 
 typedef struct {
@@ -28,6 +29,14 @@ static void add_line(folding *state, uint32_t id, uint32_t node) {
   }
 }
 
+// Stacks cannot prove that a function hands its block to its caller, so both lines are named.
+static uint32_t via_of(const emheap_code_tree *tree, const emheap_leak_part *part) {
+  uint32_t site = part->maker ? part->node : emheap_site_node(tree, part->leaf);
+  return emheap_code_at(tree, site)->line_key != emheap_code_at(tree, part->blamed)->line_key
+             ? tree->nodes[site].frame
+             : 0;
+}
+
 // For a part that has no owner.
 static uint32_t finding_of(folding *state, uint32_t part_id) {
   const emheap_code_tree *tree = &state->parts.tree;
@@ -45,6 +54,7 @@ static uint32_t finding_of(folding *state, uint32_t part_id) {
   emheap_buffer_free(&key);
   if (id > EMHEAP_COUNT(emheap_leak_finding, state->findings)) {
     emheap_leak_finding finding = {.frame = tree->nodes[part->blamed].frame,
+                                   .via = via_of(tree, typed->maker ? typed : part),
                                    .class_name = class_name};
     emheap_append(&state->findings, &finding, sizeof finding);
     add_line(state, id, part->blamed);
@@ -91,14 +101,26 @@ static int compare_scores(const void *first, const void *second) {
 }
 
 emheap_leaks emheap_leaks_between(const emheap_view *base, const emheap_view *view,
-                                  const emheap_ranking *ranking) {
-  bool is_one_run = base->filter.recording == view->filter.recording;
-  return (emheap_leaks){
-      .view = *view,
-      .midway = is_one_run ? base->snapshot : 0,
-      .stacks = ranking->items,
-      .count = base->is_from_uno == view->is_from_uno ? emheap_count_gains(ranking) : 0,
-      .classes = emheap_classes_between(base, view)};
+                                  const emheap_ranking *ranking, emheap_metric metric) {
+  emheap_leaks leaks = {.view = *view, .classes = emheap_classes_between(base, view)};
+  if (base->filter.recording == view->filter.recording) {
+    leaks.earlier = emheap_metrics_at(view->filter.recording, base->snapshot);
+    leaks.stacks = ranking->items;
+    leaks.count = emheap_count_gains(ranking);
+  } else if (base->is_from_uno == view->is_from_uno) {
+    leaks.earlier =
+        emheap_new_array(emheap_stack_count(view->filter.recording), sizeof *leaks.earlier);
+    emheap_ranking gains = emheap_line_gains(base, view, metric, leaks.earlier);
+    leaks.stacks = leaks.own_stacks = gains.items;
+    leaks.count = gains.count;
+  }
+  return leaks;
+}
+
+void emheap_leaks_free(emheap_leaks *leaks) {
+  emheap_buffer_free(&leaks->classes);
+  free(leaks->own_stacks);
+  free(leaks->earlier);
 }
 
 // A graph from before the leaks, or from after the app has cleared up, says nothing about them.

@@ -14,6 +14,7 @@
 
 typedef struct {
   uint32_t frame;           // the line to look at
+  uint32_t via;             // the line beneath it that allocates, if that is the user's too; or 0
   emheap_string class_name; // of the embind objects that were never deleted; may be empty
   double objects;           // of that class
   double metrics[EMHEAP_METRIC_COUNT]; // the sums of its stacks'
@@ -23,10 +24,11 @@ typedef struct {
 } emheap_leak_finding;
 
 // The stacks that have gained in a ranking of the change from `base` to `view`, without a graph.
-// There are none if only one file is from Uno's profiler, because its stacks stand for several.
-// The caller frees `classes`.
+// Between two files they are those of line_gains.h, by `metric`. There are none if only one file is
+// from Uno's profiler, because its stacks stand for several.
 emheap_leaks emheap_leaks_between(const emheap_view *base, const emheap_view *view,
-                                  const emheap_ranking *ranking);
+                                  const emheap_ranking *ranking, emheap_metric metric);
+void emheap_leaks_free(emheap_leaks *leaks);
 
 // A list of emheap_leak_finding, largest first.
 emheap_buffer emheap_find_findings(const emheap_leaks *leaks);

@@ -16,12 +16,13 @@ enum { EMHEAP_LARGEST_STRUCT = 256 };
 
 // The stacks that leak, and the evidence about them.
 typedef struct {
-  emheap_view view; // whose recording has the stacks. Later snapshots are not looked at.
-  uint32_t midway;  // an earlier snapshot. A stack that holds no more than it did there is clean.
+  emheap_view view;        // whose recording has the stacks. Later snapshots are not looked at.
+  emheap_metrics *earlier; // by stack. One that holds no more than it did then is clean.
   const emheap_ranked_stack *stacks;
   uint32_t count;
-  emheap_buffer classes;          // emheap_class_count
-  const emheap_heap_graph *graph; // of any snapshot; may be NULL
+  emheap_ranked_stack *own_stacks; // `stacks`, unless they are borrowed
+  emheap_buffer classes;           // emheap_class_count
+  const emheap_heap_graph *graph;  // of any snapshot; may be NULL
 } emheap_leaks;
 
 // What a call (code_tree.h) has done.

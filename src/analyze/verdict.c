@@ -42,14 +42,8 @@ static double sum_of_gains(const emheap_ranking *ranking, emheap_metric metric) 
 
 typedef emheap_check stack_check(const emheap_rules *rules, const emheap_cycles *cycles);
 
-// Emscripten's own buffers come and go under any stack of the app's, and are never its leak.
-static emheap_view of_the_app(emheap_view view) {
-  view.filter.skips_emscriptens = true;
-  return view;
-}
-
 static emheap_check measure_growth(const emheap_rules *rules, const emheap_cycles *cycles) {
-  emheap_view view = of_the_app(rules->view);
+  emheap_view view = emheap_of_the_app(rules->view);
   emheap_growth growth = emheap_find_growth(&view.filter, cycles, rules->has_sampled_callers);
   for (uint32_t i = 0; i < growth.ranking.count; i++) {
     growth.ranking.items[i].metrics[EMHEAP_LIVE_BYTES] *= emheap_cycle_scale(cycles);
@@ -101,8 +95,8 @@ static emheap_check measure_unreachable(const emheap_rules *rules, const emheap_
 
 static emheap_check measure_baseline_live(const emheap_rules *rules, const emheap_cycles *cycles) {
   (void)cycles;
-  emheap_view base = of_the_app(*rules->baseline);
-  return measure_usage(EMHEAP_CHECK_BASELINE_LIVE, of_the_app(rules->view), &base,
+  emheap_view base = emheap_of_the_app(*rules->baseline);
+  return measure_usage(EMHEAP_CHECK_BASELINE_LIVE, emheap_of_the_app(rules->view), &base,
                        EMHEAP_LIVE_BYTES, rules->tolerance);
 }
 

@@ -108,6 +108,12 @@ typedef struct {
 emheap_verdict emheap_judge(const emheap_rules *rules);
 void emheap_verdict_free(emheap_verdict *verdict);
 
+// Emscripten's own buffers come and go under any stack of the app's, and are never its leak.
+static inline emheap_view emheap_of_the_app(emheap_view view) {
+  view.filter.skips_emscriptens = true;
+  return view;
+}
+
 // Whether a check is one of growth, and so is about the verdict's `cycles`.
 static inline bool emheap_is_of_growth(const emheap_check *check) {
   return check->kind == EMHEAP_CHECK_GROWTH || check->kind == EMHEAP_CHECK_HEAP_GROWTH ||

@@ -21,6 +21,7 @@ static void put_finding(const emheap_request *request, const emheap_leak_finding
     emheap_json_put_number(answer, NULL, EMHEAP_ITEMS(uint32_t, finding->lines)[i]);
   }
   emheap_json_end_array(answer);
+  emheap_json_put_number(answer, "via", finding->via);
   if (finding->class_name.size > 0) {
     emheap_json_put_string(answer, "class", finding->class_name);
     emheap_json_put_number(answer, "objects", finding->objects);
@@ -54,5 +55,5 @@ void emheap_put_findings(const emheap_request *request, const char *key, emheap_
   emheap_json_put_number(request->answer, "count", count);
   emheap_json_end_object(request->answer);
   emheap_findings_free(&findings);
-  emheap_buffer_free(&leaks.classes);
+  emheap_leaks_free(&leaks);
 }

@@ -67,8 +67,9 @@ static void put_ranking_members(const emheap_request *request, emheap_ranking ra
 static void put_ranking(const emheap_request *request, emheap_ranking ranking) {
   emheap_json_begin_object(request->answer, NULL);
   if (emheap_request_flag(request, "withFindings") && unit_of(request) == EMHEAP_UNIT_STACK) {
-    emheap_put_findings(request, "findings",
-                        emheap_leaks_between(&request->base, &request->view, &ranking), NULL);
+    emheap_put_findings(
+        request, "findings",
+        emheap_leaks_between(&request->base, &request->view, &ranking, request->metric), NULL);
   }
   put_ranking_members(request, ranking);
   emheap_json_end_object(request->answer);

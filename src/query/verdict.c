@@ -136,7 +136,8 @@ static void put_diagnosis(const emheap_request *request, const emheap_diagnosis 
   emheap_put_ranked_stacks(request, "unreachable", diagnosis->unreachable.items,
                            diagnosis->unreachable.count);
   emheap_put_findings(request, "unreachableFindings",
-                      emheap_leaks_between(&request->base, &request->view, &diagnosis->unreachable),
+                      emheap_leaks_between(&request->base, &request->view, &diagnosis->unreachable,
+                                           EMHEAP_LIVE_BYTES),
                       NULL);
 }
 

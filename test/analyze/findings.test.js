@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join } from "node:path";
+import { runInThisContext } from "node:vm";
 import { expectNoLeak } from "../../js/testing/test.js";
 import { instantiate, libraryApp, recordingOf } from "../helpers/apps.js";
 import { AS_MODULE, build, newFolder, PROGRAMS } from "../helpers/build.js";
@@ -53,9 +54,9 @@ async function recordBoth(app, makeCycle) {
 
 const link = (source, flags, settings) =>
   build(source, { flags: [...flags, ...AS_MODULE], options: "banner=false", ...settings });
-const recordShapes = (...flags) =>
-  recordBoth(link("leak_shapes.c", flags), (instance) => instance._one_cycle);
-const shapes = once(() => recordShapes("-O1", "-g"));
+const recordShapes = (app) => recordBoth(app, (instance) => instance._one_cycle);
+const shapesApp = once(() => link("leak_shapes.c", ["-O1", "-g"]));
+const shapes = once(() => recordShapes(shapesApp()));
 const classesApp = once(() => link("leak_classes.cpp", ["-O0", "-g", "-lembind"]));
 const classes = once(() => recordBoth(classesApp(), cycleOf));
 const CLASS_LEAKS = marked("leak_classes.cpp", "leak_classes.cjs");
@@ -80,7 +81,7 @@ testVariants(
   { level: { test: [""], matrix: ["-O2"] } },
   async ({ level }) => {
     await assertFindings(
-      await (level ? recordShapes(level, "-g") : shapes()),
+      await (level ? recordShapes(link("leak_shapes.c", [level, "-g"])) : shapes()),
       marked("leak_shapes.c"),
     );
   },
@@ -112,10 +113,69 @@ test("diff, memory and JUnit have the findings of check", async () => {
   const junit = join(newFolder(), "heap.xml");
   const { stdout } = await emheap(["check", plain, "--junit", junit, "--max-growth", "1MB"]);
   const headline =
-    /3 Mesh a cycle, made at showThumbnails \(leak_classes\.cjs:\d+\), never deleted/;
+    /3 Mesh a cycle, made at showThumbnails \(leak_classes\.cjs:\d+\) via mesh \(leak_classes\.cjs:\d+\), never deleted/;
   assert.match(stdout, headline);
   assert.doesNotMatch(stdout, /loadLevel|Invoker|abi:|std::__2|std::allocator/);
   assert.match(readFileSync(junit, "utf8"), headline);
+});
+
+test("two files of one build have the findings of one file", async () => {
+  const instance = await instantiate(shapesApp());
+  const [before, after] = [2, 3].map((cycles) => {
+    for (let i = 0; i < cycles; i++) instance._one_cycle();
+    return recordingOf(instance);
+  });
+  const { findings } = await ask(["diff", before, after]);
+  assert.deepEqual(summaryOf(findings, 3), marked("leak_shapes.c"));
+  const { checks } = await ask(["check", after, "--baseline", before], 1);
+  assert.deepEqual(summaryOf(checks[0].findings, 3), marked("leak_shapes.c"));
+});
+
+test("between two builds, a gain is at its own line though the lines have moved", async () => {
+  const app = await libraryApp();
+  const script = join(newFolder(), "work.js");
+  const record = async (...lines) => {
+    const instance = await instantiate(app);
+    runInThisContext(`(function work(app) {\n${lines.join("\n")} })`, script)(instance);
+    return recordingOf(instance);
+  };
+  const leak = (bytes, times) => `for (let i = 0; i < ${times}; i++) app._leak(${bytes});`;
+  const gains = async (...files) =>
+    summaryOf((await ask(["diff", ...files, "--library", "leak", "--library", "^make$"])).findings);
+  const before = await record(leak(8000, 1), leak(40, 2));
+  const added = await record(leak(16, 3), leak(8000, 1), leak(40, 10));
+  assert.deepEqual(await gains(before, added), ["work.js:2 48 3", "work.js:4 320 8"]);
+  const resized = await record("", "", leak(8000, 1), leak(100, 4));
+  assert.deepEqual(await gains(before, resized), ["work.js:5 320 3"]);
+});
+
+test("a finding at a caller also names the line that allocates", async () => {
+  const { plain } = await recordBoth(shapesApp(), (instance) => instance._misleading_cycle);
+  const atFault = readFileSync(join(PROGRAMS, "leak_shapes.c"), "utf8")
+    .split("\n")
+    .flatMap((line, i) => (line.endsWith("// at fault") ? i + 1 : []));
+  const [{ findings }] = (await ask(["check", plain], 1)).checks;
+  assert.deepEqual([...new Set(findings.map(({ frame, via = frame }) => via.line))], atFault);
+  const { stdout } = await succeedWith([
+    "diff",
+    (await shapes()).plain,
+    "--from",
+    "cycle:1",
+    "--limit",
+    20,
+  ]);
+  assert.match(stdout, /at show_tooltip \(leak_shapes.c:\d+\) via label \(leak_shapes.c:\d+\), /);
+  assert.match(stdout, /at flush_queue \(leak_shapes.c:\d+\), /);
+});
+
+test("--library leaves embind objects their classes", async () => {
+  const { plain } = await classes();
+  const [{ findings }] = (await ask(["check", plain, "--library", "leak_classes.cpp"], 1)).checks;
+  const withoutSizes = (summaries) => summaries.map((each) => each.replace(/ \d+ \d+/, ""));
+  assert.deepEqual(
+    withoutSizes(summaryOf(findings.filter((each) => each.class))),
+    withoutSizes(marked("leak_classes.cjs")),
+  );
 });
 
 test("the suppressions of a finding hide it, with its objects, and no other", async () => {

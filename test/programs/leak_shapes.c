@@ -171,3 +171,20 @@ EMSCRIPTEN_KEEPALIVE void one_cycle(void) {
   write_title();
   write_journal();
 }
+
+// Two functions that leak their scratch space, with the stacks of a helper and of a factory.
+FRAME static void parse_flags(int is_valid) {
+  char *copy = keep(xmalloc(512)); // at fault
+  if (is_valid) {
+    free(copy);
+  }
+}
+
+FRAME static void create_account(void) { keep(xmalloc(24)); } // at fault
+
+EMSCRIPTEN_KEEPALIVE void misleading_cycle(void) {
+  parse_flags(1);
+  parse_flags(0);
+  create_account();
+  create_account();
+}

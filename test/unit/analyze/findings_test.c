@@ -24,7 +24,7 @@ int main(int argc, char **argv) {
                  .frame_flags = emheap_new_array(recording.model.profile.frames.added_count, 1)}};
   emheap_view end = {.filter = start.filter, .snapshot = 1};
   emheap_ranking stacks = emheap_diff(&start, &end, EMHEAP_BY_LINE, EMHEAP_LIVE_BYTES);
-  emheap_leaks leaks = emheap_leaks_between(&start, &end, &stacks);
+  emheap_leaks leaks = emheap_leaks_between(&start, &end, &stacks, EMHEAP_LIVE_BYTES);
   emheap_buffer findings = emheap_find_findings(&leaks);
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_leak_finding, findings); i++) {
     const emheap_leak_finding *each = &EMHEAP_ITEMS(emheap_leak_finding, findings)[i];
@@ -33,7 +33,7 @@ int main(int argc, char **argv) {
   }
   printf("%u\n", EMHEAP_COUNT(emheap_leak_finding, findings));
   emheap_findings_free(&findings);
-  emheap_buffer_free(&leaks.classes);
+  emheap_leaks_free(&leaks);
   free(stacks.items);
   free(start.filter.frame_flags);
   close_recording(&recording);
