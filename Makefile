@@ -72,7 +72,7 @@ serve: sample
 
 # TESTS=FILES picks the files of any of the three test targets.
 ALL_TESTS = $(shell find test -name '*.test.js')
-MATRIX_ONLY = $(filter test/matrix/% %/firefox.test.js,$(ALL_TESTS))
+MATRIX_ONLY = $(filter test/matrix/% test/compat/%,$(ALL_TESTS))
 # test/helpers/variants.js divides the tests of these files between `test` and `test-matrix`.
 WITH_VARIANTS = $(shell grep -l helpers/variants.js $(ALL_TESTS))
 
@@ -92,7 +92,7 @@ test: tool sample
 	@scripts/setup.sh emcc packages chromium cmake go jansson
 	@$(call run_tests,$(filter-out $(MATRIX_ONLY),$(ALL_TESTS)))
 
-# The other link modes, allocators, Emscripten, Node and browser, and stacks=verify.
+# The other link modes, allocators, Emscripten, Node and browser; stacks=verify, and the releases' interface.
 test-matrix: tool
 	@scripts/setup.sh emcc packages chromium firefox webkit go oldest_emcc newest_emcc new_node \
 		test_runners bundlers cpp_libraries rust

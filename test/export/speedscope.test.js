@@ -22,6 +22,8 @@ test("the sample's leak shows in the real speedscope", async (t) => {
   await page.setInputFiles("input[type=file]", path);
   await page.getByText("Native Memory Allocations").first().waitFor();
   await page.keyboard.press("3");
+  // The table draws only the rows in view, and starts out sorted by their own bytes.
+  await page.getByText("Total", { exact: true }).click();
   const row = await page.locator("tr", { hasText: "filters::blur(Image&)" }).innerText();
   assert.ok(row.trim().startsWith(`${(leaked / 2 ** 20).toFixed(2)} MB`), row);
 });

@@ -65,16 +65,18 @@ FRAME static void creep(int cycle) {
   free(large);
 }
 
-// Works for 1.5 s without a mark. It keeps `leak` bytes for each millisecond, until it ends.
+// Works for 1.5 s without a mark. It keeps `leak` bytes for each millisecond in which it runs,
+// until it ends.
 FRAME static void work_for_long(size_t leak) {
   static void *results[20];
   static void *held[1500];
-  double start = emscripten_get_now();
+  double last = emscripten_get_now();
   for (int done = 0, step = 0; done < 1500; step++) {
     free(results[step % 20]);
     results[step % 20] = keep(malloc(100 + (size_t)step * 7919 % 5000));
-    for (; done < 1500 && done < emscripten_get_now() - start; done++) {
-      held[done] = leak ? lose(leak) : NULL;
+    if (emscripten_get_now() - last >= 1) {
+      last = emscripten_get_now();
+      held[done++] = leak ? lose(leak) : NULL;
     }
   }
   for (int i = 0; i < 1500; i++) {
