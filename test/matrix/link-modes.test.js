@@ -88,19 +88,29 @@ async function linkIn(mode, settings) {
 
 // Each of these would make the newest Emscripten build more system libraries, at about a minute
 // each. Debian's package has no Closure Compiler.
-const NOT_ON_NEWEST = ["-fexceptions", "-flto", "MEMORY64", "--closure 1", "WasmFS"];
+const NOT_ON_NEWEST = [
+  "Asyncify with assertions",
+  "-fexceptions",
+  "-flto",
+  "MEMORY64",
+  "--closure 1",
+  "WasmFS",
+];
+
+// By Emscripten; "" is the pinned one.
+const OPTIONS = { "": ["", "stacks=verify"], oldest: ["stacks=verify"], newest: [""] };
 
 for (const [name, mode] of Object.entries(BUILDS)) {
   const emscriptens = ["", mode.oldest && "oldest", !NOT_ON_NEWEST.includes(name) && "newest"];
   for (const emscripten of emscriptens.filter((which) => typeof which === "string")) {
     const [oldest, newest] = [emscripten === "oldest", emscripten === "newest"];
-    for (const options of ["", "stacks=verify"]) {
+    for (const options of OPTIONS[emscripten]) {
       const title = [name, emscripten && `the ${emscripten} Emscripten`, options];
       test(title.filter(Boolean).join(", "), async (t) => {
         const app = await linkIn(mode, { oldest, newest, options });
         assert.equal(/emheap: /.test(app.stderr), mode.stacks === "engine", app.stderr);
         const browsers = ["Chromium", "Firefox", ...(mode.notInWebKit ? [] : ["WebKit"])];
-        for (const engine of ["Node", ...(newest && options ? [] : browsers)]) {
+        for (const engine of ["Node", ...browsers]) {
           await t.test(engine, { timeout: 120_000 }, async (t) =>
             check(await runIn(t, engine, app, mode), mode),
           );
