@@ -43,10 +43,22 @@ testVariants(
   },
 );
 
-testVariants("a fixed heap near 4 GB links", { limit: { matrix: [""] } }, async () => {
-  const app = await build("near_limit.c", { flags: ["-O1", "-sINITIAL_HEAP=3700MB"] });
-  assert.equal((await run(app, [100])).stdout, "42\n");
-});
+// emcc makes pointers unsigned for these two, but not for a fixed heap of that size.
+testVariants(
+  "a memory near 4 GB links",
+  {
+    size: {
+      matrix: [
+        "-sINITIAL_MEMORY=3700MB",
+        "-sINITIAL_HEAP=3700MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB",
+      ],
+    },
+  },
+  async ({ size }) => {
+    const app = await build("near_limit.c", { flags: ["-O1", ...size.split(" ")] });
+    assert.equal((await run(app, [100])).stdout, "42\n");
+  },
+);
 
 testVariants("a memory that cannot stay under 2 GB is refused", {}, async () => {
   const app = await link("near_limit.c", { flags: ["-O1", "-sINITIAL_HEAP=1848MB"] });
