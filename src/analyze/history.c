@@ -31,7 +31,34 @@ static int compare_cycles(const void *first, const void *second) {
   return (a > b) - (a < b);
 }
 
+// Where there are more steps than cycles, adds up those of each cycle, which is quicker than
+// sorting.
+static void merge_by_cycle(emheap_buffer *steps) {
+  uint32_t count = EMHEAP_COUNT(emheap_step, *steps);
+  const emheap_step *items = EMHEAP_ITEMS(emheap_step, *steps);
+  uint32_t last = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    last = items[i].cycle > last ? items[i].cycle : last;
+  }
+  if (count / 2 <= last) {
+    return;
+  }
+  emheap_step *merged = emheap_new_array(last, sizeof *merged);
+  for (uint32_t i = 0; i < count; i++) {
+    for (int figure = 0; figure < EMHEAP_STEP_FIGURES; figure++) {
+      merged[items[i].cycle].figures[figure] += items[i].figures[figure];
+    }
+  }
+  steps->size = 0;
+  for (uint32_t cycle = 0; cycle <= last; cycle++) {
+    merged[cycle].cycle = cycle;
+    emheap_append(steps, &merged[cycle], sizeof *merged);
+  }
+  free(merged);
+}
+
 void emheap_history_finish_sum(emheap_history *sum) {
+  merge_by_cycle(&sum->steps);
   emheap_buffer parts = sum->steps;
   sum->steps = (emheap_buffer){0};
   if (parts.size > 0) {
