@@ -31,8 +31,7 @@ static int compare_cycles(const void *first, const void *second) {
   return (a > b) - (a < b);
 }
 
-// Where there are more steps than cycles, adds up those of each cycle, which is quicker than
-// sorting.
+// Where there are several steps for each cycle, adds those up, which is quicker than sorting.
 static void merge_by_cycle(emheap_buffer *steps) {
   uint32_t count = EMHEAP_COUNT(emheap_step, *steps);
   const emheap_step *items = EMHEAP_ITEMS(emheap_step, *steps);
