@@ -12,7 +12,7 @@ all: tool sample
 
 # dist/ is the part of the package that is not source. scripts/build makes each of its parts.
 DIST := dist/definitions.js dist/formats.js dist/bridge.js dist/report.js dist/rewriter.cjs dist/analyzer.wasm \
-	dist/test.cjs dist/source-map-libraries.cjs dist/sql-wasm.cjs
+	dist/test.cjs dist/source-map-libraries.cjs dist/puppeteer.cjs dist/sql-wasm.cjs
 BUILD_SCRIPTS := $(wildcard scripts/build/*) src/sources.json
 # A folder changes when a file is added to it or removed from it, so the folders are listed too.
 files_in = $(shell find $(1) -name __pycache__ -prune -o -print)
@@ -43,6 +43,9 @@ dist/analyzer.wasm: $(filter-out $(foreach f,runtime wasm instrument symbolize r
 	$(build_part)
 
 dist/source-map-libraries.cjs: js/symbolize/libraries.js package-lock.json
+	$(build_part)
+
+dist/puppeteer.cjs: package-lock.json $(BUILD_SCRIPTS)
 	$(build_part)
 
 dist/sql-wasm.cjs: package-lock.json

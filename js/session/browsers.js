@@ -1,5 +1,6 @@
 // Starts the user's own Chromium or Firefox, headless and able to collect garbage on demand.
 import { readdirSync } from "node:fs";
+import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import which from "which";
 import { InputError, ProgramError } from "../analysis/errors.js";
@@ -34,7 +35,8 @@ export function findBrowser(name) {
  */
 export async function launchBrowser(name, executablePath = findBrowser(name)) {
   // Puppeteer is slow to load, and most commands never start a browser.
-  const { default: puppeteer } = await import("puppeteer-core");
+  /** @type {typeof import("puppeteer-core")} */
+  const puppeteer = createRequire(import.meta.url)("../../dist/puppeteer.cjs");
   const browserOptions =
     name === "firefox"
       ? { extraPrefsFirefox: { "dom.testing.testutils.enabled": true } }

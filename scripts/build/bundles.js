@@ -53,6 +53,30 @@ const SOURCE_MAP_LIBRARIES = {
   format: "cjs",
 };
 
+// Puppeteer needs these only to download browsers, and emheap starts the user's own.
+const DOWNLOADER_PACKAGES = /^(extract-zip|progress|proxy-agent|tar-fs|yargs)(\/|$)/;
+
+// It is not minified, because Puppeteer sends the source text of its own functions to the page.
+/** @type {import("esbuild").BuildOptions} */
+const PUPPETEER = {
+  ...COMMON,
+  entryPoints: ["puppeteer-core"],
+  outfile: join(DIST, "puppeteer.cjs"),
+  platform: "node",
+  format: "cjs",
+  minify: false,
+  plugins: [
+    {
+      name: "no downloader",
+      setup(bundler) {
+        const namespace = "left-out";
+        bundler.onResolve({ filter: DOWNLOADER_PACKAGES }, ({ path }) => ({ path, namespace }));
+        bundler.onLoad({ filter: /./, namespace }, () => ({ contents: "module.exports = {};" }));
+      },
+    },
+  ],
+};
+
 // The sql.js package holds a dozen builds of SQLite, and `emheap sql` uses one. Its loader is
 // CommonJS, which in this package takes the extension .cjs.
 const SQL_JS_FILES = {
@@ -69,6 +93,8 @@ export const bundleTestHelper = () => build(TEST_HELPER);
 
 export const bundleSourceMapLibraries = () => build(SOURCE_MAP_LIBRARIES);
 
+export const bundlePuppeteer = () => build(PUPPETEER);
+
 export async function copySqlJs() {
   for (const [name, source] of Object.entries(SQL_JS_FILES))
     await copyFile(join(ROOT, source), join(DIST, name));
@@ -77,7 +103,7 @@ export async function copySqlJs() {
 /** Every file that is bundled or copied, as a path from the checkout's root. */
 export async function listInputs() {
   const bundles = await Promise.all(
-    [BRIDGE, REPORT, TEST_HELPER, SOURCE_MAP_LIBRARIES].map((options) =>
+    [BRIDGE, REPORT, TEST_HELPER, SOURCE_MAP_LIBRARIES, PUPPETEER].map((options) =>
       build({ ...options, write: false, metafile: true }),
     ),
   );

@@ -5,6 +5,7 @@
 import { mkdirSync } from "node:fs";
 import {
   bundleBridge,
+  bundlePuppeteer,
   bundleReport,
   bundleSourceMapLibraries,
   bundleTestHelper,
@@ -28,6 +29,7 @@ const PARTS = {
   report: bundleReport,
   test: bundleTestHelper,
   "source-map-libraries": bundleSourceMapLibraries,
+  puppeteer: bundlePuppeteer,
   rewriter: buildRewriter,
   analyzer: buildAnalyzer,
   "sql-wasm": copySqlJs,

@@ -28,10 +28,12 @@ test("the package has what the manual links to, and no tests", () => {
 
 test("the package has the licence of all that is bundled, copied or linked into dist/", () => {
   const licenses = readFileSync(installed("dist/licenses.txt"), "utf8");
-  for (const name of ["d3-hierarchy", "preact", "sql.js", "uplot"]) {
+  for (const name of ["chromium-bidi", "d3-hierarchy", "preact", "sql.js", "uplot", "ws"]) {
     const text = readFileSync(join(ROOT, "node_modules", name, "LICENSE"), "utf8");
     assert.ok(licenses.includes(text.trim()), name);
   }
+  assert.match(licenses, /==== puppeteer-core .*\s+Apache License/);
+  assert.match(licenses, /==== parsel-js, in Puppeteer ====\s+MIT License/);
   for (const holder of ["Emscripten authors", "Rich Felker", "LLVM Project"])
     assert.ok(licenses.includes(holder), holder);
 });
@@ -40,10 +42,15 @@ test("the package's own dependencies are enough for emheap/playwright and for a 
   const script = `
     const { expectNoLeak } = await import("emheap/playwright");
     await expectNoLeak(null, null, { cycles: 0 }).catch((error) => console.log(error.name));
-    const { default: puppeteer } = await import("puppeteer-core");
-    console.log(typeof puppeteer.launch);`;
+    const { launchBrowser } = await import("./node_modules/emheap/js/session/browsers.js");
+    const browser = await launchBrowser("chromium");
+    const page = await browser.newPage();
+    await page.setContent("<button onclick='this.textContent = 6 * 7'>ask</button>");
+    await page.locator("::-p-text(ask)").click();
+    console.log(await page.$eval("button", (button) => button.textContent));
+    await browser.close();`;
   const { stdout } = await succeed(process.execPath, ["--input-type=module", "-e", script], {
     cwd: project,
   });
-  assert.equal(stdout, "RangeError\nfunction\n");
+  assert.equal(stdout, "RangeError\n42\n");
 });
