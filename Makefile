@@ -36,7 +36,7 @@ dist/report.js: dist/definitions.js dist/formats.js $(call files_in,js/report js
 dist/test.cjs: dist/definitions.js dist/formats.js $(call files_in,js/testing js/session js/analysis js/symbolize js/bridge)
 	$(build_part)
 
-dist/rewriter.cjs: $(filter-out $(foreach f,runtime recording export import analyze query,src/$(f)%),$(C_FILES)) $(BUILD_SCRIPTS)
+dist/rewriter.cjs: $(filter-out $(foreach f,runtime export import analyze query,src/$(f)%),$(C_FILES)) $(BUILD_SCRIPTS)
 	$(build_part)
 
 dist/analyzer.wasm: $(filter-out $(foreach f,runtime wasm instrument symbolize rewriter,src/$(f)%),$(C_FILES)) $(BUILD_SCRIPTS)

@@ -3,6 +3,8 @@ import { joinBytes } from "../bridge/bytes.js";
 import { InputError } from "./errors.js";
 import { JsonHost } from "./json-host.js";
 
+const LARGEST_JSON = 500 * 2 ** 20;
+
 export class Analyzer {
   fileCount = 0;
   /** @type {(bytes: Uint8Array) => void} */
@@ -10,9 +12,15 @@ export class Analyzer {
   /** @type {JsonHost} */
   json = new JsonHost(() => this.exports.memory.buffer);
 
-  /** @param {WebAssembly.Module} module */
-  constructor(module) {
+  /**
+   * @param {WebAssembly.Module} module
+   * @param {Map<string, import("./types.js").SymbolFile>} [symbols] by build id
+   */
+  constructor(module, symbols = new Map()) {
     this.module = module;
+    this.symbols = symbols;
+    /** @type {Uint8Array | undefined} */
+    let found;
     // The C library is called on to print and exit only when malloc has failed.
     const outOfMemory = () => {
       throw new InputError("the analysis needs more than its limit of 4 GB of memory.");
@@ -22,6 +30,14 @@ export class Analyzer {
         output: (/** @type {number} */ _, /** @type {number} */ at, /** @type {number} */ size) => {
           this.sink(this.view(at).subarray(0, size));
           return 0;
+        },
+        findSymbols: (/** @type {number} */ at, /** @type {number} */ size) => {
+          found = symbols.get(new TextDecoder().decode(this.view(at).subarray(0, size)))?.read();
+          return found?.length ?? 0;
+        },
+        readSymbols: (/** @type {number} */ to) => {
+          this.view(to).set(found ?? []);
+          found = undefined;
         },
       },
       json: this.json.imports,
@@ -61,19 +77,30 @@ export class Analyzer {
    * @param {"open" | "ask"} name
    * @param {Uint8Array} input
    * @param {string} doing
+   * @param {number} [largest] in bytes
    */
-  callForJson(name, input, doing) {
+  callForBytes(name, input, doing, largest = Number.POSITIVE_INFINITY) {
     /** @type {Uint8Array[]} */
     const pieces = [];
     let size = 0;
     this.call(name, input, doing, (bytes) => {
       size += bytes.length;
-      if (size > 500 * 2 ** 20)
+      if (size > largest)
         throw new InputError(
-          `cannot ${doing}: the answer is over its limit of 500 MB. Ask for less.`,
+          `cannot ${doing}: the answer is over its limit of ${largest / 2 ** 20} MB. Ask for less.`,
         );
       pieces.push(bytes.slice());
     });
-    return JSON.parse(new TextDecoder().decode(joinBytes(pieces)));
+    return joinBytes(pieces);
+  }
+
+  /**
+   * @param {"open" | "ask"} name
+   * @param {Uint8Array} input
+   * @param {string} doing
+   */
+  callForJson(name, input, doing) {
+    const answer = this.callForBytes(name, input, doing, LARGEST_JSON);
+    return JSON.parse(new TextDecoder().decode(answer));
   }
 }

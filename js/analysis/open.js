@@ -85,8 +85,19 @@ export function refuseToReplace(output, inputs) {
   }
 }
 
+/** @type {Analyzer["symbols"]} */
+let symbols = new Map();
+
+/**
+ * Sets the files of --symbols, for every profile that this process opens afterwards.
+ * @param {Analyzer["symbols"]} files
+ */
+export function useSymbols(files) {
+  symbols = files;
+}
+
 export function newAnalyzer() {
-  return new Analyzer(new WebAssembly.Module(readBuilt("analyzer.wasm")));
+  return new Analyzer(new WebAssembly.Module(readBuilt("analyzer.wasm")), symbols);
 }
 
 /**

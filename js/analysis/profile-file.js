@@ -8,6 +8,7 @@ import { isLibrary, markLibrary } from "./library.js";
 import { METRICS } from "./metrics.js";
 import { matchesFrame } from "./patterns.js";
 import { tellPathsApart } from "./printed-paths.js";
+import { symbolWarnings } from "./symbols.js";
 
 /**
  * @typedef {import("./types.js").Frame} Frame
@@ -74,6 +75,13 @@ export class ProfileFile {
      */
     this.frames = summary.frames;
     tellPathsApart(this.frames);
+    /**
+     * The ids of the builds whose frames are raw.
+     * @type {string[]}
+     */
+    this.missingSymbols = summary.missingSymbols;
+    /** Whether a symbol file has given any frames their names. */
+    this.wasResolved = Boolean(summary.wasResolved);
     /**
      * The ids of the placeholders which say that a stack was cut short.
      * @type {number[]}
@@ -281,6 +289,14 @@ export class ProfileFile {
     );
   }
 
+  /** The whole file as a recording, with the names that symbol files have given. */
+  asRecording() {
+    /** @type {Request} */
+    const request = { ask: "bytes", view: { file: this.index } };
+    const input = new TextEncoder().encode(JSON.stringify(request));
+    return this.analyzer.callForBytes("ask", input, `read ${this.name}`);
+  }
+
   /**
    * Asks a question whose answer is a ranking of stacks, and looks up each stack's frames.
    * @param {Request} request
@@ -333,6 +349,7 @@ export class ProfileFile {
         `${this.name} was sampled about every ${this.sampleBytes} bytes, so its figures are estimates.`,
       untrackedBlocks > 0 &&
         `${this.name} lacks ${untrackedBlocks} untracked blocks of ${untrackedBytes} bytes, because the table budget ran out. Link with a larger budget=.`,
+      ...symbolWarnings(this.name, this.missingSymbols, this.analyzer.symbols),
       ...this.fromMaps.warnings,
     ].filter((warning) => warning !== false);
   }

@@ -59,7 +59,7 @@ function convertHotkeyFile(module, name, bytes) {
 }
 
 /**
- * Returns the file, and bytes that open as it does with no maps.
+ * Returns the file, and bytes that open as it does with no maps and no symbol files.
  * @param {Analyzer} analyzer
  * @param {string} name
  * @param {Buffer} bytes of a recording, or of a file from the hotkey
@@ -67,8 +67,9 @@ function convertHotkeyFile(module, name, bytes) {
  */
 export function openMapped(analyzer, name, bytes, options = {}) {
   const raw = isRecording(bytes) ? bytes : convertHotkeyFile(analyzer.module, name, bytes);
-  if (!raw) return { file: new ProfileFile(analyzer, name, bytes), bytes };
-  const { recording, ...fromMaps } = applySourceMaps(raw, options);
+  const { recording, ...fromMaps } = raw
+    ? applySourceMaps(raw, options)
+    : { recording: bytes, sources: [], warnings: [] };
   const file = Object.assign(new ProfileFile(analyzer, name, recording), { fromMaps });
-  return { file, bytes: recording };
+  return { file, bytes: file.wasResolved ? Buffer.from(file.asRecording()) : recording };
 }

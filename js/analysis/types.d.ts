@@ -15,6 +15,11 @@ export interface Request {
   [member: string]: unknown;
 }
 
+export interface SymbolFile {
+  name: string;
+  read(): Uint8Array;
+}
+
 export interface Frame {
   name: string;
   kind: (typeof EMHEAP_DISPLAY_KIND_NAMES)[number];

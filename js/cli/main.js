@@ -28,7 +28,7 @@ const [
   { printable, printableLines },
   { InputError, ProgramError },
   output,
-  { addSourceMapsOption },
+  { addResolvingOptions },
   modules,
 ] = await Promise.all([
   import("commander"),
@@ -54,7 +54,7 @@ const program = new Command("emheap")
   })
   .exitOverride();
 for (const [i, name] of COMMANDS.entries()) modules[i].define(program.command(name));
-for (const command of program.commands) if (command.name() !== "flag") addSourceMapsOption(command);
+for (const command of program.commands) if (command.name() !== "flag") addResolvingOptions(command);
 
 /** @param {unknown} error */
 function report(error) {

@@ -5,8 +5,9 @@ import { EMHEAP_UNIT_NAMES } from "../../dist/definitions.js";
 import { DEFAULT_WARMUP } from "../analysis/check.js";
 import { DEFAULT_DEPTH } from "../analysis/describe.js";
 import { InputError } from "../analysis/errors.js";
+import { findSymbols } from "../analysis/find-symbols.js";
 import { DEFAULT_METRIC, METRICS } from "../analysis/metrics.js";
-import { readSuppressions } from "../analysis/open.js";
+import { readSuppressions, useSymbols } from "../analysis/open.js";
 import { parseFilter } from "../analysis/patterns.js";
 import { parseSize } from "../analysis/sizes.js";
 import { useSourceMapsIn } from "../analysis/source-maps.js";
@@ -139,14 +140,22 @@ export function addSourceOptions(command) {
  * For every command that reads a profile.
  * @param {import("commander").Command} command
  */
-export function addSourceMapsOption(command) {
+export function addResolvingOptions(command) {
   return command
+    .option(
+      "--symbols <path>",
+      "a .emheap-symbols file or a folder of them, for builds with symbols=external; may be repeated",
+      (path, /** @type {string[]} */ others = []) => [...others, path],
+    )
     .option(
       "--source-maps <folder>",
       "a build's folder, for the JavaScript frames that the file has not resolved; may be repeated",
       (folder, /** @type {string[]} */ others = []) => [...others, folder],
     )
-    .hook("preAction", () => useSourceMapsIn(command.opts().sourceMaps ?? []));
+    .hook("preAction", () => {
+      useSymbols(findSymbols(command.opts().symbols ?? []));
+      useSourceMapsIn(command.opts().sourceMaps ?? []);
+    });
 }
 
 /** @param {{limit?: number, json?: boolean}} options */

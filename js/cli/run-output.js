@@ -91,7 +91,12 @@ export class RunOutput {
         // It is a copy, because a child process may still be appending to its file.
         const whole = `${partial}.whole`;
         const noted = withNotes(fs.readFileSync(partial), own, staysCutOff && !isLeftRunning);
-        fs.writeFileSync(whole, applySourceMaps(noted, maps).recording);
+        const analyzer = newAnalyzer();
+        const { bytes } =
+          analyzer.symbols.size > 0
+            ? openMapped(analyzer, path, noted, maps)
+            : { bytes: applySourceMaps(noted, maps).recording };
+        fs.writeFileSync(whole, bytes);
         const readable = moveIntoPlace(whole, path);
         unmarkStale(path);
         return [path, readable];

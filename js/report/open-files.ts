@@ -4,6 +4,8 @@ import { Analyzer } from "../analysis/analyzer.js";
 import { sharedMetrics } from "../analysis/metrics.js";
 import { LARGEST_FILE, ProfileFile } from "../analysis/profile-file.js";
 import { parseLibrary } from "../analysis/suppressions.js";
+import { buildIdOf } from "../analysis/symbols.js";
+import type { SymbolFile } from "../analysis/types.js";
 import { messageOf } from "../bridge/console.js";
 import { inOrder } from "./file-order.ts";
 import { keep, recall } from "./kept-files.ts";
@@ -21,14 +23,25 @@ export interface OpenFiles {
   progress?: Progress;
 }
 
-/** Opens the files in a new analyzer, so that its memory is freed once other files replace them. */
+/**
+ * Opens the profiles, with any symbol files among them, in a new analyzer. Its memory is then freed
+ * once other files replace them.
+ */
 function openAll(
   { analyzerModule, about }: Payload,
   inputs: [string, Uint8Array][],
 ): ProfileFile[] {
-  const analyzer = new Analyzer(analyzerModule);
+  const symbols = new Map<string, SymbolFile>();
+  const profiles = inputs.filter(([name, bytes]) => {
+    const id = buildIdOf(bytes);
+    if (id) symbols.set(id, { name, read: () => bytes });
+    return !id;
+  });
+  if (profiles.length === 0) throw new Error("open a symbol file together with its profile.");
+  if (profiles.length > 2) throw new Error("open one file, or two to compare them.");
+  const analyzer = new Analyzer(analyzerModule, symbols);
   const libraries = about.libraries?.map((pattern) => parseLibrary(pattern, "--library"));
-  const files = inputs.map(([name, bytes]) => new ProfileFile(analyzer, name, bytes));
+  const files = profiles.map(([name, bytes]) => new ProfileFile(analyzer, name, bytes));
   for (const file of files) file.addLibraries(libraries);
   return files;
 }
@@ -44,7 +57,6 @@ async function read(file: File): Promise<[string, Uint8Array]> {
 }
 
 async function openChosen(payload: Payload, chosen: File[]) {
-  if (chosen.length > 2) throw new Error("open one file, or two to compare them.");
   const files = openAll(payload, await Promise.all(chosen.map(read)));
   sharedMetrics(files);
   return inOrder(files);

@@ -14,7 +14,7 @@ const HEADERS = [
   "include/emheap.h",
   "src/import/json_host.h",
   "src/query/protocol.h",
-  "src/recording/format.h",
+  "src/recording/symbols_format.h",
   "src/runtime/host/commands.h",
   "src/runtime/host/imports.h",
 ];

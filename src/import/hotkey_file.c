@@ -7,6 +7,7 @@
 #include "import/conversion.h"
 #include "import/other_formats.h"
 #include "recording/counters.h"
+#include "recording/record_buffer.h"
 #include "recording/recorder.h"
 
 // The text must fit in one string of the JS engine.
@@ -30,11 +31,6 @@ static const char *refusal(const char *what) {
   return message;
 }
 
-static int append_to(void *buffer, const void *bytes, size_t size) {
-  emheap_append(buffer, bytes, size);
-  return 0;
-}
-
 static void write_recording(emheap_conversion *state, const char *format,
                             emheap_buffer *recording) {
   emheap_profile *profile = &state->model.profile;
@@ -48,9 +44,7 @@ static void write_recording(emheap_conversion *state, const char *format,
   char settings[100];
   (void)snprintf(settings, sizeof settings, "{\"convertedFrom\":\"%s\"%s}", format,
                  state->is_uno ? ",\"profiler\":\"uno\"" : "");
-  char buffer[4096];
-  emheap_writer writer = {
-      .sink = append_to, .context = recording, .buffer = buffer, .capacity = sizeof buffer};
+  emheap_writer writer = emheap_writer_to(recording);
   emheap_recorder recorder = {.profile = profile, .writer = &writer};
   emheap_record_header(&recorder, (emheap_header_fields){.known_metrics = state->known_metrics,
                                                          .settings = emheap_text_field_of(

@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "recording/symbols_format.h"
+
 #define FOR_DEVTOOLS(what, panel) "a DevTools " what ", for Chrome's " panel " panel"
 #define HEAP_SNAPSHOT FOR_DEVTOOLS("heap snapshot (.heapsnapshot)", "Memory")
 #define CHANGED_RECORDING "a recording that was changed by being copied as text. Copy it as binary"
@@ -16,6 +18,7 @@ static const struct {
 } STARTS[] = {
     {BYTES("\0asm"), "a wasm module. Record its app with `emheap run`"},
     {BYTES("\x1f\x8b"), "a gzip file. Unpack it, unless it is a pprof profile"},
+    {BYTES(EMHEAP_SYMBOLS_SIGNATURE), "a symbol file. Give it with --symbols"},
     {BYTES("PK\3\4"), "a zip archive. Unpack it"},
     {BYTES("\x28\xb5\x2f\xfd"), "a Zstandard file. Unpack it, unless it is heaptrack's"},
     {BYTES("\x32\0\x32\5bytes"), "a pprof profile (.pb), for `go tool pprof`"},

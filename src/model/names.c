@@ -62,6 +62,18 @@ emheap_role emheap_role_of(emheap_string name) {
   return emheap_name_matches(name, ALLOCATORS) ? EMHEAP_ROLE_ALLOCATOR : EMHEAP_ROLE_PLAIN;
 }
 
+uint32_t emheap_traits_of(emheap_string name) {
+  static const char *const THREAD_MAKERS[] = {"__pthread_create", "pthread_create",
+                                              "emscripten_malloc_wasm_worker", NULL};
+  if (emheap_string_starts_with(name, "emscripten_bind_")) {
+    return EMHEAP_TRAIT_BINDING;
+  }
+  if (emheap_string_starts_with(name, "embind_init_")) {
+    return EMHEAP_TRAIT_REGISTRAR;
+  }
+  return emheap_name_matches(name, THREAD_MAKERS) ? EMHEAP_TRAIT_THREAD_MAKER : 0;
+}
+
 emheap_string emheap_source_name(emheap_string name) {
   for (size_t i = 0; i < sizeof SOURCE_NAMES / sizeof *SOURCE_NAMES; i++) {
     if (emheap_string_equals(name, emheap_string_of(SOURCE_NAMES[i][0]))) {

@@ -26,6 +26,16 @@ typedef enum {
 // A wasm function's role, which is one of the first five.
 emheap_role emheap_role_of(emheap_string name);
 
+// What a function's name says about the blocks that are allocated beneath it.
+typedef enum {
+  EMHEAP_TRAIT_BINDING = 1,      // WebIDL's: a block that it allocates itself goes to JS.
+  EMHEAP_TRAIT_REGISTRAR = 2,    // embind's: JS gets a small block for each method that is bound.
+  EMHEAP_TRAIT_THREAD_MAKER = 4, // A block that it allocates itself holds a C stack.
+} emheap_name_trait;
+
+// The name's emheap_name_trait, or 0.
+uint32_t emheap_traits_of(emheap_string name);
+
 // A function template's name begins with its return type, which says nothing about whose code the
 // function is: `std::string app::make<int>()` is the app's.
 emheap_string emheap_without_return_type(emheap_string name);

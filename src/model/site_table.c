@@ -1,5 +1,24 @@
 #include "model/site_table.h"
 
+#include <string.h>
+
+#include "base/writer.h"
+
+// A raw table has no strings, but behaves as if it had a slot of this size for each raw name: first
+// the frames', and then the data symbols'.
+enum { RAW_SLOT = 32 };
+
+// Writes the name in a slot, and returns its size.
+static uint32_t raw_name(const emheap_site_table *table, uint32_t slot, char *to) {
+  uint32_t frames = table->header.frame_count;
+  emheap_writer name = {.capacity = RAW_SLOT};
+  name.buffer = to;
+  emheap_put_bytes(&name, table->header.build_id, EMHEAP_BUILD_ID_SIZE);
+  emheap_put(&name, slot > frames ? EMHEAP_RAW_DATA_MARK : EMHEAP_RAW_FRAME_MARK);
+  emheap_put_number(&name, slot > frames ? slot - frames : slot);
+  return (uint32_t)name.used;
+}
+
 // Each array starts where the one before it ends. These give an item's offset in the table.
 
 static uint32_t function_offset(uint32_t index) {
@@ -7,6 +26,9 @@ static uint32_t function_offset(uint32_t index) {
 }
 
 static uint32_t frame_offset(const emheap_site_table *table, uint32_t index) {
+  if (table->header.is_raw) {
+    return function_offset(0) + index * (uint32_t)sizeof(emheap_raw_frame);
+  }
   return function_offset(table->header.function_count) +
          index * (uint32_t)sizeof(emheap_site_frame);
 }
@@ -32,15 +54,28 @@ void emheap_site_table_open(emheap_site_table *table, emheap_table_reader read) 
   }
 }
 
+emheap_raw_frame emheap_site_table_raw_frame(const emheap_site_table *table, uint32_t frame) {
+  emheap_raw_frame entry;
+  table->read(&entry, frame_offset(table, frame - 1), sizeof entry);
+  return entry;
+}
+
 emheap_site_function emheap_site_table_function(const emheap_site_table *table, uint32_t function) {
+  if (table->header.is_raw) {
+    return (emheap_site_function){.name = function * RAW_SLOT,
+                                  .name_size = raw_name(table, function, (char[RAW_SLOT]){0}),
+                                  .role = emheap_site_table_raw_frame(table, function).role};
+  }
   emheap_site_function entry;
   table->read(&entry, function_offset(function - 1), sizeof entry);
   return entry;
 }
 
 emheap_site_frame emheap_site_table_frame(const emheap_site_table *table, uint32_t frame) {
-  emheap_site_frame entry;
-  table->read(&entry, frame_offset(table, frame - 1), sizeof entry);
+  emheap_site_frame entry = {.function = frame};
+  if (!table->header.is_raw) {
+    table->read(&entry, frame_offset(table, frame - 1), sizeof entry);
+  }
   return entry;
 }
 
@@ -71,9 +106,20 @@ static uint32_t symbol_offset(const emheap_site_table *table, uint32_t index) {
 emheap_site_symbol emheap_site_table_symbol(const emheap_site_table *table, uint32_t index) {
   emheap_site_symbol entry;
   table->read(&entry, symbol_offset(table, index), sizeof entry);
+  if (table->header.is_raw) {
+    uint32_t slot = table->header.frame_count + index + 1;
+    entry.name = slot * RAW_SLOT;
+    entry.name_size = raw_name(table, slot, (char[RAW_SLOT]){0});
+  }
   return entry;
 }
 
 void emheap_site_table_text(const emheap_site_table *table, char *to, uint32_t at, uint32_t size) {
-  table->read(to, symbol_offset(table, table->header.symbol_count) + at, size);
+  if (table->header.is_raw) {
+    char name[RAW_SLOT] = {0};
+    raw_name(table, at / RAW_SLOT, name);
+    memcpy(to, name + at % RAW_SLOT, size);
+  } else {
+    table->read(to, symbol_offset(table, table->header.symbol_count) + at, size);
+  }
 }

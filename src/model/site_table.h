@@ -19,6 +19,10 @@
 //
 // The last array has the data symbols that the heap graph needs, by address.
 //
+// Under symbols=external the table is *raw*. It has no functions and no strings, and a frame is one
+// number, an emheap_raw_frame. Each frame then reads as a function of its own, with a raw name (see
+// raw_names.h), and so does each data symbol.
+//
 // The table is private to one build, so its layout may change freely.
 #ifndef EMHEAP_MODEL_SITE_TABLE_H
 #define EMHEAP_MODEL_SITE_TABLE_H
@@ -27,7 +31,7 @@
 #include <stdint.h>
 
 #include "base/hash.h"
-#include "base/string.h"
+#include "model/raw_names.h"
 
 // The lists of ranges.
 typedef enum {
@@ -51,6 +55,8 @@ typedef struct {
   uint32_t capture_offset;
   uint32_t
       capture_caller; // the index of the function with that call, for an engine with no offsets
+  uint32_t is_raw;
+  char build_id[EMHEAP_BUILD_ID_SIZE];
 } emheap_site_header;
 
 typedef struct {
@@ -65,6 +71,13 @@ typedef struct {
   uint32_t file, file_size; // that the line is in, which need not be where the function begins
   uint32_t inlined_into; // the caller's frame, if the compiler inlined this function; otherwise 0
 } emheap_site_frame;
+
+// What the app must still know of a frame, and of those it is inlined into, without their names.
+typedef struct {
+  uint32_t wasm_function : 24; // equal for the frames of one wasm function
+  uint32_t role : 4;           // an emheap_role
+  uint32_t traits : 4;         // emheap_name_trait bits
+} emheap_raw_frame;
 
 typedef struct {
   uint32_t start; // a file offset, or a function index
@@ -99,6 +112,9 @@ void emheap_site_table_open(emheap_site_table *table, emheap_table_reader read);
 // These two take an id from 1 up to the count in the header.
 emheap_site_function emheap_site_table_function(const emheap_site_table *table, uint32_t function);
 emheap_site_frame emheap_site_table_frame(const emheap_site_table *table, uint32_t frame);
+
+// Only for a raw table.
+emheap_raw_frame emheap_site_table_raw_frame(const emheap_site_table *table, uint32_t frame);
 
 // The frame of the range that holds `place`, which is a file offset or a function index according
 // to `key`. May be 0 or EMHEAP_FRAME_HIDDEN.

@@ -28,29 +28,24 @@ uint32_t emheap_owner_of(const emheap_profile *profile, uint32_t node) {
   return owner;
 }
 
-bool emheap_caller_matches(const emheap_profile *profile, uint32_t node,
-                           const char *const *patterns, bool or_script) {
+static uint32_t traits_of_frame(const emheap_profile *profile, emheap_shown_frame shown) {
+  const emheap_site_table *table = &profile->frames.table;
   char window[NAME_WINDOW];
-  emheap_stack_walk walk = emheap_stack_walk_from(profile, node);
-  emheap_shown_frame shown;
-  if (!emheap_stack_walk_next(&walk, &shown) || shown.role != EMHEAP_ROLE_ALLOCATOR) {
-    return false;
-  }
-  if (!emheap_stack_walk_next(&walk, &shown) || shown.role != EMHEAP_ROLE_PLAIN) {
-    return or_script;
-  }
-  return emheap_name_matches(start_of_name(profile, shown.function, window), patterns);
+  return table->header.is_raw && shown.frame <= table->header.frame_count
+             ? emheap_site_table_raw_frame(table, shown.frame).traits
+             : emheap_traits_of(start_of_name(profile, shown.function, window));
 }
 
-bool emheap_any_caller_matches(const emheap_profile *profile, uint32_t node,
-                               const char *const *patterns) {
-  char window[NAME_WINDOW];
+uint32_t emheap_traits_of_stack(const emheap_profile *profile, uint32_t node) {
+  uint32_t traits = 0;
+  bool is_direct_caller = false; // of the allocation function
   emheap_stack_walk walk = emheap_stack_walk_from(profile, node);
-  for (emheap_shown_frame shown; emheap_stack_walk_next(&walk, &shown);) {
-    if (shown.role == EMHEAP_ROLE_PLAIN &&
-        emheap_name_matches(start_of_name(profile, shown.function, window), patterns)) {
-      return true;
-    }
+  emheap_shown_frame shown;
+  for (uint32_t depth = 0; emheap_stack_walk_next(&walk, &shown); depth++) {
+    uint32_t own =
+        shown.role == EMHEAP_ROLE_PLAIN ? traits_of_frame(profile, shown) : EMHEAP_TRAIT_BINDING;
+    traits |= is_direct_caller ? own : own & EMHEAP_TRAIT_REGISTRAR;
+    is_direct_caller = depth == 0 && shown.role == EMHEAP_ROLE_ALLOCATOR;
   }
-  return false;
+  return is_direct_caller ? EMHEAP_TRAIT_BINDING : traits;
 }

@@ -11,13 +11,8 @@ bool emheap_is_library_frame(const emheap_profile *profile, emheap_shown_frame s
 // JavaScript. Failing that, the outermost library function, or else the leaf.
 uint32_t emheap_owner_of(const emheap_profile *profile, uint32_t node);
 
-// Whether the allocation function's direct caller matches one of `patterns` (see
-// emheap_name_matches). If that caller is not a wasm function, the answer is `or_script`.
-bool emheap_caller_matches(const emheap_profile *profile, uint32_t node,
-                           const char *const *patterns, bool or_script);
-
-// Whether any wasm function in the stack, other than an allocation function, matches.
-bool emheap_any_caller_matches(const emheap_profile *profile, uint32_t node,
-                               const char *const *patterns);
+// The emheap_name_trait bits that hold for a stack's blocks. A block that JS has allocated itself
+// counts as a binding's.
+uint32_t emheap_traits_of_stack(const emheap_profile *profile, uint32_t node);
 
 #endif

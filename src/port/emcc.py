@@ -138,9 +138,9 @@ def code_range(wasm: Path) -> range:
     return range(code.offset, code.offset + code.size)
 
 
-def wants_source_lines() -> bool:
+def wants_source_lines(in_any_link: bool) -> bool:
     """Whether the link asks for debug information, and emcc's last step would not lose it."""
-    is_asked = settings.GENERATE_DWARF or settings.GENERATE_SOURCE_MAP
+    is_asked = in_any_link or settings.GENERATE_DWARF or settings.GENERATE_SOURCE_MAP
     return bool(is_asked) and not getattr(settings, "WASM_ESM_INTEGRATION", False)
 
 
@@ -365,9 +365,12 @@ def allow_bulk_memory() -> None:
     wrap(building, "get_binaryen_feature_flags", lambda original: [*original(), *flags])
 
 
-def after_wasm_is_finished(act: Callable[[Path, LinkerRun], None]) -> bool:
+def after_wasm_is_finished(
+    act: Callable[[Path, LinkerRun], None], act_last: Callable[[Path], None]
+) -> bool:
     """Calls `act(wasm, linker_run)` after emcc's last change to the code, and before emcc embeds,
-    splits or describes the wasm. Returns False if this emcc lacks the functions to wrap."""
+    splits or describes the wasm. `act_last(wasm)` follows once emcc has written its debug files.
+    Returns False if this emcc lacks the functions to wrap."""
     link = link_module()
     if not hasattr(building, "link_lld") or not hasattr(link, "phase_binaryen"):
         return False
@@ -381,6 +384,7 @@ def after_wasm_is_finished(act: Callable[[Path, LinkerRun], None]) -> bool:
                 act(Path(path), linker_run)
                 allow_bulk_memory()
                 write_debug_files()
+                act_last(Path(path))
 
     def around_lld(original: Callable[..., Any], arguments: Any, target: str, **more: Any) -> None:
         given = list(arguments)

@@ -22,6 +22,7 @@ class Options:
     sample: int  # bytes
     budget: int | None  # bytes; None is "auto"
     interval: int  # milliseconds
+    symbols: str
     namespace: str
     hotkey: bool
     banner: bool
@@ -29,6 +30,10 @@ class Options:
     @property
     def uses_stamps(self) -> bool:
         return self.stacks != ENGINE_STACKS
+
+    @property
+    def has_external_symbols(self) -> bool:
+        return self.symbols == "external"
 
 
 def parse_size(text: str) -> int:
@@ -55,6 +60,7 @@ def parse_options(given: dict[str, str]) -> Options:
         sample=parse_size(values["sample"]),
         budget=None if values["budget"] == "auto" else parse_size(values["budget"]),
         interval=int(values["interval"]),
+        symbols=values["symbols"],
         namespace=values["namespace"],
         hotkey=values["hotkey"] == "true",
         banner=values["banner"] == "true",

@@ -23,6 +23,7 @@ from .table_memory import MemorySettings
 from .wasm_opt import can_use_no_inline_tags, keep_frames, run_with_no_inline_tags
 
 FALLBACK_NOTICE = "Stacks will come from the JS engine, which is much slower."
+SYMBOLS_EXTENSION = ".emheap-symbols"
 SIDE_MODULE_NOTICE = "this is a side module. It is profiled if the main module's link has the flag."
 
 
@@ -99,7 +100,8 @@ class Port:
             # side module. The main module's hooks see its blocks, so it needs only to keep
             # its frames and their names.
             keep_frames(emcc.wasm_opt(), settings)
-            emcc.keep_function_names()
+            if not self.options.has_external_symbols:
+                emcc.keep_function_names()
             emcc.note(SIDE_MODULE_NOTICE)
         else:
             check_build(settings)
@@ -123,9 +125,12 @@ class Port:
             self.linker_arguments.append("--wrap=emscripten_set_thread_name")
         self.schedule_rewriting(objects, settings)
 
+    def output(self) -> str:
+        return self.emcc_options.output_file or "a.out.js"
+
     def add_bridge(self, cache: BuildCache, settings: Any) -> None:
         memory = MemorySettings(settings, self.options.budget)
-        build = describe_build(settings, self.emcc_options.output_file or "a.out.js")
+        build = describe_build(settings, self.output())
 
         def write() -> BridgeFiles:
             imported = {
@@ -175,26 +180,42 @@ class Port:
             read_link_map=emcc.keep_link_map(),
             runtime_objects=runtime_objects,
         )
-        lines = SourceLines(rewriter, keeps_dwarf=not self.options.uses_stamps)
+        keeps_dwarf = not self.options.uses_stamps and bool(
+            settings.GENERATE_DWARF or settings.GENERATE_SOURCE_MAP
+        )
+        lines = SourceLines(rewriter, keeps_dwarf, in_any_link=self.options.has_external_symbols)
         if can_use_no_inline_tags(settings):
             emcc.around_wasm_opt(functools.partial(run_with_no_inline_tags, lines))
         keep_frames(emcc.wasm_opt(), settings)
-        if emcc.after_wasm_is_finished(functools.partial(self.instrument, lines)):
+        instrument = reports_errors(functools.partial(self.instrument, lines))
+        if emcc.after_wasm_is_finished(instrument, functools.partial(self.strip, rewriter)):
             emcc.after_linker(lines.after_linker)
             emcc.around_binaryen(lines.around_binaryen)
         else:
-            emcc.warn(f"this Emscripten gives no chance to rewrite the wasm. {FALLBACK_NOTICE}")
+            self.fall_back("this Emscripten gives no chance to rewrite the wasm")
+
+    def fall_back(self, reason: str) -> None:
+        """For a wasm that cannot be rewritten. It then has its names, which must not be shipped."""
+        if self.options.has_external_symbols:
+            raise RefusedError(f"{reason}. It would keep its names, so link with symbols=embedded.")
+        emcc.warn(f"{reason}. {FALLBACK_NOTICE}")
+
+    def strip(self, rewriter: Rewriter, wasm: Path) -> None:
+        if self.options.has_external_symbols:
+            rewriter.strip(wasm)
 
     def instrument(self, lines: SourceLines, wasm: Path, linker_run: emcc.LinkerRun) -> None:
         uses_stamps = self.options.uses_stamps
         line_input = lines.finish(wasm)
         try:
-            mappings = lines.rewriter.instrument(wasm, linker_run.output, uses_stamps, line_input)
+            output = lines.rewriter.instrument(wasm, linker_run.output, self.options, line_input)
         except RewriteError as error:
-            emcc.warn(f"the wasm is left as it is, because {error}. {FALLBACK_NOTICE}")
+            self.fall_back(f"the wasm is left as it is, because {error}")
             return
         if line_input.mappings:
-            write_mappings(lines.map_of(wasm), mappings)
+            write_mappings(lines.map_of(wasm), output.mappings)
+        if output.symbols:
+            Path(self.output()).with_suffix(SYMBOLS_EXTENSION).write_bytes(output.symbols)
         update_build_id(wasm, linker_run.arguments)
         if uses_stamps and line_input.numbered_mappings and emcc.current_settings().GENERATE_DWARF:
             kept = "; the profile keeps its lines" if line_input.dwarf_lines else ""

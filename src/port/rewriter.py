@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Callable
 
 from .common import string_macros
+from .options import Options
 
 PROTOCOL = string_macros("rewriter/protocol.h")
 IGNORED_OBJECT = string_macros("symbolize/link_map.h")["EMHEAP_IGNORED_OBJECT"].encode()
@@ -36,6 +37,7 @@ class StepOutput:
     mappings: bytes
     call_sites: bytes
     dwarf_wasm: bytes
+    symbols: bytes
 
 
 @dataclass(frozen=True)
@@ -61,9 +63,12 @@ class Rewriter:
         """`untagged` is the wasm as it was before add_no_inline_tags."""
         self._run("EMHEAP_STEP_REMOVE_NO_INLINE_TAGS", wasm, {"EMHEAP_IN_ORIGINAL_WASM": untagged})
 
-    def instrument(self, wasm: Path, linked: bytes, with_stamps: bool, lines: LineInput) -> bytes:
-        """Adds the site table, and the stamps if wanted, to the finished wasm. Returns the mappings
-        of its source map."""
+    def instrument(
+        self, wasm: Path, linked: bytes, options: Options, lines: LineInput
+    ) -> StepOutput:
+        """Adds the site table, and the stamps if wanted, to the finished wasm."""
+        # A sampled build takes no heap graph, and so needs no data symbols.
+        raw = PROTOCOL["EMHEAP_RAW_FRAMES" if options.sample else "EMHEAP_RAW_FRAMES_AND_DATA"]
         inputs = {
             "EMHEAP_IN_ORIGINAL_WASM": linked,
             "EMHEAP_IN_LINK_MAP": self._link_map(),
@@ -71,9 +76,13 @@ class Rewriter:
             "EMHEAP_IN_SOURCES": lines.sources,
             "EMHEAP_IN_NUMBERED_MAPPINGS": lines.numbered_mappings,
             "EMHEAP_IN_DWARF_LINES": lines.dwarf_lines,
+            "EMHEAP_IN_RAW_TABLE": raw.encode() if options.has_external_symbols else b"",
         }
-        step = "EMHEAP_STEP_ADD_STAMPS" if with_stamps else "EMHEAP_STEP_ADD_SITE_TABLE"
-        return self._run(step, wasm, inputs).mappings
+        step = "EMHEAP_STEP_ADD_STAMPS" if options.uses_stamps else "EMHEAP_STEP_ADD_SITE_TABLE"
+        return self._run(step, wasm, inputs)
+
+    def strip(self, wasm: Path) -> None:
+        self._run("EMHEAP_STEP_STRIP", wasm, {})
 
     def _run(self, step: str, wasm: Path, inputs: dict[str, bytes]) -> StepOutput:
         """Replaces `wasm` if the step makes a new one. `step` and the keys of `inputs` are the
@@ -103,6 +112,7 @@ class Rewriter:
                 mappings=path_of("EMHEAP_OUT_MAPPINGS").read_bytes(),
                 call_sites=path_of("EMHEAP_OUT_CALL_SITES").read_bytes(),
                 dwarf_wasm=path_of("EMHEAP_OUT_DWARF_WASM").read_bytes(),
+                symbols=path_of("EMHEAP_OUT_SYMBOLS").read_bytes(),
             )
 
     def _link_map(self) -> bytes:

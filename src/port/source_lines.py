@@ -29,8 +29,10 @@ def write_mappings(source_map: Path, mappings: bytes) -> None:
 class SourceLines:
     """The lines of one link."""
 
-    def __init__(self, rewriter: Rewriter, keeps_dwarf: bool) -> None:
+    def __init__(self, rewriter: Rewriter, keeps_dwarf: bool, in_any_link: bool) -> None:
+        """`in_any_link` takes the objects' lines even if the link itself has no -g."""
         self.rewriter = rewriter
+        self.in_any_link = in_any_link
         self.keeps_dwarf = keeps_dwarf
         self.wasm: Path | None = None  # emcc also runs Binaryen on copies, as for --emit-tsd
         self.linked: bytes | None = None  # the linker's output, until its calls are numbered
@@ -44,7 +46,7 @@ class SourceLines:
         return emcc.source_map_of(wasm) or emcc.scratch_folder() / "emheap-calls.map"
 
     def after_linker(self, wasm: Path) -> None:
-        if emcc.wants_source_lines() and emcc.has_dwarf(wasm):
+        if emcc.wants_source_lines(self.in_any_link) and emcc.has_dwarf(wasm):
             self.wasm, self.linked = wasm, wasm.read_bytes()
 
     def number_calls(self, wasm: Path) -> None:

@@ -67,6 +67,13 @@ const char *emheap_answer_export(const emheap_request *request) {
   return NULL;
 }
 
+// The view's whole file, as a recording with the names that have been resolved.
+const char *emheap_answer_bytes(const emheap_request *request) {
+  const emheap_buffer *bytes = &request->recording->bytes;
+  emheap_put_bytes(request->answer->writer, bytes->bytes, bytes->size);
+  return NULL;
+}
+
 static uint32_t copy_frame(emheap_loaded_profile *copy, const emheap_frames *frames, uint32_t id) {
   emheap_frame frame = emheap_frames_frame(frames, id);
   emheap_function function = emheap_frames_function(frames, frame.function);

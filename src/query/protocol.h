@@ -39,7 +39,7 @@
   /* charts.c */                                                                                   \
   X(flame) X(totals) X(sites)                                                                      \
   /* export.c */                                                                                   \
-  X(export) X(export_selection)
+  X(export) X(export_selection) X(bytes)
 // clang-format on
 
 #define EMHEAP_QUESTION_NAME(question) #question,

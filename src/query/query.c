@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "import/hotkey_file.h"
+#include "import/open_file.h"
 #include "query/handlers.h"
 
 // Parallel to EMHEAP_QUESTION_NAMES.
@@ -18,19 +18,8 @@ static void close_file(emheap_recording *recording) {
 }
 
 const char *emheap_open_file(emheap_buffer bytes, emheap_writer *answer) {
-  emheap_string text = {bytes.size > 0 ? (const char *)bytes.bytes : "", bytes.size};
-  if (!emheap_has_signature(text)) {
-    emheap_buffer converted = {0};
-    const char *error =
-        bytes.size > 0 ? emheap_convert_hotkey_file(text, &converted) : "it is empty";
-    emheap_buffer_free(&bytes);
-    if (error) {
-      return error;
-    }
-    bytes = converted;
-  }
   emheap_recording *recording = emheap_new_array(0, sizeof *recording);
-  const char *error = emheap_recording_open(recording, bytes);
+  const char *error = emheap_open_any_file(recording, bytes);
   if (error) {
     close_file(recording);
     return error;

@@ -1,6 +1,7 @@
 // The answer to opening a file: its header, heaps, gauges, snapshots and frames.
 // js/analysis/profile-file.js says what each member means.
 #include "analyze/notes.h"
+#include "base/interner.h"
 #include "query/handlers.h"
 
 static void put_snapshot(emheap_json_writer *answer, const emheap_recording *recording,
@@ -100,6 +101,22 @@ static void put_frames(emheap_json_writer *answer, const emheap_profile *profile
   emheap_json_end_array(answer);
 }
 
+// The ids of the builds whose raw names are left.
+static void put_missing_symbols(emheap_json_writer *answer, const emheap_frames *frames) {
+  emheap_interner ids = {0};
+  emheap_json_begin_array(answer, "missingSymbols");
+  for (uint32_t i = 0; i < frames->added_count; i++) {
+    emheap_string name = emheap_text_string(emheap_frames_added(frames, i)->function.name);
+    uint32_t known = ids.count;
+    if (emheap_raw_number(name, EMHEAP_RAW_FRAME_MARK) &&
+        emheap_intern(&ids, name.bytes, EMHEAP_BUILD_ID_SIZE) > known) {
+      emheap_json_put_string(answer, NULL, (emheap_string){name.bytes, EMHEAP_BUILD_ID_SIZE});
+    }
+  }
+  emheap_json_end_array(answer);
+  emheap_interner_free(&ids);
+}
+
 void emheap_put_summary(emheap_json_writer *answer, const emheap_recording *recording) {
   const emheap_profile *profile = &recording->model.profile;
   emheap_json_begin_object(answer, NULL);
@@ -132,5 +149,7 @@ void emheap_put_summary(emheap_json_writer *answer, const emheap_recording *reco
   emheap_json_end_array(answer);
 
   put_frames(answer, profile);
+  put_missing_symbols(answer, &profile->frames);
+  emheap_json_put_bool(answer, "wasResolved", recording->was_resolved);
   emheap_json_end_object(answer);
 }

@@ -36,6 +36,10 @@ static void read_from_memory(const void *bytes, uint64_t at, void *to, size_t si
   memcpy(to, (const char *)bytes + at, size);
 }
 
+emheap_source emheap_source_of(const emheap_buffer *buffer) {
+  return (emheap_source){read_from_memory, buffer->bytes, buffer->size};
+}
+
 // Damages the cursor unless `condition` holds. Returns whether the record is still sound.
 static bool require(emheap_cursor *cursor, bool condition) {
   cursor->damaged |= !condition;
@@ -362,8 +366,7 @@ static void read_records(reader_state *state, emheap_cursor *cursor) {
 
 const char *emheap_recording_open(emheap_recording *recording, emheap_buffer bytes) {
   static char message[160];
-  *recording =
-      (emheap_recording){.bytes = bytes, .source = {read_from_memory, bytes.bytes, bytes.size}};
+  *recording = (emheap_recording){.bytes = bytes, .source = emheap_source_of(&bytes)};
   emheap_loaded_init(&recording->model);
   emheap_cursor cursor = emheap_cursor_over(&recording->source, 0, bytes.size);
   recording->version = emheap_next_file_start(&cursor);

@@ -30,6 +30,7 @@ typedef struct {
   uint32_t version;
   emheap_header_fields header;
   bool cut_off;            // The file has no end record.
+  bool was_resolved;       // import/open_file.h has replaced raw names in `bytes`.
   emheap_buffer snapshots; // emheap_snapshot_entry
   emheap_buffer growths;   // emheap_memory_growth
   emheap_buffer bad_frees; // emheap_bad_free, one for each record, so the same stacks may recur
@@ -63,6 +64,9 @@ static inline emheap_cursor emheap_cursor_in(const emheap_recording *recording,
                                              emheap_record record) {
   return emheap_cursor_over(&recording->source, record.at, record.end);
 }
+
+// A source for all of a buffer. Its `context` is the bytes, as is that of a heap graph's source.
+emheap_source emheap_source_of(const emheap_buffer *buffer);
 
 // The heap graph of the snapshot with this number. Empty if it has none.
 emheap_source emheap_graph_at(const emheap_recording *recording, uint32_t number);

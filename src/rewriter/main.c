@@ -52,12 +52,14 @@ static const char *run(const char *step, const char *folder) {
   input.mappings = load(folder, EMHEAP_IN_MAPPINGS);
   input.sources = load(folder, EMHEAP_IN_SOURCES);
   input.numbered_mappings = load(folder, EMHEAP_IN_NUMBERED_MAPPINGS);
+  input.raw_table = load(folder, EMHEAP_IN_RAW_TABLE);
   const char *error = emheap_run_step(step, &input, &output);
   if (error) {
     return error;
   }
   if (!save(folder, EMHEAP_OUT_WASM, &output.wasm) ||
       !save(folder, EMHEAP_OUT_MAPPINGS, &output.mappings) ||
+      !save(folder, EMHEAP_OUT_SYMBOLS, &output.symbols) ||
       !save(folder, EMHEAP_OUT_CALL_SITES, &output.call_sites) ||
       !save(folder, EMHEAP_OUT_DWARF_WASM, &output.dwarf_wasm)) {
     return "the result could not be written";

@@ -25,6 +25,10 @@
 #define EMHEAP_STEP_ADD_STAMPS "add-stamps"
 #define EMHEAP_STEP_ADD_SITE_TABLE "add-site-table"
 
+// Under symbols=external, after emcc has written its own debug files: drops the wasm's names and
+// DWARF.
+#define EMHEAP_STEP_STRIP "strip"
+
 // ---- The input files
 
 #define EMHEAP_IN_WASM "in.wasm"
@@ -48,6 +52,11 @@
 // llvm-symbolizer's --verbose output for the list of call sites.
 #define EMHEAP_IN_DWARF_LINES "in.dwarf-lines"
 
+// Empty for a site table with names. For a raw one, what it is to have: one of these two words.
+#define EMHEAP_IN_RAW_TABLE "in.raw-table"
+#define EMHEAP_RAW_FRAMES "frames"
+#define EMHEAP_RAW_FRAMES_AND_DATA "frames-and-data"
+
 // ---- The output files
 
 // The new module. Empty if the step leaves it as it is.
@@ -60,5 +69,8 @@
 // symbolize/dwarf_lines.h and symbolize/dwarf_module.h.
 #define EMHEAP_OUT_CALL_SITES "out.call-sites"
 #define EMHEAP_OUT_DWARF_WASM "out.dwarf.wasm"
+
+// The symbol file that goes with a raw site table.
+#define EMHEAP_OUT_SYMBOLS "out.symbols"
 
 #endif

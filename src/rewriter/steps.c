@@ -9,6 +9,7 @@
 #include "instrument/rewrite.h"
 #include "symbolize/call_numbers.h"
 #include "symbolize/dwarf_module.h"
+#include "symbolize/external_symbols.h"
 #include "symbolize/link_map.h"
 #include "symbolize/site_frames.h"
 
@@ -101,6 +102,7 @@ typedef struct {
   const emheap_call_sites *sites;
   emheap_site_table_builder builder;
   uint32_t *call_frames;
+  const step_state *state;
 } site_table;
 
 static emheap_string text_of(const emheap_buffer *buffer) {
@@ -110,7 +112,8 @@ static emheap_string text_of(const emheap_buffer *buffer) {
 static site_table start_site_table(const step_state *state) {
   const emheap_step_input *input = state->input;
   const planned_module *linked = &state->original;
-  site_table table = {.sites = &state->current.sites};
+  site_table table = {.sites = &state->current.sites, .state = state};
+  table.builder.code_hash = emheap_hash_bytes(0, text_of(&input->wasm).bytes, input->wasm.size);
   emheap_function_names names;
   emheap_function_names_init(&names, linked->module.error ? NULL : &linked->module,
                              &input->link_map);
@@ -132,7 +135,15 @@ static site_table start_site_table(const step_state *state) {
 static void finish_site_table(void *context, const emheap_offset_map *offsets, emheap_buffer *out) {
   site_table *table = context;
   emheap_add_call_site_ranges(table->sites, table->call_frames, offsets, &table->builder);
-  emheap_site_table_write(&table->builder, out);
+  emheap_string raw = text_of(&table->state->input->raw_table);
+  if (raw.size == 0) {
+    emheap_site_table_write(&table->builder, out);
+    return;
+  }
+  emheap_write_raw_table(&table->builder,
+                         emheap_string_equals(raw, emheap_string_of(EMHEAP_RAW_FRAMES_AND_DATA)),
+                         out);
+  emheap_write_symbols_file(&table->builder, &table->state->output->symbols);
 }
 
 // By call: its frame if it can lead to an allocation, or else 0. The caller frees the array.
@@ -181,6 +192,19 @@ static void instrument(step_state *state, bool with_stamps) {
 static void add_stamps(step_state *state) { instrument(state, true); }
 static void add_site_table(step_state *state) { instrument(state, false); }
 
+// These sections come after the code, so no offset in the site table changes.
+static void strip(step_state *state) {
+  static const char *const DROPPED[] = {"name", ".debug_*", NULL};
+  const emheap_module *module = &state->current.module;
+  emheap_append(&state->output->wasm, module->bytes, WASM_HEADER_SIZE);
+  for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_section, module->sections); i++) {
+    const emheap_section *section = &EMHEAP_ITEMS(emheap_section, module->sections)[i];
+    if (!emheap_name_matches(section->name, DROPPED)) {
+      emheap_copy_section(section, &state->output->wasm);
+    }
+  }
+}
+
 typedef struct {
   const char *name;
   void (*run)(step_state *state);
@@ -193,6 +217,7 @@ static const step STEPS[] = {
     {EMHEAP_STEP_REMOVE_NO_INLINE_TAGS, remove_no_inline_tags},
     {EMHEAP_STEP_ADD_STAMPS, add_stamps},
     {EMHEAP_STEP_ADD_SITE_TABLE, add_site_table},
+    {EMHEAP_STEP_STRIP, strip},
 };
 
 static const step *step_named(const char *name) {
@@ -232,5 +257,6 @@ void emheap_step_output_free(emheap_step_output *output) {
   emheap_buffer_free(&output->mappings);
   emheap_buffer_free(&output->call_sites);
   emheap_buffer_free(&output->dwarf_wasm);
+  emheap_buffer_free(&output->symbols);
   output->warning = NULL;
 }

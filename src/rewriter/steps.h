@@ -14,6 +14,7 @@ typedef struct {
   emheap_buffer sources;
   emheap_buffer numbered_mappings;
   emheap_buffer dwarf_lines;
+  emheap_buffer raw_table;
 } emheap_step_input;
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
   emheap_buffer mappings;
   emheap_buffer call_sites;
   emheap_buffer dwarf_wasm;
+  emheap_buffer symbols;
   const char *warning; // or NULL
 } emheap_step_output;
 

@@ -50,7 +50,11 @@ void emheap_site_table_add_symbol(emheap_site_table_builder *table, emheap_site_
   emheap_append(&table->symbols, &symbol, sizeof symbol);
 }
 
-void emheap_site_table_write(const emheap_site_table_builder *table, emheap_buffer *out) {
+static uint64_t add_to_hash(uint64_t hash, const emheap_buffer *buffer) {
+  return emheap_hash_bytes(hash, (const char *)buffer->bytes, buffer->size);
+}
+
+emheap_site_header emheap_site_table_header(const emheap_site_table_builder *table) {
   emheap_site_header header = {.function_count = table->functions.count,
                                .frame_count = table->frames.count,
                                .symbol_count = EMHEAP_COUNT(emheap_site_symbol, table->symbols),
@@ -58,9 +62,21 @@ void emheap_site_table_write(const emheap_site_table_builder *table, emheap_buff
                                .has_lines = table->has_lines,
                                .capture_offset = table->capture_offset,
                                .capture_caller = table->capture_caller};
+  uint64_t hash = add_to_hash(table->code_hash, &table->strings.bytes);
+  hash = add_to_hash(add_to_hash(hash, &table->functions.bytes), &table->frames.bytes);
+  hash = add_to_hash(hash, &table->symbols);
   for (int key = 0; key < EMHEAP_RANGE_KEYS; key++) {
     header.range_counts[key] = EMHEAP_COUNT(emheap_site_range, table->ranges[key]);
+    hash = add_to_hash(hash, &table->ranges[key]);
   }
+  for (int i = 0; i < EMHEAP_BUILD_ID_SIZE; i++, hash >>= 4) {
+    header.build_id[i] = "0123456789abcdef"[hash & 15];
+  }
+  return header;
+}
+
+void emheap_site_table_write(const emheap_site_table_builder *table, emheap_buffer *out) {
+  emheap_site_header header = emheap_site_table_header(table);
   emheap_append(out, &header, sizeof header);
   for (uint32_t i = 0; i < table->functions.count; i++) {
     emheap_append(out, &EMHEAP_ITEMS(emheap_built_function, table->functions.bytes)[i].entry,

@@ -19,7 +19,7 @@ typedef struct {
   uint32_t copy;
 } emheap_built_function;
 
-// A zeroed builder is empty. The last three fields go into the table's header.
+// A zeroed builder is empty. The fields from `anchor` on go into the table's header.
 typedef struct {
   emheap_interner strings;
   emheap_interner functions;               // emheap_built_function
@@ -27,6 +27,7 @@ typedef struct {
   emheap_buffer ranges[EMHEAP_RANGE_KEYS]; // emheap_site_range, by an emheap_range_key
   emheap_buffer symbols;                   // emheap_site_symbol
   emheap_buffer demangled;                 // scratch space for one name
+  uint64_t code_hash;                      // of the module, for the build id
   uint32_t anchor;
   bool has_lines;
   uint32_t capture_offset;
@@ -53,6 +54,9 @@ void emheap_site_table_add_range(emheap_site_table_builder *table, emheap_range_
 // Adds a data symbol, and fills in its name. Addresses must come in rising order.
 void emheap_site_table_add_symbol(emheap_site_table_builder *table, emheap_site_symbol symbol,
                                   emheap_string name);
+
+// The header of the finished table. Its build id is a hash of `code_hash` and of all in the table.
+emheap_site_header emheap_site_table_header(const emheap_site_table_builder *table);
 
 // Appends the table, in the form that the app reads.
 void emheap_site_table_write(const emheap_site_table_builder *table, emheap_buffer *out);

@@ -22,6 +22,7 @@ const LOOK_UP_PAGES = [
   "recording.md",
   "reference.md",
   "source-maps.md",
+  "symbols.md",
   "verdicts.md",
   "uno.md",
 ];

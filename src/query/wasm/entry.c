@@ -1,6 +1,7 @@
 // The analyzer's wasm exports, which wrap query/query.h. js/analysis/analyzer.js loads the module.
 #include <stdlib.h>
 
+#include "import/symbols_file.h"
 #include "query/query.h"
 
 #define IMPORTED(name) __attribute__((import_module("host"), import_name(name)))
@@ -8,6 +9,19 @@
 
 // Takes the next piece of an answer.
 IMPORTED("output") int emheap_host_output(void *context, const void *bytes, size_t size);
+
+// The first looks for a build's symbol file and returns its size, or 0. The second then copies it.
+IMPORTED("findSymbols") size_t emheap_host_find_symbols(const char *build_id, size_t size);
+IMPORTED("readSymbols") void emheap_host_read_symbols(void *to);
+
+static emheap_buffer find_symbols(emheap_string build_id) {
+  size_t size = emheap_host_find_symbols(build_id.bytes, build_id.size);
+  emheap_buffer file = {emheap_new_array(size, 1), size, size};
+  emheap_host_read_symbols(file.bytes);
+  return file;
+}
+
+__attribute__((constructor)) static void start(void) { emheap_use_symbols(find_symbols); }
 
 static char buffer[64 * 1024];
 static emheap_writer answer;

@@ -9,8 +9,12 @@
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the linker defines these
 extern char __global_base, __data_end;
 
-// What a call stack says about its blocks.
-enum { TRAITS_KNOWN = 1, FROM_SCRIPT = 2, HOLDS_C_STACK = 4 };
+// What a call stack says about its blocks, as emheap_name_trait bits and one more.
+enum {
+  FROM_SCRIPT = EMHEAP_TRAIT_BINDING | EMHEAP_TRAIT_REGISTRAR,
+  HOLDS_C_STACK = EMHEAP_TRAIT_THREAD_MAKER,
+  TRAITS_KNOWN = 1 << 8,
+};
 enum { WORDS_BETWEEN_HEARTBEATS = 1 << 16 };
 
 typedef struct {
@@ -134,19 +138,11 @@ static void put_type(scan_state *state, emheap_live_block block) {
 }
 
 static uint32_t traits_of(uint32_t stack) {
-  static const char *const BINDINGS[] = {"emscripten_bind_*", NULL};
-  // embind gives JS a small block for each method that it binds.
-  static const char *const REGISTRARS[] = {"embind_init_*", NULL};
-  static const char *const THREAD_MAKERS[] = {"__pthread_create", "pthread_create",
-                                              "emscripten_malloc_wasm_worker", NULL};
   const emheap_profile *profile = &emheap_state.profile;
   uint32_t traits = (uint32_t)emheap_scratch_at(EMHEAP_STACK_TRAITS, stack);
   if (!traits) {
     uint32_t node = emheap_stack_stats_at(&profile->stacks, stack)->node;
-    bool for_script = emheap_caller_matches(profile, node, BINDINGS, true) ||
-                      emheap_any_caller_matches(profile, node, REGISTRARS);
-    traits = TRAITS_KNOWN | (for_script ? FROM_SCRIPT : 0) |
-             (emheap_caller_matches(profile, node, THREAD_MAKERS, false) ? HOLDS_C_STACK : 0);
+    traits = TRAITS_KNOWN | emheap_traits_of_stack(profile, node);
     emheap_js_scratch_set(EMHEAP_STACK_TRAITS, stack, traits);
   }
   return traits;

@@ -153,6 +153,9 @@ uint32_t emheap_engine_next_wasm_frame(emheap_capture *capture) {
 
 // The wasm function whose code holds the frame's call, whatever was inlined there.
 static uint32_t wasm_function_of(uint32_t id) {
+  if (table()->header.is_raw && id <= table()->header.frame_count) {
+    return emheap_site_table_raw_frame(table(), id).wasm_function;
+  }
   emheap_frame frame = emheap_frames_frame(&emheap_state.profile.frames, id);
   while (frame.inlined_into) {
     frame = emheap_frames_frame(&emheap_state.profile.frames, frame.inlined_into);
