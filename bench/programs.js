@@ -92,6 +92,7 @@ export const VARIANTS = {
   "stamped, other checkout": emheap("", process.env.AGAINST),
   "callers=none, other checkout": emheap(":callers=none", process.env.AGAINST),
   "callers=none": emheap(":callers=none"),
+  "callers=auto": emheap(":callers=auto"),
   "callers=sampled": emheap(":callers=sampled"),
   sampled: emheap(":sample=512KB"),
   "sampled, engine": emheap(":sample=512KB:stacks=engine"),

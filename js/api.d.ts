@@ -8,6 +8,9 @@ export type Format = import("../dist/formats.js").Format;
 /** `Uint8Array<ArrayBuffer>`, in words that TypeScript before 5.7 understands too. */
 export type Bytes = ReturnType<Uint8Array["slice"]>;
 
+/** The values of the link option `callers`. */
+export type Callers = "all" | "auto" | "sampled" | "none";
+
 export interface Emheap {
   /** A download in a page, or a file in Node's working folder. Returns its name. */
   downloadSnapshot(format?: Format): string;
@@ -31,6 +34,8 @@ export interface Emheap {
   on<Type extends keyof Events>(type: Type, listener: (event: Events[Type]) => unknown): () => void;
   /** "limit" fires once, when the live bytes pass this. 0 is no limit. */
   setLimit(bytes: number): void;
+  /** Changes at which calls into wasm the JavaScript callers are captured. */
+  setCallers(mode: Callers): void;
 }
 
 export interface Events {

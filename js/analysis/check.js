@@ -74,7 +74,6 @@ export function judgingRequest(file, snapshot, filter, limits) {
     isRunning,
     isStale: file.isStale,
     lacksFiles: file.missingFiles.length > 0,
-    sampledCallers: file.settings.callers === "sampled",
     ...matchGauges(file, filter),
     waived: WAIVABLE.filter((kind) => filter.suppressions?.some((each) => waives(each, kind))),
   };

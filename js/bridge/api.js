@@ -1,7 +1,8 @@
 // The public API of one instance, and the handle that `emheap run` and the Playwright helper use.
 
-import { EMHEAP_COMMAND_SET_LIMIT } from "../../dist/definitions.js";
+import { EMHEAP_COMMAND_SET_CALLERS, EMHEAP_COMMAND_SET_LIMIT } from "../../dist/definitions.js";
 import { collectCounters, collectCpu } from "./collect.js";
+import { CALLERS } from "./commands.js";
 import { hint, inform, warnOnError } from "./console.js";
 import { readCounters } from "./counters.js";
 import { holdUntilExit } from "./exit-file.js";
@@ -53,6 +54,13 @@ export function apiOf(bridge) {
       }
       bridge.limit = Math.min(bytes, 2 ** 40);
       if (bridge.started || host.isThread) commands.run(EMHEAP_COMMAND_SET_LIMIT, bridge.limit);
+    },
+    setCallers: (mode) => {
+      if (!Object.hasOwn(CALLERS, mode))
+        throw new RangeError(`setCallers() takes one of "${Object.keys(CALLERS).join('", "')}".`);
+      bridge.callers = mode; // for C to read as it starts
+      if (bridge.started || host.isThread)
+        commands.numbers(EMHEAP_COMMAND_SET_CALLERS, String(CALLERS[mode]));
     },
   };
   /** @type {import("./types.js").Control} */

@@ -67,6 +67,7 @@ export class Bridge {
   constructor(host) {
     connectConsole(host);
     this.host = host;
+    this.callers = host.settings.callers;
     this.maker = captureMaker(host);
     this.events = new Events(host);
     this.commands = new Commands(host);

@@ -10,6 +10,13 @@ const STACK_MODES = {
   [C.EMHEAP_STACKS_VERIFY]: "verify",
 };
 
+export const CALLERS = {
+  all: C.EMHEAP_CALLERS_ALL,
+  auto: C.EMHEAP_CALLERS_AUTO,
+  sampled: C.EMHEAP_CALLERS_SAMPLED,
+  none: C.EMHEAP_CALLERS_NONE,
+};
+
 // The end of a path is enough to tell its format, and always fits the buffer in C.
 const PATH_ENDING = 255;
 

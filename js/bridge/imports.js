@@ -2,7 +2,7 @@
 // here they lack its `emheap_js_` prefix. tsc checks that each one is here.
 import * as C from "../../dist/definitions.js";
 import { encodeText, joinBytes } from "./bytes.js";
-import { CommandError, STOPPED } from "./commands.js";
+import { CALLERS, CommandError, STOPPED } from "./commands.js";
 import { messageOf, warn, warnOnError } from "./console.js";
 import { engineStackImports } from "./engine-stack.js";
 import { showInPerformancePanel } from "./events.js";
@@ -15,12 +15,6 @@ import { printable } from "./printable.js";
  * @typedef {import("../../dist/definitions.js").Imports} Imports
  */
 
-const CALLERS = {
-  all: C.EMHEAP_CALLERS_ALL,
-  sampled: C.EMHEAP_CALLERS_SAMPLED,
-  none: C.EMHEAP_CALLERS_NONE,
-};
-
 /** @param {Bridge} bridge */
 function settingsImports(bridge) {
   const { settings, isThread, node, view } = bridge.host;
@@ -29,7 +23,7 @@ function settingsImports(bridge) {
     [C.EMHEAP_OPTION_VERIFY]: () => settings.stacks === "verify",
     [C.EMHEAP_OPTION_BUDGET]: () => bridge.tableMemory().budget,
     [C.EMHEAP_OPTION_RESERVE]: () => bridge.tableMemory().reserve,
-    [C.EMHEAP_OPTION_CALLERS]: () => CALLERS[settings.callers],
+    [C.EMHEAP_OPTION_CALLERS]: () => CALLERS[bridge.callers],
     [C.EMHEAP_OPTION_SAMPLE]: () => settings.sample,
     [C.EMHEAP_OPTION_SIDE_MODULES]: () => settings.hasSideModules,
     [C.EMHEAP_OPTION_SBRK_ABORTS]: () => settings.sbrkAborts,

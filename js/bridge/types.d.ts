@@ -10,7 +10,7 @@ export interface TableMemory {
 /** The link options, and what the link flag worked out from them. */
 export interface Settings {
   stacks: "stamped" | "engine" | "verify";
-  callers: "all" | "sampled" | "none";
+  callers: import("../api.js").Callers;
   sample: number;
   interval: number;
   /** What a recording says about the link. */

@@ -101,7 +101,7 @@ void emheap_suppress_objects(const emheap_rules *rules, const emheap_cycles *cyc
   emheap_buffer classes = classes_of(filter.recording, growing, 1);
   if (classes.size > 0 && emheap_has_suppressions(&filter)) {
     filter.keeps_suppressed = true;
-    emheap_ranking stacks = emheap_find_growth(&filter, cycles, rules->has_sampled_callers).ranking;
+    emheap_ranking stacks = emheap_find_growth(&filter, cycles).ranking;
     emheap_code_tree tree = emheap_code_tree_build(&filter, true);
     emheap_makers makers = emheap_find_makers(&tree, stacks.items, stacks.count, &classes);
     uint8_t *flags = emheap_flags_of_nodes(&filter);

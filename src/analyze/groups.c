@@ -123,13 +123,24 @@ uint32_t *emheap_sites_of_stacks(emheap_groups *groups, const emheap_recording *
   return site_of;
 }
 
-bool emheap_lacks_callers(const emheap_recording *recording, uint32_t stack) {
-  uint32_t node = emheap_node_of(recording, stack);
-  while (node &&
-         !stands_for_callers(&recording->model.profile, emheap_node_at(recording, node)->frame)) {
-    node = emheap_node_at(recording, node)->parent;
+bool *emheap_stacks_lacking_callers(const emheap_recording *recording) {
+  const emheap_profile *profile = &recording->model.profile;
+  bool *of_node = emheap_new_array(profile->tree.count, sizeof *of_node);
+  for (uint32_t id = 1; id < profile->tree.count; id++) {
+    const emheap_node *node = emheap_node_at(recording, id);
+    // The placeholder is a stack's first frame, or follows its thread's.
+    of_node[id] =
+        of_node[node->parent] || (node->depth <= 2 && stands_for_callers(profile, node->frame));
   }
-  return node != 0;
+  bool *lacks = NULL;
+  for (uint32_t stack = 1; stack <= emheap_stack_count(recording); stack++) {
+    if (of_node[emheap_node_of(recording, stack)]) {
+      lacks = lacks ? lacks : emheap_new_array(emheap_stack_count(recording), sizeof *lacks);
+      lacks[stack] = true;
+    }
+  }
+  free(of_node);
+  return lacks;
 }
 
 void emheap_groups_free(emheap_groups *groups) {

@@ -39,8 +39,9 @@ uint32_t *emheap_group_stacks(emheap_groups *groups, const emheap_filter *filter
 // own. Sites are numbered from 1 up to `sites.count`. The caller frees the array.
 uint32_t *emheap_sites_of_stacks(emheap_groups *groups, const emheap_recording *recording);
 
-// Whether a stack has the placeholder for JavaScript callers that were not captured.
-bool emheap_lacks_callers(const emheap_recording *recording, uint32_t stack);
+// By stack id: whether it has the placeholder for JavaScript callers that were not captured. NULL
+// if no stack has. The caller frees the array.
+bool *emheap_stacks_lacking_callers(const emheap_recording *recording);
 
 void emheap_groups_free(emheap_groups *groups);
 

@@ -5,6 +5,7 @@
 
 #include "analyze/groups.h"
 #include "analyze/trend.h"
+#include "analyze/uncaptured.h"
 
 // One group of stacks, and what has been found out about it.
 typedef struct {
@@ -183,31 +184,30 @@ static void judge_heap(growth_search *search, uint32_t heap) {
 
 // Gives each group a member, and returns the member of each stack. The caller frees the array.
 static uint32_t *find_members(growth_search *search, const emheap_filter *filter,
-                              emheap_groups *groups, uint32_t last_snapshot) {
+                              emheap_groups *groups, const uint32_t *twins,
+                              uint32_t last_snapshot) {
   const emheap_recording *recording = search->recording;
-  uint32_t *member_of = emheap_group_stacks(groups, filter);
+  uint32_t *group_of = emheap_group_stacks(groups, filter);
+  uint32_t *member_of = emheap_new_array(emheap_stack_count(recording), sizeof *member_of);
   uint32_t *site_of = emheap_sites_of_stacks(groups, recording);
   uint32_t *of_group = emheap_new_array(groups->paths.count, sizeof *of_group);
   emheap_metrics *at_end = emheap_metrics_at(recording, last_snapshot);
   for (uint32_t stack = 1; stack <= emheap_stack_count(recording); stack++) {
-    uint32_t group = member_of[stack];
+    uint32_t judged = twins[stack] ? twins[stack] : stack;
+    uint32_t group = group_of[judged];
     if (!group) {
       continue;
     }
     of_group[group] = of_group[group] ? of_group[group] : ++search->count;
     member_of[stack] = of_group[group];
     member *own = &search->members[of_group[group]];
-    // The stack to show holds the most at the end. One whose callers were captured comes first.
-    double weights[2] = {0};
-    for (int i = 0; i < 2 && own->stack; i++) {
-      uint32_t candidate = i ? stack : own->stack;
-      double bytes = (double)at_end[candidate].metrics[EMHEAP_LIVE_BYTES];
-      weights[i] = emheap_lacks_callers(recording, candidate) ? fmin(bytes, 0.5) : bytes;
-    }
-    if (!own->stack || weights[1] > weights[0]) {
-      *own = (member){.stack = stack, .site = site_of[stack]};
+    // The stack to show holds the most at the end.
+    if (!own->stack ||
+        at_end[judged].metrics[EMHEAP_LIVE_BYTES] > at_end[own->stack].metrics[EMHEAP_LIVE_BYTES]) {
+      *own = (member){.stack = judged, .site = site_of[judged]};
     }
   }
+  free(group_of);
   free(at_end);
   free(of_group);
   free(site_of);
@@ -238,8 +238,7 @@ static emheap_growth results_of(const growth_search *search) {
   return growth;
 }
 
-emheap_growth emheap_find_growth(const emheap_filter *filter, const emheap_cycles *cycles,
-                                 bool merge_callers) {
+emheap_growth emheap_find_growth(const emheap_filter *filter, const emheap_cycles *cycles) {
   const emheap_recording *recording = filter->recording;
   uint32_t stack_count = emheap_stack_count(recording);
   growth_search search = {
@@ -249,8 +248,9 @@ emheap_growth emheap_find_growth(const emheap_filter *filter, const emheap_cycle
                   .sample_interval = (double)recording->model.profile.sample_interval},
       .members = emheap_new_array(stack_count, sizeof *search.members),
       .histories = emheap_new_array(stack_count, sizeof *search.histories)};
-  emheap_groups groups = {.grouping = merge_callers ? EMHEAP_BY_WASM_LINE : EMHEAP_BY_LINE};
-  uint32_t *member_of = find_members(&search, filter, &groups, cycles->marks[cycles->count]);
+  emheap_groups groups = {.grouping = EMHEAP_BY_LINE};
+  uint32_t *twins = emheap_uncaptured_twins(filter);
+  uint32_t *member_of = find_members(&search, filter, &groups, twins, cycles->marks[cycles->count]);
   search.context.knows_ages = emheap_read_histories(recording, cycles, member_of, search.histories);
   for (uint32_t index = 1; index <= search.count; index++) {
     search.context.noisy_count += emheap_is_noisy(&search.histories[index], cycles->count);
@@ -274,12 +274,14 @@ emheap_growth emheap_find_growth(const emheap_filter *filter, const emheap_cycle
   }
 
   emheap_growth growth = results_of(&search);
+  growth.ranking = emheap_share_among_callers(recording, growth.ranking, cycles, twins);
   for (uint32_t index = 1; index <= search.count; index++) {
     emheap_buffer_free(&search.histories[index].steps);
   }
   emheap_buffer_free(&search.list);
   emheap_groups_free(&groups);
   free(first_in_site);
+  free(twins);
   free(member_of);
   free(search.members);
   free(search.histories);

@@ -21,9 +21,7 @@ typedef struct {
   double could_hide; // the most bytes a cycle by which one other stack could be growing unseen
 } emheap_growth;
 
-// `cycles` must have some. `merge_callers` makes one of the stacks that differ only in their
-// JavaScript frames, for an app that captures those at only some entries.
-emheap_growth emheap_find_growth(const emheap_filter *filter, const emheap_cycles *cycles,
-                                 bool merge_callers);
+// `cycles` must have some. uncaptured.h says what becomes of stacks that lack their JS callers.
+emheap_growth emheap_find_growth(const emheap_filter *filter, const emheap_cycles *cycles);
 
 #endif

@@ -44,7 +44,7 @@ typedef emheap_check stack_check(const emheap_rules *rules, const emheap_cycles 
 
 static emheap_check measure_growth(const emheap_rules *rules, const emheap_cycles *cycles) {
   emheap_view view = emheap_of_the_app(rules->view);
-  emheap_growth growth = emheap_find_growth(&view.filter, cycles, rules->has_sampled_callers);
+  emheap_growth growth = emheap_find_growth(&view.filter, cycles);
   for (uint32_t i = 0; i < growth.ranking.count; i++) {
     growth.ranking.items[i].metrics[EMHEAP_LIVE_BYTES] *= emheap_cycle_scale(cycles);
     growth.ranking.items[i].metrics[EMHEAP_LIVE_BLOCKS] *= emheap_cycle_scale(cycles);

@@ -67,7 +67,6 @@ typedef struct {
   double max_live, max_peak, max_heap, max_unreachable;
   double tolerance; // how much more than the baseline is allowed
   uint32_t warmup;
-  bool has_sampled_callers;
 
   // What the recording cannot say of itself.
   bool is_running;  // The app is still writing it.

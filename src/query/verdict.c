@@ -1,7 +1,6 @@
 // The questions that judge a recording, up to the view's snapshot. Besides the view, each takes:
 //
 //     warmup, limit               how many cycles to leave out, and how many stacks to list
-//     sampledCallers              whether the app was linked with callers=sampled
 //     ignoredGauges               gauges by index, which the user's patterns leave out
 //     suppressedGauges
 //     isRunning, isStale          as in emheap_rules
@@ -43,7 +42,6 @@ static emheap_rules read_rules(const emheap_request *request) {
       .tolerance = limit_named(request, "tolerance", 0),
       .warmup = (uint32_t)fmax(
           0, fmin(limit_named(request, "warmup", EMHEAP_DEFAULT_WARMUP), UINT32_MAX)),
-      .has_sampled_callers = emheap_request_flag(request, "sampledCallers"),
       .is_running = emheap_request_flag(request, "isRunning"),
       .is_stale = emheap_request_flag(request, "isStale"),
       .lacks_files = emheap_request_flag(request, "lacksFiles"),

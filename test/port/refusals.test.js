@@ -13,7 +13,7 @@ const REFUSALS = [
   [{ options: "hotkey=100%s" }, /`hotkey=100%s` is not valid. Use true or false/],
   [{ flags: ["-fsanitize=address"] }, /AddressSanitizer .* Link without -fsanitize=address/],
   [{ flags: ["-sMALLOC=none"] }, /-sMALLOC=none leaves no allocator/],
-  [{ options: "callers=some" }, /Use all, sampled or none/],
+  [{ options: "callers=some" }, /Use all, auto, sampled or none/],
   [{ options: "sample=2GB" }, /`sample=2GB` is too large/],
   [{ output: "app.wasm" }, /needs Emscripten's JavaScript/],
 ];

@@ -4,6 +4,7 @@
 
 #include "runtime/api/snapshots.h"
 #include "runtime/inspect/heap_growth.h"
+#include "runtime/unwind/auto_callers.h"
 
 // The allocations between two checks. With a snapshot interval, the clock is read at every
 // allocation while allocations are far apart, and less and less often while they are not.
@@ -100,5 +101,6 @@ void emheap_run_periodic_checks(emheap_thread *thread, size_t request) {
   if (emheap_malloc_usage()->live > emheap_state.limit) {
     check_limit();
   }
+  emheap_review_callers(thread);
   errno = saved;
 }

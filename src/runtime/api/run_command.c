@@ -9,6 +9,7 @@
 #include "runtime/inspect/out_of_memory.h"
 #include "runtime/inspect/stats.h"
 #include "runtime/startup/startup.h"
+#include "runtime/unwind/auto_callers.h"
 
 enum { RESULT_SIZE = 256, ARGUMENT_SIZE = 1024 };
 
@@ -112,6 +113,9 @@ static int run(emheap_command_id command, emheap_thread *thread, emheap_writer *
     break;
   case EMHEAP_COMMAND_SET_LIMIT:
     emheap_set_live_limit(emheap_js_number_argument());
+    break;
+  case EMHEAP_COMMAND_SET_CALLERS:
+    emheap_set_callers((emheap_callers)emheap_js_number_argument());
     break;
   case EMHEAP_COMMAND_PERIODIC_CHECKS:
     emheap_run_periodic_checks(thread, 0);

@@ -8,6 +8,7 @@
 #include "runtime/inspect/stats.h"
 #include "runtime/startup/startup.h"
 #include "runtime/state/warnings.h"
+#include "runtime/unwind/auto_callers.h"
 #include "runtime/unwind/thread_names.h"
 
 enum { BUFFER_SIZE = 4096, LONGEST_LABEL = 1023, LONGEST_SETTINGS = 1024 };
@@ -109,6 +110,7 @@ static bool write_snapshot(emheap_new_snapshot *snapshot, emheap_stats *stats) {
   }
   if (written && snapshot->kind == EMHEAP_RECORD_MARK) {
     begin_interval();
+    emheap_callers_note_mark();
   }
   return written;
 }

@@ -4,6 +4,7 @@
 #include "runtime/inspect/bad_frees.h"
 #include "runtime/startup/startup.h"
 #include "runtime/state/warnings.h"
+#include "runtime/unwind/auto_callers.h"
 #include "runtime/unwind/current_stack.h"
 
 // The handle of a heap that there was no room for. Its calls are no misuse, and do nothing.
@@ -44,26 +45,33 @@ static emheap_live_heap *heap_for(int handle) {
   return heap;
 }
 
+// The statistics of the current stack in a custom heap. NULL if the profiler has stopped.
+EMHEAP_ALWAYS_INLINE emheap_stack_stats *current_stack_in(emheap_thread *thread, uint32_t heap) {
+  emheap_profile *profile = &emheap_state.profile;
+  uint32_t node = emheap_current_node(thread);
+  if (!emheap_lock()) {
+    return NULL;
+  }
+  node = emheap_profile_child(profile, node, profile->heaps[heap].frame);
+  uint32_t stack = emheap_profile_stack(profile, node, heap);
+  emheap_unlock_and_warn();
+  return emheap_stack_stats_at(&profile->stacks, stack);
+}
+
 void emheap_linked_heap_alloc(int handle, const void *block, size_t size) {
   emheap_thread *thread = emheap_enter();
-  emheap_profile *profile = &emheap_state.profile;
   emheap_live_heap *heap = thread ? heap_for(handle) : NULL;
   if (!heap || !block) {
     return;
   }
-  uint32_t node = emheap_current_node(thread);
-  if (!emheap_lock()) {
+  emheap_stack_stats *stack = current_stack_in(thread, heap->number);
+  if (stack && emheap_capture_late(thread, stack)) {
+    stack = emheap_note_twin(stack, current_stack_in(thread, heap->number));
+  }
+  if (!stack || !emheap_lock_shard(0)) {
     return;
   }
-  node = emheap_profile_child(profile, node, profile->heaps[handle].frame);
-  uint32_t stack = emheap_profile_stack(profile, node, heap->number);
-  emheap_unlock_and_warn();
-
-  if (!emheap_lock_shard(0)) {
-    return;
-  }
-  emheap_add_result result =
-      emheap_live_add(heap, (uintptr_t)block, size, emheap_stack_stats_at(&profile->stacks, stack));
+  emheap_add_result result = emheap_live_add(heap, (uintptr_t)block, size, stack);
   latest_serials[handle] = heap->serial;
   emheap_unlock_shard(0);
   if (result == EMHEAP_REPLACED) {
@@ -71,7 +79,7 @@ void emheap_linked_heap_alloc(int handle, const void *block, size_t size) {
   } else if (result == EMHEAP_UNTRACKED) {
     emheap_print_warnings();
   }
-  thread->growing_stack = thread->grown_bytes ? stack : 0;
+  thread->growing_stack = thread->grown_bytes ? stack->id : 0;
   if (emheap_periodic_checks_are_due(thread)) {
     emheap_run_periodic_checks(thread, size);
   }

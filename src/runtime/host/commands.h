@@ -24,6 +24,7 @@ typedef enum {
 
   EMHEAP_COMMAND_SET_INTERVAL, // Takes milliseconds.
   EMHEAP_COMMAND_SET_LIMIT,    // Takes bytes.
+  EMHEAP_COMMAND_SET_CALLERS,  // Takes an emheap_callers.
   EMHEAP_COMMAND_PERIODIC_CHECKS,
 
   EMHEAP_COMMAND_WORKER_TERMINATED, // Takes the worker's tag.

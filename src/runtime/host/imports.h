@@ -22,7 +22,12 @@ void emheap_js_set_limit(uintptr_t limit);
 // ---- Settings
 
 // The values of the link option `callers`.
-typedef enum { EMHEAP_CALLERS_ALL, EMHEAP_CALLERS_SAMPLED, EMHEAP_CALLERS_NONE } emheap_callers;
+typedef enum {
+  EMHEAP_CALLERS_ALL,
+  EMHEAP_CALLERS_SAMPLED,
+  EMHEAP_CALLERS_NONE,
+  EMHEAP_CALLERS_AUTO
+} emheap_callers;
 
 // Options are read at run time, so that one build of the runtime serves every link.
 typedef enum {

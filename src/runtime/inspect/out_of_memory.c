@@ -7,6 +7,7 @@
 #include "runtime/inspect/stats.h"
 #include "runtime/startup/startup.h"
 #include "runtime/state/state.h"
+#include "runtime/unwind/auto_callers.h"
 #include "runtime/unwind/current_stack.h"
 
 // Between a failure and the abort that it causes, the app may throw and print, and so allocate.
@@ -21,6 +22,7 @@ void emheap_report_failure(size_t size) {
   }
   emheap_thread *thread = emheap_started_thread();
   emheap_profile *profile = &emheap_state.profile;
+  emheap_capture_late(thread, NULL);
   uint32_t node = emheap_current_node(thread);
   emheap_failure failure = {.happened = true, .node = node, .size = size};
   bool is_first = false;

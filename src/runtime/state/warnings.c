@@ -35,6 +35,10 @@ static const char *const MESSAGES[EMHEAP_WARNING_COUNT] = {
                                         "for 31, if the table budget allows.",
     [EMHEAP_WARNING_LOST_MARK] = "A thread's mark is missing from the recording, because the table "
                                  "budget had no room for it. Link with a larger budget=.",
+    [EMHEAP_WARNING_SLOW_CALLERS] =
+        "Capturing the JavaScript callers of every call into wasm is taking much of the app's "
+        "time. Link with callers=auto, or call setCallers(\"auto\"): it still names those that "
+        "leak.",
 };
 
 uint32_t emheap_printed_warnings;

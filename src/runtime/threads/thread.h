@@ -79,8 +79,9 @@ typedef struct emheap_thread {
   int root_thread_id; // the thread that `root` was made for
   uint32_t root;
 
-  // For callers=sampled.
   uint32_t uncaptured_node; // the root's child for entries whose JS callers were not captured
+
+  // For callers=sampled.
   uint8_t capture_counts[EMHEAP_CAPTURE_COUNTERS]; // by the entered function's frame id, wrapped
 } emheap_thread;
 

@@ -1,6 +1,7 @@
 #include "runtime/unwind/current_stack.h"
 
 #include "runtime/state/warnings.h"
+#include "runtime/unwind/auto_callers.h"
 #include "runtime/unwind/engine_stack.h"
 #include "runtime/unwind/thread_root.h"
 
@@ -45,7 +46,7 @@ uint32_t emheap_current_node(emheap_thread *thread) {
   return node;
 }
 
-emheap_stack_stats *emheap_current_stack(emheap_thread *thread) {
+static emheap_stack_stats *emheap_stack_as_it_is(emheap_thread *thread) {
   emheap_profile *profile = &emheap_state.profile;
   if (!profile->ready) {
     return NULL;
@@ -59,6 +60,13 @@ emheap_stack_stats *emheap_current_stack(emheap_thread *thread) {
   return emheap_is_stopped ? NULL : emheap_stack_stats_at(&profile->stacks, id);
 }
 
+emheap_stack_stats *emheap_current_stack(emheap_thread *thread) {
+  emheap_stack_stats *stack = emheap_stack_as_it_is(thread);
+  return stack && emheap_capture_late(thread, stack)
+             ? emheap_note_twin(stack, emheap_stack_as_it_is(thread))
+             : stack;
+}
+
 emheap_stack_stats *emheap_current_stack_cached(emheap_thread *thread, emheap_slot *top,
                                                 emheap_leaf leaf) {
   emheap_innermost_resolved_slot(thread); // An entry slot's callers must be part of the key.
@@ -66,10 +74,17 @@ emheap_stack_stats *emheap_current_stack_cached(emheap_thread *thread, emheap_sl
   emheap_stack_stats *stack = emheap_cache_lookup(probe);
   if (stack) {
     emheap_verify_node(thread, stack->node);
-  } else {
-    stack = emheap_current_stack(thread);
-    if (stack && stack->counts.metrics[EMHEAP_TOTAL_BLOCKS] + 1 >= EMHEAP_UNCACHED_BLOCKS) {
-      emheap_cache_insert(probe, stack);
+    return stack;
+  }
+  stack = emheap_stack_as_it_is(thread);
+  if (stack && emheap_capture_late(thread, stack)) {
+    // The probe was for the stack without its callers, so nothing is cached.
+    return emheap_note_twin(stack, emheap_stack_as_it_is(thread));
+  }
+  if (stack && stack->counts.metrics[EMHEAP_TOTAL_BLOCKS] + 1 >= EMHEAP_UNCACHED_BLOCKS) {
+    emheap_cache_insert(probe, stack);
+    if (emheap_entry_is_uncaptured(thread)) {
+      emheap_expire_soon(probe.entry);
     }
   }
   return stack;

@@ -1,6 +1,7 @@
 #include "runtime/unwind/js_callers.h"
 
 #include "runtime/state/warnings.h"
+#include "runtime/unwind/auto_callers.h"
 #include "runtime/unwind/engine_stack.h"
 #include "runtime/unwind/stamped_stack.h"
 #include "runtime/unwind/thread_root.h"
@@ -35,9 +36,17 @@ static bool skip_stamped(emheap_capture *capture, uint32_t count, bool has_only_
   return count == 0;
 }
 
+uint32_t emheap_uncaptured_node(emheap_thread *thread) {
+  uint32_t root = emheap_thread_root(thread);
+  if (!thread->uncaptured_node) {
+    thread->uncaptured_node =
+        emheap_profile_placeholder(&emheap_state.profile, root, EMHEAP_PLACEHOLDER_NO_CALLERS);
+  }
+  return thread->uncaptured_node;
+}
+
 static uint32_t find_callers(emheap_thread *thread, const emheap_slot *entry,
                              const emheap_slot *top) {
-  emheap_profile *profile = &emheap_state.profile;
   emheap_callers callers = emheap_state.callers;
   uint32_t root = emheap_thread_root(thread);
   const emheap_slot *caller = entry - 1;
@@ -50,13 +59,10 @@ static uint32_t find_callers(emheap_thread *thread, const emheap_slot *entry,
   }
   if (has_only_js_callers && callers == EMHEAP_CALLERS_SAMPLED &&
       !should_capture(thread, entry[1].frame)) {
-    if (!thread->uncaptured_node) {
-      thread->uncaptured_node =
-          emheap_profile_placeholder(profile, root, EMHEAP_PLACEHOLDER_NO_CALLERS);
-    }
-    return thread->uncaptured_node;
+    return emheap_uncaptured_node(thread);
   }
 
+  double began = emheap_js_now();
   // Each stamped frame may have a trampoline's frames beside it.
   uint32_t depth = (uint32_t)(top - entry);
   emheap_capture capture = emheap_engine_capture(6 * depth + EMHEAP_OUTER_FRAMES);
@@ -67,6 +73,9 @@ static uint32_t find_callers(emheap_thread *thread, const emheap_slot *entry,
   uint32_t node = emheap_engine_intern_rest(&capture, root,
                                             has_only_js_callers ? EMHEAP_PLACEHOLDER_NO_CALLERS
                                                                 : EMHEAP_PLACEHOLDER_OMITTED);
+  if (has_only_js_callers) {
+    emheap_pay_for_capture(thread, began);
+  }
 
   // Stale slots make every entry look nested. That costs nothing when every entry is captured.
   if (callers != EMHEAP_CALLERS_ALL && caller != thread->base && !capture.truncated) {

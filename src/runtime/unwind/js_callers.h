@@ -10,4 +10,7 @@
 uint32_t emheap_capture_callers(emheap_thread *thread, const emheap_slot *entry,
                                 const emheap_slot *top);
 
+// The node that stands for callers which were not captured. The caller holds the global lock.
+uint32_t emheap_uncaptured_node(emheap_thread *thread);
+
 #endif

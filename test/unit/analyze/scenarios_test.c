@@ -28,7 +28,7 @@ static bool is_judged_right(const family *scenario, int cycle_count, uint64_t sa
                               emheap_new_array(recording.model.profile.frames.added_count, 1)};
   emheap_cycles cycles =
       emheap_find_cycles(&recording, emheap_snapshot_count(&recording), EMHEAP_DEFAULT_WARMUP);
-  emheap_ranking found = emheap_find_growth(&filter, &cycles, false).ranking;
+  emheap_ranking found = emheap_find_growth(&filter, &cycles).ranking;
   bool is_right = scenario->leaks
                       ? found.count > 0 && site_of(&recording, found.items[0].stack) < BACKGROUND
                       : found.count == 0;
