@@ -85,11 +85,22 @@ in_root() { (cd "$root" && "$@"); }
 
 # emscripten_wrappers SUFFIX HOME EXTRA_PATH PYTHON: makes emcc$SUFFIX and its companions.
 emscripten_wrappers() {
-  local suffix=$1 home=$2 path=$3 own=(env -u EM_CONFIG -u EM_CACHE "$4")
+  local suffix=$1 home=$2 path=$3 python
+  # A version manager's shim can take longer to start than emcc. -E is as in emcc's own launcher.
+  python=$("$4" -c 'import sys; print(sys.executable)')
+  local own=(env -u EM_CONFIG -u EM_CACHE "EMSDK_PYTHON=$python" "$python" -E)
   last=-Wno-version-check wrapper "emcc$suffix" "$path" "${own[@]}" "$home/emcc.py"
   last=-Wno-version-check wrapper "em++$suffix" "$path" "${own[@]}" "$home/em++.py"
   wrapper "em-config$suffix" "$path" "${own[@]}" "$home/em-config.py"
   wrapper "emcmake$suffix" "$path" "${own[@]}" "$home/emcmake.py"
+}
+
+# tune_emscripten HOME NODE: adds to its settings. emcc's scripts end too soon to gain from V8's
+# optimising compiler.
+tune_emscripten() {
+  cp "$root/scripts/batch-clang.sh" "$1"
+  node -p '`COMPILER_WRAPPER, *NODE_JS = ${JSON.stringify(process.argv.slice(1))}`' \
+    "$1/batch-clang.sh" "$2" --no-opt >>"$1/.emscripten"
 }
 
 # emscripten_from_emsdk VERSION SUFFIX
@@ -107,15 +118,18 @@ install_emscripten() {
   fi
   local version=$1 suffix=$2
   local prefix=$tools/emscripten-$version
-  local path=$prefix/bin home=$prefix/lib/emscripten-$version binaryen=$prefix
+  local path=$prefix/bin home=$prefix/lib/emscripten-$version binaryen=$prefix node=$prefix/bin/node
   conda_install "emscripten-$version" "emscripten=$version"
   if [ "$version" = 4.0.9 ]; then
     # The package brings Binaryen 117, with which it cannot link at -O2.
     conda_install binaryen binaryen=121
     binaryen=$tools/binaryen
+    # The package's Node takes four times as long to start, and a link starts it five times.
+    node=$(node -p process.execPath)
   fi
-  "$path/python" -c 'import sys; print("LLVM_ROOT, BINARYEN_ROOT, NODE_JS =", sys.argv[1:])' \
-    "$path" "$binaryen" "$path/node" >"$home/.emscripten"
+  "$path/python" -c 'import sys; print("LLVM_ROOT, BINARYEN_ROOT =", sys.argv[1:])' \
+    "$path" "$binaryen" >"$home/.emscripten"
+  tune_emscripten "$home" "$node"
   emscripten_wrappers "$suffix" "$home" "$path" "$path/python"
 }
 
@@ -156,6 +170,7 @@ setup_newest_emcc() {
   if mirror=$(debian_mirror); then
     logged emscripten-debian "installing Emscripten from Debian unstable" \
       "$root/scripts/unpack-debian-emscripten.sh" "$folder" "$mirror"
+    tune_emscripten "$folder/usr/share/emscripten" "$(node -p process.execPath)"
     emscripten_wrappers -newest "$folder/usr/share/emscripten" "" python3
   else
     emscripten_from_emsdk "$(emscripten_version newest)" -newest

@@ -58,5 +58,4 @@ LLVM_ROOT = "$folder/usr/bin"
 BINARYEN_ROOT = "$folder/usr"
 EMSCRIPTEN_ROOT = "$home"
 CACHE = "$home/cache"
-NODE_JS = "$(command -v node)"
 EOF

@@ -24,6 +24,7 @@ FUNCTION_DEFINITION = re.compile(
 class BridgeFiles:
     script: Path  # goes before all of emcc's output, outside its scope
     libraries: list[Path]
+    libraries_for_symbols: list[Path]  # with the same symbols, and the same in every link
     # Statements for the boundaries between Emscripten's JS runtime and the app's own JS, by which
     # the bridge tells their stack frames apart. See js/bridge/glue.js.
     pre_js: Path
@@ -52,7 +53,6 @@ def write_bridge(folder: Path, cache: BuildCache, settings: dict[str, object]) -
     library = (FOLDER / "library.js").read_text(encoding="utf-8")
     library = re.sub(r"^ *// #", "#", library, flags=re.MULTILINE)
     library = library.replace("EMHEAP_BRIDGE_KEY", key)
-    library = library.replace("EMHEAP_SETTINGS", json.dumps(settings))
 
     def write(name: str, text: str, parent: Path = folder) -> Path:
         path = parent / f"emheap-{name}.js"
@@ -66,17 +66,15 @@ def write_bridge(folder: Path, cache: BuildCache, settings: dict[str, object]) -
     def boundary(js_runtime_follows: bool) -> str:
         return f";{boundary_call(js_runtime_follows)};\n"
 
-    # emcc caches its list of JS symbols by the libraries' paths, so this path must be stable.
-    library_folder = cache.folder(
+    cached = cache.folder(
         f"library-{digest([library])}", lambda new: write("library", library, new)
     )
+    with_settings = write("library", library.replace("EMHEAP_SETTINGS", json.dumps(settings)))
+    others = [built_file("imports-library.js"), FOLDER / "probes.js"]
     return BridgeFiles(
         script=write("bridge", script),
-        libraries=[
-            library_folder / "emheap-library.js",
-            built_file("imports-library.js"),
-            FOLDER / "probes.js",
-        ],
+        libraries=[with_settings, *others],
+        libraries_for_symbols=[cached / with_settings.name, *others],
         pre_js=write("pre", boundary(js_runtime_follows=True)),
         post_js=write("post", boundary(js_runtime_follows=False)),
         before_em_js=boundary(js_runtime_follows=False),

@@ -174,6 +174,14 @@ def add_to_link(options: Any, bridge: BridgeFiles, exports: list[str]) -> None:
         pairs = original(*arguments)
         return [(0, bridge.before_em_asm), *pairs, (1, bridge.after_em_asm)] if pairs else pairs
 
+    def around_symbol_list(original: Callable[[], Any]) -> Any:
+        """emcc caches this slow step by the libraries' paths and contents."""
+        replace_js_libraries(bridge.libraries, bridge.libraries_for_symbols)
+        symbols = original()
+        replace_js_libraries(bridge.libraries_for_symbols, bridge.libraries)
+        return symbols
+
+    wrap(link_module(), "get_js_sym_info", around_symbol_list)
     wrap(link_module().emscripten, "create_em_js", around_em_js)
     wrap(link_module().emscripten, "create_asm_consts", around_em_asm)
     if isinstance(options.extern_pre_js, str):  # Older releases have read the files by now.
@@ -257,7 +265,6 @@ def initial_memory_size(wasm: Path) -> int:
 
 
 def replace_js_libraries(old: list[Path], new: list[Path]) -> None:
-    """Works until emcc generates the JavaScript, which is after wasm-ld has run."""
     replacements = dict(zip(map(str, old), map(str, new)))
     settings.JS_LIBRARIES = [replacements.get(path, path) for path in settings.JS_LIBRARIES]
 

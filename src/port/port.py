@@ -152,7 +152,7 @@ class Port:
         def must_link_again(wasm: Path) -> bool:
             changed = memory.is_guess and memory.correct_guess(emcc.initial_memory_size(wasm))
             if changed:
-                emcc.replace_js_libraries(bridge.libraries, write().libraries)
+                write()  # emcc reads the files after wasm-ld has run.
             if memory.plan.tables.borrowed and not settings.ALLOW_MEMORY_GROWTH:
                 emcc.warn(
                     f"the memory cannot pass {memory.limit // MB} MB, so the profiler's tables "
