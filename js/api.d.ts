@@ -30,6 +30,8 @@ export interface Emheap {
   collectCpuSamples(options?: { durationSeconds?: number }): Promise<Uint8Array>;
   /** POSTs the export. Rejects unless the status is 2xx. */
   upload(url: string | URL, format?: Format): Promise<Response>;
+  /** Labels this instance's recordings and pprof files. Other labels stay, and null removes one. */
+  setLabels(labels: Record<string, string | number | boolean | null | undefined>): void;
   /** Returns a function that removes the listener. */
   on<Type extends keyof Events>(type: Type, listener: (event: Events[Type]) => unknown): () => void;
   /** "limit" fires once, when the live bytes pass this. 0 is no limit. */

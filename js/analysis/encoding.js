@@ -1,5 +1,8 @@
 // Converts text files as people save them (with a byte order mark, or as UTF-16 from PowerShell) to UTF-8.
 
+/** @param {Uint8Array} bytes */
+export const isGzipped = (bytes) => bytes[0] === 0x1f && bytes[1] === 0x8b;
+
 /**
  * @param {Uint8Array} bytes
  * @returns {Uint8Array} UTF-8 with no byte order mark. Anything that is not text is left as it is.

@@ -2,10 +2,11 @@
 // cannot import this file.
 import * as fs from "node:fs";
 import * as workers from "node:worker_threads";
+import { gunzipSync } from "node:zlib";
 import { descriptorOf, whenReady, writeWholeFile } from "../bridge/files.js";
 import { Analyzer } from "./analyzer.js";
 import { readBuilt } from "./dist.js";
-import { asUtf8 } from "./encoding.js";
+import { asUtf8, isGzipped } from "./encoding.js";
 import { explainFileError, InputError } from "./errors.js";
 import { LARGEST_FILE } from "./profile-file.js";
 import { isStale } from "./run-files.js";
@@ -36,7 +37,22 @@ function readUpTo(descriptor, largest) {
 }
 
 /**
- * Reads a file, a pipe or a device.
+ * Like readUpTo, for what gzipped bytes hold.
+ * @param {Buffer} bytes
+ * @param {number} largest
+ * @param {string} path for the error
+ */
+function unpackUpTo(bytes, largest, path) {
+  try {
+    return gunzipSync(bytes, { maxOutputLength: largest });
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw new InputError(`cannot read ${path}: it is a gzip file that is damaged or cut off.`);
+  }
+}
+
+/**
+ * Reads a file, a pipe or a device, and unpacks it if it is gzipped.
  * @param {string} path
  * @param {number} [largest] in bytes
  */
@@ -45,7 +61,8 @@ export function readInput(path, largest = LARGEST_FILE) {
     const borrowed = descriptorOf(path);
     const descriptor = borrowed ?? fs.openSync(path, "r");
     try {
-      const bytes = readUpTo(descriptor, largest);
+      const read = readUpTo(descriptor, largest);
+      const bytes = read && isGzipped(read) ? unpackUpTo(read, largest, path) : read;
       if (bytes) return bytes;
       throw new InputError(`cannot read ${path}: it is over the limit of ${largest / 2 ** 20} MB.`);
     } finally {

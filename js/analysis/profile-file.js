@@ -63,6 +63,17 @@ export class ProfileFile {
     /** Whether Uno's profiler wrote the file. Its stacks say less than emheap's. */
     this.isFromUno = this.settings.profiler === "uno";
     this.startTime = Number(summary.startTime);
+    /** Which build wrote the file; "" if that is not known. */
+    this.buildId = String(summary.origin.buildId);
+    /** What all the files of one instance share; "" if that is not known. */
+    this.session = String(summary.origin.session);
+    /**
+     * Those of setLabels, at the last snapshot.
+     * @type {Record<string, string>}
+     */
+    this.labels = Object.fromEntries(summary.origin.labels);
+    /** Whether the file is a pprof upload, whose totals count from the upload before. */
+    this.isChange = Boolean(summary.origin.isChange);
     /** The mean distance between samples; 0 if every block was recorded. */
     this.sampleBytes = Number(summary.sampleBytes);
     /** Whether the file stops short of its end, as after a crash or while the app runs. */
@@ -208,6 +219,16 @@ export class ProfileFile {
       );
     }
     return METRICS.indexOf(metric);
+  }
+
+  /**
+   * What is to be said of a figure that counts from the upload before.
+   * @param {import("./metrics.js").Metric} metric
+   */
+  warningsAbout(metric) {
+    return this.isChange && /^total|^temporary/.test(metric)
+      ? [`${this.name} is an upload, so its ${metric} are those since the upload before.`]
+      : [];
   }
 
   /** Throws if the file says nothing of the linear memory, as one from the hotkey does not. */

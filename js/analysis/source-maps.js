@@ -37,7 +37,7 @@ export function applySourceMaps(recording, { find, keepsSources }) {
 }
 
 /**
- * A hotkey file as a recording, with the scripts that it carries. Undefined if no map can apply.
+ * A hotkey file or a pprof file as a recording, with the scripts that it carries. Undefined if no map can apply.
  * @param {WebAssembly.Module} module the analyzer's
  * @param {string} name
  * @param {Buffer} bytes
@@ -47,15 +47,10 @@ function convertHotkeyFile(module, name, bytes) {
   const text = Buffer.from(buffer, byteOffset, length);
   if (inFolders.length === 0 && !text.includes(`"${SCRIPTS_KEY}"`)) return undefined;
   const file = new ProfileFile(new Analyzer(module), name, text);
-  /** @type {import("./types.js").Request} */
-  const request = { ask: "export", path: ".emheap", view: file.view(file.last.number, {}) };
-  /** @type {Uint8Array[]} */
-  const pieces = [];
-  file.analyzer.call("ask", Buffer.from(JSON.stringify(request)), `read ${name}`, (piece) =>
-    pieces.push(piece.slice()),
-  );
+  const recording = file.asRecording();
+  if (file.settings.convertedFrom === "pprof") return Buffer.from(recording);
   const scripts = JSON.parse(text.toString())[SCRIPTS_KEY]?.scripts;
-  return Buffer.concat([...pieces, endingWithScripts(scripts)]);
+  return Buffer.concat([recording, endingWithScripts(scripts)]);
 }
 
 /**

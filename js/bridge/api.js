@@ -1,11 +1,16 @@
 // The public API of one instance, and the handle that `emheap run` and the Playwright helper use.
 
-import { EMHEAP_COMMAND_SET_CALLERS, EMHEAP_COMMAND_SET_LIMIT } from "../../dist/definitions.js";
+import {
+  EMHEAP_COMMAND_SET_CALLERS,
+  EMHEAP_COMMAND_SET_LABELS,
+  EMHEAP_COMMAND_SET_LIMIT,
+} from "../../dist/definitions.js";
 import { collectCounters, collectCpu } from "./collect.js";
 import { CALLERS } from "./commands.js";
 import { hint, inform, warnOnError } from "./console.js";
 import { readCounters } from "./counters.js";
 import { holdUntilExit } from "./exit-file.js";
+import { changeLabels } from "./labels.js";
 import { DEFAULT_FORMAT, snapshotName } from "./save.js";
 import { post } from "./upload.js";
 
@@ -46,7 +51,11 @@ export function apiOf(bridge) {
     collectPerfCounters: (options = {}) => collectCounters(counters, options),
     collectCpuSamples: (options = {}) => collectCpu(options),
     upload: async (url, format = DEFAULT_FORMAT) =>
-      post(url, commands.exportBytes(format), commands.extensionOf(format)),
+      commands.exportForUpload(format, (bytes) => post(url, bytes, commands.extensionOf(format))),
+    setLabels: (labels) => {
+      bridge.labels = changeLabels(bridge.labels, labels);
+      if (bridge.started) commands.numbers(EMHEAP_COMMAND_SET_LABELS, bridge.labels);
+    },
     on: (type, listener) => bridge.events.on(type, listener),
     setLimit: (bytes) => {
       if (!(typeof bytes === "number" && bytes >= 0)) {

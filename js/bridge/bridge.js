@@ -53,6 +53,8 @@ export class Bridge {
   interval = 0;
   /** The bytes that setLimit was given, kept for a call that comes before the start. */
   limit = 0;
+  /** What setLabels has made, kept likewise. */
+  labels = "";
   /** @type {import("./types.js").TableMemory | undefined} */
   memory;
   /** Whether the app has aborted. The recording says why, so the error that follows adds nothing. */
@@ -91,6 +93,7 @@ export class Bridge {
     if (settings.hasThreads)
       this.relay.listen((message) => warnOnError(() => this.receive(message)));
     if (this.limit > 0) this.commands.run(C.EMHEAP_COMMAND_SET_LIMIT, this.limit);
+    if (this.labels) this.commands.run(C.EMHEAP_COMMAND_SET_LABELS, this.labels);
     this.setInterval(settings.interval);
     writeAtExit(this);
     warnOnError(() => Reflect.get(globalThis, Symbol.for("emheap.agent"))?.attach(this.api));

@@ -49,6 +49,8 @@ export class Commands {
   snapshotPair;
   /** Whether C must not be called, because the app may have written over its variables. */
   isUnsafe = false;
+  /** How many pprof uploads have been exported. */
+  changes = 0;
 
   /** @param {import("./types.js").Host} host */
   constructor(host) {
@@ -191,6 +193,22 @@ export class Commands {
   /** @param {string} format */
   exportBytes(format) {
     return this.run(C.EMHEAP_COMMAND_EXPORT, format);
+  }
+
+  /**
+   * Exports at once, and returns what `send` does. Servers add up pprof's alloc_* figures, so those
+   * count from the last upload. If `send` rejects before the next export, that one has them too.
+   * @template T
+   * @param {string} format
+   * @param {(bytes: Uint8Array<ArrayBuffer>) => Promise<T>} send
+   */
+  exportForUpload(format, send) {
+    if (this.extensionOf(format) !== ".pb") return send(this.exportBytes(format));
+    const number = ++this.changes;
+    return send(this.run(C.EMHEAP_COMMAND_EXPORT_CHANGE)).catch((error) => {
+      if (number === this.changes) this.numbers(C.EMHEAP_COMMAND_UNDO_CHANGE);
+      throw error;
+    });
   }
 
   /**

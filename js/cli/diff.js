@@ -121,8 +121,8 @@ function showChange([before, after], [from, to], options) {
   const [metric] = [before, after].map((file) => file.metricNumber(options.metric));
   const { unit } = partsOf(options.metric);
   const [live, total] = [METRICS.indexOf(`live-${unit}`), METRICS.indexOf(`total-${unit}`)];
-  const hasTotals = [before, after].every((file) =>
-    [live, total].every((each) => file.metrics.includes(METRICS[each])),
+  const hasTotals = [before, after].every(
+    (file) => !file.isChange && [live, total].every((each) => file.metrics.includes(METRICS[each])),
   );
   /** @param {number[]} metrics */
   const figuresOf = (metrics) => ({
@@ -215,7 +215,10 @@ function diff(first, second, options) {
       `--from is snapshot ${from.number}, which comes after --to, snapshot ${to.number}. A label alone is its last use; label:1 is its first.`,
     );
   }
-  print.printWarnings(ProfileFile.warningsOf(files));
+  print.printWarnings([
+    ...ProfileFile.warningsOf(files),
+    ...files.flatMap((file) => file.warningsAbout(options.metric)),
+  ]);
   if (options.aliveAt === undefined) showChange([before, after], [from, to], options);
   else showSurvivors(after, from, to, options);
 }

@@ -61,9 +61,17 @@ export const TABLES = {
   settings: {
     columns: ["name TEXT", "value"],
     rows: ({ file }) =>
-      Object.entries({ ...file.settings, sample: file.sampleBytes, startTime: file.startTime }).map(
-        ([name, value]) => [name, typeof value === "number" ? value : String(value)],
-      ),
+      Object.entries({
+        ...file.settings,
+        sample: file.sampleBytes,
+        startTime: file.startTime,
+        ...(file.buildId && { buildId: file.buildId }),
+        ...(file.session && { session: file.session }),
+      }).map(([name, value]) => [name, typeof value === "number" ? value : String(value)]),
+  },
+  labels: {
+    columns: ["name TEXT", "value TEXT"],
+    rows: ({ file }) => Object.entries(file.labels),
   },
   frames: {
     columns: [

@@ -29,7 +29,7 @@ function top(path, options) {
   const by = EMHEAP_UNIT_NAMES.indexOf(options.by);
   const { gains } = file.rank({ ask: "diff", view, metric, by, limit: stackLimit(options) });
   const total = Math.round(gains.sum);
-  const warnings = file.warnings();
+  const warnings = [...file.warnings(), ...file.warningsAbout(options.metric)];
   print.printWarnings(warnings);
   if (options.json) {
     const stacks = gains.stacks.map(({ metrics, ...row }) => ({
@@ -40,6 +40,9 @@ function top(path, options) {
     }));
     print.printJson({
       snapshot: print.snapshotAsJson(snapshot),
+      buildId: file.buildId || undefined,
+      session: file.session || undefined,
+      labels: file.labels,
       metric: options.metric,
       by: options.by,
       total,

@@ -1,6 +1,7 @@
 // The files that the page shows: the report's own recording, or one or two that the user has opened.
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { Analyzer } from "../analysis/analyzer.js";
+import { isGzipped } from "../analysis/encoding.js";
 import { sharedMetrics } from "../analysis/metrics.js";
 import { LARGEST_FILE, ProfileFile } from "../analysis/profile-file.js";
 import { parseLibrary } from "../analysis/suppressions.js";
@@ -10,7 +11,7 @@ import { messageOf } from "../bridge/console.js";
 import { inOrder } from "./file-order.ts";
 import { keep, recall } from "./kept-files.ts";
 import { follow, type Progress } from "./live.ts";
-import type { Payload, Sources } from "./payload.ts";
+import { gunzip, type Payload, type Sources } from "./payload.ts";
 import { type Change, FOR_OTHER_FILES, type State } from "./state.ts";
 
 export interface OpenFiles {
@@ -53,7 +54,12 @@ async function read(file: File): Promise<[string, Uint8Array]> {
   const bytes = await file.arrayBuffer().catch(() => {
     throw refusal("it is a folder, or has been changed or moved since it was opened");
   });
-  return [file.name, new Uint8Array(bytes)];
+  const content = new Uint8Array(bytes);
+  if (!isGzipped(content)) return [file.name, content];
+  const unpacked = await gunzip(content).catch(() => {
+    throw refusal("it is a gzip file that is damaged or cut off");
+  });
+  return [file.name, unpacked];
 }
 
 async function openChosen(payload: Payload, chosen: File[]) {

@@ -31,12 +31,13 @@ export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-/** The bytes in the script element with this id, which holds them gzipped and as base64. */
-async function embedded(id: string): Promise<Uint8Array<ArrayBuffer>> {
-  const packed = fromBase64(document.getElementById(id)?.textContent ?? "");
+export async function gunzip(packed: Uint8Array<ArrayBuffer>): Promise<Uint8Array<ArrayBuffer>> {
   const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
+
+/** The bytes in the script element with this id, which holds them gzipped and as base64. */
+const embedded = (id: string) => gunzip(fromBase64(document.getElementById(id)?.textContent ?? ""));
 
 export async function unpack(): Promise<Payload> {
   const [about, analyzerModule, recording] = await Promise.all([

@@ -53,6 +53,11 @@ emheap_reader emheap_read_part(emheap_reader *reader, size_t size);
 emheap_reader emheap_read_sized(emheap_reader *reader);
 emheap_string emheap_read_string(emheap_reader *reader);
 
+// A buffer's bytes, until it next changes.
+static inline emheap_string emheap_string_in(const emheap_buffer *buffer) {
+  return (emheap_string){buffer->size > 0 ? (const char *)buffer->bytes : "", buffer->size};
+}
+
 // Appends the bytes that `reader` has not read yet.
 void emheap_append_rest(emheap_buffer *buffer, emheap_reader reader);
 

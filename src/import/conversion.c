@@ -1,10 +1,14 @@
 #include "import/conversion.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "import/labels.h"
 #include "import/uno.h"
+#include "recording/counters.h"
+#include "recording/record_buffer.h"
+#include "recording/recorder.h"
 
 uint32_t emheap_convert_frame(emheap_conversion *state, emheap_json name, emheap_json file) {
   if (!emheap_json_is_string(name)) {
@@ -44,9 +48,13 @@ static double number_of(emheap_conversion *state, emheap_json value) {
 
 void emheap_convert_weight(emheap_conversion *state, uint32_t node, uint32_t heap,
                            emheap_metric metric, emheap_json weight) {
+  emheap_convert_amount(state, node, heap, metric, number_of(state, weight));
+}
+
+void emheap_convert_amount(emheap_conversion *state, uint32_t node, uint32_t heap,
+                           emheap_metric metric, double amount) {
   emheap_profile *profile = &state->model.profile;
-  double value = number_of(state, weight);
-  if (!(value >= 0 && value < EMHEAP_MAX_WEIGHT)) {
+  if (!(amount >= 0 && amount < EMHEAP_MAX_WEIGHT)) {
     emheap_loaded_reject(&state->model, "it is damaged: a stack's weight is not a number of bytes");
   }
   if (state->model.error) {
@@ -58,5 +66,42 @@ void emheap_convert_weight(emheap_conversion *state, uint32_t node, uint32_t hea
   }
   bool in_fixed_point = heap == 0 && profile->sample_interval;
   emheap_stack_stats_at(&profile->stacks, *stack)->counts.metrics[metric] +=
-      (uint64_t)value << (in_fixed_point ? EMHEAP_FRACTION_BITS : 0);
+      (uint64_t)round(ldexp(amount, in_fixed_point ? EMHEAP_FRACTION_BITS : 0));
+}
+
+void emheap_write_conversion(emheap_conversion *state, const char *label, const char *settings,
+                             emheap_buffer *recording) {
+  emheap_profile *profile = &state->model.profile;
+  emheap_stats stats = {0};
+  emheap_read_profile_stats(profile, &stats);
+  // The totals may be missing, or count from an upload.
+  stats.freed_blocks =
+      stats.total_blocks > stats.live_blocks && !state->origin.is_change ? stats.freed_blocks : 0;
+  emheap_new_snapshot snapshot = {.kind = EMHEAP_RECORD_MARK,
+                                  .fields = {.microseconds = state->origin.microseconds,
+                                             .label = emheap_text_field_of(emheap_string_of(label)),
+                                             .max_live_bytes = stats.live_bytes}};
+  emheap_set_counters(&snapshot.fields.counters, &stats);
+
+  emheap_writer writer = emheap_writer_to(recording);
+  emheap_recorder recorder = {.profile = profile, .writer = &writer};
+  emheap_record_header(&recorder, (emheap_header_fields){.start_time = state->origin.start_time,
+                                                         .known_metrics = state->known_metrics,
+                                                         .settings = emheap_text_field_of(
+                                                             emheap_string_of(settings))});
+  emheap_record_origin(&recorder, &state->origin);
+  if (state->labels.size > 0) {
+    emheap_record_labels(&recorder, emheap_string_in(&state->labels));
+  }
+  emheap_record_snapshot(&recorder, &snapshot);
+  emheap_put_end(&writer);
+  emheap_writer_flush(&writer);
+}
+
+void emheap_conversion_free(emheap_conversion *state) {
+  emheap_buffer_free(&state->labels);
+  emheap_buffer_free(&state->stack);
+  emheap_buffer_free(&state->name);
+  emheap_buffer_free(&state->file);
+  emheap_buffer_free(&state->frames);
 }

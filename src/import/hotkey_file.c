@@ -6,9 +6,6 @@
 #include "export/labels.h"
 #include "import/conversion.h"
 #include "import/other_formats.h"
-#include "recording/counters.h"
-#include "recording/record_buffer.h"
-#include "recording/recorder.h"
 
 // The text must fit in one string of the JS engine.
 enum { MAX_JSON_SIZE = 500 << 20 };
@@ -26,32 +23,10 @@ static const char *refusal(const char *what) {
   static char message[400];
   (void)snprintf(message, sizeof message,
                  "it is not a heap profile that emheap reads, but %s. emheap reads .emheap "
-                 "recordings, and the .speedscope.json and .PerfView.json files from the hotkey",
+                 "recordings, pprof heap profiles, and the .speedscope.json and .PerfView.json "
+                 "files from the hotkey",
                  what);
   return message;
-}
-
-static void write_recording(emheap_conversion *state, const char *format,
-                            emheap_buffer *recording) {
-  emheap_profile *profile = &state->model.profile;
-  emheap_stats stats = {0};
-  emheap_read_profile_stats(profile, &stats);
-  emheap_new_snapshot snapshot = {.kind = EMHEAP_RECORD_MARK,
-                                  .fields.label = emheap_text_field_of(emheap_string_of("hotkey"))};
-  emheap_set_counters(&snapshot.fields.counters, &stats);
-  snapshot.fields.max_live_bytes = stats.live_bytes;
-
-  char settings[100];
-  (void)snprintf(settings, sizeof settings, "{\"convertedFrom\":\"%s\"%s}", format,
-                 state->is_uno ? ",\"profiler\":\"uno\"" : "");
-  emheap_writer writer = emheap_writer_to(recording);
-  emheap_recorder recorder = {.profile = profile, .writer = &writer};
-  emheap_record_header(&recorder, (emheap_header_fields){.known_metrics = state->known_metrics,
-                                                         .settings = emheap_text_field_of(
-                                                             emheap_string_of(settings))});
-  emheap_record_snapshot(&recorder, &snapshot);
-  emheap_put_end(&writer);
-  emheap_writer_flush(&writer);
 }
 
 static uint64_t count_in(emheap_json object, const char *key) {
@@ -109,11 +84,11 @@ const char *emheap_convert_hotkey_file(emheap_string text, emheap_buffer *record
     const char *other = emheap_name_other_json(root);
     emheap_loaded_reject(&state.model, refusal(other ? other : "JSON of some other kind"));
   } else if (!state.model.error) {
-    write_recording(&state, format, recording);
+    char settings[100];
+    (void)snprintf(settings, sizeof settings, "{\"convertedFrom\":\"%s\"%s}", format,
+                   state.is_uno ? ",\"profiler\":\"uno\"" : "");
+    emheap_write_conversion(&state, "hotkey", settings, recording);
   }
-  emheap_buffer_free(&state.stack);
-  emheap_buffer_free(&state.name);
-  emheap_buffer_free(&state.file);
-  emheap_buffer_free(&state.frames);
+  emheap_conversion_free(&state);
   return state.model.error;
 }

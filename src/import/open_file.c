@@ -1,6 +1,7 @@
 #include "import/open_file.h"
 
 #include "import/hotkey_file.h"
+#include "import/pprof.h"
 #include "import/resolve_names.h"
 
 // Replaces the bytes with a recording, unless they are one. Returns NULL, or what is wrong.
@@ -13,7 +14,8 @@ static const char *convert(emheap_buffer *bytes) {
     return NULL;
   }
   emheap_buffer converted = {0};
-  const char *error = emheap_convert_hotkey_file(text, &converted);
+  const char *error = emheap_is_pprof(text) ? emheap_convert_pprof(text, &converted)
+                                            : emheap_convert_hotkey_file(text, &converted);
   emheap_buffer_free(bytes);
   *bytes = converted;
   return error;

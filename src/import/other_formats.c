@@ -17,11 +17,10 @@ static const struct {
   const char *name;
 } STARTS[] = {
     {BYTES("\0asm"), "a wasm module. Record its app with `emheap run`"},
-    {BYTES("\x1f\x8b"), "a gzip file. Unpack it, unless it is a pprof profile"},
+    {BYTES("\x1f\x8b"), "a gzip file. Unpack it"},
     {BYTES(EMHEAP_SYMBOLS_SIGNATURE), "a symbol file. Give it with --symbols"},
     {BYTES("PK\3\4"), "a zip archive. Unpack it"},
     {BYTES("\x28\xb5\x2f\xfd"), "a Zstandard file. Unpack it, unless it is heaptrack's"},
-    {BYTES("\x32\0\x32\5bytes"), "a pprof profile (.pb), for `go tool pprof`"},
     {BYTES("\n\x1a\x50\1\x68\1"), "a Perfetto trace (.pftrace), for Perfetto's viewer"},
     {BYTES("<!doctype html"), "a web page. Open a report in a browser"},
     {BYTES("<!DOCTYPE html"), "a web page. Open a report in a browser"},

@@ -48,6 +48,21 @@ uint32_t emheap_loaded_frame(emheap_loaded_profile *loaded, emheap_frame_descrip
                  loaded->error ? 0 : emheap_frames_intern(&loaded->profile.frames, description));
 }
 
+uint32_t emheap_loaded_copy_frame(emheap_loaded_profile *loaded, const emheap_frames *frames,
+                                  uint32_t id) {
+  emheap_frame frame = emheap_frames_frame(frames, id);
+  emheap_function function = emheap_frames_function(frames, frame.function);
+  uint32_t copied = emheap_loaded_frame(
+      loaded, (emheap_frame_description){.role = function.role,
+                                         .name = emheap_text_string(function.name),
+                                         .file = emheap_text_string(function.file),
+                                         .line = function.line,
+                                         .column = function.column});
+  emheap_frame_description call = {
+      .line_of = copied, .file = emheap_text_string(frame.file), .line = frame.line};
+  return frame.line == function.line ? copied : emheap_loaded_frame(loaded, call);
+}
+
 uint32_t emheap_loaded_child(emheap_loaded_profile *loaded, uint32_t parent, uint32_t frame) {
   emheap_call_tree *tree = &loaded->profile.tree;
   if (tree->count >= EMHEAP_MAX_NODES) {
@@ -66,8 +81,7 @@ uint32_t emheap_loaded_add_stack(emheap_loaded_profile *loaded, uint32_t node, u
   }
   loaded->frames_in_stacks += emheap_call_tree_node(&profile->tree, node)->depth + 1;
   if (loaded->frames_in_stacks > EMHEAP_MAX_FRAMES_IN_STACKS) {
-    emheap_loaded_reject(loaded,
-                         "its stacks have over 500 million frames in all, which is the limit");
+    emheap_loaded_reject(loaded, EMHEAP_TOO_MANY_FRAMES);
     return 0;
   }
   node = emheap_stack_walk_from(profile, node).node;
@@ -87,4 +101,16 @@ uint32_t emheap_loaded_add_heap(emheap_loaded_profile *loaded, emheap_string nam
   }
   profile->heaps[profile->heap_count].frame = frame;
   return profile->heap_count++;
+}
+
+uint32_t emheap_loaded_heap_named(emheap_loaded_profile *loaded, emheap_string name) {
+  const emheap_profile *profile = &loaded->profile;
+  uint32_t frame = emheap_frames_find(
+      &profile->frames, (emheap_frame_description){.role = EMHEAP_ROLE_HEAP, .name = name});
+  for (uint32_t heap = 1; heap < profile->heap_count; heap++) {
+    if (profile->heaps[heap].frame == frame) {
+      return heap;
+    }
+  }
+  return emheap_loaded_add_heap(loaded, name);
 }

@@ -15,6 +15,8 @@ enum {
   EMHEAP_MAX_FRAMES_IN_STACKS = 500 * 1000 * 1000, // the depths of all stacks, added up
 };
 
+#define EMHEAP_TOO_MANY_FRAMES "its stacks have over 500 million frames in all, which is the limit"
+
 // `profile` points at `arena`, so the struct must not be moved or copied.
 typedef struct {
   emheap_arena arena;
@@ -29,10 +31,15 @@ void emheap_loaded_init(emheap_loaded_profile *loaded);
 // Refuses the file, unless it has been refused already. `reason` must outlive the profile.
 void emheap_loaded_reject(emheap_loaded_profile *loaded, const char *reason);
 
-// The next four return an id, or 0 once the file has been refused.
+// The functions from here to emheap_loaded_heap_named return an id, or 0 once the file has been
+// refused.
 
 // The frame with this description, which is added if it is new.
 uint32_t emheap_loaded_frame(emheap_loaded_profile *loaded, emheap_frame_description description);
+
+// The frame that is like one of another loaded profile's.
+uint32_t emheap_loaded_copy_frame(emheap_loaded_profile *loaded, const emheap_frames *frames,
+                                  uint32_t id);
 
 // The child of the node `parent` for `frame`, which is added if it is new.
 uint32_t emheap_loaded_child(emheap_loaded_profile *loaded, uint32_t parent, uint32_t frame);
@@ -43,6 +50,9 @@ uint32_t emheap_loaded_add_stack(emheap_loaded_profile *loaded, uint32_t node, u
 
 // Always adds a custom heap.
 uint32_t emheap_loaded_add_heap(emheap_loaded_profile *loaded, emheap_string name);
+
+// The custom heap with this name, which is added if it is new.
+uint32_t emheap_loaded_heap_named(emheap_loaded_profile *loaded, emheap_string name);
 
 // Frees every loaded profile. They share one source of chunks, so they cannot be freed one by one.
 void emheap_free_loaded_profiles(void);

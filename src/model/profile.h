@@ -52,6 +52,10 @@ typedef struct {
   emheap_vector recorded_metrics; // emheap_metrics, as of the recording's last snapshot
   emheap_vector effects;          // emheap_heap_effects
 
+  // For emheap_snapshot_take_change, which reserves an item for each stack.
+  emheap_vector uploaded;
+  uint32_t uploaded_count;
+
   emheap_vector memory_growths; // emheap_memory_growth
   uint32_t memory_growth_count;
   emheap_moving_realloc moving_realloc; // the one with the most held bytes so far

@@ -32,7 +32,33 @@ static void round_fractions(uint64_t *metrics, uint64_t *running_sums) {
   }
 }
 
-emheap_snapshot emheap_snapshot_take(emheap_profile *profile) {
+// An item of the profile's `uploaded`: a stack's metrics that only rise, at the last two uploads.
+enum { RISING_METRICS = 3 };
+typedef struct {
+  uint64_t last[RISING_METRICS];
+  uint64_t before[RISING_METRICS];
+} uploaded_metrics;
+
+static uploaded_metrics *uploaded_at(const emheap_profile *profile, uint32_t stack) {
+  return emheap_vector_item(&profile->uploaded, stack - 1, sizeof(uploaded_metrics));
+}
+
+static void subtract_uploaded(const emheap_profile *profile, uint32_t stack, uint64_t *metrics) {
+  uploaded_metrics *uploaded =
+      stack <= profile->uploaded_count ? uploaded_at(profile, stack) : NULL;
+  for (int metric = 0, i = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
+    if (emheap_metric_only_rises((emheap_metric)metric)) {
+      uint64_t now = metrics[metric];
+      metrics[metric] = uploaded ? now - uploaded->last[i] : 0;
+      if (uploaded) {
+        uploaded->before[i] = uploaded->last[i];
+        uploaded->last[i++] = now;
+      }
+    }
+  }
+}
+
+static emheap_snapshot take(emheap_profile *profile, bool is_change) {
   emheap_snapshot snapshot = {.profile = profile,
                               .profile_stack_count = profile->stacks.stack_count,
                               .heap_count = profile->heap_count,
@@ -42,6 +68,9 @@ emheap_snapshot emheap_snapshot_take(emheap_profile *profile) {
   uint64_t running_sums[EMHEAP_METRIC_COUNT] = {0};
   for (uint32_t stack = 1; stack <= profile->stacks.stack_count; stack++) {
     emheap_metrics counts = emheap_stack_metrics(&profile->stacks, stack);
+    if (is_change) {
+      subtract_uploaded(profile, stack, counts.metrics);
+    }
     if (any_of(counts.metrics)) {
       emheap_snapshot_stack *copy = stack_at(&snapshot, snapshot.stack_count++);
       memcpy(copy->metrics, counts.metrics, sizeof copy->metrics);
@@ -53,6 +82,23 @@ emheap_snapshot emheap_snapshot_take(emheap_profile *profile) {
     }
   }
   return snapshot;
+}
+
+emheap_snapshot emheap_snapshot_take(emheap_profile *profile) { return take(profile, false); }
+
+emheap_snapshot emheap_snapshot_take_change(emheap_profile *profile) {
+  if (emheap_vector_reserve(&profile->uploaded, profile->arena, profile->stacks.stack_count,
+                            sizeof(uploaded_metrics))) {
+    profile->uploaded_count = profile->stacks.stack_count;
+  }
+  return take(profile, true);
+}
+
+void emheap_snapshot_undo_change(emheap_profile *profile) {
+  for (uint32_t stack = 1; stack <= profile->uploaded_count; stack++) {
+    uploaded_metrics *uploaded = uploaded_at(profile, stack);
+    memcpy(uploaded->last, uploaded->before, sizeof uploaded->last);
+  }
 }
 
 emheap_snapshot_stack *emheap_snapshot_stack_of(const emheap_snapshot *snapshot, uint32_t stack) {
@@ -128,36 +174,42 @@ static uint32_t sort(const emheap_snapshot *snapshot, uint32_t heap, int key) {
   return count;
 }
 
-static uint64_t hash_functions(const emheap_profile *profile, uint32_t node) {
+// What tells two frames apart in a merge.
+static uint32_t id_of(emheap_shown_frame shown, bool by_frame) {
+  return by_frame ? shown.frame : shown.function;
+}
+
+static uint64_t hash_stack(const emheap_profile *profile, uint32_t node, bool by_frame) {
   uint64_t hash = 0;
   emheap_stack_walk walk = emheap_stack_walk_from(profile, node);
   for (emheap_shown_frame shown; emheap_stack_walk_next(&walk, &shown);) {
-    hash = emheap_hash_add(hash, shown.function);
+    hash = emheap_hash_add(hash, id_of(shown, by_frame));
   }
   return hash;
 }
 
-static bool same_functions(const emheap_profile *profile, uint32_t a, uint32_t b) {
+static bool look_alike(const emheap_profile *profile, uint32_t a, uint32_t b, bool by_frame) {
   emheap_stack_walk walk_a = emheap_stack_walk_from(profile, a);
   emheap_stack_walk walk_b = emheap_stack_walk_from(profile, b);
   emheap_shown_frame shown_a;
   emheap_shown_frame shown_b;
   while (emheap_stack_walk_next(&walk_a, &shown_a)) {
-    if (!emheap_stack_walk_next(&walk_b, &shown_b) || shown_a.function != shown_b.function) {
+    if (!emheap_stack_walk_next(&walk_b, &shown_b) ||
+        id_of(shown_a, by_frame) != id_of(shown_b, by_frame)) {
       return false;
     }
   }
   return !emheap_stack_walk_next(&walk_b, &shown_b);
 }
 
-// Sorting by hash puts the stacks with the same functions next to each other.
-static void merge_heap(emheap_snapshot *snapshot, uint32_t heap) {
+// Sorting by hash puts the stacks that look alike next to each other.
+static void merge_heap(emheap_snapshot *snapshot, uint32_t heap, bool by_frame) {
   uint32_t count = sort(snapshot, heap, BY_HASH);
   emheap_snapshot_stack *kept = NULL;
   for (uint32_t i = 0; i < count; i++) {
     emheap_snapshot_stack *stack = stack_at(snapshot, stack_at(snapshot, i)->order);
     if (!kept || kept->hash != stack->hash ||
-        !same_functions(snapshot->profile, kept->node, stack->node)) {
+        !look_alike(snapshot->profile, kept->node, stack->node, by_frame)) {
       kept = stack;
       continue;
     }
@@ -168,14 +220,18 @@ static void merge_heap(emheap_snapshot *snapshot, uint32_t heap) {
   }
 }
 
-void emheap_snapshot_merge_by_function(emheap_snapshot *snapshot) {
+static void merge(emheap_snapshot *snapshot, bool by_frame) {
   for (uint32_t i = 0; i < snapshot->stack_count; i++) {
-    stack_at(snapshot, i)->hash = hash_functions(snapshot->profile, stack_at(snapshot, i)->node);
+    stack_at(snapshot, i)->hash =
+        hash_stack(snapshot->profile, stack_at(snapshot, i)->node, by_frame);
   }
   for (uint32_t heap = 0; heap < snapshot->heap_count; heap++) {
-    merge_heap(snapshot, heap);
+    merge_heap(snapshot, heap, by_frame);
   }
 }
+
+void emheap_snapshot_merge_by_function(emheap_snapshot *snapshot) { merge(snapshot, false); }
+void emheap_snapshot_merge_by_frame(emheap_snapshot *snapshot) { merge(snapshot, true); }
 
 uint32_t emheap_snapshot_rank(emheap_snapshot *snapshot, uint32_t heap, emheap_metric metric) {
   return sort(snapshot, heap, (int)metric);
@@ -198,4 +254,5 @@ void emheap_snapshot_find_used(const emheap_snapshot *snapshot) {
     }
   }
   emheap_id_set_compute_ranks(&frames->used_functions);
+  emheap_id_set_compute_ranks(&frames->used_frames);
 }

@@ -5,6 +5,7 @@
 #define EMHEAP_MODEL_SNAPSHOT_H
 
 #include "base/cursor.h"
+#include "model/origin.h"
 #include "model/profile.h"
 
 typedef struct {
@@ -30,6 +31,7 @@ typedef struct {
   // heap and metric, and other formats show them first.
   uint32_t heap;
   emheap_metric metric;
+  emheap_origin origin;
   const emheap_source *history; // the recording so far, for formats that hold every snapshot
   const emheap_source *graph;   // the heap graph, as recording/graph.h describes it
 } emheap_snapshot;
@@ -37,6 +39,13 @@ typedef struct {
 // In an app, the caller holds all locks. Sampled metrics become whole numbers here, in a way that
 // keeps their sums.
 emheap_snapshot emheap_snapshot_take(emheap_profile *profile);
+
+// The same, for an upload to a server that adds them up: each metric that only rises counts from
+// the last such snapshot. If the budget has no room to note a stack's, those are 0.
+emheap_snapshot emheap_snapshot_take_change(emheap_profile *profile);
+
+// Makes the next change include the last one, whose upload has failed.
+void emheap_snapshot_undo_change(emheap_profile *profile);
 
 // Gives the snapshot a stack of zeros for each stack id, to be filled from a recording.
 void emheap_snapshot_clear(emheap_snapshot *snapshot);
@@ -47,6 +56,9 @@ emheap_snapshot_stack *emheap_snapshot_stack_of(const emheap_snapshot *snapshot,
 // Adds together the stacks that show the same functions and differ only in lines or hidden frames,
 // for formats that cannot tell them apart. One gets the sum, and the others become zeros.
 void emheap_snapshot_merge_by_function(emheap_snapshot *snapshot);
+
+// The same, for a format that has lines: only hidden frames may differ.
+void emheap_snapshot_merge_by_frame(emheap_snapshot *snapshot);
 
 // The sum of a metric over a heap's stacks.
 uint64_t emheap_snapshot_total(const emheap_snapshot *snapshot, uint32_t heap,
@@ -62,7 +74,7 @@ uint32_t emheap_snapshot_rank(emheap_snapshot *snapshot, uint32_t heap, emheap_m
 const emheap_snapshot_stack *emheap_snapshot_ranked(const emheap_snapshot *snapshot, uint32_t rank);
 
 // Fills the profile's `used_frames` and `used_functions` with what the snapshot's stacks show, and
-// computes the functions' ranks.
+// computes their ranks.
 void emheap_snapshot_find_used(const emheap_snapshot *snapshot);
 
 #endif

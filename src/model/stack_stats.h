@@ -79,6 +79,12 @@ static inline bool emheap_metric_is_bytes(emheap_metric metric) {
   return metric == EMHEAP_LIVE_BYTES || metric == EMHEAP_TOTAL_BYTES || metric == EMHEAP_PEAK_BYTES;
 }
 
+// Whether the metric counts what has happened, and so never falls. The others describe one moment.
+static inline bool emheap_metric_only_rises(emheap_metric metric) {
+  return metric == EMHEAP_TOTAL_BYTES || metric == EMHEAP_TOTAL_BLOCKS ||
+         metric == EMHEAP_TEMPORARY_BLOCKS;
+}
+
 // Adds a stack for `node`, and returns its id. 0 when the arena has run out.
 uint32_t emheap_stack_table_add(emheap_stack_table *table, emheap_arena *arena, uint32_t node,
                                 uint32_t heap);

@@ -61,6 +61,7 @@ const char *emheap_answer_export(const emheap_request *request) {
   emheap_snapshot snapshot = emheap_snapshot_take(&request->recording->model.profile);
   snapshot.heap = request->view.filter.heap < snapshot.heap_count ? request->view.filter.heap : 0;
   snapshot.metric = request->metric;
+  snapshot.origin = emheap_origin_at(request->recording, request->view.snapshot);
   snapshot.history = &request->recording->source;
   snapshot.graph = &graph;
   format->export(request->answer->writer, &snapshot);
@@ -74,20 +75,6 @@ const char *emheap_answer_bytes(const emheap_request *request) {
   return NULL;
 }
 
-static uint32_t copy_frame(emheap_loaded_profile *copy, const emheap_frames *frames, uint32_t id) {
-  emheap_frame frame = emheap_frames_frame(frames, id);
-  emheap_function function = emheap_frames_function(frames, frame.function);
-  uint32_t copied = emheap_loaded_frame(
-      copy, (emheap_frame_description){.role = function.role,
-                                       .name = emheap_text_string(function.name),
-                                       .file = emheap_text_string(function.file),
-                                       .line = function.line,
-                                       .column = function.column});
-  emheap_frame_description call = {
-      .line_of = copied, .file = emheap_text_string(frame.file), .line = frame.line};
-  return frame.line == function.line ? copied : emheap_loaded_frame(copy, call);
-}
-
 // Adds a stack to `copy`, with its width by `measure` in each metric. `frames` is scratch space.
 static void copy_stack(emheap_loaded_profile *copy, const emheap_ranked_stack *own,
                        emheap_measure measure, emheap_buffer *frames) {
@@ -95,7 +82,8 @@ static void copy_stack(emheap_loaded_profile *copy, const emheap_ranked_stack *o
   frames->size = 0;
   for (uint32_t at = emheap_node_of(own->recording, own->stack); at;
        at = emheap_node_at(own->recording, at)->parent) {
-    uint32_t frame = copy_frame(copy, &source->frames, emheap_node_at(own->recording, at)->frame);
+    uint32_t frame =
+        emheap_loaded_copy_frame(copy, &source->frames, emheap_node_at(own->recording, at)->frame);
     emheap_append(frames, &frame, sizeof frame);
   }
   uint32_t node = 0;

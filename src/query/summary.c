@@ -1,5 +1,7 @@
 // The answer to opening a file: its header, heaps, gauges, snapshots and frames.
 // js/analysis/profile-file.js says what each member means.
+#include <stdio.h>
+
 #include "analyze/notes.h"
 #include "base/interner.h"
 #include "query/handlers.h"
@@ -117,6 +119,24 @@ static void put_missing_symbols(emheap_json_writer *answer, const emheap_frames 
   emheap_interner_free(&ids);
 }
 
+static void put_origin(emheap_json_writer *answer, emheap_origin origin) {
+  char session[sizeof "0123456789abcdef"];
+  (void)snprintf(session, sizeof session, "%016llx", (unsigned long long)origin.session);
+  emheap_json_begin_object(answer, "origin");
+  emheap_json_put_string(answer, "session", emheap_string_of(origin.session ? session : ""));
+  emheap_json_put_string(answer, "buildId", origin.build_id);
+  emheap_json_put_bool(answer, "isChange", origin.is_change);
+  emheap_json_begin_array(answer, "labels");
+  for (emheap_user_label label; emheap_next_label(&origin.labels, &label);) {
+    emheap_json_begin_array(answer, NULL);
+    emheap_json_put_string(answer, NULL, label.name);
+    emheap_json_put_string(answer, NULL, label.value);
+    emheap_json_end_array(answer);
+  }
+  emheap_json_end_array(answer);
+  emheap_json_end_object(answer);
+}
+
 void emheap_put_summary(emheap_json_writer *answer, const emheap_recording *recording) {
   const emheap_profile *profile = &recording->model.profile;
   emheap_json_begin_object(answer, NULL);
@@ -127,6 +147,7 @@ void emheap_put_summary(emheap_json_writer *answer, const emheap_recording *reco
   emheap_json_put_bool(answer, "cutOff", emheap_is_cut_off(recording));
   emheap_json_put_string(answer, "settings",
                          emheap_recorded_text(recording, recording->header.settings));
+  put_origin(answer, emheap_origin_at(recording, emheap_snapshot_count(recording)));
 
   // For each heap, the frame that holds its name. malloc's heap has none.
   emheap_json_begin_array(answer, "heaps");

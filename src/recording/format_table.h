@@ -16,6 +16,8 @@
 //     LISTS          the lists below, in order
 #ifdef KIND
 KIND(HEADER,    'H', ONE(header))
+KIND(ORIGIN,    'O', ONE(origin))
+KIND(LABELS,    'L', BYTES) // as model/origin.h has them
 KIND(FUNCTION,  'F', ONE(function))
 KIND(FRAME,     'R', ONE(frame))
 KIND(NODES,     'N', EACH(node))
@@ -43,6 +45,10 @@ LAYOUT(header,
   FIELD(u64, sample_interval)
   FIELD(u32, known_metrics)   // a bit for each emheap_metric
   FIELD(text, settings))      // JSON
+LAYOUT(origin,                // of an emheap_origin
+  FIELD(u64, session)
+  FIELD(text, build_id)
+  FIELD(u32, is_change))
 LAYOUT(function,
   FIELD(u32, id)
   FIELD(u32, role)            // an emheap_role

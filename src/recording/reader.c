@@ -28,6 +28,7 @@ typedef struct {
   emheap_record deaths;    // that wait for the next mark
   size_t graph_at;         // where the next snapshot's graph starts in `graphs`
   uint32_t marks;
+  emheap_text labels;                   // the latest
   emheap_moving_realloc moving_realloc; // the latest
   uint64_t expanded_frames; // the work that inlining has caused, which a small file can make huge
 } reader_state;
@@ -229,6 +230,16 @@ emheap_source emheap_graph_at(const emheap_recording *recording, uint32_t number
   return graph_of(recording, emheap_snapshot_at(recording, number));
 }
 
+emheap_origin emheap_origin_at(const emheap_recording *recording, uint32_t number) {
+  const emheap_snapshot_entry *entry = emheap_snapshot_at(recording, number);
+  return (emheap_origin){.session = recording->origin.session,
+                         .start_time = recording->header.start_time,
+                         .microseconds = entry->fields.microseconds,
+                         .build_id = emheap_recorded_text(recording, recording->origin.build_id),
+                         .labels = emheap_recorded_text(recording, entry->labels),
+                         .is_change = recording->origin.is_change != 0};
+}
+
 // Gives the snapshot the pieces of graph that came since the last one. False if they are damaged.
 static bool take_graph(reader_state *state, emheap_snapshot_entry *entry) {
   entry->graph_at = state->graph_at;
@@ -250,6 +261,7 @@ static void read_snapshot(reader_state *state, emheap_cursor *cursor, bool is_ma
                                            EMHEAP_COUNT(emheap_text, state->recording->gauges)};
   emheap_snapshot_entry entry = {.is_mark = is_mark,
                                  .interval = state->marks,
+                                 .labels = state->labels,
                                  .fields = emheap_next_snapshot_fields(cursor),
                                  .moving_realloc = state->moving_realloc,
                                  .bad_free_count =
@@ -305,6 +317,12 @@ static bool read_record(reader_state *state, emheap_record record) {
     break;
   case EMHEAP_RECORD_HEADER:
     read_header(state, &cursor);
+    break;
+  case EMHEAP_RECORD_ORIGIN:
+    state->recording->origin = emheap_next_origin_fields(&cursor);
+    break;
+  case EMHEAP_RECORD_LABELS:
+    state->labels = content;
     break;
   case EMHEAP_RECORD_FUNCTION:
     read_function(state, &cursor);

@@ -5,6 +5,7 @@
 #define EMHEAP_RECORDING_READER_H
 
 #include "model/loaded_profile.h"
+#include "model/origin.h"
 #include "recording/fields.h"
 #include "recording/lists.h"
 #include "recording/records.h"
@@ -14,6 +15,7 @@ typedef struct {
   bool is_mark;
   uint32_t interval; // how many marks come before it
   emheap_snapshot_fields fields;
+  emheap_text labels;
   emheap_record lists[EMHEAP_LISTS];
   size_t graph_at; // in `graphs`
   size_t graph_size;
@@ -29,6 +31,7 @@ typedef struct {
   emheap_source source; // `bytes`, up to the end of the last whole snapshot or gauge
   uint32_t version;
   emheap_header_fields header;
+  emheap_origin_fields origin;
   bool cut_off;            // The file has no end record.
   bool was_resolved;       // import/open_file.h has replaced raw names in `bytes`.
   emheap_buffer snapshots; // emheap_snapshot_entry
@@ -64,6 +67,9 @@ static inline emheap_cursor emheap_cursor_in(const emheap_recording *recording,
                                              emheap_record record) {
   return emheap_cursor_over(&recording->source, record.at, record.end);
 }
+
+// Where the snapshot with this number comes from.
+emheap_origin emheap_origin_at(const emheap_recording *recording, uint32_t number);
 
 // A source for all of a buffer. Its `context` is the bytes, as is that of a heap graph's source.
 emheap_source emheap_source_of(const emheap_buffer *buffer);

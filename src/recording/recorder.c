@@ -43,6 +43,17 @@ void emheap_record_header(emheap_recorder *recorder, emheap_header_fields header
   recorder->heap_count = 1;
 }
 
+static void emheap_put_origin(emheap_writer *writer, const void *context) {
+  emheap_put_origin_fields(writer, ((const record_context *)context)->data, NULL);
+}
+
+void emheap_record_origin(emheap_recorder *recorder, const emheap_origin *origin) {
+  put(recorder, EMHEAP_RECORD_ORIGIN, emheap_put_origin, 0,
+      &(emheap_origin_fields){.session = origin->session,
+                              .build_id = emheap_text_field_of(origin->build_id),
+                              .is_change = origin->is_change});
+}
+
 static void emheap_put_function(emheap_writer *writer, const void *context) {
   const record_context *of = context;
   emheap_function function = emheap_frames_function(&of->profile->frames, of->id);
@@ -217,6 +228,10 @@ static bool record_tables(emheap_recorder *recorder) {
 static void emheap_put_plain_bytes(emheap_writer *writer, const void *context) {
   const emheap_string *content = ((const record_context *)context)->data;
   emheap_put_bytes(writer, content->bytes, content->size);
+}
+
+bool emheap_record_labels(emheap_recorder *recorder, emheap_string labels) {
+  return put(recorder, EMHEAP_RECORD_LABELS, emheap_put_plain_bytes, 0, &labels);
 }
 
 static bool record_gauges(emheap_recorder *recorder, const emheap_new_snapshot *snapshot) {

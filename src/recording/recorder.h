@@ -3,6 +3,7 @@
 #ifndef EMHEAP_RECORDING_RECORDER_H
 #define EMHEAP_RECORDING_RECORDER_H
 
+#include "model/origin.h"
 #include "model/profile.h"
 #include "recording/fields.h"
 #include "recording/records.h"
@@ -46,6 +47,12 @@ typedef struct {
 
 // Begins the recording. The header's `sample_interval` is taken from the profile.
 void emheap_record_header(emheap_recorder *recorder, emheap_header_fields header);
+
+// Adds the session, the build id and `is_change`, just after the header.
+void emheap_record_origin(emheap_recorder *recorder, const emheap_origin *origin);
+
+// Sets the labels of the snapshots that follow. False when there was no room.
+bool emheap_record_labels(emheap_recorder *recorder, emheap_string labels);
 
 // Renames the function that stands for a thread. The recording need not have it yet. False when
 // there was no room.

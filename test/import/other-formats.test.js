@@ -35,7 +35,6 @@ test("other formats are named by their content", async () => {
   const speedscope = String(await own("a.speedscope.json"));
   for (const [content, name] of [
     [await fromV8("Profiler", "start", "stop"), "CPU profile"],
-    [await own("a.pb"), "pprof profile \\(.pb"],
     [await own("a.pftrace"), "Perfetto trace"],
     [await own("a.folded"), "collapsed stacks"],
     [await own("a.heapsnapshot", `${ROOT}test/recordings/version-1.emheap`), "heap snapshot"],

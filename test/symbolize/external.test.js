@@ -56,7 +56,7 @@ test("the names are in the symbol file alone, and every format is resolved by it
   const app = await inlined();
   assertHasNoNames(app.folder);
   assertResolved(await ask(["top", await recording(), "--symbols", symbolsOf(app)]));
-  for (const name of ["a.speedscope.json", "a.PerfView.json"])
+  for (const name of ["a.speedscope.json", "a.PerfView.json", "a.pb"])
     assertResolved(await ask(["top", await record(app, [], name), "--symbols", app.folder]));
 });
 

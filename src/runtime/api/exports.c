@@ -1,5 +1,6 @@
 #include "runtime/api/exports.h"
 
+#include "runtime/api/origin.h"
 #include "runtime/api/snapshots.h"
 #include "runtime/inspect/heap_scan.h"
 #include "runtime/startup/startup.h"
@@ -21,7 +22,7 @@ static int emheap_pass_to_sink(void *context, const void *bytes, size_t size) {
   return failed || job->number != latest_export;
 }
 
-bool emheap_begin_export(emheap_export_job *job, emheap_sink sink, void *context) {
+static bool emheap_begin(emheap_export_job *job, emheap_sink sink, void *context, bool is_change) {
   static char buffer[BUFFER_SIZE];
   if (!emheap_lock_all()) {
     return false;
@@ -34,13 +35,21 @@ bool emheap_begin_export(emheap_export_job *job, emheap_sink sink, void *context
                                           .context = job,
                                           .buffer = buffer,
                                           .capacity = sizeof buffer},
-                               .snapshot = emheap_snapshot_take(&emheap_state.profile),
+                               .snapshot = is_change
+                                               ? emheap_snapshot_take_change(&emheap_state.profile)
+                                               : emheap_snapshot_take(&emheap_state.profile),
                                .sink = sink,
                                .context = context,
                                .number = ++latest_export};
+    job->snapshot.origin = emheap_copy_origin();
+    job->snapshot.origin.is_change = is_change;
   }
   emheap_unlock_all();
   return allowed;
+}
+
+bool emheap_begin_export(emheap_export_job *job, emheap_sink sink, void *context) {
+  return emheap_begin(job, sink, context, false);
 }
 
 int emheap_end_export(emheap_export_job *job) {
@@ -125,6 +134,15 @@ int emheap_export_as(const emheap_format *format, emheap_sink sink, void *contex
     emheap_js_close_buffer(js_buffer);
   }
   return status;
+}
+
+int emheap_export_change(emheap_sink sink) {
+  emheap_export_job job;
+  if (!emheap_begin(&job, sink, NULL, true)) {
+    return EMHEAP_BUSY;
+  }
+  emheap_export_pprof(&job.writer, &job.snapshot);
+  return emheap_end_export(&job);
 }
 
 void emheap_put_unknown_format(emheap_writer *writer, const char *text) {

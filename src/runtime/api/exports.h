@@ -30,6 +30,9 @@ int emheap_export_as(const emheap_format *format, emheap_sink sink, void *contex
 // The same, for a format's name as emheap_export takes it.
 int emheap_export_named(const char *name, emheap_sink sink, void *context);
 
+// A whole export for an upload: pprof, of emheap_snapshot_take_change.
+int emheap_export_change(emheap_sink sink);
+
 // Opens bytes that JavaScript holds, as a source that the recording's readers take.
 emheap_source emheap_open_js_buffer(emheap_js_buffer buffer);
 

@@ -2,6 +2,7 @@
 
 #include "recording/merge.h"
 #include "runtime/api/exports.h"
+#include "runtime/api/origin.h"
 #include "runtime/api/periodic_checks.h"
 #include "runtime/api/snapshots.h"
 #include "runtime/inspect/c_stack.h"
@@ -86,6 +87,20 @@ static int run(emheap_command_id command, emheap_thread *thread, emheap_writer *
   case EMHEAP_COMMAND_NEEDS_MAIN_THREAD:
   case EMHEAP_COMMAND_EXPORT:
     return run_with_format(command, result);
+  case EMHEAP_COMMAND_EXPORT_CHANGE:
+    return emheap_export_change(emheap_send_to_js);
+  case EMHEAP_COMMAND_UNDO_CHANGE:
+    if (emheap_lock()) {
+      emheap_snapshot_undo_change(&emheap_state.profile);
+      emheap_unlock();
+    }
+    break;
+  case EMHEAP_COMMAND_SET_LABELS:
+    if (emheap_lock()) {
+      emheap_set_labels();
+      emheap_unlock();
+    }
+    break;
   case EMHEAP_COMMAND_FAILURE_REPORT:
     return send_failure_report();
   case EMHEAP_COMMAND_OVERFLOW_REPORT:

@@ -2,6 +2,7 @@
 
 #include "recording/counters.h"
 #include "recording/recorder.h"
+#include "runtime/api/origin.h"
 #include "runtime/api/spool.h"
 #include "runtime/inspect/heap_scan.h"
 #include "runtime/inspect/measure_memory.h"
@@ -45,6 +46,8 @@ static bool make_ready(void) {
                                .known_metrics = EMHEAP_ALL_METRICS,
                                .settings = emheap_text_field_of((emheap_string){
                                    settings, emheap_js_settings(settings, sizeof settings)})});
+    emheap_origin origin = emheap_current_origin();
+    emheap_record_origin(&recorder, &origin);
   }
   return recorder.profile != NULL;
 }
@@ -103,6 +106,7 @@ static bool write_snapshot(emheap_new_snapshot *snapshot, emheap_stats *stats) {
   snapshot->breakdown = &breakdown;
   gather_sizes(snapshot);
   emheap_record_thread_names(&recorder);
+  emheap_record_new_labels(&recorder);
   bool written = emheap_record_snapshot(&recorder, snapshot);
   emheap_writer_flush(&writer);
   if (written) {

@@ -11,6 +11,9 @@ typedef enum {
   EMHEAP_COMMAND_FORMAT_OF_PATH,      // Takes a path. The result is the format's name.
   EMHEAP_COMMAND_NEEDS_MAIN_THREAD,   // Takes a format's name. The result is a uint64_t, 0 or 1.
   EMHEAP_COMMAND_EXPORT,              // Takes a format's name. The result is the file.
+  EMHEAP_COMMAND_EXPORT_CHANGE,       // The result is pprof, of emheap_snapshot_take_change.
+  EMHEAP_COMMAND_UNDO_CHANGE,         // The upload of the last such export has failed.
+  EMHEAP_COMMAND_SET_LABELS,          // Takes them as model/origin.h has them.
   EMHEAP_COMMAND_FAILURE_REPORT, // The result is JSON, or nothing if no allocation has just failed.
   EMHEAP_COMMAND_OVERFLOW_REPORT, // The result is JSON, about the C stack that has overflowed.
 
@@ -30,6 +33,9 @@ typedef enum {
   EMHEAP_COMMAND_WORKER_TERMINATED, // Takes the worker's tag.
   EMHEAP_COMMAND_RELEASE_LOCKS,     // For a thread that has no call of the profiler in progress.
 } emheap_command_id;
+
+// In bytes, of all the labels' lines together.
+enum { EMHEAP_LONGEST_LABELS = 1024 };
 
 // A command's status once the profiler has stopped; see threads/stop.h.
 enum { EMHEAP_STOPPED = -100 };

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "export/formats.h"
-#include "import/hotkey_file.h"
 #include "import/json.h"
+#include "import/open_file.h"
 #include "model/validate.h"
 #include "query/query.h"
 #include "recording/reader.h"
@@ -88,14 +88,8 @@ static emheap_string text_of(const emheap_buffer *bytes) {
 
 // Opens and validates a copy of a file that must open, and returns how many snapshots it has.
 static uint32_t validate_file(const emheap_buffer *file) {
-  emheap_buffer bytes = {0};
-  if (emheap_has_signature(text_of(file))) {
-    bytes = copy_of(file);
-  } else {
-    CHECK(!emheap_convert_hotkey_file(text_of(file), &bytes));
-  }
   emheap_recording recording;
-  CHECK(!emheap_recording_open(&recording, bytes));
+  CHECK(!emheap_open_any_file(&recording, copy_of(file)));
   const char *broken = emheap_profile_validate(&recording.model.profile);
   if (broken) {
     check_failed(__FILE__, __LINE__, broken);
