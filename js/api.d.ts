@@ -36,6 +36,8 @@ export interface Emheap {
   on<Type extends keyof Events>(type: Type, listener: (event: Events[Type]) => unknown): () => void;
   /** "limit" fires once, when the live bytes pass this. 0 is no limit. */
   setLimit(bytes: number): void;
+  /** Begins recording in a build with `enabled=false`. Otherwise does nothing. */
+  start(): void;
   /** Changes at which calls into wasm the JavaScript callers are captured. */
   setCallers(mode: Callers): void;
 }

@@ -1,5 +1,6 @@
 // One open recording or hotkey file: its snapshots and frames, and the way to ask the analyzer about it.
 import { nameCounters } from "../bridge/counters.js";
+import { RECORDING_START } from "../bridge/mark-labels.js";
 import { noteId } from "../bridge/notes.js";
 import { readOverflow } from "./c-stack.js";
 import { asUtf8 } from "./encoding.js";
@@ -358,6 +359,7 @@ export class ProfileFile {
    */
   warnings({ isRunning = false } = {}) {
     const { untrackedBlocks, untrackedBytes } = this.last.counters;
+    const start = this.snapshots.find(({ label }) => label === RECORDING_START);
     return [
       this.cutOff &&
         !isRunning &&
@@ -368,6 +370,8 @@ export class ProfileFile {
         `${this.name} is from a run with a worker that was busy or out of reach, as all are in Firefox. If that worker has an instance of its own, the instance was not judged.`,
       this.sampleBytes > 0 &&
         `${this.name} was sampled about every ${this.sampleBytes} bytes, so its figures are estimates.`,
+      start !== undefined &&
+        `${this.name} began with start(), ${(start.timeMs / 1000).toFixed(2)} s after the app did. It lacks the blocks from before that.`,
       untrackedBlocks > 0 &&
         `${this.name} lacks ${untrackedBlocks} untracked blocks of ${untrackedBytes} bytes, because the table budget ran out. Link with a larger budget=.`,
       ...symbolWarnings(this.name, this.missingSymbols, this.analyzer.symbols),

@@ -4,6 +4,7 @@ import {
   EMHEAP_COMMAND_SET_CALLERS,
   EMHEAP_COMMAND_SET_LABELS,
   EMHEAP_COMMAND_SET_LIMIT,
+  EMHEAP_COMMAND_START,
 } from "../../dist/definitions.js";
 import { collectCounters, collectCpu } from "./collect.js";
 import { CALLERS } from "./commands.js";
@@ -11,6 +12,7 @@ import { hint, inform, warnOnError } from "./console.js";
 import { readCounters } from "./counters.js";
 import { holdUntilExit } from "./exit-file.js";
 import { changeLabels } from "./labels.js";
+import { RECORDING_START } from "./mark-labels.js";
 import { DEFAULT_FORMAT, snapshotName } from "./save.js";
 import { post } from "./upload.js";
 
@@ -64,10 +66,15 @@ export function apiOf(bridge) {
       bridge.limit = Math.min(bytes, 2 ** 40);
       if (bridge.started || host.isThread) commands.run(EMHEAP_COMMAND_SET_LIMIT, bridge.limit);
     },
+    start: () => {
+      bridge.enabled = true;
+      if ((bridge.started || host.isThread) && commands.numbers(EMHEAP_COMMAND_START)[0])
+        commands.mark(RECORDING_START);
+    },
     setCallers: (mode) => {
       if (!Object.hasOwn(CALLERS, mode))
         throw new RangeError(`setCallers() takes one of "${Object.keys(CALLERS).join('", "')}".`);
-      bridge.callers = mode; // for C to read as it starts
+      bridge.callers = mode;
       if (bridge.started || host.isThread)
         commands.numbers(EMHEAP_COMMAND_SET_CALLERS, String(CALLERS[mode]));
     },

@@ -18,6 +18,7 @@ export function showBanner(bridge) {
   const prefix = inWorker ? "" : `${settings.namespace}.`;
   lines.push(`For PerfView, run: ${prefix}downloadSnapshot("perfview")`);
   for (const line of lines) hint(line);
+  if (!bridge.enabled) inform(`It records nothing until ${prefix}start() is called.`);
   if (settings.sample > 0) {
     inform(`It samples about every ${settings.sample} bytes, so its figures are estimates.`);
   }

@@ -69,6 +69,8 @@ export class Bridge {
   constructor(host) {
     connectConsole(host);
     this.host = host;
+    // C reads these two as it starts, so the API can change them until then.
+    this.enabled = host.settings.enabled;
     this.callers = host.settings.callers;
     this.maker = captureMaker(host);
     this.events = new Events(host);
@@ -157,7 +159,8 @@ export class Bridge {
     this.relay.drain();
     if (this.finished) return;
     this.finished = true;
-    if (withGraph && this.host.settings.sample === 0) this.commands.mark("exit", true);
+    const { sample, enabled } = this.host.settings;
+    if (withGraph && sample === 0 && enabled) this.commands.mark("exit", true);
     else if (!this.ended || this.defersExitMark) this.commands.mark("exit");
     this.ended = true;
     this.commands.run(C.EMHEAP_COMMAND_SET_INTERVAL, 0);

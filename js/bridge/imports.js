@@ -20,6 +20,7 @@ function settingsImports(bridge) {
   const { settings, isThread, node, view } = bridge.host;
   /** @type {Record<number, () => number | boolean>} */
   const options = {
+    [C.EMHEAP_OPTION_ENABLED]: () => bridge.enabled,
     [C.EMHEAP_OPTION_VERIFY]: () => settings.stacks === "verify",
     [C.EMHEAP_OPTION_BUDGET]: () => bridge.tableMemory().budget,
     [C.EMHEAP_OPTION_RESERVE]: () => bridge.tableMemory().reserve,

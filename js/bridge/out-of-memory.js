@@ -76,7 +76,8 @@ export class OutOfMemory {
     if (!isRepeat) warnOnError(() => this.bridge.commands.mark(OUT_OF_MEMORY));
     const results = this.bridge.events.fire({ ...report, type: "out-of-memory", preventDefault });
     declined ||= results.includes(false);
-    if (report.aborting && !declined && !this.bridge.host.node) {
+    const { node, settings } = this.bridge.host;
+    if (report.aborting && !declined && !node && settings.preset !== "production") {
       warnOnError(() => this.bridge.api.downloadSnapshot());
     }
   }

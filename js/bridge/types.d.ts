@@ -16,6 +16,8 @@ export interface Settings {
   /** What a recording says about the link. */
   build: object;
   namespace: string;
+  enabled: boolean;
+  preset: "development" | "production";
   hotkey: boolean;
   banner: boolean;
   memory: TableMemory;

@@ -13,7 +13,7 @@ function readPortFile(name) {
   return JSON.parse(readFileSync(new URL(`../../src/port/${name}`, import.meta.url), "utf8"));
 }
 
-/** @type {Record<string, {default: string, pattern: string, expected: string, help: string}>} */
+/** @type {Record<string, {default: string, production?: string, pattern: string, expected: string, help: string}>} */
 const OPTIONS = readPortFile("options.json");
 /** @type {string} */
 const OLDEST_EMSCRIPTEN = readPortFile("versions.json").oldest;
@@ -64,7 +64,7 @@ function warnOfOldEmcc() {
 function describeOptions() {
   const rows = Object.entries(OPTIONS).map(
     ([name, option]) =>
-      `  ${`${name}=${option.default}`.padEnd(18)}${option.help}\n${" ".repeat(20)}(${option.expected})`,
+      `  ${`${name}=${option.default}`.padEnd(18)}${option.help}\n${" ".repeat(20)}(${option.expected}${option.production ? `; in production, ${option.production}` : ""})`,
   );
   return `\nLink options, with their defaults:\n${rows.join("\n")}\n`;
 }

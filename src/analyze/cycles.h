@@ -19,6 +19,7 @@ typedef enum {
   EMHEAP_LABEL_OUT_OF_MEMORY,     // An allocation has failed.
   EMHEAP_LABEL_STACK_OVERFLOW,    // A C stack has overflowed.
   EMHEAP_LABEL_BEFORE_COLLECTION, // A forced garbage collection comes between it and the next mark.
+  EMHEAP_LABEL_RECORDING_START,   // The blocks from before this mark are unknown.
   EMHEAP_LABELS
 } emheap_label;
 
@@ -28,6 +29,7 @@ static const char *const EMHEAP_LABEL_NAMES[EMHEAP_LABELS] = {
     [EMHEAP_LABEL_OUT_OF_MEMORY] = "out-of-memory",
     [EMHEAP_LABEL_STACK_OVERFLOW] = "stack-overflow",
     [EMHEAP_LABEL_BEFORE_COLLECTION] = "before-collection",
+    [EMHEAP_LABEL_RECORDING_START] = "recording-start",
 };
 
 bool emheap_has_label(const emheap_recording *recording, uint32_t snapshot, emheap_label label);

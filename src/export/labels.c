@@ -90,6 +90,10 @@ void emheap_put_caveat_json(emheap_writer *writer, const emheap_snapshot *snapsh
   emheap_put_number(writer, snapshot->untracked_bytes);
   emheap_put(writer, ",\"" EMHEAP_SAMPLE_BYTES_KEY "\":");
   emheap_put_number(writer, snapshot->profile->sample_interval);
+  if (snapshot->profile->start_microseconds) {
+    emheap_put(writer, ",\"startedAfterMs\":");
+    emheap_put_number(writer, snapshot->profile->start_microseconds / 1000);
+  }
   emheap_put(writer, "}");
 }
 

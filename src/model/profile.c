@@ -27,9 +27,10 @@ static uint64_t stack_memory(const emheap_profile *profile) {
               sizeof(emheap_heap_effects));
 }
 
-// Stacks may take half of the budget, so that they cannot starve the block table.
+// Stacks may take half of the budget, so that they cannot starve the block table. A sampled one
+// needs less.
 static bool stacks_are_full(const emheap_profile *profile) {
-  return stack_memory(profile) > profile->arena->budget / 2;
+  return stack_memory(profile) > profile->arena->budget / 4 * (profile->sample_interval ? 3 : 2);
 }
 
 static bool should_fold_recursion(const emheap_profile *profile) {

@@ -10,6 +10,7 @@
 //
 //     stacks take a quarter of the budget   new recursion is folded
 //     stacks take half of the budget        new stacks count as "(stack not recorded)"
+//     (three quarters, under sampling)
 //     there are very many deep stacks       new deep stacks keep only their inner frames
 //
 // In an app, the caller of any function that changes the profile holds the global lock.
@@ -65,7 +66,8 @@ typedef struct {
 
   emheap_profile_heap heaps[EMHEAP_MAX_HEAPS]; // Heap 0 is malloc's, and the rest are custom heaps.
   uint32_t heap_count;
-  uint64_t sample_interval; // of malloc's heap; 0 when every block is recorded
+  uint64_t sample_interval;    // of malloc's heap; 0 when every block is recorded
+  uint64_t start_microseconds; // when recording began, if that was after start-up; else 0
 
   uint32_t placeholders[EMHEAP_PLACEHOLDER_COUNT]; // their frame ids, which are consecutive
   uint32_t placeholders_used;                      // a bit for each one that a stack has needed

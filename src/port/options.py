@@ -12,11 +12,18 @@ DESCRIPTIONS: dict[str, dict[str, str]] = read_json(SRC / "port" / "options.json
 # The value of `stacks` that needs no stamps.
 ENGINE_STACKS = "engine"
 
+PRODUCTION = "production"
+
+# The preset's values for these suit a sampled build only, so sample=0 brings back the defaults.
+FOR_SAMPLING = ("stacks", "budget")
+
 
 @dataclass(frozen=True)
 class Options:
     """The bridge gets these under the same names."""
 
+    preset: str
+    enabled: bool
     stacks: str
     callers: str
     sample: int  # bytes
@@ -51,10 +58,17 @@ def parse_options(given: dict[str, str]) -> Options:
         if not re.fullmatch(DESCRIPTIONS[name]["pattern"], value):
             expected = DESCRIPTIONS[name]["expected"]
             raise RefusedError(f"`{name}={value}` is not valid. Use {expected}.")
-        values[name] = value
+    if given.get("preset") == PRODUCTION:
+        is_exact = "sample" in given and parse_size(given["sample"]) == 0
+        for name, description in DESCRIPTIONS.items():
+            if PRODUCTION in description and not (is_exact and name in FOR_SAMPLING):
+                values[name] = description[PRODUCTION]
+    values.update(given)
     if parse_size(values["sample"]) > GB:
         raise RefusedError(f"`sample={values['sample']}` is too large. Use 1GB or less.")
     return Options(
+        preset=values["preset"],
+        enabled=values["enabled"] == "true",
         stacks=values["stacks"],
         callers=values["callers"],
         sample=parse_size(values["sample"]),

@@ -14,7 +14,7 @@ from .build_id import update_build_id
 from .common import MB, ROOT, RefusedError, read_json
 from .declarations import module_types
 from .dist import REMEDY, built_file, is_out_of_date
-from .options import DESCRIPTIONS, ENGINE_STACKS, parse_options
+from .options import DESCRIPTIONS, ENGINE_STACKS, PRODUCTION, parse_options
 from .rewriter import RewriteError, Rewriter
 from .runtime_objects import RUNTIME_EXPORTS, build_runtime_objects
 from .source_lines import SourceLines, write_mappings
@@ -129,7 +129,7 @@ class Port:
         return self.emcc_options.output_file or "a.out.js"
 
     def add_bridge(self, cache: BuildCache, settings: Any) -> None:
-        memory = MemorySettings(settings, self.options.budget)
+        memory = MemorySettings(settings, self.options.budget, self.options.preset == PRODUCTION)
         build = describe_build(settings, self.output())
 
         def write() -> BridgeFiles:

@@ -26,6 +26,9 @@ LARGEST_BUDGET = 8 * GB
 # Tables that share the app's memory start with this much, and add to it in doubling chunks.
 FIRST_CHUNK = 16 * MB
 
+# Frugal tables start with this much, in any memory that can grow.
+FRUGAL_FIRST_CHUNK = 256 * KB
+
 # With INITIAL_HEAP, the size of the static data is known only after a link. A guess this large
 # makes the first link safe, and yet a heap under 500 MB needs no second one.
 GUESSED_STATIC_SIZE = 1 * GB
@@ -62,8 +65,9 @@ def shared_with_app(wanted: int | None, initial: int, maximum: int) -> TableMemo
 class MemorySettings:
     """Changes the sizes in emcc's settings, and remembers what the app asked for."""
 
-    def __init__(self, settings: Any, wanted_budget: int | None) -> None:
+    def __init__(self, settings: Any, wanted_budget: int | None, is_frugal: bool) -> None:
         self.settings = settings
+        self.is_frugal = is_frugal  # whether to keep the initial memory as small as can be
         self.wanted = wanted_budget  # None is "auto"
         self.heap = int(settings.INITIAL_HEAP)  # Either of these two may be -1, for "not given".
         self.initial = int(settings.INITIAL_MEMORY)
@@ -97,6 +101,14 @@ class MemorySettings:
             least = SMALLEST_AUTO_BUDGET if grows else SMALLEST_USEFUL_BUDGET
             budget = max(SMALLEST_AUTO_BUDGET, min(share, LARGEST_AUTO_BUDGET))
             budget = max(least, min(budget, room))
+        if self.is_frugal and grows:
+            reserve = min(budget, FRUGAL_FIRST_CHUNK)
+            added = whole_pages(reserve)
+            if whole_pages(budget) <= room:
+                to_maximum = whole_pages(budget) + self.headroom
+                return MemoryPlan(TableMemory(budget, reserve, 0), shared, added, to_maximum)
+            fits = initial + added <= maximum
+            return MemoryPlan(replace(shared, reserve=reserve), shared, added if fits else 0)
         # The whole budget is taken at start-up. Chunks taken later would split the app's free
         # space. Until then the app could use their room, and not run out where it otherwise would.
         if whole_pages(budget) <= room:

@@ -406,7 +406,10 @@ const char *emheap_recording_open(emheap_recording *recording, emheap_buffer byt
   emheap_buffer_free(&state.frames);
   emheap_buffer_free(&state.nodes);
   if (emheap_snapshot_count(recording) == 0) {
-    emheap_loaded_reject(&recording->model, "it was cut off before its first snapshot");
+    emheap_loaded_reject(&recording->model,
+                         recording->cut_off
+                             ? "it was cut off before its first snapshot"
+                             : "it has no snapshot. A build with enabled=false must call start()");
   }
   return recording->model.error;
 }

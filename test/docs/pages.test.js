@@ -19,6 +19,7 @@ const LOOK_UP_PAGES = [
   "internals.md",
   "limits.md",
   "performance.md",
+  "production.md",
   "recording.md",
   "reference.md",
   "source-maps.md",

@@ -85,3 +85,16 @@ export const spritesApp = once(async () => {
   );
   return app;
 });
+
+/** programs/library.c as it would ship. */
+export const productionApp = (options = "preset=production", ...flags) =>
+  build("library.c", {
+    flags: [
+      "-O2",
+      ...AS_MODULE,
+      "-sALLOW_MEMORY_GROWTH",
+      "-sEXPORTED_RUNTIME_METHODS=HEAPU8",
+      ...flags,
+    ],
+    options,
+  });

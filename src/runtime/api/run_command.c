@@ -44,7 +44,7 @@ static int run_with_format(emheap_command_id command, emheap_writer *result) {
     emheap_put_unknown_format(result, argument);
     return EMHEAP_UNKNOWN_FORMAT;
   }
-  if (format->need == EMHEAP_NEEDS_GRAPH && emheap_state.profile.sample_interval) {
+  if (format->need == EMHEAP_NEEDS_GRAPH && emheap_lacks_blocks(&emheap_state.shards[0].heap)) {
     emheap_put(result, emheap_why_cannot_scan());
     return EMHEAP_WRITE_FAILED;
   }
@@ -61,6 +61,9 @@ static int run_with_format(emheap_command_id command, emheap_writer *result) {
 
 static int mark(bool with_graph, emheap_writer *result) {
   char label[ARGUMENT_SIZE];
+  if (emheap_state.is_waiting) {
+    return EMHEAP_OK;
+  }
   if (with_graph && emheap_why_cannot_scan()) {
     emheap_put(result, emheap_why_cannot_scan());
     return EMHEAP_WRITE_FAILED;
@@ -108,6 +111,9 @@ static int run(emheap_command_id command, emheap_thread *thread, emheap_writer *
     break;
   case EMHEAP_COMMAND_STOP:
     emheap_is_stopped = true;
+    break;
+  case EMHEAP_COMMAND_START:
+    emheap_put_bytes(result, &(uint64_t){emheap_start_late()}, sizeof(uint64_t));
     break;
   case EMHEAP_COMMAND_MARK:
   case EMHEAP_COMMAND_MARK_WITH_GRAPH:

@@ -8,7 +8,7 @@ enum {
 };
 
 static void add_page(emheap_block_table *table, uint64_t address) {
-  emheap_address_page ***region = &table->regions[address >> EMHEAP_REGION_BITS];
+  emheap_address_page ***region = &table->regions[emheap_region_of(address)];
   if (!*region) {
     *region =
         (emheap_address_page **)emheap_arena_take(table->arena, PAGES_IN_REGION * sizeof **region);
@@ -22,7 +22,7 @@ static void add_page(emheap_block_table *table, uint64_t address) {
 emheap_address_page *emheap_block_table_reserve(emheap_block_table *table, uint64_t address) {
   emheap_address_page *page = emheap_page_of(table, address);
   if ((!page || !emheap_has_entry_for(table, page, address)) &&
-      address >> EMHEAP_REGION_BITS < EMHEAP_REGIONS) {
+      emheap_region_of(address) < EMHEAP_REGIONS) {
     if (!emheap_lock()) {
       return NULL;
     }

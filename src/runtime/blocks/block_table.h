@@ -11,6 +11,10 @@
 //
 // Each 4 KB of addresses has its own free list of entries. One list for all would scatter the
 // entries of neighbouring blocks, and then cache misses cost more than everything else together.
+//
+// A sampled heap has few blocks, far apart, which would each cost a page. So its table is *sparse*:
+// its granules, free lists and pages all cover 2^`shift` times as many addresses. Where a function
+// here takes an address, a sparse table's caller passes emheap_table_address of it.
 #ifndef EMHEAP_RUNTIME_BLOCKS_BLOCK_TABLE_H
 #define EMHEAP_RUNTIME_BLOCKS_BLOCK_TABLE_H
 
@@ -22,14 +26,15 @@ enum {
   EMHEAP_ADDRESS_PAGE_BITS = 16,
   EMHEAP_REGION_BITS = 26,
   EMHEAP_REGIONS = 256, // 16 GB, the most that a wasm memory can have
+  EMHEAP_MOST_SHIFT = 10,
 };
 
 typedef struct __attribute__((packed, aligned(sizeof(void *)))) emheap_block_entry {
   struct emheap_block_entry *next;
   emheap_stack_stats *stack; // that allocated the block
-  // From the top: EMHEAP_WATCHED, 47 bits of serial, bits 32 to 39 of the size, and the offset.
+  // From the top: EMHEAP_WATCHED, 47 bits of serial, and 16 bits of offset.
   uint64_t tag;
-  uint32_t size_low;
+  size_t size;
 } emheap_block_entry;
 
 // In a tag: the block's free is to get a call stack; see inspect/bad_frees.h.
@@ -45,6 +50,7 @@ typedef struct {
 
 typedef struct {
   emheap_arena *arena;
+  uint32_t shift;
   emheap_block_entry *unused; // entries that have been taken from the arena and not yet used
   emheap_block_entry *unused_end;
   emheap_address_page **regions[EMHEAP_REGIONS];
@@ -58,9 +64,7 @@ emheap_address_page *emheap_block_table_reserve(emheap_block_table *table, uint6
 // if there has been none.
 uint64_t emheap_newest_serial_near(const emheap_block_table *table, uint64_t address);
 
-static inline uint64_t emheap_block_size(const emheap_block_entry *entry) {
-  return (sizeof(size_t) > 4 ? (entry->tag & 0xff00) << 24 : 0) | entry->size_low;
-}
+static inline uint64_t emheap_block_size(const emheap_block_entry *entry) { return entry->size; }
 
 // Serials number the blocks in the order of their allocation.
 static inline uint64_t emheap_block_serial(const emheap_block_entry *entry) {
@@ -75,7 +79,17 @@ static inline bool emheap_is_unwatched_and_after(const emheap_block_entry *entry
 
 // Where the block starts in its granule.
 static inline uint32_t emheap_block_offset(const emheap_block_entry *entry) {
-  return (uint8_t)entry->tag;
+  return (uint16_t)entry->tag;
+}
+
+// The bits that are shifted out go to the top, where they count toward the offset alone.
+static inline uint64_t emheap_table_address(const emheap_block_table *table, uint64_t address) {
+  uint64_t shifted_out = address & ((1U << table->shift) - 1);
+  return address >> table->shift | shifted_out << (64 - EMHEAP_MOST_SHIFT);
+}
+
+static inline uint64_t emheap_region_of(uint64_t address) {
+  return address << EMHEAP_MOST_SHIFT >> EMHEAP_MOST_SHIFT >> EMHEAP_REGION_BITS;
 }
 
 // Bits `from` up to, but not including, `to`.
@@ -83,10 +97,15 @@ static inline uint32_t emheap_address_bits(uint64_t address, int from, int to) {
   return (uint32_t)(address >> from) & ((1U << (to - from)) - 1);
 }
 
+static inline uint32_t emheap_offset_of(uint64_t address) {
+  return emheap_address_bits(address, 0, EMHEAP_GRANULE_BITS) |
+         (uint32_t)(address >> (64 - EMHEAP_MOST_SHIFT)) << EMHEAP_GRANULE_BITS;
+}
+
 // NULL when no block has ever started in the address's page.
 static inline emheap_address_page *emheap_page_of(const emheap_block_table *table,
                                                   uint64_t address) {
-  uint64_t region = address >> EMHEAP_REGION_BITS;
+  uint64_t region = emheap_region_of(address);
   emheap_address_page **pages = region < EMHEAP_REGIONS ? table->regions[region] : NULL;
   return pages ? pages[emheap_address_bits(address, EMHEAP_ADDRESS_PAGE_BITS, EMHEAP_REGION_BITS)]
                : NULL;
@@ -110,8 +129,7 @@ static inline bool emheap_has_entry_for(const emheap_block_table *table, emheap_
 // The link that holds the block at `address`, or the empty link at the end of its chain.
 static inline emheap_chain *emheap_link_to(emheap_address_page *page, uint64_t address) {
   emheap_chain *link = emheap_chain_in(page, address);
-  while (*link &&
-         emheap_block_offset(*link) != emheap_address_bits(address, 0, EMHEAP_GRANULE_BITS)) {
+  while (*link && emheap_block_offset(*link) != emheap_offset_of(address)) {
     link = &(*link)->next;
   }
   return link;
@@ -137,9 +155,8 @@ static inline void emheap_block_table_insert(emheap_block_table *table, emheap_a
   emheap_block_entry *entry = *free_list ? emheap_unlink_entry(free_list) : table->unused++;
   *entry = (emheap_block_entry){.next = *chain,
                                 .stack = stack,
-                                .tag = serial << 16 | (size >> 32) << 8 |
-                                       emheap_address_bits(address, 0, EMHEAP_GRANULE_BITS),
-                                .size_low = (uint32_t)size};
+                                .tag = serial << 16 | emheap_offset_of(address),
+                                .size = (size_t)size};
   *chain = entry;
 }
 

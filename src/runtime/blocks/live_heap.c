@@ -4,6 +4,9 @@
 // bounds the error in malloc's peak.
 enum { SMALLEST_BATCH = 4096, BATCHES_IN_PEAK = 1024 };
 
+// A sparse table's granule is at most one part in this of the mean distance between samples.
+enum { GRANULES_PER_SAMPLE = 8 };
+
 void emheap_live_init(emheap_live_heap *heap, emheap_profile *profile, uint32_t number,
                       uint32_t shard) {
   *heap = (emheap_live_heap){.profile = profile,
@@ -12,6 +15,10 @@ void emheap_live_init(emheap_live_heap *heap, emheap_profile *profile, uint32_t 
                              .sample_interval = number == 0 ? profile->sample_interval : 0,
                              .serial = profile->ages.last_mark_serial + shard,
                              .blocks.arena = profile->arena};
+  uint64_t granules = heap->sample_interval / GRANULES_PER_SAMPLE >> EMHEAP_GRANULE_BITS;
+  while (granules >> (heap->blocks.shift + 1) && heap->blocks.shift < EMHEAP_MOST_SHIFT) {
+    heap->blocks.shift++;
+  }
 }
 
 void emheap_live_flush(emheap_live_heap *heap) {
@@ -37,6 +44,7 @@ void emheap_live_free(emheap_live_heap *heap, uint64_t address, emheap_block_ent
                            emheap_block_serial(entry), weight);
     emheap_unlock();
   }
+  address = emheap_table_address(&heap->blocks, address);
   emheap_chain *free_list = emheap_free_list_in(emheap_page_of(&heap->blocks, address), address);
   emheap_live_release(heap, heap->usage, free_list, entry, latest_serial, weight);
 }
@@ -47,6 +55,7 @@ emheap_add_result emheap_live_add(emheap_live_heap *heap, uint64_t address, uint
   if (stale) {
     emheap_live_free(heap, address, stale, heap->serial);
   }
+  address = emheap_table_address(&heap->blocks, address);
   bool fits = stack && emheap_size_class(size) < EMHEAP_SIZE_CLASSES;
   emheap_address_page *page = fits ? emheap_block_table_reserve(&heap->blocks, address) : NULL;
   if (page) {

@@ -47,6 +47,7 @@ void emheap_live_free(emheap_live_heap *heap, uint64_t address, emheap_block_ent
 // Takes a block's entry out of the table without counting anything. NULL when there is none.
 EMHEAP_ALWAYS_INLINE emheap_block_entry *emheap_live_detach(emheap_live_heap *heap,
                                                             uint64_t address) {
+  address = emheap_table_address(&heap->blocks, address);
   emheap_address_page *page = emheap_page_of(&heap->blocks, address);
   emheap_chain *link = page ? emheap_link_to(page, address) : NULL;
   return link && *link ? emheap_unlink_entry(link) : NULL;
@@ -55,12 +56,13 @@ EMHEAP_ALWAYS_INLINE emheap_block_entry *emheap_live_detach(emheap_live_heap *he
 // Undoes emheap_live_detach.
 static inline void emheap_live_reattach(emheap_live_heap *heap, uint64_t address,
                                         emheap_block_entry *entry) {
+  address = emheap_table_address(&heap->blocks, address);
   emheap_link_entry(emheap_chain_in(emheap_page_of(&heap->blocks, address), address), entry);
 }
 
 // The rest is the core of emheap_live_add and emheap_live_free, for the hooks' fast paths to
 // inline. `usage` is the heap's own, and is passed because the hooks know its address as a
-// constant.
+// constant. An `address` is the table's.
 
 // Threads would all write to the usage's cache line, so they change it in batches.
 EMHEAP_ALWAYS_INLINE void emheap_live_change_usage(emheap_live_heap *heap, emheap_heap_usage *usage,

@@ -26,14 +26,18 @@ static const char *validate_pages(const emheap_block_table *table, page_validato
 }
 
 // Two lists that share an entry also share their last one, so `last_free` stands for the free list.
-static const char *validate_chain(emheap_chain chain, const emheap_block_entry *last_free) {
-  uint64_t offsets = 0;
+static const char *validate_chain(const emheap_block_table *table, emheap_chain chain,
+                                  const emheap_block_entry *last_free) {
   for (const emheap_block_entry *entry = chain; entry; entry = entry->next) {
     uint32_t offset = emheap_block_offset(entry);
     EMHEAP_REQUIRE(entry != last_free, "a live block's entry is not on the free list");
-    EMHEAP_REQUIRE(offset >> EMHEAP_GRANULE_BITS == 0, "a block starts in its granule");
-    EMHEAP_REQUIRE(!(offsets >> offset & 1), "no two live blocks have one address");
-    offsets |= UINT64_C(1) << offset;
+    EMHEAP_REQUIRE(offset >> EMHEAP_GRANULE_BITS >> table->shift == 0,
+                   "a block starts in its granule");
+    // In a chain that loops, this finds the entry itself.
+    const emheap_block_entry *later = entry->next;
+    for (uint32_t i = 0; later && i <= UINT16_MAX; i++, later = later->next) {
+      EMHEAP_REQUIRE(emheap_block_offset(later) != offset, "no two live blocks have one address");
+    }
   }
   return NULL;
 }
@@ -48,7 +52,7 @@ static const char *emheap_validate_lists(const emheap_address_page *page, const 
       last_free = last_free->next;
     }
     for (uint32_t chain = first; chain < first + CHAINS_PER_FREE_LIST; chain++) {
-      EMHEAP_REQUIRE_VALID(validate_chain(page->chains[chain], last_free));
+      EMHEAP_REQUIRE_VALID(validate_chain(table, page->chains[chain], last_free));
     }
   }
   return NULL;

@@ -61,7 +61,7 @@ EMHEAP_ALWAYS_INLINE emheap_stack_stats *current_stack_in(emheap_thread *thread,
 void emheap_linked_heap_alloc(int handle, const void *block, size_t size) {
   emheap_thread *thread = emheap_enter();
   emheap_live_heap *heap = thread ? heap_for(handle) : NULL;
-  if (!heap || !block) {
+  if (!heap || !block || emheap_state.is_waiting) {
     return;
   }
   emheap_stack_stats *stack = current_stack_in(thread, heap->number);

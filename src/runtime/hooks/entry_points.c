@@ -6,6 +6,7 @@
 #include "runtime/api/snapshots.h"
 #include "runtime/inspect/stats.h"
 #include "runtime/startup/startup.h"
+#include "runtime/state/state.h"
 #include "runtime/threads/lock.h"
 
 // Also saves the app's C stack pointer, from which a snapshot and the heap graph start.
@@ -18,7 +19,7 @@ EMHEAP_ALWAYS_INLINE bool enter_from_app(void) {
 }
 
 void emheap_linked_mark(const char *label) {
-  if (enter_from_app()) {
+  if (enter_from_app() && !emheap_state.is_waiting) {
     emheap_take_snapshot(label ? label : "", false);
   }
 }

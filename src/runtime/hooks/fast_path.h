@@ -52,7 +52,8 @@ EMHEAP_ALWAYS_INLINE bool emheap_try_to_add(emheap_thread *thread, uintptr_t add
   return fits;
 }
 
-// Deals with a block whose stack is in the stack cache, and with one that sampling skips.
+// Deals with a block whose stack is in the stack cache, with one that sampling skips, and with any
+// before a late start.
 EMHEAP_ALWAYS_INLINE void emheap_track_allocation_inline(void *block, size_t size,
                                                          emheap_leaf leaf) {
   emheap_thread *thread = emheap_this_thread();
@@ -73,7 +74,7 @@ EMHEAP_ALWAYS_INLINE void emheap_track_allocation_inline(void *block, size_t siz
     is_counted = block && stack && emheap_try_to_add(thread, (uintptr_t)block, size, stack);
   } else if (block) {
     thread->latest_serial = 0;
-    is_counted = emheap_sampler_skips(&thread->sampler, size);
+    is_counted = emheap_sampler_skips(&thread->sampler, size) || emheap_state.is_waiting;
   }
   if (!is_counted || emheap_periodic_checks_are_due(thread)) {
     emheap_track_allocation_slow(block, size, top, leaf, is_counted);
@@ -81,7 +82,7 @@ EMHEAP_ALWAYS_INLINE void emheap_track_allocation_inline(void *block, size_t siz
 }
 
 // Needs no lock: the chain of a block that is live cannot be empty, whatever other threads do.
-EMHEAP_ALWAYS_INLINE bool emheap_is_surely_absent(emheap_address_page *page, uintptr_t address) {
+EMHEAP_ALWAYS_INLINE bool emheap_is_surely_absent(emheap_address_page *page, uint64_t address) {
   return !page || !*emheap_chain_in(page, address);
 }
 
@@ -91,16 +92,24 @@ EMHEAP_ALWAYS_INLINE bool emheap_is_surely_absent(emheap_address_page *page, uin
 EMHEAP_ALWAYS_INLINE bool emheap_try_to_remove(emheap_thread *thread, uintptr_t address) {
   uint32_t shard = thread->shard % EMHEAP_SHARDS;
   emheap_live_heap *heap = emheap_heap_of(shard);
+  if (heap->sample_interval && EMHEAP_SHARDS > 1) {
+    return false;
+  }
+  if (heap->sample_interval) {
+    uint64_t sparse = emheap_table_address(&heap->blocks, address);
+    emheap_address_page *page = emheap_page_of(&heap->blocks, sparse);
+    return !page || !*emheap_link_to(page, sparse);
+  }
   emheap_address_page *page = emheap_page_of(&heap->blocks, address);
   if (emheap_is_surely_absent(page, address)) {
-    return EMHEAP_SHARDS == 1 && heap->sample_interval;
+    return EMHEAP_SHARDS == 1 && emheap_state.starts_late;
   }
   if (!emheap_lock_shard(shard)) {
     return false;
   }
   emheap_chain *link = emheap_link_to(page, address);
-  bool is_simple = *link && !heap->sample_interval &&
-                   emheap_is_unwatched_and_after(*link, emheap_state.profile.ages.last_mark_serial);
+  bool is_simple =
+      *link && emheap_is_unwatched_and_after(*link, emheap_state.profile.ages.last_mark_serial);
   if (is_simple) {
     emheap_block_entry *entry = emheap_unlink_entry(link);
     emheap_live_release(heap, emheap_malloc_usage(), emheap_free_list_in(page, address), entry,

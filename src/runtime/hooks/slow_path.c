@@ -44,7 +44,10 @@ __attribute__((noinline)) void emheap_track_allocation_slow(void *block, size_t 
     return;
   }
   uint64_t sample_interval = emheap_state.profile.sample_interval;
-  if (!is_counted &&
+  if (!thread->is_recording && !emheap_state.is_waiting) {
+    emheap_begin_recording(thread);
+  }
+  if (!is_counted && thread->is_recording &&
       (!sample_interval || emheap_sampler_takes(&thread->sampler, size, sample_interval))) {
     add(thread, block, size,
         top && top < thread->limit ? emheap_current_stack_cached(thread, top, leaf)
@@ -69,8 +72,9 @@ EMHEAP_ALWAYS_INLINE emheap_block_entry *detach(void *block, bool count_as_freed
   for (uint32_t tried = 0; tried < EMHEAP_SHARDS; tried++) {
     uint32_t shard = (thread->shard + tried) % EMHEAP_SHARDS;
     emheap_live_heap *heap = emheap_heap_of(shard);
+    uint64_t in_table = emheap_table_address(&heap->blocks, address);
     if (EMHEAP_SHARDS > 1 &&
-        emheap_is_surely_absent(emheap_page_of(&heap->blocks, address), address)) {
+        emheap_is_surely_absent(emheap_page_of(&heap->blocks, in_table), in_table)) {
       continue;
     }
     if (!emheap_lock_shard(shard)) {
@@ -105,7 +109,7 @@ emheap_block_entry *emheap_track_detach(void *block) { return detach(block, fals
 void emheap_track_reallocation_to_nothing(emheap_block_entry *detached, const void *old_block) {
   emheap_thread *thread = emheap_this_thread();
   uint32_t shard = detached ? emheap_shard_of(detached->stack) : thread->shard % EMHEAP_SHARDS;
-  if (!emheap_enter() || !emheap_lock_shard(shard)) {
+  if (emheap_state.is_waiting || !emheap_enter() || !emheap_lock_shard(shard)) {
     return;
   }
   emheap_state.shards[shard].realloc_calls++;

@@ -17,6 +17,7 @@ typedef enum {
   EMHEAP_COMMAND_FAILURE_REPORT, // The result is JSON, or nothing if no allocation has just failed.
   EMHEAP_COMMAND_OVERFLOW_REPORT, // The result is JSON, about the C stack that has overflowed.
 
+  EMHEAP_COMMAND_START,           // The result is a uint64_t: 1 if recording has begun only now.
   EMHEAP_COMMAND_MARK,            // Takes the label.
   EMHEAP_COMMAND_MARK_WITH_GRAPH, // Takes the label.
   EMHEAP_COMMAND_FLUSH_SPOOL,     // Sends JavaScript the snapshots that other threads have taken.

@@ -31,6 +31,7 @@ typedef enum {
 
 // Options are read at run time, so that one build of the runtime serves every link.
 typedef enum {
+  EMHEAP_OPTION_ENABLED,       // whether to record from start-up
   EMHEAP_OPTION_VERIFY,        // whether stacks=verify
   EMHEAP_OPTION_BUDGET,        // the most bytes that the tables may take
   EMHEAP_OPTION_RESERVE,       // how many of those to take at start-up

@@ -31,8 +31,10 @@ void emheap_watch_if_chosen(emheap_thread *thread, emheap_live_heap *heap, uintp
                             const emheap_stack_stats *stack) {
   bool is_chosen =
       watches_all(thread) || stack->counts.metrics[EMHEAP_TOTAL_BLOCKS] <= EMHEAP_UNCACHED_BLOCKS;
-  emheap_block_entry *entry = *emheap_link_to(emheap_page_of(&heap->blocks, address), address);
-  if (entry && is_chosen && !heap->sample_interval) {
+  emheap_block_entry *entry = is_chosen && !emheap_lacks_blocks(heap)
+                                  ? *emheap_link_to(emheap_page_of(&heap->blocks, address), address)
+                                  : NULL;
+  if (entry) {
     entry->tag |= EMHEAP_WATCHED;
   }
   if (thread->blocks_to_watch > 0) {
@@ -152,7 +154,7 @@ static void emheap_report_stacks(emheap_thread *thread, bool is_malloc, uintptr_
 
 void emheap_report_unknown_block(emheap_thread *thread, const emheap_live_heap *heap,
                                  uintptr_t address) {
-  if (heap->sample_interval || emheap_state.profile.untracked_blocks > 0) {
+  if (emheap_lacks_blocks(heap) || emheap_state.profile.untracked_blocks > 0) {
     return;
   }
   int saved = errno;

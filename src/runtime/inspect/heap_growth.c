@@ -15,10 +15,19 @@ static void note_moving_realloc(emheap_moving_realloc moved) {
   }
 }
 
+// An allocator may grow its heap a page at a time. Where each stack costs a capture, a sampled
+// build therefore lets the growth add up to the distance between samples.
+static bool is_worth_a_stack(const emheap_thread *thread) {
+  return thread->mode != EMHEAP_STACKS_ENGINE ||
+         emheap_memory_size() > emheap_state.known_memory_size ||
+         thread->uncharged_bytes >= emheap_state.profile.sample_interval;
+}
+
 void emheap_charge_growth(emheap_thread *thread, size_t request) {
   emheap_profile *profile = &emheap_state.profile;
   uint32_t stack = thread->grown_bytes ? thread->growing_stack : 0;
-  if (thread->grown_bytes && !stack && profile->ready) {
+  thread->uncharged_bytes += thread->is_recording || stack ? thread->grown_bytes : 0;
+  if (thread->grown_bytes && !stack && thread->is_recording && is_worth_a_stack(thread)) {
     const emheap_stack_stats *current = emheap_current_stack(thread);
     stack = current ? current->id : 0;
   }
@@ -28,7 +37,8 @@ void emheap_charge_growth(emheap_thread *thread, size_t request) {
   }
   if (stack) {
     uint64_t *effects = emheap_heap_effects_of(profile, stack)->now;
-    effects[EMHEAP_GROWN_BYTES] += thread->grown_bytes;
+    effects[EMHEAP_GROWN_BYTES] += thread->uncharged_bytes;
+    thread->uncharged_bytes = 0;
     effects[EMHEAP_GROWN_TIMES]++;
     if (request > effects[EMHEAP_LARGEST_REQUEST]) {
       effects[EMHEAP_LARGEST_REQUEST] = request;

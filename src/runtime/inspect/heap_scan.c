@@ -255,6 +255,10 @@ const char *emheap_why_cannot_scan(void) {
     return "A heap graph needs every block, and this build records only a sample. Link without "
            "sample=.";
   }
+  if (emheap_state.starts_late) {
+    return "A heap graph needs every block, and this build lacks those from before start(). Link "
+           "without enabled=false.";
+  }
   return emheap_on_main_thread() ? NULL : "Only the main thread can take a heap graph.";
 }
 

@@ -110,7 +110,7 @@ static uint64_t measure_fragmentation(emheap_fragmentation *fragmentation, uintp
 void emheap_measure_memory(emheap_memory_breakdown *breakdown, const emheap_stats *stats,
                            bool with_fragmentation) {
   const emheap_profile *profile = &emheap_state.profile;
-  bool exact = !profile->sample_interval && profile->untracked_blocks == 0;
+  bool exact = !emheap_lacks_blocks(&emheap_state.shards[0].heap) && profile->untracked_blocks == 0;
   uintptr_t end = emheap_program_break();
   uint64_t free =
       stats->heap_bytes ? stats->free_bytes - (stats->memory_bytes - stats->sbrk_value) : 0;

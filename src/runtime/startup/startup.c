@@ -28,6 +28,7 @@ __attribute__((noinline)) static void emheap_start_profiler(void) {
   emheap_shared_state *state = &emheap_state;
   emheap_use_own_stack(state->main_own_stack, sizeof state->main_own_stack);
   state->callers = (emheap_callers)emheap_js_option(EMHEAP_OPTION_CALLERS);
+  state->starts_late = state->is_waiting = emheap_js_option(EMHEAP_OPTION_ENABLED) == 0;
   state->has_side_modules = emheap_js_option(EMHEAP_OPTION_SIDE_MODULES) != 0;
   state->sbrk_aborts = emheap_js_option(EMHEAP_OPTION_SBRK_ABORTS) != 0;
   state->instance_id = (uint32_t)emheap_js_option(EMHEAP_OPTION_SEED);
@@ -49,20 +50,40 @@ __attribute__((noinline)) static void emheap_start_profiler(void) {
   }
 }
 
+void emheap_begin_recording(emheap_thread *thread) {
+  uint64_t sample_interval = emheap_state.profile.sample_interval;
+  if (sample_interval) {
+    emheap_sampler_draw(&thread->sampler, sample_interval);
+  }
+  thread->has_fast_path = thread->mode != EMHEAP_STACKS_ENGINE && !sample_interval;
+  thread->is_recording = true;
+}
+
+bool emheap_start_late(void) {
+  if (!emheap_lock()) {
+    return false;
+  }
+  bool was_waiting = emheap_state.is_waiting;
+  if (was_waiting) {
+    emheap_state.profile.start_microseconds = emheap_microseconds();
+    emheap_state.is_waiting = false;
+  }
+  emheap_unlock();
+  return was_waiting;
+}
+
 static void emheap_start_thread(emheap_thread *thread) {
   thread->started = true;
   thread->c_stack_watermark = UINTPTR_MAX;
   thread->sampler.random = emheap_random_next(&emheap_state.random);
-  if (emheap_state.profile.sample_interval) {
-    emheap_sampler_draw(&thread->sampler, emheap_state.profile.sample_interval);
-  }
   if (emheap_shadow_start(thread, thread == &emheap_main_thread ? MAIN_SLOTS : WORKER_SLOTS)) {
     thread->mode =
         emheap_js_option(EMHEAP_OPTION_VERIFY) != 0 ? EMHEAP_STACKS_VERIFY : EMHEAP_STACKS_STAMPED;
   }
   thread->fast_path_limit = thread->mode == EMHEAP_STACKS_STAMPED ? thread->limit : NULL;
-  thread->has_fast_path =
-      thread->mode != EMHEAP_STACKS_ENGINE && !emheap_state.profile.sample_interval;
+  if (!emheap_state.is_waiting) {
+    emheap_begin_recording(thread);
+  }
 }
 
 // The frames on the own stack are in use only if the profiler has called out to the app, which is

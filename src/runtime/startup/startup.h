@@ -11,9 +11,15 @@
 // The calling worker's state. Starts the profiler and the worker first, if that has not happened.
 emheap_thread *emheap_started_thread(void);
 
-// emheap_this_thread is the same for the fast paths, except that in a build without threads it
-// starts nothing: a thread that has not started has no fast path. Neither function may be called
-// for the first time under the global lock.
+// Ends the wait of a build with enabled=false. False if it was not waiting.
+bool emheap_start_late(void);
+
+// Makes the calling worker count its blocks. After a late start, its next allocation does this.
+void emheap_begin_recording(emheap_thread *thread);
+
+// emheap_this_thread is emheap_started_thread for the fast paths, except that in a build without
+// threads it starts nothing: a thread that has not started has no fast path. Neither function may
+// be called for the first time under the global lock.
 #ifdef __EMSCRIPTEN_SHARED_MEMORY__
 EMHEAP_DECLARE_WORKER_GLOBAL(emheap_current)
 emheap_thread *emheap_new_thread(void);

@@ -16,6 +16,8 @@ typedef struct {
   emheap_shard shards[EMHEAP_SHARDS]; // first, so that aligning them takes no padding
 
   emheap_callers callers;
+  bool starts_late;         // by enabled=false, so that the first blocks are in no table
+  volatile bool is_waiting; // for that start
   bool has_side_modules;
   bool sbrk_aborts;     // when the memory is full
   uint32_t instance_id; // a random number that tells this app's workers from another app's
@@ -55,6 +57,11 @@ static inline uint64_t emheap_allocation_clock(void) {
     sum += emheap_state.shards[shard].heap.serial;
   }
   return sum;
+}
+
+// Whether the heap's table is meant to lack some live blocks.
+static inline bool emheap_lacks_blocks(const emheap_live_heap *heap) {
+  return heap->sample_interval || emheap_state.starts_late;
 }
 
 // The linear memory's size in bytes.

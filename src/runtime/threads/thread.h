@@ -29,6 +29,7 @@ enum { EMHEAP_CAPTURE_COUNTERS = 256 };
 
 typedef struct emheap_thread {
   bool started;
+  bool is_recording;      // False until its first allocation after a late start.
   bool is_shared;         // Several workers use it, because the budget had no room for one each.
   emheap_stack_mode mode; // the one really in use, which is the engine's if the wasm has no stamps
 
@@ -68,6 +69,7 @@ typedef struct emheap_thread {
   uint32_t growing_stack; // its stack id, if it is a custom heap's
   size_t copied_bytes;    // the old size, if it is a realloc that has moved its block
   emheap_failure failure;
+  size_t uncharged_bytes; // growth from earlier allocations, which no stack has been charged with
 
   // See inspect/bad_frees.h.
   uint32_t

@@ -5,11 +5,16 @@
 #include "runtime/blocks/live_heap.h"
 #include "unit.h"
 
-enum { RUNS = 400, BLOCKS = 50000, INTERVAL = 4096, HUGE_SIZE = 100000 };
+enum { RUNS = 400, BLOCKS = 50000, HUGE_SIZE = 100000 };
+
+// All sizes and addresses are multiplied by this. 128 gives the interval of preset=production.
+static uint64_t scale;
+#define INTERVAL (4096 * scale)
 
 static uint64_t size_of(uint64_t block) {
-  static const uint64_t SMALL[] = {0, 8, 8, 24, 100};
-  return block % 10000 == 0 ? HUGE_SIZE : SMALL[block % 5] + (block % 1000 == 1 ? INTERVAL : 0);
+  const uint64_t SMALL[] = {scale > 1, 8, 8, 24, 100};
+  return block % 10000 == 0 ? HUGE_SIZE * scale
+                            : SMALL[block % 5] * scale + (block % 1000 == 1 ? INTERVAL : 0);
 }
 
 static void estimate(uint64_t seed, double *estimates) {
@@ -26,7 +31,7 @@ static void estimate(uint64_t seed, double *estimates) {
   for (uint64_t block = 0; block < BLOCKS; block++) {
     if (emheap_sampler_takes(&sampler, size_of(block), INTERVAL)) {
       emheap_live_add(
-          &heap, block * 8, size_of(block),
+          &heap, block * 8 * scale, size_of(block),
           emheap_stack_stats_at(&profile.stacks, emheap_profile_stack(&profile, node, 0)));
     }
   }
@@ -35,9 +40,9 @@ static void estimate(uint64_t seed, double *estimates) {
   estimates[1] = (double)emheap_profile_round(&profile, 0, total.metrics[EMHEAP_LIVE_BLOCKS]);
 
   for (uint64_t block = 0; block < BLOCKS; block++) {
-    emheap_block_entry *record = emheap_live_detach(&heap, block * 8);
+    emheap_block_entry *record = emheap_live_detach(&heap, block * 8 * scale);
     if (record) {
-      emheap_live_free(&heap, block * 8, record, 0);
+      emheap_live_free(&heap, block * 8 * scale, record, 0);
     }
   }
   total = emheap_heap_metrics(&profile.stacks, 0);
@@ -45,7 +50,7 @@ static void estimate(uint64_t seed, double *estimates) {
   free_chunks();
 }
 
-int main(void) {
+static void check_estimates(void) {
   double truth[2] = {0, BLOCKS};
   for (uint64_t block = 0; block < BLOCKS; block++) {
     truth[0] += (double)size_of(block);
@@ -65,6 +70,50 @@ int main(void) {
     double standard_error = sqrt(squares[i]) / RUNS;
     CHECK(standard_error > 0 && standard_error < 0.01);
     CHECK(fabs(sums[i] / RUNS) < 4 * standard_error);
+  }
+}
+
+// The sampler has its own logarithm and exponential, which must agree with libc's.
+static void check_arithmetic(void) {
+  for (uint64_t size = 1; size < UINT64_C(1) << 32; size += size / 3 + 1) {
+    double blocks = (1 << EMHEAP_FRACTION_BITS) / -expm1(-(double)size / 524288);
+    CHECK(fabs((double)emheap_sample_weight(size, 524288).blocks - blocks) < 0.501);
+  }
+  emheap_sampler sampler = {0};
+  for (int i = 0; i < 10000; i++) {
+    double uniform =
+        (double)((emheap_random_next(&(uint64_t){sampler.random}) >> 11) + 1) * 0x1p-53;
+    emheap_sampler_draw(&sampler, 1 << 30);
+    CHECK(fabs((double)sampler.gap + 0.5 + log(uniform) * (1 << 30)) < 0.501);
+  }
+}
+
+// 20,000 samples all over 2 GB, at addresses that differ in every bit, fit in a small budget.
+static void check_sparse_table(void) {
+  enum { SAMPLES = 20000, STRIDE = 107371 };
+  static emheap_live_heap heap;
+  emheap_arena arena;
+  emheap_profile profile;
+  emheap_arena_init(&arena, take_chunk, 2 << 20, 0);
+  emheap_profile_init(&profile, &arena, NULL);
+  profile.sample_interval = 524288;
+  emheap_live_init(&heap, &profile, 0, 0);
+  emheap_stack_stats *stack = emheap_stack_stats_at(&profile.stacks, 1);
+  for (uint64_t i = 0; i < SAMPLES; i++) {
+    CHECK(emheap_live_add(&heap, i * STRIDE, i, stack) == EMHEAP_ADDED);
+  }
+  for (uint64_t i = 0; i < SAMPLES; i++) {
+    CHECK(!emheap_live_detach(&heap, (i * STRIDE) ^ (1U << i % 16)));
+    CHECK(emheap_block_size(emheap_live_detach(&heap, i * STRIDE)) == i);
+  }
+  free_chunks();
+}
+
+int main(void) {
+  check_arithmetic();
+  check_sparse_table();
+  for (scale = 1; scale <= 128; scale *= 128) {
+    check_estimates();
   }
   return 0;
 }
