@@ -29,7 +29,9 @@ export interface Emheap {
   /** The bytes of a .cpuprofile. Rejects where the engine offers no profiler. */
   collectCpuSamples(options?: { durationSeconds?: number }): Promise<Uint8Array>;
   /** POSTs the export. Rejects unless the status is 2xx. */
-  upload(url: string | URL, format?: Format): Promise<Response>;
+  upload(url: string | URL, format?: Format, options?: UploadOptions): Promise<Response>;
+  /** Uploads on a timer, and when the page is hidden. Returns a function that stops it. */
+  uploadEvery(url: string | URL, options?: UploadEveryOptions): () => void;
   /** Labels this instance's recordings and pprof files. Other labels stay, and null removes one. */
   setLabels(labels: Record<string, string | number | boolean | null | undefined>): void;
   /** Returns a function that removes the listener. */
@@ -40,6 +42,17 @@ export interface Emheap {
   start(): void;
   /** Changes at which calls into wasm the JavaScript callers are captured. */
   setCallers(mode: Callers): void;
+}
+
+export interface UploadOptions {
+  headers?: Record<string, string>;
+}
+
+export interface UploadEveryOptions extends UploadOptions {
+  /** 60 by default. */
+  seconds?: number;
+  /** "pprof" by default. */
+  format?: Format;
 }
 
 export interface Events {

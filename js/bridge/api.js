@@ -14,7 +14,7 @@ import { holdUntilExit } from "./exit-file.js";
 import { changeLabels } from "./labels.js";
 import { RECORDING_START } from "./mark-labels.js";
 import { DEFAULT_FORMAT, snapshotName } from "./save.js";
-import { post } from "./upload.js";
+import { upload, uploadEvery } from "./upload.js";
 
 /**
  * @param {import("./bridge.js").Bridge} bridge
@@ -52,8 +52,9 @@ export function apiOf(bridge) {
     collectHeapDump: async () => commands.exportBytes("heapsnapshot"),
     collectPerfCounters: (options = {}) => collectCounters(counters, options),
     collectCpuSamples: (options = {}) => collectCpu(options),
-    upload: async (url, format = DEFAULT_FORMAT) =>
-      commands.exportForUpload(format, (bytes) => post(url, bytes, commands.extensionOf(format))),
+    upload: (url, format = DEFAULT_FORMAT, options) =>
+      upload(commands, url, format, { headers: options?.headers }),
+    uploadEvery: (url, options) => uploadEvery(new WeakRef(bridge), url, options ?? {}),
     setLabels: (labels) => {
       bridge.labels = changeLabels(bridge.labels, labels);
       if (bridge.started) commands.numbers(EMHEAP_COMMAND_SET_LABELS, bridge.labels);

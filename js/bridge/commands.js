@@ -23,6 +23,9 @@ const PATH_ENDING = 255;
 // How long to wait for another thread's export to end.
 const BUSY_TIMEOUT_MS = 5000;
 
+// For an upload that must be small. A page that is closing has no time to export all of them first.
+const STACKS_AT_FIRST_TRY = 1024;
+
 const NO_MEMORY = "The export failed for lack of memory.";
 
 export const STOPPED =
@@ -200,12 +203,20 @@ export class Commands {
    * count from the last upload. If `send` rejects before the next export, that one has them too.
    * @template T
    * @param {string} format
+   * @param {number} mostBytes A larger pprof file has its smallest stacks added into one.
    * @param {(bytes: Uint8Array<ArrayBuffer>) => Promise<T>} send
    */
-  exportForUpload(format, send) {
+  exportForUpload(format, mostBytes, send) {
     if (this.extensionOf(format) !== ".pb") return send(this.exportBytes(format));
     const number = ++this.changes;
-    return send(this.run(C.EMHEAP_COMMAND_EXPORT_CHANGE)).catch((error) => {
+    let stacks = mostBytes < Infinity ? STACKS_AT_FIRST_TRY : 0;
+    let bytes = this.run(C.EMHEAP_COMMAND_EXPORT_CHANGE, stacks);
+    while (bytes.length > mostBytes && stacks > 1) {
+      stacks >>= 1;
+      this.numbers(C.EMHEAP_COMMAND_UNDO_CHANGE);
+      bytes = this.run(C.EMHEAP_COMMAND_EXPORT_CHANGE, stacks);
+    }
+    return send(bytes).catch((error) => {
       if (number === this.changes) this.numbers(C.EMHEAP_COMMAND_UNDO_CHANGE);
       throw error;
     });

@@ -14,6 +14,12 @@ const MAX_KEPT = 4096;
 // The functions whose frames are shown although they are glue, with and without their prefix.
 const SHOWN_GLUE = new Set(C.EMHEAP_BUFFER_MAKER_NAMES.flatMap((name) => [name, `_${name}`]));
 
+/**
+ * A query may hold a user's secrets. A path, which has no scheme, stays whole.
+ * @param {string} file
+ */
+const withoutQuery = (file) => file.replace(/^([\w+.-]{2,}:[^?#]*).*/s, "$1");
+
 const readStack = () => new Error().stack;
 
 /**
@@ -188,12 +194,12 @@ class EngineStack {
   /** @param {number} index */
   fileOf(index) {
     const { file, isWasm, isEval } = this.frames[index];
-    if (isWasm) return file === this.frames[0].file ? "" : file;
+    if (isWasm) return file === this.frames[0].file ? "" : withoutQuery(file);
     if (this.isShownGlue(index)) return C.EMHEAP_GLUE_FILE_NAMES[0];
     if (isEval || !file || file.startsWith("data:")) return "<eval>";
     // Puppeteer names an evaluated function after the place that sent it.
     if (file.startsWith("pptr:")) return `<eval at ${file.replace(/^.*%2F|%3A.*/g, "")}>`;
-    return /^(file|https?):/.test(file) ? pathOfUrl(file) : file;
+    return /^(file|https?):/.test(file) ? pathOfUrl(file) : withoutQuery(file);
   }
 }
 

@@ -4,8 +4,9 @@
 // origin hears it, so the page puts its id into the URL of each worker that it starts.
 
 /**
- * A request has a format, and an answer has a file. A worker with no id serves any page.
- * @typedef {{page?: string, format?: import("../api.js").Format, hotkey?: boolean, file?: import("./types.js").SavedFile}} PageMessage
+ * A request has a format, and an answer has a file. The page also says when it is hidden. A worker
+ * with no id serves any page.
+ * @typedef {{page?: string, isHidden?: boolean, format?: import("../api.js").Format, hotkey?: boolean, file?: import("./types.js").SavedFile}} PageMessage
  */
 
 export const PAGE_CHANNEL = "emheap:page";
@@ -35,5 +36,28 @@ export function listenToPage(download) {
     askingPage = page;
     download(format, hotkey ?? false);
     askingPage = undefined;
+  };
+}
+
+/**
+ * Calls `act` when the page is hidden or closed, which is the last moment that it can count on.
+ * Returns a function that ends this.
+ * @param {() => void} act
+ */
+export function onPageHidden(act) {
+  if ("WorkerGlobalScope" in globalThis) {
+    const channel = new BroadcastChannel(PAGE_CHANNEL);
+    channel.onmessage = (/** @type {MessageEvent<PageMessage>} */ { data }) => {
+      if (data.isHidden && (ownPage() ?? data.page) === data.page) act();
+    };
+    return () => channel.close();
+  }
+  if (typeof document === "undefined") return () => {};
+  /** @param {Event} event */
+  const listener = ({ type }) => (type === "pagehide" || document.hidden) && act();
+  const types = ["visibilitychange", "pagehide"];
+  for (const type of types) addEventListener(type, listener, true);
+  return () => {
+    for (const type of types) removeEventListener(type, listener, true);
   };
 }

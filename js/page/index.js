@@ -1,11 +1,11 @@
 // For a page whose profiled module lives in a Worker: `import "emheap/page"` gives it the hotkey,
-// downloadSnapshot, and the downloads that the worker starts itself. js/bridge/page-channel.js is the
-// worker's side.
+// downloadSnapshot, and the downloads that the worker starts itself. The worker's uploadEvery also
+// learns when the page is hidden. js/bridge/page-channel.js is the worker's side.
 //
 // A page with no bundler loads this file by its path, so every import here, and in what it imports,
 // must be a relative one.
 import { listenForHotkey } from "../bridge/hotkey.js";
-import { PAGE_CHANNEL, PAGE_TAG } from "../bridge/page-channel.js";
+import { onPageHidden, PAGE_CHANNEL, PAGE_TAG } from "../bridge/page-channel.js";
 import { download } from "../bridge/save.js";
 
 // Every tab of the origin hears the channel, so messages carry this id.
@@ -33,3 +33,4 @@ export function downloadSnapshot(format = "speedscope") {
 
 if (!("downloadSnapshot" in globalThis)) Object.assign(globalThis, { downloadSnapshot });
 listenForHotkey(() => channel.postMessage({ page, format: "speedscope", hotkey: true }));
+onPageHidden(() => channel.postMessage({ page, isHidden: true }));

@@ -202,6 +202,13 @@ static bool look_alike(const emheap_profile *profile, uint32_t a, uint32_t b, bo
   return !emheap_stack_walk_next(&walk_b, &shown_b);
 }
 
+static void move_metrics(emheap_snapshot_stack *to, emheap_snapshot_stack *from) {
+  for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
+    to->metrics[metric] += from->metrics[metric];
+    from->metrics[metric] = 0;
+  }
+}
+
 // Sorting by hash puts the stacks that look alike next to each other.
 static void merge_heap(emheap_snapshot *snapshot, uint32_t heap, bool by_frame) {
   uint32_t count = sort(snapshot, heap, BY_HASH);
@@ -213,10 +220,7 @@ static void merge_heap(emheap_snapshot *snapshot, uint32_t heap, bool by_frame) 
       kept = stack;
       continue;
     }
-    for (int metric = 0; metric < EMHEAP_METRIC_COUNT; metric++) {
-      kept->metrics[metric] += stack->metrics[metric];
-      stack->metrics[metric] = 0;
-    }
+    move_metrics(kept, stack);
   }
 }
 
@@ -232,6 +236,22 @@ static void merge(emheap_snapshot *snapshot, bool by_frame) {
 
 void emheap_snapshot_merge_by_function(emheap_snapshot *snapshot) { merge(snapshot, false); }
 void emheap_snapshot_merge_by_frame(emheap_snapshot *snapshot) { merge(snapshot, true); }
+
+void emheap_snapshot_keep_largest(emheap_snapshot *snapshot, uint32_t count) {
+  for (uint32_t i = 0; i < snapshot->stack_count; i++) {
+    stack_at(snapshot, i)->hash = stack_at(snapshot, i)->metrics[EMHEAP_LIVE_BYTES] + 1;
+  }
+  for (uint32_t heap = 0; heap < snapshot->heap_count; heap++) {
+    uint32_t ranked = sort(snapshot, heap, BY_HASH);
+    for (uint32_t rank = count; rank < ranked; rank++) {
+      emheap_snapshot_stack *stack = stack_at(snapshot, stack_at(snapshot, rank)->order);
+      stack->node = snapshot->profile->unrecorded_node;
+      if (rank > count) {
+        move_metrics(stack_at(snapshot, stack_at(snapshot, count)->order), stack);
+      }
+    }
+  }
+}
 
 uint32_t emheap_snapshot_rank(emheap_snapshot *snapshot, uint32_t heap, emheap_metric metric) {
   return sort(snapshot, heap, (int)metric);

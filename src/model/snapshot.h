@@ -10,7 +10,7 @@
 
 typedef struct {
   uint64_t metrics[EMHEAP_METRIC_COUNT];
-  uint64_t hash; // scratch space, which emheap_snapshot_merge_by_function sorts by
+  uint64_t hash; // scratch space, which merging and emheap_snapshot_keep_largest sort by
   uint32_t node;
   uint32_t heap;
   uint32_t order; // Not about this stack: in item i, the index of the stack that has rank i.
@@ -59,6 +59,10 @@ void emheap_snapshot_merge_by_function(emheap_snapshot *snapshot);
 
 // The same, for a format that has lines: only hidden frames may differ.
 void emheap_snapshot_merge_by_frame(emheap_snapshot *snapshot);
+
+// Keeps the `count` stacks of each heap that have the most live bytes, and adds the others into one
+// "(stack not recorded)".
+void emheap_snapshot_keep_largest(emheap_snapshot *snapshot, uint32_t count);
 
 // The sum of a metric over a heap's stacks.
 uint64_t emheap_snapshot_total(const emheap_snapshot *snapshot, uint32_t heap,

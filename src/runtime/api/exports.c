@@ -136,10 +136,13 @@ int emheap_export_as(const emheap_format *format, emheap_sink sink, void *contex
   return status;
 }
 
-int emheap_export_change(emheap_sink sink) {
+int emheap_export_change(emheap_sink sink, uint32_t most_stacks) {
   emheap_export_job job;
   if (!emheap_begin(&job, sink, NULL, true)) {
     return EMHEAP_BUSY;
+  }
+  if (most_stacks > 0) {
+    emheap_snapshot_keep_largest(&job.snapshot, most_stacks);
   }
   emheap_export_pprof(&job.writer, &job.snapshot);
   return emheap_end_export(&job);

@@ -31,7 +31,8 @@ int emheap_export_as(const emheap_format *format, emheap_sink sink, void *contex
 int emheap_export_named(const char *name, emheap_sink sink, void *context);
 
 // A whole export for an upload: pprof, of emheap_snapshot_take_change.
-int emheap_export_change(emheap_sink sink);
+// Unless `most_stacks` is 0, it is the count for emheap_snapshot_keep_largest.
+int emheap_export_change(emheap_sink sink, uint32_t most_stacks);
 
 // Opens bytes that JavaScript holds, as a source that the recording's readers take.
 emheap_source emheap_open_js_buffer(emheap_js_buffer buffer);

@@ -91,7 +91,7 @@ static int run(emheap_command_id command, emheap_thread *thread, emheap_writer *
   case EMHEAP_COMMAND_EXPORT:
     return run_with_format(command, result);
   case EMHEAP_COMMAND_EXPORT_CHANGE:
-    return emheap_export_change(emheap_send_to_js);
+    return emheap_export_change(emheap_send_to_js, (uint32_t)emheap_js_number_argument());
   case EMHEAP_COMMAND_UNDO_CHANGE:
     if (emheap_lock()) {
       emheap_snapshot_undo_change(&emheap_state.profile);

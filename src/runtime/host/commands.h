@@ -11,7 +11,7 @@ typedef enum {
   EMHEAP_COMMAND_FORMAT_OF_PATH,      // Takes a path. The result is the format's name.
   EMHEAP_COMMAND_NEEDS_MAIN_THREAD,   // Takes a format's name. The result is a uint64_t, 0 or 1.
   EMHEAP_COMMAND_EXPORT,              // Takes a format's name. The result is the file.
-  EMHEAP_COMMAND_EXPORT_CHANGE,       // The result is pprof, of emheap_snapshot_take_change.
+  EMHEAP_COMMAND_EXPORT_CHANGE,       // Takes what emheap_export_change does. The result is pprof.
   EMHEAP_COMMAND_UNDO_CHANGE,         // The upload of the last such export has failed.
   EMHEAP_COMMAND_SET_LABELS,          // Takes them as model/origin.h has them.
   EMHEAP_COMMAND_FAILURE_REPORT, // The result is JSON, or nothing if no allocation has just failed.
