@@ -1,12 +1,10 @@
 #include "instrument/emitter.h"
 
 #include "model/shadow_stack.h"
+#include "wasm/encoder.h"
 
 // The added globals, numbered from the end of the module's own.
 enum { GLOBAL_TOP, GLOBAL_LIMIT, GLOBAL_EXPECTED_CALLEE, GLOBAL_STACK_THRESHOLD, GLOBAL_TEMPORARY };
-
-// The expected callee between calls. It is no function's id.
-enum { NO_CALLEE = -1 };
 
 // The added locals: the function's slot, and the top to restore on return. A function gets only
 // those that it needs, because each makes its frame larger on the engine's stack, and recursion
@@ -22,13 +20,11 @@ static uint8_t number_type(bool wide) { return wide ? TYPE_I64 : TYPE_I32; }
 static void op(const emheap_emitter *e, uint8_t opcode) { emheap_append_byte(e->out, opcode); }
 
 static void op_index(const emheap_emitter *e, uint8_t opcode, uint32_t index) {
-  op(e, opcode);
-  emheap_append_unsigned(e->out, index);
+  emheap_put_indexed(e->out, opcode, index);
 }
 
 static void op_constant(const emheap_emitter *e, bool wide, int64_t value) {
-  op(e, wide ? OP_I64_CONST : OP_I32_CONST);
-  emheap_append_signed(e->out, value);
+  emheap_put_constant(e->out, wide, value);
 }
 
 static void add(const emheap_emitter *e, bool wide, int64_t value) {
@@ -50,17 +46,13 @@ static int64_t initial_value(const emheap_emitter *e, int which) {
   if (which == GLOBAL_STACK_THRESHOLD) {
     return is_memory64(e) ? INT64_MAX : INT32_MAX;
   }
-  return which == GLOBAL_EXPECTED_CALLEE ? NO_CALLEE : 0;
+  return which == GLOBAL_EXPECTED_CALLEE ? EMHEAP_NO_CALLEE : 0;
 }
 
 void emheap_emit_globals(const emheap_emitter *e) {
-  enum { MUTABLE = 1 };
   for (int i = 0; i < EMHEAP_ADDED_GLOBALS; i++) {
     bool wide = i == GLOBAL_EXPECTED_CALLEE ? is_table64(e) : is_memory64(e);
-    op(e, number_type(wide));
-    op(e, MUTABLE);
-    op_constant(e, wide, initial_value(e, i));
-    op(e, OP_END);
+    emheap_put_global(e->out, wide, initial_value(e, i));
   }
 }
 
@@ -82,24 +74,9 @@ void emheap_emit_locals(const emheap_emitter *e, emheap_reader old, uint32_t cou
   op(e, number_type(is_memory64(e)));
 }
 
-// Pushes what the expected callee is set to for this function: its table index. Where that is not
-// known, it is a negative number, which no indirect call can have.
-static void push_callee_id(const emheap_emitter *e, uint32_t function) {
-  emheap_table_offset offset = e->plan->module->table_offset;
-  int64_t position = emheap_module_function(e->plan->module, function)->element_position;
-  if (position == 0) {
-    op_constant(e, is_table64(e), NO_CALLEE - 1 - (int64_t)function);
-  } else if (offset.opcode == OP_GLOBAL_GET) {
-    op_index(e, OP_GLOBAL_GET, offset.value);
-    add(e, is_table64(e), position - 1);
-  } else {
-    op_constant(e, is_table64(e), offset.value + position - 1);
-  }
-}
-
 static void expect_callee(const emheap_emitter *e, uint32_t callee) {
   if (e->plan->functions[callee].checks_entry) {
-    push_callee_id(e, callee);
+    emheap_put_callee_id(e->out, e->plan->module, callee);
     global(e, OP_GLOBAL_SET, GLOBAL_EXPECTED_CALLEE);
   }
 }
@@ -107,7 +84,7 @@ static void expect_callee(const emheap_emitter *e, uint32_t callee) {
 // Pushes whether the expected callee is not this function, which means that JS has called it.
 static void is_unexpected(const emheap_emitter *e, uint32_t function) {
   global(e, OP_GLOBAL_GET, GLOBAL_EXPECTED_CALLEE);
-  push_callee_id(e, function);
+  emheap_put_callee_id(e->out, e->plan->module, function);
   op(e, is_table64(e) ? OP_I64_NE : OP_I32_NE);
 }
 
@@ -131,7 +108,7 @@ static void set_top(const emheap_emitter *e, uint32_t from_local, int64_t plus) 
 
 // entry_top = top;
 // if (top >= limit || is_unexpected) entry_top = emheap_shadow_enter(is_unexpected);
-// expected_callee = NO_CALLEE;
+// expected_callee = EMHEAP_NO_CALLEE;
 static void check_entry(const emheap_emitter *e, uint32_t function) {
   global(e, OP_GLOBAL_GET, GLOBAL_TOP);
   local(e, OP_LOCAL_TEE, LOCAL_ENTRY_TOP);
@@ -143,7 +120,7 @@ static void check_entry(const emheap_emitter *e, uint32_t function) {
   is_unexpected(e, function);
   call_shadow_enter(e);
   op(e, OP_END);
-  op_constant(e, is_table64(e), NO_CALLEE);
+  op_constant(e, is_table64(e), EMHEAP_NO_CALLEE);
   global(e, OP_GLOBAL_SET, GLOBAL_EXPECTED_CALLEE);
 }
 

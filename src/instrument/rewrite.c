@@ -2,13 +2,10 @@
 
 #include "instrument/code_section.h"
 #include "instrument/emitter.h"
+#include "wasm/encoder.h"
 #include "wasm/name_section.h"
 
-// Stamps would make these custom sections wrong, so they are dropped.
-static const char *const SECTIONS_WITH_CODE_OFFSETS[] = {".debug_*", "external_debug_info",
-                                                         "metadata.code.*", NULL};
-
-// These, from wasm-ld's --emit-relocs, also go by section indexes, which any rewrite may change.
+// These custom sections, from wasm-ld's --emit-relocs, go by section indexes, which any rewrite may change.
 static const char *const RELOCATION_SECTIONS[] = {"linking", "reloc.*", NULL};
 
 typedef struct {
@@ -26,15 +23,8 @@ static void finish_section(module_writer *state, uint8_t id) {
   state->content.size = 0;
 }
 
-// Copies a list, with a count that leaves room for `added` more items.
-static void extend_list(emheap_buffer *out, emheap_reader list, uint32_t added) {
-  uint32_t count = emheap_has_more(&list) ? emheap_read_count(&list) : 0;
-  emheap_append_unsigned(out, count + added);
-  emheap_append_rest(out, list);
-}
-
 static void write_functions(module_writer *state, emheap_reader old) {
-  extend_list(&state->content, old, state->plan->thunk_count);
+  emheap_extend_list(&state->content, old, state->plan->thunk_count);
   for (uint32_t i = 0; i < state->module->function_count; i++) {
     if (state->plan->functions[i].thunk) {
       emheap_append_unsigned(&state->content, emheap_module_function(state->module, i)->type);
@@ -44,7 +34,7 @@ static void write_functions(module_writer *state, emheap_reader old) {
 }
 
 static void write_globals(module_writer *state, emheap_reader old) {
-  extend_list(&state->content, old, EMHEAP_ADDED_GLOBALS);
+  emheap_extend_list(&state->content, old, EMHEAP_ADDED_GLOBALS);
   emheap_emit_globals(&(emheap_emitter){.plan = state->plan, .out = &state->content});
   finish_section(state, SECTION_GLOBAL);
 }
@@ -87,7 +77,7 @@ static void write_data(module_writer *state, emheap_reader old) {
   enum { PASSIVE = 1 };
   emheap_buffer table = {0};
   state->options->write_site_table(state->options->context, state->offsets, &table);
-  extend_list(&state->content, old, 1);
+  emheap_extend_list(&state->content, old, 1);
   emheap_append_byte(&state->content, PASSIVE);
   emheap_append_sized(&state->content, table.bytes, table.size);
   emheap_buffer_free(&table);
@@ -118,7 +108,7 @@ static bool write_for_stamps(module_writer *state, const emheap_section *section
     emheap_write_name_section(section, &(emheap_name_source){count, append_name, state->module},
                               state->wasm);
   } else {
-    return emheap_name_matches(section->name, SECTIONS_WITH_CODE_OFFSETS);
+    return emheap_has_code_offsets(section);
   }
   return true;
 }

@@ -20,6 +20,9 @@ typedef enum {
 // What a main without parameters is renamed to. The compiler then adds a "main" that calls it.
 #define EMHEAP_WRAPPED_MAIN "__original_main"
 
+// A placeholder frame. Every app that is linked with emheap has this text, and is known by it.
+#define EMHEAP_NOT_RECORDED_NAME "(stack not recorded)"
+
 // Functions that share a name are told apart by a qualifier, as in "helper [mesh]".
 #define EMHEAP_QUALIFIER_START " ["
 

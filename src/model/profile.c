@@ -12,7 +12,7 @@ enum { DEPTH_ALWAYS_KEPT = 256, DEEP_FRAMES_ALLOWED = 2 * 1000 * 1000, INNER_FRA
 static const char *const PLACEHOLDER_NAMES[EMHEAP_PLACEHOLDER_COUNT] = {
     [EMHEAP_PLACEHOLDER_FOLDED] = "(recursion folded)",
     [EMHEAP_PLACEHOLDER_OMITTED] = "(outer frames omitted)",
-    [EMHEAP_PLACEHOLDER_NOT_RECORDED] = "(stack not recorded)",
+    [EMHEAP_PLACEHOLDER_NOT_RECORDED] = EMHEAP_NOT_RECORDED_NAME,
     [EMHEAP_PLACEHOLDER_NO_CALLERS] = "(JS callers not captured)",
 };
 

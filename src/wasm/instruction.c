@@ -130,8 +130,9 @@ static void skip_block_type(emheap_reader *reader) {
 // LLVM 23 announces an ordering with 0x20, and Binaryen 131 with 0x10.
 enum { MAX_ALIGNMENT = 4, HAS_ORDERING = 0x10 | 0x20, HAS_MEMORY_INDEX = 0x40 };
 
-// An unknown flag may announce a field too, after which nothing would be decoded rightly.
-static void skip_memarg(emheap_reader *reader, bool is_atomic) {
+// Returns the offset. An unknown flag may announce a field too, after which nothing would be
+// decoded rightly.
+static uint32_t read_memarg(emheap_reader *reader, bool is_atomic) {
   uint32_t known_flags = HAS_MEMORY_INDEX | (is_atomic ? HAS_ORDERING : 0);
   uint32_t flags = emheap_read_u32(reader);
   if ((flags & ~known_flags) > MAX_ALIGNMENT) {
@@ -143,7 +144,15 @@ static void skip_memarg(emheap_reader *reader, bool is_atomic) {
   if (flags & HAS_ORDERING) {
     emheap_read_byte(reader);
   }
-  emheap_read_u64(reader);
+  return (uint32_t)emheap_read_u64(reader);
+}
+
+static uint32_t read_signed(emheap_reader *reader) {
+  enum { SIGN = 0x40 };
+  const uint8_t *start = reader->at;
+  uint32_t value = (uint32_t)emheap_read_u64(reader);
+  size_t bits = 7 * (size_t)(reader->at - start);
+  return bits > 0 && bits < 32 && reader->at[-1] & SIGN ? value | UINT32_MAX << bits : value;
 }
 
 static uint32_t read_cast_label(emheap_reader *reader) {
@@ -212,7 +221,7 @@ emheap_instruction emheap_read_instruction(emheap_reader *reader) {
     instruction.table = emheap_read_u32(reader);
     break;
   case 'n':
-    emheap_read_u64(reader);
+    instruction.index = read_signed(reader);
     break;
   case 'b':
     skip_block_type(reader);
@@ -226,7 +235,7 @@ emheap_instruction emheap_read_instruction(emheap_reader *reader) {
   case 'a':
   case 'm':
   case 'l':
-    skip_memarg(reader, immediates == 'a');
+    instruction.index = read_memarg(reader, immediates == 'a');
     emheap_read_part(reader, immediates == 'l');
     break;
   case '1':

@@ -31,11 +31,17 @@ enum {
   OP_GLOBAL_GET = 0x23,
   OP_GLOBAL_SET = 0x24,
   OP_TABLE_SET = 0x26,
+  OP_I32_LOAD = 0x28,
+  OP_I32_STORE = 0x36,
   OP_I64_STORE = 0x37,
+  OP_MEMORY_SIZE = 0x3f,
   OP_I32_CONST = 0x41,
   OP_I64_CONST = 0x42,
   OP_I32_NE = 0x47,
   OP_I32_LT_S = 0x48,
+  OP_I32_LT_U = 0x49,
+  OP_I32_GT_U = 0x4b,
+  OP_I32_LE_U = 0x4d,
   OP_I32_GE_U = 0x4f,
   OP_I64_NE = 0x52,
   OP_I64_LT_S = 0x53,
@@ -44,9 +50,12 @@ enum {
   OP_I32_SUB = 0x6b,
   OP_I32_AND = 0x71,
   OP_I32_OR = 0x72,
+  OP_I32_ROTL = 0x77,
   OP_I64_ADD = 0x7c,
   OP_I64_SUB = 0x7d,
+  OP_I64_MUL = 0x7e,
   OP_I64_AND = 0x83,
+  OP_I64_ROTL = 0x89,
   OP_I32_WRAP_I64 = 0xa7,
   OP_I64_EXTEND_I32_U = 0xad,
   OP_REF_FUNC = 0xd2,
@@ -55,15 +64,17 @@ enum {
   MISC_MEMORY_INIT = 8,
 };
 
-// Value types, and the type of a block that has no result.
-enum { TYPE_EMPTY = 0x40, TYPE_REFERENCE = 0x64, TYPE_I64 = 0x7e, TYPE_I32 = 0x7f };
+// Value types, the type of a block that has no result, and what a function's type starts with.
+enum { TYPE_EMPTY = 0x40, TYPE_FUNCTION = 0x60, TYPE_REFERENCE = 0x64, TYPE_FUNCREF = 0x70, TYPE_I64 = 0x7e, TYPE_I32 = 0x7f };
 
 #define EMHEAP_UNKNOWN_TYPE "it has a type that the rewriter does not know"
 
 typedef struct {
   uint8_t opcode; // the first byte
   bool is_branch; // br or one of its conditional forms
-  uint32_t index; // a function, type, local or global; the outermost label of a branch
+  // A function, type, local or global; the outermost label of a branch; or the low 32 bits of an
+  // integer constant or of a memory offset.
+  uint32_t index;
   uint32_t table; // of a call_indirect
 } emheap_instruction;
 

@@ -5,19 +5,17 @@
 #include "wasm/instruction.h"
 #include "wasm/type_section.h"
 
-// The kinds of import and export.
-enum { KIND_FUNCTION, KIND_TABLE, KIND_MEMORY, KIND_GLOBAL, KIND_TAG, KINDS };
-
 typedef struct {
   uint64_t size;
   bool can_grow;
   bool is64;
+  bool is_shared;
 } limits;
 
 static limits read_limits(emheap_reader *reader) {
-  enum { HAS_MAXIMUM = 1, IS_64 = 4, ALL_FLAGS = 8 };
+  enum { HAS_MAXIMUM = 1, IS_SHARED = 2, IS_64 = 4, ALL_FLAGS = 8 };
   uint32_t flags = emheap_read_index(reader, ALL_FLAGS);
-  limits result = {.size = emheap_read_u64(reader), .is64 = flags & IS_64};
+  limits result = {.size = emheap_read_u64(reader), .is64 = flags & IS_64, .is_shared = flags & IS_SHARED};
   result.can_grow = !(flags & HAS_MAXIMUM) || emheap_read_u64(reader) > result.size;
   return result;
 }
@@ -32,7 +30,9 @@ static void read_table(emheap_module *module, emheap_reader *reader) {
 }
 
 static void read_memory(emheap_module *module, emheap_reader *reader) {
-  module->memory64 = read_limits(reader).is64;
+  limits memory = read_limits(reader);
+  module->memory64 = memory.is64;
+  module->memory_is_shared = memory.is_shared;
 }
 
 static void read_global_type(emheap_module *module, emheap_reader *reader) {
@@ -122,9 +122,14 @@ static void read_own_table(emheap_module *module, emheap_reader *reader) {
 }
 
 static void read_export(emheap_module *module, emheap_reader *reader) {
-  emheap_read_string(reader);
+  emheap_string name = emheap_read_string(reader);
   if (emheap_read_index(reader, KINDS) == KIND_FUNCTION) {
-    read_reference(module, reader, SECTION_EXPORT);
+    uint32_t index = read_reference(module, reader, SECTION_EXPORT);
+    if (!module->error) {
+      // The optimiser may have merged several exports' functions, and then no name is right.
+      emheap_wasm_function *function = emheap_module_function(module, index);
+      function->export_name = function->export_name.bytes ? (emheap_string){name.bytes, 0} : name;
+    }
   } else {
     emheap_read_u32(reader);
   }

@@ -25,6 +25,9 @@ enum {
   SECTION_KINDS
 };
 
+// The kinds of import and export.
+enum { KIND_FUNCTION, KIND_TABLE, KIND_MEMORY, KIND_GLOBAL, KIND_TAG, KINDS };
+
 enum {
   WASM_HEADER_SIZE = 8,          // the magic number and the version
   FUNCTION_NAMES_SUBSECTION = 1, // its id in the name section
@@ -40,6 +43,7 @@ typedef struct {
 typedef struct {
   uint32_t type;        // an index into the module's types
   emheap_string name;   // from the name section, or else an import's field name, or else empty
+  emheap_string export_name; // empty unless it is exported exactly once
   const uint8_t *start; // where the body's size is
   emheap_reader body;   // the locals and the instructions; empty for an import
   bool is_exported;
@@ -81,6 +85,7 @@ typedef struct {
   bool table_is_imported; // of any table
   bool table64;           // whether table 0 has 64-bit indexes
   bool memory64;
+  bool memory_is_shared;
 } emheap_module;
 
 // Decodes `bytes`, which must outlive the module. Check `module->error` afterwards, and free the

@@ -9,8 +9,7 @@ enum {
   FINAL_SUBTYPE = 0x4f,
   SUBTYPE = 0x50,
   ARRAY = 0x5e,
-  STRUCT = 0x5f,
-  FUNCTION = 0x60
+  STRUCT = 0x5f
 };
 
 // Reads the next byte only if it is this one.
@@ -48,7 +47,7 @@ static emheap_type read_type(emheap_reader *reader, emheap_interner *signatures)
   emheap_type type = {.encoding = emheap_string_of("")};
   emheap_buffer shape = {0};
   uint8_t form = emheap_read_byte(reader);
-  if (form == FUNCTION) {
+  if (form == TYPE_FUNCTION) {
     const uint8_t *start = reader->at;
     type.parameter_count = read_value_types(reader, &shape);
     type.first_parameter = shape.size > 0 ? shape.bytes[0] : 0;

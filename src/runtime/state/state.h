@@ -65,9 +65,13 @@ static inline bool emheap_lacks_blocks(const emheap_live_heap *heap) {
 }
 
 // The linear memory's size in bytes.
+#ifdef EMHEAP_ATTACHED
+uint64_t emheap_memory_size(void); // That of the app, which is another instance.
+#else
 static inline uint64_t emheap_memory_size(void) {
   return (uint64_t)__builtin_wasm_memory_size(0) * 65536;
 }
+#endif
 
 static inline emheap_heap_usage *emheap_malloc_usage(void) {
   return &emheap_state.profile.stacks.heaps[0];
