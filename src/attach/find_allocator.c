@@ -9,7 +9,8 @@
 // No form of malloc or free is near this size. The search for the state is quadratic in it.
 enum { LARGEST_PART = 64 * 1024 };
 
-static const char INLINED[] = "its malloc or free has been inlined or changed, or is not Emscripten's";
+static const char NO_DLMALLOC[] = "it has no malloc that is plainly Emscripten's dlmalloc. It may use emmalloc or mimalloc, or come from another toolchain";
+static const char INLINED[] = "its malloc or free has been inlined into other code";
 
 static emheap_string body_of(const emheap_module *module, uint32_t function) {
   emheap_reader body = emheap_module_function(module, function)->body;
@@ -62,7 +63,6 @@ static bool is_named_malloc(const emheap_wasm_function *function) {
 }
 
 static const char *find_malloc(const emheap_module *module, emheap_allocator *allocator) {
-  const char *failure = EMHEAP_NO_DLMALLOC;
   uint32_t found = 0;
   for (uint32_t i = module->import_count; i < module->function_count; i++) {
     emheap_string body = body_of(module, i);
@@ -70,22 +70,24 @@ static const char *find_malloc(const emheap_module *module, emheap_allocator *al
       continue;
     }
     emheap_code_traits traits = emheap_read_traits(module, i);
-    if (find_state(&traits, &allocator->state)) {
+    emheap_value state;
+    if (has_type(module, i, MALLOC_TYPE) &&
+        traits.parameter_limit == DLMALLOC_LARGEST_SMALL_REQUEST && find_state(&traits, &state)) {
       found++;
       allocator->malloc_function = i;
-      bool is_whole = has_type(module, i, MALLOC_TYPE) &&
-                      traits.parameter_limit == DLMALLOC_LARGEST_SMALL_REQUEST;
-      failure = is_whole ? NULL : INLINED;
+      allocator->state = state;
     }
     emheap_traits_free(&traits);
   }
-  return found > 1 ? "it has several copies of malloc" : failure;
+  return found == 1 ? NULL : found ? "it has several copies of malloc" : NO_DLMALLOC;
 }
 
 static emheap_allocator_part part_of(emheap_module *module, uint32_t function, emheap_value state) {
   emheap_code_traits traits = emheap_read_traits(module, function);
   emheap_allocator_part part = EMHEAP_PART_NONE;
-  if (emheap_loads_from(&traits, state, DLMALLOC_RELEASE_CHECKS)) {
+  if (allocates_from(&traits, state)) {
+    module->error = INLINED;
+  } else if (emheap_loads_from(&traits, state, DLMALLOC_RELEASE_CHECKS)) {
     part = EMHEAP_PART_FREE;
     if (!has_type(module, function, FREE_TYPE) ||
         !emheap_first_loads_from_parameter(&traits, DLMALLOC_HEADER - DLMALLOC_BLOCK)) {

@@ -23,9 +23,6 @@ typedef struct {
   emheap_value state; // the address of dlmalloc's
 } emheap_allocator;
 
-#define EMHEAP_NO_DLMALLOC \
-  "it lacks Emscripten's dlmalloc. It has another allocator, such as emmalloc or mimalloc, or is not Emscripten's"
-
 // Sets `module->error` to the reason unless the find is certain.
 emheap_allocator emheap_find_allocator(emheap_module *module);
 

@@ -44,8 +44,8 @@ static int run_with_format(emheap_command_id command, emheap_writer *result) {
     emheap_put_unknown_format(result, argument);
     return EMHEAP_UNKNOWN_FORMAT;
   }
-  if (format->need == EMHEAP_NEEDS_GRAPH && emheap_lacks_blocks(&emheap_state.shards[0].heap)) {
-    emheap_put(result, emheap_why_cannot_scan());
+  if (format->need == EMHEAP_NEEDS_GRAPH && emheap_why_no_thread_can_scan()) {
+    emheap_put(result, emheap_why_no_thread_can_scan());
     return EMHEAP_WRITE_FAILED;
   }
   if (command == EMHEAP_COMMAND_EXPORT) {

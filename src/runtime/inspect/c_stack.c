@@ -1,19 +1,29 @@
 #include "runtime/inspect/c_stack.h"
 
+#include <emscripten/stack.h>
 #include <errno.h>
 
 #include "runtime/startup/startup.h"
 #include "runtime/state/state.h"
 #include "runtime/unwind/current_stack.h"
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker defines this
-extern char __data_end;
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker defines these
+extern char __global_base, __data_end;
 
 emheap_stack_peaks emheap_c_stack_peaks;
 
 static emheap_overflow_facts overflow;
 
-void emheap_read_stack_peaks(emheap_stats *stats) {
+void emheap_read_stack_stats(emheap_stats *stats) {
+  emheap_thread *thread = emheap_started_thread();
+  stats->static_bytes = (uintptr_t)&__data_end - (uintptr_t)&__global_base;
+  stats->stack_base = emscripten_stack_get_base();
+  stats->stack_max = emscripten_stack_get_end();
+  stats->stack_top = emscripten_stack_get_current();
+  if (stats->stack_top < thread->c_stack_watermark) {
+    thread->c_stack_watermark = (uintptr_t)stats->stack_top;
+  }
+  stats->stack_watermark = thread->c_stack_watermark;
   uint64_t other = emheap_c_stack_peaks.fullest_other;
   stats->stack_peak_bytes = emheap_c_stack_peaks.main_bytes;
   stats->other_stack_bytes = other >> 32;

@@ -21,8 +21,8 @@ typedef struct {
 
 extern emheap_stack_peaks emheap_c_stack_peaks;
 
-// Fills the counters that come from emheap_c_stack_peaks.
-void emheap_read_stack_peaks(emheap_stats *stats);
+// Fills the counters of the C stacks, and that of the static data beside them.
+void emheap_read_stack_stats(emheap_stats *stats);
 
 // Call with no lock held, before anything has been written beyond the stack's limit. Captures the
 // call stack, and tells the bridge. Only an instance's first overflow is reported.

@@ -250,7 +250,7 @@ static void label_embind_objects(const scan_state *state, uint32_t class_count) 
   }
 }
 
-const char *emheap_why_cannot_scan(void) {
+const char *emheap_why_no_thread_can_scan(void) {
   if (emheap_state.profile.sample_interval) {
     return "A heap graph needs every block, and this build records only a sample. Link without "
            "sample=.";
@@ -259,7 +259,12 @@ const char *emheap_why_cannot_scan(void) {
     return "A heap graph needs every block, and this build lacks those from before start(). Link "
            "without enabled=false.";
   }
-  return emheap_on_main_thread() ? NULL : "Only the main thread can take a heap graph.";
+  return NULL;
+}
+
+const char *emheap_why_cannot_scan(void) {
+  const char *reason = emheap_why_no_thread_can_scan();
+  return reason || emheap_on_main_thread() ? reason : "Only the main thread can take a heap graph.";
 }
 
 void emheap_scan_heap(emheap_writer *writer) {

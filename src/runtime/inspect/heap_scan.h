@@ -6,7 +6,8 @@
 
 #include "base/writer.h"
 
-// A message that says why this thread cannot scan, or NULL if it can.
+// These give a message that says why the build, or this thread, cannot scan; or NULL if it can.
+const char *emheap_why_no_thread_can_scan(void);
 const char *emheap_why_cannot_scan(void);
 
 // The caller holds all locks. Writes nothing if JavaScript has no memory for the scan's arrays.

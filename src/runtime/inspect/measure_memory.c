@@ -136,7 +136,8 @@ void emheap_measure_memory(emheap_memory_breakdown *breakdown, const emheap_stat
   accounts[EMHEAP_IN_HOLES] = free;
   accounts[EMHEAP_IN_OTHER_SBRK] = emheap_break.app_bytes;
   accounts[EMHEAP_IN_NEVER_USED] = stats->memory_bytes > end ? stats->memory_bytes - end : 0;
-  accounts[EMHEAP_IN_TABLES] = emheap_state.arena.taken;
+  // An attached module's tables are in another memory, and have no chunks in this one.
+  accounts[EMHEAP_IN_TABLES] = emheap_break.chunk_count > 0 ? emheap_state.arena.taken : 0;
   accounts[EMHEAP_UNEXPLAINED] = stats->memory_bytes;
   for (int account = 0; account < EMHEAP_UNEXPLAINED; account++) {
     accounts[EMHEAP_UNEXPLAINED] -= accounts[account];

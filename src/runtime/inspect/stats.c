@@ -1,17 +1,10 @@
 #include "runtime/inspect/stats.h"
 
-#include <emscripten/heap.h>
-#include <emscripten/stack.h>
-
 #include "recording/counters.h"
 #include "runtime/host/imports.h"
 #include "runtime/inspect/allocator_heap.h"
 #include "runtime/inspect/c_stack.h"
-#include "runtime/startup/startup.h"
 #include "runtime/state/state.h"
-
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker defines these
-extern char __global_base, __data_end;
 
 void emheap_read_table_stats(emheap_stats *stats) {
   emheap_read_profile_stats(&emheap_state.profile, stats);
@@ -25,21 +18,12 @@ void emheap_read_table_stats(emheap_stats *stats) {
 
 void emheap_read_memory_stats(emheap_stats *stats) {
   bool walk_heap = emheap_js_option(EMHEAP_OPTION_CAN_WALK_HEAP) != 0;
-  emheap_thread *thread = emheap_started_thread();
   emheap_allocator_usage heap = walk_heap ? emheap_measure_heap() : (emheap_allocator_usage){0};
   stats->sbrk_value = emheap_program_break();
   stats->memory_bytes = emheap_memory_size();
   stats->heap_bytes = heap.taken;
   stats->free_bytes = walk_heap ? heap.free + stats->memory_bytes - stats->sbrk_value : 0;
-  stats->static_bytes = (uintptr_t)&__data_end - (uintptr_t)&__global_base;
-  stats->stack_base = emscripten_stack_get_base();
-  stats->stack_max = emscripten_stack_get_end();
-  stats->stack_top = emscripten_stack_get_current();
-  if (stats->stack_top < thread->c_stack_watermark) {
-    thread->c_stack_watermark = (uintptr_t)stats->stack_top;
-  }
-  stats->stack_watermark = thread->c_stack_watermark;
-  emheap_read_stack_peaks(stats);
+  emheap_read_stack_stats(stats);
 }
 
 bool emheap_read_all_stats(emheap_stats *stats, size_t size) {
