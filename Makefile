@@ -12,7 +12,7 @@ all: tool sample
 
 # dist/ is the part of the package that is not source. scripts/build makes each of its parts.
 DIST := dist/definitions.js dist/formats.js dist/bridge.js dist/report.js dist/rewriter.cjs dist/analyzer.wasm \
-	dist/test.cjs dist/source-map-libraries.cjs dist/puppeteer.cjs dist/sql-wasm.cjs
+	dist/attach.js dist/test.cjs dist/source-map-libraries.cjs dist/puppeteer.cjs dist/sql-wasm.cjs
 BUILD_SCRIPTS := $(wildcard scripts/build/*) src/sources.json
 # A folder changes when a file is added to it or removed from it, so the folders are listed too.
 files_in = $(shell find $(1) -name __pycache__ -prune -o -print)
@@ -36,10 +36,19 @@ dist/report.js: dist/definitions.js dist/formats.js $(call files_in,js/report js
 dist/test.cjs: dist/definitions.js dist/formats.js $(call files_in,js/testing js/session js/analysis js/symbolize js/bridge)
 	$(build_part)
 
-dist/rewriter.cjs: $(filter-out $(foreach f,runtime export import analyze query,src/$(f)%),$(C_FILES)) $(BUILD_SCRIPTS)
+dist/rewriter.cjs: $(filter-out $(foreach f,runtime attach export import analyze query,src/$(f)%),$(C_FILES)) $(BUILD_SCRIPTS)
 	$(build_part)
 
-dist/analyzer.wasm: $(filter-out $(foreach f,runtime wasm instrument symbolize rewriter,src/$(f)%),$(C_FILES)) $(BUILD_SCRIPTS)
+dist/analyzer.wasm: $(filter-out $(foreach f,runtime attach wasm instrument symbolize rewriter,src/$(f)%),$(C_FILES)) $(BUILD_SCRIPTS)
+	$(build_part)
+
+dist/hook-adder.wasm: $(call files_in,src/base src/model src/wasm src/attach) $(BUILD_SCRIPTS)
+	$(build_part)
+
+dist/attached-runtime.wasm: $(call files_in,include src/base src/model src/recording src/export src/runtime) $(BUILD_SCRIPTS)
+	$(build_part)
+
+dist/attach.js: dist/definitions.js dist/hook-adder.wasm dist/attached-runtime.wasm $(call files_in,js/attach js/bridge)
 	$(build_part)
 
 dist/source-map-libraries.cjs: js/symbolize/libraries.js package-lock.json

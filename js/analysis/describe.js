@@ -20,24 +20,28 @@ export { baseName, printedPath } from "./printed-paths.js";
 export const DEFAULT_DEPTH = 12;
 
 /**
+ * One of embind's invokers, or a package's function that has no name.
  * @param {import("./types.js").Frame | undefined} frame
  */
-const isInvoker = (frame) =>
-  frame?.kind === "library" && shortName(frame.name).startsWith("emscripten::internal::");
+const saysNothing = (frame) =>
+  frame?.kind === "library" &&
+  /^(emscripten::internal::|wasm-function\[)/.test(shortName(frame.name));
 
 /**
- * Leaves out embind's invokers, and shows a run of library frames as the one that was called first.
+ * Shows a run of library frames in one language as the one that was called first.
  * @param {import("./types.js").Frame[]} frames leaf first
  */
 function foldLibraries(frames) {
-  const rest = frames.filter((frame) => !isInvoker(frame));
+  const rest = frames.filter((frame) => !saysNothing(frame));
   const inLibrary = rest.map(isLibrary);
   // With nothing of the user's to show, the library's own functions are what there is to read.
   const hasOwn = rest.some(
     ({ kind }, i) => !inLibrary[i] && (kind === "wasm" || kind === "script"),
   );
   const folds = hasOwn ? inLibrary : rest.map(({ kind }) => kind === "library");
-  return rest.filter((_, i) => !(folds[i] && folds[i + 1]));
+  /** @param {number} i */
+  const isScript = (i) => rest[i].kind === "script";
+  return rest.filter((_, i) => !(folds[i] && folds[i + 1] && isScript(i) === isScript(i + 1)));
 }
 
 /**

@@ -19,6 +19,30 @@ export function markLibrary(frame) {
   if (frame.kind === "script") scripts.add(frame);
 }
 
+/**
+ * The frames of the package in a recording of an attached module: its wasm, the code that it has made
+ * by eval, and its Emscripten script, wherever that is kept.
+ * @param {Frame[]} frames
+ * @param {string | undefined} glue the file that has that script
+ */
+export function framesOfPackage(frames, glue) {
+  // A module with a main() is a program, and has no caller to blame.
+  const isProgram = frames.some(({ kind, name }) => kind === "wasm" && name === "main");
+  // A script that no other calls into is a bundle, which has the user's code too.
+  const isCalled = frames.some(
+    (frame) =>
+      frame.kind === "script" &&
+      frame.file !== glue &&
+      !frame.file?.startsWith("<") &&
+      !isLibrary(frame),
+  );
+  return frames.filter(({ kind, file }) =>
+    kind === "wasm"
+      ? !isProgram
+      : file?.startsWith("<eval in ") || (file === glue && (isCalled || isProgram)),
+  );
+}
+
 /** @param {Frame} frame */
 export const isLibrary = (frame) =>
   frame.kind === "library" ||

@@ -5,7 +5,7 @@ import { noteId } from "../bridge/notes.js";
 import { readOverflow } from "./c-stack.js";
 import { asUtf8 } from "./encoding.js";
 import { InputError } from "./errors.js";
-import { isLibrary, markLibrary } from "./library.js";
+import { framesOfPackage, isLibrary, markLibrary } from "./library.js";
 import { METRICS } from "./metrics.js";
 import { matchesFrame } from "./patterns.js";
 import { tellPathsApart } from "./printed-paths.js";
@@ -63,6 +63,8 @@ export class ProfileFile {
     this.settings = parseSettings(summary.settings);
     /** Whether Uno's profiler wrote the file. Its stacks say less than emheap's. */
     this.isFromUno = this.settings.profiler === "uno";
+    /** Whether the module was attached as it loaded, and not linked with emheap. */
+    this.isAttached = this.settings.attached === true;
     this.startTime = Number(summary.startTime);
     /** Which build wrote the file; "" if that is not known. */
     this.buildId = String(summary.origin.buildId);
@@ -126,6 +128,7 @@ export class ProfileFile {
     );
     /** @type {string[]} */
     this.gaugeIds = summary.gauges;
+    if (this.isAttached) framesOfPackage(this.frames, this.notes("glue")[0]).forEach(markLibrary);
     this.last = this.snapshots[this.snapshots.length - 1];
     /** Whether a later run was to replace the file, and did not. run-files.js finds this out. */
     this.isStale = false;
@@ -201,7 +204,8 @@ export class ProfileFile {
       this.sampleBytes > 0
         ? "A graph needs every block, so link without sample=."
         : "`emheap run` adds one at the end, and mark(label, {heapGraph: true}) at any time.";
-    return `${this.name} has no heap graph. ${remedy}`;
+    const cause = "Its module was attached, and only one that is linked with emheap can have one.";
+    return `${this.name} has no heap graph. ${this.isAttached ? cause : remedy}`;
   }
 
   /** @param {number[]} ids */

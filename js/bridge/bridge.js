@@ -160,7 +160,8 @@ export class Bridge {
     if (this.finished) return;
     this.finished = true;
     const { sample, enabled } = this.host.settings;
-    if (withGraph && sample === 0 && enabled) this.commands.mark("exit", true);
+    const canScan = sample === 0 && enabled && !this.host.attached;
+    if (withGraph && canScan) this.commands.mark("exit", true);
     else if (!this.ended || this.defersExitMark) this.commands.mark("exit");
     this.ended = true;
     this.commands.run(C.EMHEAP_COMMAND_SET_INTERVAL, 0);

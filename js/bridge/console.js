@@ -11,7 +11,7 @@ let consoleNode;
 
 /**
  * Under Node everything goes to standard error, because standard output is the app's.
- * @param {import("./types.js").Host} host
+ * @param {Pick<import("./types.js").Host, "node">} host
  */
 export function connectConsole(host) {
   consoleNode = host.node && new WeakRef(host.node);

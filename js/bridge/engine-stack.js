@@ -27,7 +27,8 @@ const readStack = () => new Error().stack;
  * must wait until the script has run, because only then is all of its glue known.
  * @param {import("./types.js").Host} host
  */
-export function captureMaker({ isThread }) {
+export function captureMaker({ isThread, attached }) {
+  if (attached) return () => attached.maker;
   const captured = isThread ? [] : captureStack(2 * BRIDGE_FRAMES, readStack).frames;
   return describeMaker.bind(
     undefined,
@@ -62,7 +63,7 @@ function findForeign(frames, ownScript) {
 }
 
 /** The latest captured stack. src/runtime/host/imports.h says what the results mean. */
-class EngineStack {
+export class EngineStack {
   /** @type {import("./types.js").EngineFrame[]} */
   frames = [];
   /** What `capture` returned for `frames`. */
@@ -83,7 +84,7 @@ class EngineStack {
    */
   frameIds = new Map();
 
-  /** @param {import("./types.js").Settings} settings */
+  /** @param {Pick<import("./types.js").Settings, "libraryNames">} settings */
   constructor(settings) {
     this.libraryNames = new Set(settings.libraryNames);
   }
@@ -208,7 +209,7 @@ class EngineStack {
  * @param {import("./scripts.js").Scripts} scripts
  */
 export function engineStackImports(host, scripts) {
-  const stack = new EngineStack(host.settings);
+  const stack = host.attached?.stack ?? new EngineStack(host.settings);
   /** @satisfies {Partial<import("../../dist/definitions.js").Imports>} */
   const imports = {
     capture: (limit) => stack.capture(limit >>> 0),

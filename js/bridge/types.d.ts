@@ -52,6 +52,8 @@ export interface Host {
   settings: Settings;
   module: object;
   probes: Probes;
+  /** Only for a module that was attached as it loaded, whose host is in js/attach. */
+  attached?: { stack: import("./engine-stack.js").EngineStack; maker: string };
   /** Calls emheap_command. Undefined until the wasm is loaded. */
   command(which: number): number | undefined;
   /** A view of linear memory, good until it grows. */

@@ -11,7 +11,7 @@ import { countOf } from "../analysis/sizes.js";
 import { messageOf } from "../bridge/console.js";
 import { isStream } from "../bridge/files.js";
 import { snapshotName } from "../bridge/save.js";
-import { NOT_LINKED } from "../session/driver.js";
+import { nothingToProfile } from "../session/driver.js";
 import { runNode } from "../session/run-node.js";
 import { RunNotes } from "../session/run-notes.js";
 import { runPage } from "../session/run-page.js";
@@ -25,7 +25,7 @@ import { RunOutput } from "./run-output.js";
 /**
  * @typedef {{out?: string, browser?: "chromium" | "firefox", browserPath?: string, root?: string, scenario?: string,
  *   cycles?: number, interval: number, cpu?: string, timeout: number, duration?: number, live?: boolean,
- *   sourceRoot?: string[], sources: boolean}} Options
+ *   sourceRoot?: string[], sources: boolean, attach?: boolean}} Options
  */
 
 // The exit status of timeout(1).
@@ -199,9 +199,9 @@ async function run(target, parameters, options) {
     );
   }
   status = stop.aborted ? stop.reason : status;
-  if (recordingCount === 0 && status === 0) throw new InputError(`${target} ${NOT_LINKED}`);
+  if (recordingCount === 0 && status === 0) throw new InputError(`${target} ${nothingToProfile(options)}`);
   if (recordingCount === 0)
-    console.error(`emheap: nothing was recorded: the app ended too soon, or ${NOT_LINKED}`);
+    console.error(`emheap: nothing was recorded: the app ended too soon, or ${nothingToProfile(options)}`);
   if (status === 0 && scenario && progress.cyclesDone < cycles) {
     throw new InputError(
       `the app ended after ${progress.cyclesDone} of ${cycles} cycles. A scenario needs it to stay; link without -sEXIT_RUNTIME.`,
@@ -230,6 +230,7 @@ export function define(command) {
     .argument("<target>", "a Node program, a local page or a URL")
     .argument("[args...]", "the Node program's own, after --")
     .option("--out <file>", "the recording (default: memory-profile-TIME.emheap)")
+    .option("--attach", "also profile wasm modules that were not linked with emheap")
     .option(
       "--scenario <file>",
       "a module whose default export drives the page, or under Node the instance",
@@ -270,6 +271,7 @@ export function define(command) {
     });
   addExamples(addSourceOptions(command), [
     "run app.js --out run.emheap -- input.dat",
+    "run uses-a-package.js --attach --out run.emheap",
     "run app.html --scenario edit.mjs --cycles 10 --out run.emheap",
     "run http://localhost:8080/ --browser firefox --duration 30",
   ]);

@@ -51,7 +51,13 @@ const NOT_COLLECTED =
 const WORKER_WAS_MISSED =
   "a worker was busy or out of reach, so its garbage could not be collected, and any instance of its own was not marked.";
 export const NOT_LINKED =
-  'has no profiled module. Link it with the flag: emcc … "$(npx emheap flag)"';
+  'has no profiled module. Link it with the flag: emcc … "$(npx emheap flag)". For a package that you cannot link, use `run --attach`, or import "emheap/attach" first.';
+
+/** @param {{attach?: boolean}} job */
+export const nothingToProfile = ({ attach }) =>
+  attach
+    ? 'has no profiled module: it loaded no wasm, or only what a "Not profiling" line has named.'
+    : NOT_LINKED;
 
 /**
  * What stands for the answers of a worker that has ended.

@@ -6,8 +6,11 @@ import { constants } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import { InputError } from "../analysis/errors.js";
 import { isRunning } from "../bridge/exit-path.js";
+
+const ATTACH = fileURLToPath(new URL("../../dist/attach.cjs", import.meta.url));
 
 // An app that is busy in wasm handles no signal, and is killed after this long. What it has recorded
 // is already in the file.
@@ -29,6 +32,7 @@ async function waitForChildren(folder) {
 /** @type {import("./types.js").Runner} */
 export async function runNode(job, stop, onProgress) {
   const flags = ["--expose-gc", "--import", new URL("node-preload.js", import.meta.url).href];
+  if (job.attach) flags.push("--require", ATTACH);
   if (job.cpu) flags.push("--cpu-prof", `--cpu-prof-dir=${dirname(job.cpu)}`);
   const child = spawn(process.execPath, [...flags, job.target, ...job.parameters], {
     env: {

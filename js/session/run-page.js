@@ -11,8 +11,9 @@ import { isControlFlow } from "../bridge/notes.js";
 import { printableLines } from "../bridge/printable.js";
 import { scriptFilesOf } from "../symbolize/symbolize.js";
 import { agentScript } from "./agent.js";
+import { attachInPage } from "./attach-in-page.js";
 import { launchBrowser } from "./browsers.js";
-import { collectAndMark, findAgents, NOT_LINKED, readTotals } from "./driver.js";
+import { collectAndMark, findAgents, nothingToProfile, readTotals } from "./driver.js";
 import { loadScenario, runCycles } from "./scenario.js";
 import { scriptsOfPage } from "./scripts.js";
 import { serve } from "./serve.js";
@@ -55,7 +56,11 @@ class PageRun {
     this.job = job;
     this.onProgress = onProgress;
     this.settings = { interval: job.interval, prefix: `emheap-${randomUUID()}` };
-    page.on("console", (message) => this.takeConsoleLine(message.text(), message.type()));
+    page.on("console", (message) => {
+      // The browser logs each failed request, and an attached module seldom has a symbol map.
+      if (!message.location().url?.endsWith(".symbols"))
+        this.takeConsoleLine(message.text(), message.type());
+    });
     page.on("dialog", (dialog) => dialog.dismiss().catch(() => {}));
     page.on("pageerror", (error) => {
       if (!isControlFlow(error))
@@ -114,7 +119,7 @@ class PageRun {
         Date.now() - Math.max(since, this.lastRequestAt) > LOADING_TIMEOUT_MS
       ) {
         if (!areNeeded) return found;
-        throw new InputError(`${this.job.target} ${NOT_LINKED}`);
+        throw new InputError(`${this.job.target} ${nothingToProfile(this.job)}`);
       }
     }
   };
@@ -188,6 +193,7 @@ export async function runPage(job, stop, onProgress) {
     const page = await browser.newPage();
     const run = new PageRun(page, job, onProgress);
     await page.evaluateOnNewDocument(agentScript(run.settings));
+    if (job.attach) await attachInPage(page, job.browser, agentScript(run.settings));
     const saveCpuProfile = job.cpu ? await startCpuProfile(page, job.cpu) : undefined;
     const crashed = new Promise((_, fail) =>
       page.once("error", () => fail(new Error("the page crashed"))),

@@ -19,6 +19,8 @@ export interface Job {
   root?: string;
   /** Where to write a CPU profile. The file has its folder to itself. */
   cpu?: string;
+  /** Whether to profile modules that were not linked with emheap too. */
+  attach?: boolean;
   /** Whether only `stop` ends a page that has no scenario. */
   untilStopped: boolean;
 }

@@ -1,6 +1,6 @@
 // The entry point "emheap/test": the leak check for any test runner under Node. test.d.cts describes
 // it for users, and dist/test.cjs is this file and its imports as CommonJS.
-import "./text-globals.js";
+import "../bridge/text-globals.js";
 import { AssertionError } from "node:assert";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

@@ -44,6 +44,10 @@ const sourceUrl = new URL("../js/analysis/dist.js", pathToFileURL(__filename));`
   },
 };
 
+// "emheap/attach" is one file with its wasm inside, because a module may be compiled synchronously.
+/** @type {import("esbuild").BuildOptions} */
+const ATTACH = { ...COMMON, loader: { ".wasm": "base64" }, banner: { js: '"use strict";' } };
+
 // The parsers of source maps and of JavaScript. CommonJS can be loaded at the moment of need.
 /** @type {import("esbuild").BuildOptions} */
 const SOURCE_MAP_LIBRARIES = {
@@ -88,6 +92,23 @@ export const bundleBridge = () => build(BRIDGE);
 
 /** Writes report.js and report.css. */
 export const bundleReport = () => build(REPORT);
+
+export const bundleAttach = () =>
+  Promise.all([
+    build({
+      ...ATTACH,
+      entryPoints: ["js/attach/main.js"],
+      outfile: join(DIST, "attach.js"),
+      format: "iife",
+    }),
+    build({
+      ...ATTACH,
+      entryPoints: ["js/attach/node.js"],
+      outfile: join(DIST, "attach.cjs"),
+      format: "cjs",
+      platform: "node",
+    }),
+  ]);
 
 export const bundleTestHelper = () => build(TEST_HELPER);
 

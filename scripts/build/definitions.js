@@ -13,6 +13,7 @@ import { DIST, INCLUDE_FLAGS, ROOT } from "./sources.js";
 const HEADERS = [
   "include/emheap.h",
   "src/import/json_host.h",
+  "src/model/call_context.h",
   "src/query/protocol.h",
   "src/recording/symbols_format.h",
   "src/runtime/host/commands.h",
@@ -156,6 +157,20 @@ function typeEntry({ name, result, parameters }) {
   return ` * @property {(${list.join(", ")}) => ${returns}} ${name}`;
 }
 
+/**
+ * For a caller that is not Emscripten's library. No import has more than one text.
+ * @param {Import[]} imports
+ */
+function textPositionsOf(imports) {
+  const positions = imports
+    .map(({ name, parameters }) => [name, parameters.findIndex(({ type }) => isText(type))])
+    .filter(([, position]) => position !== -1);
+  return [
+    "/** @type {Record<string, number | undefined>} which parameter of an import is a C string */",
+    `export const TEXT_POSITIONS = ${JSON.stringify(Object.fromEntries(positions))};`,
+  ];
+}
+
 export async function buildDefinitions() {
   const unit = await parseHeaders();
   const imports = importsOf(unit);
@@ -166,6 +181,7 @@ export async function buildDefinitions() {
     ...constantsOf(unit),
     ...fieldListsOf(unit),
     ...nameListsOf(unit),
+    ...textPositionsOf(imports),
     "/**",
     " * @typedef {object} Imports",
     ...imports.map(typeEntry),

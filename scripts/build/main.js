@@ -4,6 +4,7 @@
 //     node scripts/build/main.js [PART...]
 import { mkdirSync } from "node:fs";
 import {
+  bundleAttach,
   bundleBridge,
   bundlePuppeteer,
   bundleReport,
@@ -15,7 +16,7 @@ import { buildDefinitions } from "./definitions.js";
 import { buildFormats } from "./formats.js";
 import { collectLicenses } from "./licenses.js";
 import { DIST } from "./sources.js";
-import { buildAnalyzer, buildRewriter } from "./wasm.js";
+import { buildAnalyzer, buildAttachedRuntime, buildHookAdder, buildRewriter } from "./wasm.js";
 
 /**
  * The definitions and the formats come first, because the bundles import them. The licences come last, because
@@ -32,6 +33,9 @@ const PARTS = {
   puppeteer: bundlePuppeteer,
   rewriter: buildRewriter,
   analyzer: buildAnalyzer,
+  "hook-adder": buildHookAdder,
+  "attached-runtime": buildAttachedRuntime,
+  attach: bundleAttach,
   "sql-wasm": copySqlJs,
   licenses: collectLicenses,
 };

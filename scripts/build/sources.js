@@ -9,20 +9,31 @@ const SRC = join(ROOT, "src");
 
 export const INCLUDE_FLAGS = [`-I${SRC}`, `-I${join(ROOT, "include")}`];
 
+/** @typedef {"app" | "rewriter" | "analyzer" | "hook-adder" | "attached-runtime"} Program */
+
 /**
- * The absolute paths. A folder in the list stands for its own .c files, not its subfolders'.
- * @param {"app" | "rewriter" | "analyzer"} program
+ * A folder stands for its own .c files, not its subfolders'.
+ * @param {string} entry
+ */
+const filesOf = (entry) =>
+  entry.endsWith(".c")
+    ? [join(SRC, entry)]
+    : readdirSync(join(SRC, entry)).flatMap((name) =>
+        name.endsWith(".c") ? join(SRC, entry, name) : [],
+      );
+
+/**
+ * The absolute paths. A program that extends another has that one's files, but for those that it
+ * does without, and then its own.
+ * @param {Program} program
  * @returns {string[]}
  */
 export function sourcesOf(program) {
-  /** @type {{with: string[], without: string[]}} */
+  /** @type {{extends?: Program, with: string[], without: string[]}} */
   const list = JSON.parse(readFileSync(join(SRC, "sources.json"), "utf8"))[program];
-  return list.with
-    .flatMap((entry) =>
-      entry.endsWith(".c")
-        ? entry
-        : readdirSync(join(SRC, entry)).map((name) => `${entry}/${name}`),
-    )
-    .filter((path) => path.endsWith(".c") && !list.without.includes(path))
-    .map((path) => join(SRC, path));
+  const [own, excluded] = [list.with.flatMap(filesOf), list.without.flatMap(filesOf)];
+  const kept = (list.extends ? sourcesOf(list.extends) : own).filter(
+    (path) => !excluded.includes(path),
+  );
+  return list.extends ? [...kept, ...own] : kept;
 }

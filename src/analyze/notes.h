@@ -14,6 +14,7 @@ typedef enum {
   EMHEAP_NOTE_SIBLING,   // The run has a further file, whose name adds this text to the first's.
   EMHEAP_NOTE_UNREACHED, // The run had a worker that could not be looked into.
   EMHEAP_NOTE_INSTANCES, // "0,1,2:PLACE": how many from PLACE were alive at each cycle's end
+  EMHEAP_NOTE_GLUE,      // The module was attached, and this file has its Emscripten script.
   EMHEAP_NOTE_KINDS
 } emheap_note_kind;
 
@@ -26,6 +27,7 @@ static const char *const EMHEAP_NOTE_NAMES[EMHEAP_NOTE_KINDS] = {
     [EMHEAP_NOTE_SIBLING] = "sibling",
     [EMHEAP_NOTE_UNREACHED] = "unreached",
     [EMHEAP_NOTE_INSTANCES] = "instances",
+    [EMHEAP_NOTE_GLUE] = "glue",
 };
 
 // Whether the gauge with this index is a note of this kind. If so, sets `text`.

@@ -15,6 +15,9 @@ EMHEAP_FROM_APP("state") uint32_t emheap_app_state(uint32_t unused);
 // Tells JavaScript that the table of blocks is not what the heap has. It must not call back.
 EMHEAP_FROM_APP("mismatch") void emheap_app_mismatch(void);
 
+// Tells it that so many of the latest capture's frames, from the innermost, are surely the app's.
+EMHEAP_FROM_APP("verified") void emheap_app_verified(uint32_t count);
+
 // A word of the app's memory, or 0 past its end.
 uint32_t emheap_app_word(uint32_t address);
 

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "model/call_context.h"
+#include "runtime/attached/app.h"
 #include "runtime/attached/context_callers.h"
 #include "runtime/state/warnings.h"
 #include "runtime/unwind/current_stack.h"
@@ -47,7 +48,11 @@ static uint32_t depth_of_context(const emheap_capture *capture) {
   while (rest && depth < capture->count && emheap_js_frame_kind(depth) == EMHEAP_FRAME_IN_FUNCTION) {
     rest = emheap_caller_context(rest, emheap_js_frame_value(depth++));
   }
-  return rest ? 0 : depth;
+  if (rest) {
+    return 0;
+  }
+  emheap_app_verified(depth);
+  return depth;
 }
 
 static emheap_stack_stats *stack_at(uint32_t node) {

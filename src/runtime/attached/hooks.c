@@ -16,6 +16,7 @@
 #include "runtime/hooks/tracker.h"
 #include "runtime/startup/startup.h"
 #include "runtime/state/program_break.h"
+#include "runtime/state/state.h"
 #include "runtime/unwind/current_stack.h"
 
 #define EXPORTED(name) __attribute__((export_name(name)))

@@ -1,0 +1,5 @@
+/**
+ * Importing "emheap/attach" profiles each Emscripten module that is compiled afterwards, and was not
+ * linked with emheap. Import it before the package that loads the module.
+ */
+export {};

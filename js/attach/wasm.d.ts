@@ -1,0 +1,5 @@
+declare module "*.wasm" {
+  /** The file in base64. */
+  const text: string;
+  export default text;
+}
