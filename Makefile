@@ -6,7 +6,7 @@ SAMPLE_SOURCES := $(wildcard sample-app/*.cpp)
 SAMPLE_PAGE := sample-app/index.html sample-app/page.js sample-app/style.css
 PORT ?= 8080
 
-.PHONY: all tool sample demo serve test test-unit test-matrix bench lint format clean
+.PHONY: all tool sample demo serve test test-unit test-matrix survey bench lint format clean
 
 all: tool sample
 
@@ -107,8 +107,13 @@ test: tool sample
 # The other link modes, allocators, Emscripten, Node and browser; stacks=verify, and the releases' interface.
 test-matrix: tool
 	@scripts/setup.sh emcc packages chromium firefox webkit go oldest_emcc newest_emcc new_node \
-		test_runners bundlers cpp_libraries rust
+		test_runners bundlers wasm_packages cpp_libraries rust
 	@$(call run_tests,$(MATRIX_ONLY) $(WITH_VARIANTS))
+
+# Attaches to fifteen more published packages; docs/attach.md has the results.
+survey: tool
+	@scripts/setup.sh packages surveyed_packages
+	@$(call run_tests,test/matrix/attached-packages.test.js)
 
 bench: tool
 	@scripts/setup.sh emcc packages chromium && node bench/main.js

@@ -4,7 +4,7 @@
 # installer's output in .toolchain/logs.
 #
 #   scripts/setup.sh emcc packages chromium firefox webkit cmake go jansson oldest_emcc newest_emcc
-#     new_node test_runners bundlers cpp_libraries rust linters
+#     new_node test_runners bundlers wasm_packages surveyed_packages cpp_libraries rust linters
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -20,6 +20,11 @@ NEW_NODE_VERSION=26
 RUST_VERSION=1.93
 TEST_RUNNERS=(vitest@4.1.12 vite@7.3.8 jest@30.5.2 jest-environment-jsdom@30.5.2)
 BUNDLERS=(vite@7.3.8 webpack@5.114.4 source-map-loader@5.0.0)
+WASM_PACKAGES=(sql.js@1.17.0 @techstark/opencv-js@4.5.2 quickjs-emscripten@0.32.0 draco3d@1.5.9
+  web-tree-sitter@0.27.2 tree-sitter-json@0.24.8)
+SURVEYED_PACKAGES=(box2d-wasm@7.0.0 canvaskit-wasm@0.42.0 jolt-physics@1.1.2 libsodium-wrappers@0.8.4
+  libxml2-wasm@0.7.2 manifold-3d@4.0.0 mpg123-decoder@1.0.3 mupdf@1.28.1 pyodide@314.0.8 rhino3dm@8.35.0
+  vscode-oniguruma@2.0.1 wa-sqlite@1.0.0 wasm-vips@0.0.19 wasmoon@1.16.0 yoga-layout@3.2.1)
 
 say() { echo "setup: $*" >&2; }
 die() { say "$*"; exit 1; }
@@ -205,6 +210,10 @@ setup_test_runners() { npm_install test-runners "${TEST_RUNNERS[@]}"; }
 
 # For the tests of JavaScript source maps.
 setup_bundlers() { npm_install bundlers "${BUNDLERS[@]}"; }
+
+# Published modules to attach to: those of the matrix, and those of `make survey`.
+setup_wasm_packages() { npm_install wasm-packages "${WASM_PACKAGES[@]}"; }
+setup_surveyed_packages() { npm_install surveyed-packages "${SURVEYED_PACKAGES[@]}"; }
 
 # Real C++ for the tests of source lines.
 setup_cpp_libraries() {

@@ -37,6 +37,8 @@ const settingsFor = (program) => ({
   interval: 0,
   build: { program, allocator: "dlmalloc", attached: true },
   namespace: LINK_OPTIONS.namespace.default,
+  enabled: true,
+  preset: "development",
   hotkey: true,
   banner: true,
   memory: { budget: 2 ** 30, reserve: 2 ** 20, borrowed: 0 },
@@ -107,8 +109,7 @@ export class AttachedInstance {
     // Emscripten's own script is the first to read the exports. A standalone module has no such script.
     let isKnown = "_initialize" in exports || "_start" in exports;
     const get = () => {
-      if (!isKnown)
-        bridge?.gauges.note(["glue", pathOfUrl(originOf(callersOfCaller()).loader)]);
+      if (!isKnown) bridge?.gauges.note(["glue", pathOfUrl(originOf(callersOfCaller()).loader)]);
       isKnown = true;
       return exports;
     };
@@ -151,7 +152,7 @@ export class AttachedInstance {
     };
     runtime = startRuntime({
       env: asWasmImports(bridge.imports, () => runtime?.memory),
-      app: { ...app, mismatch, verified: (count) => stack.verify(count) },
+      app: { ...app, mismatch, verified: stack.verify.bind(stack) },
     });
     stack.hooks = slots.flatMap((name) => (runtime[name] ? Number(runtime[name].name) : []));
     runtime._initialize();

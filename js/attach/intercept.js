@@ -135,7 +135,8 @@ export function attach(node) {
   for (const [name, replacement] of Object.entries(replacements)) {
     /** @type {ProxyHandler<Function>} */
     const handler = {
-      apply: (_, __, [source, ...rest]) => replacement(originOf(callersOfCaller()), source, ...rest),
+      apply: (_, __, [source, ...rest]) =>
+        replacement(originOf(callersOfCaller()), source, ...rest),
     };
     if (engine[name]) Reflect.set(WebAssembly, name, new Proxy(engine[name], handler));
   }

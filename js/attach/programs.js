@@ -1,6 +1,7 @@
 // The two C programs that attaching needs. The build puts their wasm into the bundle.
-import adder from "../../dist/hook-adder.wasm";
+
 import runtime from "../../dist/attached-runtime.wasm";
+import adder from "../../dist/hook-adder.wasm";
 
 // These are taken before intercept.js replaces them.
 const { Instance, Module } = WebAssembly;

@@ -199,9 +199,12 @@ async function run(target, parameters, options) {
     );
   }
   status = stop.aborted ? stop.reason : status;
-  if (recordingCount === 0 && status === 0) throw new InputError(`${target} ${nothingToProfile(options)}`);
+  if (recordingCount === 0 && status === 0)
+    throw new InputError(`${target} ${nothingToProfile(options)}`);
   if (recordingCount === 0)
-    console.error(`emheap: nothing was recorded: the app ended too soon, or ${nothingToProfile(options)}`);
+    console.error(
+      `emheap: nothing was recorded: the app ended too soon, or ${nothingToProfile(options)}`,
+    );
   if (status === 0 && scenario && progress.cyclesDone < cycles) {
     throw new InputError(
       `the app ended after ${progress.cyclesDone} of ${cycles} cycles. A scenario needs it to stay; link without -sEXIT_RUNTIME.`,

@@ -12,6 +12,9 @@ import { scriptsOfProcess } from "../session/scripts.js";
 import { setTimeout } from "../session/timers.js";
 import { planTest, runTest } from "./leak-test.js";
 
+const ONLY_LINKED =
+  "takes only a module that is linked with emheap. To judge one that was attached, leave `module` out.";
+
 const DEFAULT_FOLDER = "emheap-recordings";
 
 /**
@@ -26,6 +29,8 @@ async function apiOf(given) {
   if (typeof module === "function")
     throw new TypeError("`module` is the function that makes an instance. Give what it returns.");
   const api = module && Reflect.get(Object(module), "emheap");
+  if (!api && Symbol.for("emheap.attach") in WebAssembly)
+    throw new TypeError(`The \`module\` option ${ONLY_LINKED}`);
   if (!api) throw new TypeError(`The \`module\` option ${NOT_LINKED}`);
   return /** @type {import("../api.js").Emheap} */ (api);
 }

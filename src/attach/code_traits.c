@@ -97,9 +97,7 @@ emheap_code_traits emheap_read_traits(const emheap_module *module, uint32_t func
   return traits;
 }
 
-void emheap_traits_free(emheap_code_traits *traits) {
-  emheap_buffer_free(&traits->loads);
-}
+void emheap_traits_free(emheap_code_traits *traits) { emheap_buffer_free(&traits->loads); }
 
 bool emheap_loads_from(const emheap_code_traits *traits, emheap_value base, uint32_t offset) {
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_value, traits->loads); i++) {

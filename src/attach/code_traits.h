@@ -19,7 +19,7 @@ typedef struct {
 } emheap_value;
 
 typedef struct {
-  emheap_buffer loads;     // the emheap_value of each i32.load's address, in order
+  emheap_buffer loads; // the emheap_value of each i32.load's address, in order
   // What the first parameter is first compared with, so that it is either at most this or more. 0
   // if there is no such comparison before the first load.
   uint32_t parameter_limit;

@@ -9,7 +9,8 @@
 // No form of malloc or free is near this size. The search for the state is quadratic in it.
 enum { LARGEST_PART = 64 * 1024 };
 
-static const char NO_DLMALLOC[] = "it has no malloc that is plainly Emscripten's dlmalloc. It may use emmalloc or mimalloc, or come from another toolchain";
+static const char NO_DLMALLOC[] = "it has no malloc that is plainly Emscripten's dlmalloc. It may "
+                                  "use emmalloc or mimalloc, or come from another toolchain";
 static const char INLINED[] = "its malloc or free has been inlined into other code";
 
 static emheap_string body_of(const emheap_module *module, uint32_t function) {
@@ -57,7 +58,8 @@ static bool find_state(const emheap_code_traits *traits, emheap_value *state) {
 }
 
 static bool is_named_malloc(const emheap_wasm_function *function) {
-  static const char *const NAMES[] = {"malloc", "_malloc", "dlmalloc", "emscripten_builtin_malloc", NULL};
+  static const char *const NAMES[] = {"malloc", "_malloc", "dlmalloc", "emscripten_builtin_malloc",
+                                      NULL};
   return emheap_name_matches(function->name, NAMES) ||
          emheap_name_matches(function->export_name, NAMES);
 }
@@ -66,7 +68,8 @@ static const char *find_malloc(const emheap_module *module, emheap_allocator *al
   uint32_t found = 0;
   for (uint32_t i = module->import_count; i < module->function_count; i++) {
     emheap_string body = body_of(module, i);
-    if (body.size > LARGEST_PART || !(is_named_malloc(emheap_module_function(module, i)) || may_clear_a_bit(body))) {
+    if (body.size > LARGEST_PART ||
+        !(is_named_malloc(emheap_module_function(module, i)) || may_clear_a_bit(body))) {
       continue;
     }
     emheap_code_traits traits = emheap_read_traits(module, i);

@@ -1,9 +1,9 @@
 // Finds dlmalloc in a published module. That seldom has names, and a name is never taken on trust.
 //
 // malloc is the function that starts by telling small requests from large ones, and then reads the
-// fields of dlmalloc's state at their distances from each other. That gives the state's address, and
-// the rest of the allocator is whatever else takes chunks out of its bins. The optimiser may have
-// inlined any of them into a caller, so each must also treat its parameter as dlmalloc does.
+// fields of dlmalloc's state at their distances from each other. That gives the state's address,
+// and the rest of the allocator is whatever else takes chunks out of its bins. The optimiser may
+// have inlined any of them into a caller, so each must also treat its parameter as dlmalloc does.
 #ifndef EMHEAP_ATTACH_FIND_ALLOCATOR_H
 #define EMHEAP_ATTACH_FIND_ALLOCATOR_H
 

@@ -122,8 +122,8 @@ static void write_malloc_wrapper(body_writer *w) {
   op(w, OP_END);
 }
 
-// realloc can grow a block with no call at all, and is often inlined. What shows in every form of it
-// is the store to the chunk's header.
+// realloc can grow a block with no call at all, and is often inlined. What shows in every form of
+// it is the store to the chunk's header.
 static void write_hooked_store(const body_writer *w, emheap_reader store, uint32_t offset) {
   local(w, OP_LOCAL_SET, LOCAL_VALUE);
   local(w, OP_LOCAL_TEE, LOCAL_ADDRESS);

@@ -207,7 +207,8 @@ const char *emheap_add_hooks(const uint8_t *bytes, size_t size, emheap_buffer *o
   if (!module.error) {
     emheap_hook_plan_build(&plan, &module);
     if (module.error && !plan.allocator.malloc_function && is_dynamically_linked(&module)) {
-      module.error = "it has no dlmalloc of its own. A side module's blocks count in its main module";
+      module.error =
+          "it has no dlmalloc of its own. A side module's blocks count in its main module";
     }
   }
   if (!module.error) {

@@ -5,7 +5,8 @@
 #include "wasm/encoder.h"
 #include "wasm/name_section.h"
 
-// These custom sections, from wasm-ld's --emit-relocs, go by section indexes, which any rewrite may change.
+// These custom sections, from wasm-ld's --emit-relocs, go by section indexes, which any rewrite may
+// change.
 static const char *const RELOCATION_SECTIONS[] = {"linking", "reloc.*", NULL};
 
 typedef struct {

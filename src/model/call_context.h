@@ -21,8 +21,9 @@
 // model/shadow_stack.h explains the expected callee. Nothing is undone after a call, so longjmp and
 // exceptions need no care, and there is no limit to the depth.
 //
-// A context says only whether a stack is new. For a new one the profiler asks the JS engine. It then
-// undoes the hash, frame by frame, which proves that the two agree and shows where the entry is.
+// A context says only whether a stack is new. For a new one the profiler asks the JS engine. It
+// then undoes the hash, frame by frame, which proves that the two agree and shows where the entry
+// is.
 #ifndef EMHEAP_MODEL_CALL_CONTEXT_H
 #define EMHEAP_MODEL_CALL_CONTEXT_H
 
@@ -50,7 +51,8 @@ static inline uint64_t emheap_caller_context(uint64_t context, uint32_t function
 static const char *const EMHEAP_HOOK_TABLE_NAMES[] = {"emheap.hooks"};
 
 typedef enum {
-  // The hooks. Each takes two numbers, and then the context and the entry. Until JavaScript puts the
+  // The hooks. Each takes two numbers, and then the context and the entry. Until JavaScript puts
+  // the
   // profiler's exports of these names here, they do nothing.
   EMHEAP_SLOT_ALLOCATED, // malloc has returned this block, for this size.
   EMHEAP_SLOT_FREEING,   // free has been called with this block. There is no context.

@@ -1,6 +1,7 @@
 // The layout of Emscripten's dlmalloc with 32-bit pointers, which is the same in every release.
 //
-//     chunk ─► │ unused │ size and flags │ block ...                 │ next chunk's size and flags │
+//     chunk ─► │ unused │ size and flags │ block ...                 │ next chunk's size and flags
+//     │
 //              0        4                8                           size + 4
 #ifndef EMHEAP_MODEL_DLMALLOC_H
 #define EMHEAP_MODEL_DLMALLOC_H

@@ -65,7 +65,14 @@ enum {
 };
 
 // Value types, the type of a block that has no result, and what a function's type starts with.
-enum { TYPE_EMPTY = 0x40, TYPE_FUNCTION = 0x60, TYPE_REFERENCE = 0x64, TYPE_FUNCREF = 0x70, TYPE_I64 = 0x7e, TYPE_I32 = 0x7f };
+enum {
+  TYPE_EMPTY = 0x40,
+  TYPE_FUNCTION = 0x60,
+  TYPE_REFERENCE = 0x64,
+  TYPE_FUNCREF = 0x70,
+  TYPE_I64 = 0x7e,
+  TYPE_I32 = 0x7f
+};
 
 #define EMHEAP_UNKNOWN_TYPE "it has a type that the rewriter does not know"
 

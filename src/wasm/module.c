@@ -15,7 +15,8 @@ typedef struct {
 static limits read_limits(emheap_reader *reader) {
   enum { HAS_MAXIMUM = 1, IS_SHARED = 2, IS_64 = 4, ALL_FLAGS = 8 };
   uint32_t flags = emheap_read_index(reader, ALL_FLAGS);
-  limits result = {.size = emheap_read_u64(reader), .is64 = flags & IS_64, .is_shared = flags & IS_SHARED};
+  limits result = {
+      .size = emheap_read_u64(reader), .is64 = flags & IS_64, .is_shared = flags & IS_SHARED};
   result.can_grow = !(flags & HAS_MAXIMUM) || emheap_read_u64(reader) > result.size;
   return result;
 }

@@ -41,11 +41,11 @@ typedef struct {
 } emheap_section;
 
 typedef struct {
-  uint32_t type;        // an index into the module's types
-  emheap_string name;   // from the name section, or else an import's field name, or else empty
+  uint32_t type;             // an index into the module's types
+  emheap_string name;        // from the name section, or else an import's field name, or else empty
   emheap_string export_name; // empty unless it is exported exactly once
-  const uint8_t *start; // where the body's size is
-  emheap_reader body;   // the locals and the instructions; empty for an import
+  const uint8_t *start;      // where the body's size is
+  emheap_reader body;        // the locals and the instructions; empty for an import
   bool is_exported;
   bool
       is_in_table; // or may be put there, or is the start function: it has callers that are unknown

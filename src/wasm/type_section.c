@@ -4,13 +4,7 @@
 #include "wasm/instruction.h"
 
 // The byte that starts each form of definition.
-enum {
-  RECURSION_GROUP = 0x4e,
-  FINAL_SUBTYPE = 0x4f,
-  SUBTYPE = 0x50,
-  ARRAY = 0x5e,
-  STRUCT = 0x5f
-};
+enum { RECURSION_GROUP = 0x4e, FINAL_SUBTYPE = 0x4f, SUBTYPE = 0x50, ARRAY = 0x5e, STRUCT = 0x5f };
 
 // Reads the next byte only if it is this one.
 static bool take(emheap_reader *reader, uint8_t byte) {

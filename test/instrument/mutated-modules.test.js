@@ -1,17 +1,13 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
+import { publishedApp } from "../helpers/attach.js";
 import { build, newFolder, succeed } from "../helpers/build.js";
 import { nativeTest } from "../unit/native.js";
 
-test("the rewriter survives mutated input, and keeps valid modules valid", async () => {
-  const program = await nativeTest("rewriter/mutations");
-  const app = await build("throws.cpp", {
-    flags: ["-O2", "-fwasm-exceptions", "-msimd128"],
-    options: "stacks=engine",
-  });
+async function assertValidStayValid(program, app, count) {
   const folder = newFolder();
-  await succeed(program, [app.wasm, "2000", folder]);
+  await succeed(await nativeTest(program), [app.wasm, String(count), folder]);
   const isValid = (name) => WebAssembly.validate(readFileSync(`${folder}/${name}`));
   const valid = readdirSync(folder).filter((name) => name.endsWith(".in") && isValid(name));
   assert.ok(valid.length >= 10, `${valid.length}`);
@@ -19,4 +15,17 @@ test("the rewriter survives mutated input, and keeps valid modules valid", async
     valid.filter((name) => !isValid(name.replace(".in", ".out"))),
     [],
   );
+}
+
+test("the rewriter survives mutated input, and keeps valid modules valid", async () => {
+  const app = await build("throws.cpp", {
+    flags: ["-O2", "-fwasm-exceptions", "-msimd128"],
+    options: "stacks=engine",
+  });
+  await assertValidStayValid("rewriter/mutations", app, 2000);
+});
+
+test("the hook adder does too", async () => {
+  const count = Number(process.env.MUTATIONS ?? 3000);
+  await assertValidStayValid("attach/mutations", await publishedApp(), count);
 });

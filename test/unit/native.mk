@@ -5,10 +5,10 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 FLAGS := -std=c11 -g -O1 -Wall -Wextra -Werror=implicit-function-declaration $(SANITIZERS) \
 	-Isrc -Iinclude -Itest/unit
 
-# Everything that is portable C: the analyzer and the rewriter without their entry points, and the
-# app's block table. json_host.c stands in for the JS engine's JSON parser.
+# Everything that is portable C: the analyzer, the rewriter and the hook adder without their entry
+# points, and the app's block table. json_host.c stands in for the JS engine's JSON parser.
 LISTED := $(shell node --input-type=module -e 'import { sourcesOf } from "./scripts/build/sources.js"; \
-	console.log(...sourcesOf("analyzer"), ...sourcesOf("rewriter"))')
+	console.log(...sourcesOf("analyzer"), ...sourcesOf("rewriter"), ...sourcesOf("hook-adder"))')
 SOURCES := $(sort $(filter-out %/main.c %/entry.c,$(LISTED:$(CURDIR)/%=%)) \
 	$(wildcard src/runtime/blocks/*.c) test/unit/json_host.c)
 OBJECTS := $(SOURCES:%.c=$(OUT)/objects/%.o)

@@ -32,7 +32,9 @@ void *emheap_take_table_chunk(size_t size) {
   return first == SIZE_MAX ? NULL : (void *)(first * PAGE_SIZE);
 }
 
-void emheap_read_stack_stats(emheap_stats *stats) { stats->static_bytes = emheap_break.first_break; }
+void emheap_read_stack_stats(emheap_stats *stats) {
+  stats->static_bytes = emheap_break.first_break;
+}
 
 const emheap_overflow_facts *emheap_read_overflow(void) {
   static const emheap_overflow_facts NONE;

@@ -6,8 +6,8 @@
 
 enum { CONTEXT_BITS = 17, WINDOW = 32, SMALLEST_PILE = 2 };
 
-// So many captures are made before the policy hears of any. It is a number and not a time, so that a
-// test's profile is the same on every machine.
+// So many captures are made before the policy hears of any. It is a number and not a time, so that
+// a test's profile is the same on every machine.
 enum { FREE_CAPTURES = 5000 };
 
 static emheap_context_blocks contexts[1 << CONTEXT_BITS];

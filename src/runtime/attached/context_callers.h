@@ -1,9 +1,9 @@
 // callers=auto for an attached module, and so its unwind/auto_callers.h: decides which entries get
 // their JS callers captured.
 //
-// The JS caller is all that a package's user wants to know, so this is more generous than the policy
-// of unwind/capture_policy.h alone. A short script has all of its entries captured. So has a context
-// that is *piling up*: it keeps holding more blocks than it ever has.
+// The JS caller is all that a package's user wants to know, so this is more generous than the
+// policy of unwind/capture_policy.h alone. A short script has all of its entries captured. So has a
+// context that is *piling up*: it keeps holding more blocks than it ever has.
 #ifndef EMHEAP_RUNTIME_ATTACHED_CONTEXT_CALLERS_H
 #define EMHEAP_RUNTIME_ATTACHED_CONTEXT_CALLERS_H
 

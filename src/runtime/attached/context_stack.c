@@ -45,7 +45,8 @@ static emheap_cached_stack *cache_place(uint32_t callers) {
 static uint32_t depth_of_context(const emheap_capture *capture) {
   uint64_t rest = context;
   uint32_t depth = 0;
-  while (rest && depth < capture->count && emheap_js_frame_kind(depth) == EMHEAP_FRAME_IN_FUNCTION) {
+  while (rest && depth < capture->count &&
+         emheap_js_frame_kind(depth) == EMHEAP_FRAME_IN_FUNCTION) {
     rest = emheap_caller_context(rest, emheap_js_frame_value(depth++));
   }
   if (rest) {

@@ -1,5 +1,5 @@
-// The hooks that an attached module calls; model/call_context.h says when. dlmalloc builds its other
-// functions from these few steps:
+// The hooks that an attached module calls; model/call_context.h says when. dlmalloc builds its
+// other functions from these few steps:
 //
 //     realloc, moving     malloc and free
 //     realloc, in place   a store to the chunk's header

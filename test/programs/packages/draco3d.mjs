@@ -5,7 +5,11 @@ const points = Float32Array.from({ length: 300 }, (_, i) => (i * i) % 97);
 
 export default function act(isMended) {
   const [builder, mesh] = [new draco.MeshBuilder(), new draco.Mesh()];
-  builder.AddFacesToMesh(mesh, 33, Uint32Array.from({ length: 99 }, (_, i) => i));
+  builder.AddFacesToMesh(
+    mesh,
+    33,
+    Uint32Array.from({ length: 99 }, (_, i) => i),
+  );
   builder.AddFloatAttributeToMesh(mesh, draco.POSITION, 100, 3, points);
   const output = new draco.DracoInt8Array();
   const encoder = new draco.Encoder(); // leak

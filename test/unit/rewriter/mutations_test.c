@@ -3,12 +3,10 @@
 // engine to validate. test/instrument/mutated-modules.test.js links the module and runs this.
 #include <string.h>
 
+#include "mutations.h"
 #include "rewriter/steps.h"
-#include "unit.h"
 #include "wasm/instruction.h"
 #include "wasm/module.h"
-
-enum { SAVED = 150 };
 
 static const char DWARF_LINES[] =
     "f(int)\n  Filename: /a b.c\n  Function start filename: a.c\n  Line: 1\nmain\n"
@@ -16,27 +14,6 @@ static const char DWARF_LINES[] =
 static const char LINK_MAP[] = "     400       20       40 .data\n"
                                "     400       20       10         a.o:(.data.x)\n"
                                "     404       20        8                 vtable for X\n";
-
-static void save(const char *folder, int number, const char *ending, const emheap_buffer *wasm) {
-  char path[4096];
-  CHECK(snprintf(path, sizeof path, "%s/%d.%s", folder, number, ending) > 0);
-  FILE *file = fopen(path, "wb");
-  CHECK(file && fwrite(wasm->bytes, wasm->size, 1, file) == 1 && fclose(file) == 0);
-}
-
-// The copy has no spare bytes, so that the sanitizer sees any read past the end. Half of the
-// changes fall on the first sections, which are small and hold most of the structure.
-static emheap_buffer mutated(const emheap_buffer *original) {
-  size_t size = random_below(20) ? original->size : 1 + random_below(original->size);
-  uint8_t *bytes = malloc(size);
-  CHECK(bytes);
-  memcpy(bytes, original->bytes, size);
-  for (uint64_t left = 1 + random_below(3); left > 0; left--) {
-    uint8_t *byte = &bytes[random_below(random_below(2) && size > 2000 ? 2000 : size)];
-    *byte = (uint8_t)(random_below(2) ? random_below(256) : *byte ^ (1U << random_below(8)));
-  }
-  return (emheap_buffer){bytes, size, size};
-}
 
 static emheap_buffer mutated_text(const char *text) {
   return mutated(&(emheap_buffer){.bytes = (uint8_t *)text, .size = strlen(text)});

@@ -1,0 +1,105 @@
+// Attaching in browsers: by a script tag, by a bundler's import, and by `run --attach`.
+import assert from "node:assert/strict";
+import { readdirSync, writeFileSync } from "node:fs";
+import * as esbuild from "esbuild";
+import { publishedApp, stackHolding } from "../helpers/attach.js";
+import { browserNamed, chromium } from "../helpers/browsers.js";
+import { ask, saved, succeedWith } from "../helpers/cli.js";
+import { openPage, whenReady } from "../helpers/pages.js";
+import { BROWSERS, RUN_BROWSERS, test, testVariants } from "../helpers/variants.js";
+
+const PACKAGE = '<script src="node_modules/pkg/app.js"></script>';
+
+const DRAW = `create().then((app) => {
+  globalThis.draw = function draw() {
+    app._drop_image(app._make_image(50));
+    return app._make_image(300);
+  };
+  for (let i = 0; i < 4; i++) draw();
+  if (globalThis.document) document.title = "ready";
+});`;
+
+async function site(files, flags) {
+  const { project } = await publishedApp(flags);
+  for (const [name, text] of Object.entries({ "draw.js": DRAW, ...files }))
+    writeFileSync(`${project}/${name}`, text);
+  return project;
+}
+
+const WITH_TAG = {
+  "index.html": `<script src="node_modules/emheap/dist/attach.js"></script>${PACKAGE}<script src="draw.js"></script>`,
+};
+
+const wasmAndCaller = async (file) => (await stackHolding(file, 1200)).slice(0, 4).join();
+
+testVariants("a script tag attaches", { browser: BROWSERS }, async ({ browser }, t) => {
+  const folder = await site(WITH_TAG, ["--emit-symbol-map"]);
+  const { page } = await openPage(t, await browserNamed(browser), folder);
+  await whenReady(page);
+  const bytes = await page.evaluate(() => [...emheap.exportSnapshot("recording")]);
+  assert.equal(
+    await wasmAndCaller(saved("page.emheap", Buffer.from(bytes))),
+    "malloc,new_pixels,make_image,draw:4",
+  );
+});
+
+test("the hotkey downloads an attached module's profile", async (t) => {
+  const { page } = await openPage(t, await chromium(), await site(WITH_TAG));
+  await whenReady(page);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.keyboard.press("Control+Shift+H"),
+  ]);
+  assert.match(await wasmAndCaller(await download.path()), /make_image,draw:4$/);
+});
+
+test("a bundle that imports emheap/attach has its finding at the line in TypeScript", async () => {
+  const folder = await site({
+    "main.ts": `import "emheap/attach";
+      import create from "pkg/app.js";
+      const app: Promise<{ _make_image(size: number): number }> = create();
+      Object.assign(window, { draw: async function drawPreview(): Promise<void> {
+        (await app)._make_image(300);
+      } });`,
+    "index.html": '<script src="node_modules/pkg/main.js"></script>',
+    "scenario.mjs": 'export default (page) => page.evaluate("draw()");',
+  });
+  await esbuild.build({
+    entryPoints: [`${folder}/main.ts`],
+    outfile: `${folder}/node_modules/pkg/main.js`,
+    external: ["fs", "path", "node:*"],
+    bundle: true,
+    minify: true,
+    sourcemap: true,
+  });
+  const run = "run index.html --scenario scenario.mjs --cycles 4 --out run.emheap";
+  await succeedWith(run.split(" "), { cwd: folder });
+  const [{ findings }] = (await ask(["check", `${folder}/run.emheap`], 1)).checks;
+  assert.deepEqual(
+    findings.map(({ frame, bytesPerCycle }) => [frame.name, frame.line, bytesPerCycle]),
+    [["drawPreview", 5, 300]],
+  );
+  assert.match(findings[0].frame.file, /main\.ts$/);
+});
+
+async function runAttached(folder, ...more) {
+  const run = ["run", "index.html", "--attach", "--out", "run.emheap", ...more];
+  const { stderr } = await succeedWith(run, { cwd: folder });
+  assert.doesNotMatch(stderr, /404/);
+  const files = readdirSync(folder).filter((name) => name.endsWith(".emheap"));
+  assert.equal(files.length, 1);
+  assert.match(await wasmAndCaller(`${folder}/${files[0]}`), /make_image,draw:4$/);
+}
+
+testVariants("`run --attach` profiles a page", { browser: RUN_BROWSERS }, async ({ browser }) => {
+  const folder = await site({ "index.html": `${PACKAGE}<script src="draw.js"></script>` });
+  await runAttached(folder, "--browser", browser.toLowerCase());
+});
+
+test("`run --attach` profiles a page's worker", async () => {
+  const folder = await site({
+    "index.html": '<script>new Worker("node_modules/pkg/worker.js")</script>',
+    "node_modules/pkg/worker.js": 'importScripts("app.js", "/draw.js");',
+  });
+  await runAttached(folder);
+});
