@@ -9,6 +9,12 @@ export class Analyzer {
   fileCount = 0;
   /** @type {(bytes: Uint8Array) => void} */
   sink = () => {};
+  /**
+   * The emheap_merge_inputs of src/query/merge.h.
+   * @type {{read(input: number, isAdding: boolean): Uint8Array | undefined,
+   *   remark(input: number, remark: number, message: string): void} | undefined}
+   */
+  mergeInputs;
   /** @type {JsonHost} */
   json = new JsonHost(() => this.exports.memory.buffer);
 
@@ -35,7 +41,16 @@ export class Analyzer {
           found = symbols.get(new TextDecoder().decode(this.view(at).subarray(0, size)))?.read();
           return found?.length ?? 0;
         },
-        readSymbols: (/** @type {number} */ to) => {
+        findInput: (/** @type {number} */ input, /** @type {number} */ isAdding) => {
+          found = this.mergeInputs?.read(input, isAdding !== 0);
+          return found?.length ?? 0;
+        },
+        remark: (
+          /** @type {number} */ input,
+          /** @type {number} */ kind,
+          /** @type {number} */ at,
+        ) => this.mergeInputs?.remark(input, kind, this.textAt(at)),
+        readFound: (/** @type {number} */ to) => {
           this.view(to).set(found ?? []);
           found = undefined;
         },
@@ -53,8 +68,14 @@ export class Analyzer {
     return new Uint8Array(this.exports.memory.buffer, address >>> 0);
   }
 
+  /** @param {number} address of a C string */
+  textAt(address) {
+    const text = this.view(address);
+    return new TextDecoder().decode(text.subarray(0, text.indexOf(0)));
+  }
+
   /**
-   * @param {"open" | "ask"} name
+   * @param {"open" | "ask" | "merge"} name
    * @param {Uint8Array} input
    * @param {string} doing for the error
    * @param {(bytes: Uint8Array) => void} sink
@@ -65,16 +86,11 @@ export class Analyzer {
     this.sink = sink;
     const error = this.exports[name](address, input.length);
     this.json.forget();
-    if (error) {
-      const text = this.view(error);
-      throw new InputError(
-        `cannot ${doing}: ${new TextDecoder().decode(text.subarray(0, text.indexOf(0)))}.`,
-      );
-    }
+    if (error) throw new InputError(`cannot ${doing}: ${this.textAt(error)}.`);
   }
 
   /**
-   * @param {"open" | "ask"} name
+   * @param {"open" | "ask" | "merge"} name
    * @param {Uint8Array} input
    * @param {string} doing
    * @param {number} [largest] in bytes
@@ -95,7 +111,7 @@ export class Analyzer {
   }
 
   /**
-   * @param {"open" | "ask"} name
+   * @param {"open" | "ask" | "merge"} name
    * @param {Uint8Array} input
    * @param {string} doing
    */

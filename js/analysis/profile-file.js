@@ -9,6 +9,7 @@ import { framesOfPackage, isLibrary, markLibrary } from "./library.js";
 import { METRICS } from "./metrics.js";
 import { matchesFrame } from "./patterns.js";
 import { tellPathsApart } from "./printed-paths.js";
+import { countOf } from "./sizes.js";
 import { symbolWarnings } from "./symbols.js";
 
 /**
@@ -77,6 +78,10 @@ export class ProfileFile {
     this.labels = Object.fromEntries(summary.origin.labels);
     /** Whether the file is a pprof upload, whose totals count from the upload before. */
     this.isChange = Boolean(summary.origin.isChange);
+    /** How many sessions `emheap merge` has added up; 0 for any other file. */
+    this.sessions = Number(summary.sessions);
+    /** Whether the live figures are what those sessions gained an hour. */
+    this.isGrowth = Boolean(summary.isGrowth);
     /** The mean distance between samples; 0 if every block was recorded. */
     this.sampleBytes = Number(summary.sampleBytes);
     /** Whether the file stops short of its end, as after a crash or while the app runs. */
@@ -200,6 +205,8 @@ export class ProfileFile {
   }
 
   whyNoGraph() {
+    if (this.sessions > 0)
+      return `${this.name} is a merge, which has no heap graph. Use one session's recording.`;
     const remedy =
       this.sampleBytes > 0
         ? "A graph needs every block, so link without sample=."
@@ -238,6 +245,10 @@ export class ProfileFile {
 
   /** Throws if the file says nothing of the linear memory, as one from the hotkey does not. */
   requireMemory() {
+    if (this.sessions > 0)
+      throw new InputError(
+        `${this.name} is a merge, which holds stacks alone. Use one session's recording.`,
+      );
     if (this.last.counters.memoryBytes === 0)
       throw new InputError(
         `${this.name} holds stacks alone. Use a recording: downloadSnapshot("recording").`,
@@ -350,11 +361,25 @@ export class ProfileFile {
       : files.filter((file) => file.isFromUno);
     return [
       ...files.flatMap((file) => file.warnings()),
+      ...ProfileFile.perSessionWarnings(files),
       ...unos.map(
         ({ name }) =>
           `${name} is read as a file from Uno's profiler, which keeps only a part of each stack. Stacks that it cannot tell apart are counted together.`,
       ),
     ];
+  }
+
+  /**
+   * The analyzer compares a merge with another file by the mean of its sessions.
+   * @param {ProfileFile[]} files
+   */
+  static perSessionWarnings(files) {
+    if (files.length < 2 || files.every(({ sessions, isGrowth }) => sessions < 2 || isGrowth))
+      return [];
+    const counts = files.map(
+      ({ name, sessions }) => `${name} has ${countOf(sessions || 1, "session")}`,
+    );
+    return [`${counts.join(" and ")}, so they are compared by the mean of a session.`];
   }
 
   /**
@@ -372,6 +397,8 @@ export class ProfileFile {
         `${this.name} has an overflow of the C stack, and may end there. \`emheap memory\` shows the call stack. Link with a larger -sSTACK_SIZE.`,
       this.notes("unreached").length > 0 &&
         `${this.name} is from a run with a worker that was busy or out of reach, as all are in Firefox. If that worker has an instance of its own, the instance was not judged.`,
+      this.isGrowth &&
+        `${this.name} holds growth: its live bytes and blocks are those that a session gains in an hour.`,
       this.sampleBytes > 0 &&
         `${this.name} was sampled about every ${this.sampleBytes} bytes, so its figures are estimates.`,
       start !== undefined &&

@@ -54,6 +54,18 @@ function convertHotkeyFile(module, name, bytes) {
 }
 
 /**
+ * The `recording` is the file as it came, if no map can apply.
+ * @param {WebAssembly.Module} module the analyzer's
+ * @param {string} name
+ * @param {Buffer} bytes of a profile in any format
+ * @param {Options} [options]
+ */
+export function withSourceMaps(module, name, bytes, options = {}) {
+  const raw = isRecording(bytes) ? bytes : convertHotkeyFile(module, name, bytes);
+  return raw ? applySourceMaps(raw, options) : { recording: bytes, sources: [], warnings: [] };
+}
+
+/**
  * Returns the file, and bytes that open as it does with no maps and no symbol files.
  * @param {Analyzer} analyzer
  * @param {string} name
@@ -61,10 +73,7 @@ function convertHotkeyFile(module, name, bytes) {
  * @param {Options} [options]
  */
 export function openMapped(analyzer, name, bytes, options = {}) {
-  const raw = isRecording(bytes) ? bytes : convertHotkeyFile(analyzer.module, name, bytes);
-  const { recording, ...fromMaps } = raw
-    ? applySourceMaps(raw, options)
-    : { recording: bytes, sources: [], warnings: [] };
+  const { recording, ...fromMaps } = withSourceMaps(analyzer.module, name, bytes, options);
   const file = Object.assign(new ProfileFile(analyzer, name, recording), { fromMaps });
   return { file, bytes: file.wasResolved ? Buffer.from(file.asRecording()) : recording };
 }

@@ -15,7 +15,7 @@ const EXTENSIONS = FORMATS.map(({ extensions }) => extensions[0]);
  * @param {string} out
  * @param {string | undefined} name
  */
-function chooseFormat(out, name) {
+export function chooseFormat(out, name) {
   const byExtension = FORMATS.find(({ extensions }) =>
     extensions.some((extension) => out.toLowerCase().endsWith(extension.toLowerCase())),
   );
@@ -27,7 +27,7 @@ function chooseFormat(out, name) {
  * @param {ProfileFile} file
  * @param {import("../analysis/types.js").Filter & {out: string, format?: string, metric?: import("../analysis/metrics.js").Metric, at?: string}} options
  */
-function exportFile(file, { out, format: name, metric = file.metrics[0], at, ...filter }) {
+export function exportFile(file, { out, format: name, metric = file.metrics[0], at, ...filter }) {
   const { focus, ignore, heap, thread } = filter;
   const format = chooseFormat(out, name);
   /** @type {import("../analysis/types.js").Request} */

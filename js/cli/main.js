@@ -11,6 +11,7 @@ const COMMANDS = [
   "diff",
   "check",
   "export",
+  "merge",
   "sql",
   "memory",
   "retainers",

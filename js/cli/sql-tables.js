@@ -67,6 +67,7 @@ export const TABLES = {
         startTime: file.startTime,
         ...(file.buildId && { buildId: file.buildId }),
         ...(file.session && { session: file.session }),
+        ...(file.sessions && { sessions: file.sessions }),
       }).map(([name, value]) => [name, typeof value === "number" ? value : String(value)]),
   },
   labels: {

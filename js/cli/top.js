@@ -2,7 +2,7 @@ import { EMHEAP_UNIT_NAMES } from "../../dist/definitions.js";
 import { inOtherUnit, METRICS, sharedMetrics } from "../analysis/metrics.js";
 import { openFiles } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
-import { formatNumber } from "../analysis/sizes.js";
+import { countOf, formatNumber } from "../analysis/sizes.js";
 import {
   addExamples,
   addStackOptions,
@@ -42,6 +42,7 @@ function top(path, options) {
       snapshot: print.snapshotAsJson(snapshot),
       buildId: file.buildId || undefined,
       session: file.session || undefined,
+      sessions: file.sessions || undefined,
       labels: file.labels,
       metric: options.metric,
       by: options.by,
@@ -53,8 +54,10 @@ function top(path, options) {
     return;
   }
   const others = file.metrics.filter((name) => name === inOtherUnit(options.metric));
+  const sum =
+    file.sessions > 1 && !file.isGrowth ? `, over ${countOf(file.sessions, "session")}` : "";
   console.log(
-    `${formatNumber(total)} ${options.metric} in ${print.countOfRows(gains.count, options.by)}, at ${print.describeSnapshot(snapshot)}`,
+    `${formatNumber(total)} ${options.metric} in ${print.countOfRows(gains.count, options.by)}, at ${print.describeSnapshot(snapshot)}${sum}`,
   );
   const stacks = gains.stacks.map(({ metrics, ...row }) => ({
     cells: [

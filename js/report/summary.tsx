@@ -2,7 +2,7 @@
 import { useMemo, useState } from "preact/hooks";
 import { type Breakdown, readBreakdown } from "../analysis/memory-breakdown.js";
 import { DEFAULT_METRIC } from "../analysis/metrics.js";
-import type { ProfileFile } from "../analysis/profile-file.js";
+import { ProfileFile } from "../analysis/profile-file.js";
 import { formatNumber } from "../analysis/sizes.js";
 import { Size, type ViewProps } from "./components.tsx";
 import {
@@ -98,7 +98,10 @@ export function Summary({
   }, [files, isRunning]);
   const range = useMemo(() => (from && !isPair ? judgeChange(selection) : undefined), [from, at]);
   const caveats = useMemo(
-    () => [...new Set(files.flatMap((each) => caveatsOf(each, isRunning)))],
+    () => [
+      ...new Set(files.flatMap((each) => caveatsOf(each, isRunning))),
+      ...ProfileFile.perSessionWarnings(files),
+    ],
     [files, isRunning],
   );
   return (

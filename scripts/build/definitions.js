@@ -14,6 +14,7 @@ const HEADERS = [
   "include/emheap.h",
   "src/import/json_host.h",
   "src/model/call_context.h",
+  "src/query/merge.h",
   "src/query/protocol.h",
   "src/recording/symbols_format.h",
   "src/runtime/host/commands.h",

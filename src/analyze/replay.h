@@ -19,7 +19,9 @@ static inline emheap_stats emheap_stats_at(const emheap_recording *recording, ui
 
 // What to divide a heap's recorded values by. Those of a sampled heap are fixed-point numbers.
 static inline double emheap_scale_of(const emheap_recording *recording, uint32_t heap) {
-  return heap == 0 && recording->model.profile.sample_interval ? 1 << EMHEAP_FRACTION_BITS : 1;
+  double unit =
+      heap == 0 && recording->model.profile.sample_interval ? 1 << EMHEAP_FRACTION_BITS : 1;
+  return recording->is_per_session ? unit * (double)emheap_sessions_in(recording) : unit;
 }
 
 static inline const emheap_stack_stats *emheap_stats_of(const emheap_recording *recording,

@@ -8,7 +8,6 @@
 #include "import/uno.h"
 #include "recording/counters.h"
 #include "recording/record_buffer.h"
-#include "recording/recorder.h"
 
 uint32_t emheap_convert_frame(emheap_conversion *state, emheap_json name, emheap_json file) {
   if (!emheap_json_is_string(name)) {
@@ -72,17 +71,6 @@ void emheap_convert_amount(emheap_conversion *state, uint32_t node, uint32_t hea
 void emheap_write_conversion(emheap_conversion *state, const char *label, const char *settings,
                              emheap_buffer *recording) {
   emheap_profile *profile = &state->model.profile;
-  emheap_stats stats = {0};
-  emheap_read_profile_stats(profile, &stats);
-  // The totals may be missing, or count from an upload.
-  stats.freed_blocks =
-      stats.total_blocks > stats.live_blocks && !state->origin.is_change ? stats.freed_blocks : 0;
-  emheap_new_snapshot snapshot = {.kind = EMHEAP_RECORD_MARK,
-                                  .fields = {.microseconds = state->origin.microseconds,
-                                             .label = emheap_text_field_of(emheap_string_of(label)),
-                                             .max_live_bytes = stats.live_bytes}};
-  emheap_set_counters(&snapshot.fields.counters, &stats);
-
   emheap_writer writer = emheap_writer_to(recording);
   emheap_recorder recorder = {.profile = profile, .writer = &writer};
   emheap_record_header(&recorder, (emheap_header_fields){.start_time = state->origin.start_time,
@@ -93,7 +81,7 @@ void emheap_write_conversion(emheap_conversion *state, const char *label, const 
   if (state->labels.size > 0) {
     emheap_record_labels(&recorder, emheap_string_in(&state->labels));
   }
-  emheap_record_snapshot(&recorder, &snapshot);
+  emheap_record_loaded_mark(&recorder, label, state->origin.microseconds, state->origin.is_change);
   emheap_put_end(&writer);
   emheap_writer_flush(&writer);
 }

@@ -15,11 +15,16 @@ static void *take_chunk(size_t size) {
   return chunk;
 }
 
-void emheap_free_loaded_profiles(void) {
-  for (uint32_t i = 0; i < EMHEAP_COUNT(void *, chunks); i++) {
+uint32_t emheap_loaded_profiles_so_far(void) { return EMHEAP_COUNT(void *, chunks); }
+
+void emheap_free_loaded_profiles(uint32_t earlier) {
+  for (uint32_t i = earlier; i < EMHEAP_COUNT(void *, chunks); i++) {
     free(EMHEAP_ITEMS(void *, chunks)[i]);
   }
-  emheap_buffer_free(&chunks);
+  chunks.size = earlier * sizeof(void *);
+  if (earlier == 0) {
+    emheap_buffer_free(&chunks);
+  }
 }
 
 void emheap_loaded_reject(emheap_loaded_profile *loaded, const char *reason) {

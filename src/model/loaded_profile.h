@@ -54,7 +54,10 @@ uint32_t emheap_loaded_add_heap(emheap_loaded_profile *loaded, emheap_string nam
 // The custom heap with this name, which is added if it is new.
 uint32_t emheap_loaded_heap_named(emheap_loaded_profile *loaded, emheap_string name);
 
-// Frees every loaded profile. They share one source of chunks, so they cannot be freed one by one.
-void emheap_free_loaded_profiles(void);
+// Loaded profiles share one source of chunks, so they cannot be freed one by one. This frees all
+// that were made since emheap_loaded_profiles_so_far gave `earlier`, and with 0 every one. No
+// profile from before that may have grown meanwhile.
+void emheap_free_loaded_profiles(uint32_t earlier);
+uint32_t emheap_loaded_profiles_so_far(void);
 
 #endif

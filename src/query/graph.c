@@ -88,7 +88,7 @@ const char *emheap_answer_retainers(const emheap_request *request) {
   emheap_json_writer *answer = request->answer;
   bool *selected = select_blocks(request);
   if (!selected) {
-    return EMHEAP_NO_AGES;
+    return emheap_why_no_ages(request->recording);
   }
   emheap_buffer groups =
       emheap_group_retainers(&graph, emheap_request_flag(request, "byDominator"), selected);

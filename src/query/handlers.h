@@ -24,9 +24,13 @@ typedef const char *emheap_handler(const emheap_request *request);
 EMHEAP_EACH_QUESTION(EMHEAP_DECLARE_HANDLER)
 
 // The reasons that more than one handler gives.
-#define EMHEAP_NO_AGES                                                                             \
-  "the table budget ran out, so the blocks' ages are not known. Link with a larger budget="
 #define EMHEAP_NO_GRAPH "that snapshot has no heap graph"
+static inline const char *emheap_why_no_ages(const emheap_recording *recording) {
+  return recording->merged.sessions
+             ? "a merge does not know its blocks' ages. Use one session's recording"
+             : "the table budget ran out, so the blocks' ages are not known. Link with a larger "
+               "budget=";
+}
 
 // A member of the request, if that is a number below `limit`, and else `otherwise`.
 static inline uint32_t emheap_request_index(const emheap_request *request, const char *member,

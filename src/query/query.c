@@ -35,7 +35,7 @@ void emheap_close_files(void) {
     close_file(EMHEAP_ITEMS(emheap_recording *, files)[i]);
   }
   emheap_buffer_free(&files);
-  emheap_free_loaded_profiles();
+  emheap_free_loaded_profiles(0);
 }
 
 static emheap_recording *file_of(emheap_json view) {
@@ -91,6 +91,10 @@ const char *emheap_answer(emheap_string text, emheap_writer *answer) {
   }
   emheap_json view = emheap_json_member(json, "view");
   emheap_json base = emheap_json_member(json, "base");
+  emheap_recording *other = file_of(emheap_json_exists(base) ? base : view);
+  if (!other->merged.is_growth != !file_of(view)->merged.is_growth) {
+    return "only one of the two files holds growth. Merge both with --growth, or neither";
+  }
   emheap_request request = {.json = json,
                             .answer = &(emheap_json_writer){.writer = answer},
                             .recording = file_of(view),
@@ -99,6 +103,8 @@ const char *emheap_answer(emheap_string text, emheap_writer *answer) {
   request.base.snapshot = emheap_json_exists(base) ? request.base.snapshot : 0;
   request.metric = (emheap_metric)emheap_request_index(&request, "metric", EMHEAP_METRIC_COUNT,
                                                        EMHEAP_LIVE_BYTES);
+  // Two merges seldom have the same number of sessions, so their sums cannot be compared.
+  request.recording->is_per_session = other->is_per_session = other != request.recording;
   const char *error = handle(&request);
   free(request.view.filter.frame_flags);
   free(request.base.filter.frame_flags);

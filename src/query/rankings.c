@@ -102,7 +102,7 @@ const char *emheap_answer_survivors(const emheap_request *request) {
                              : emheap_rank_by(stacks, &request->view, unit, request->metric));
   }
   emheap_buffer_free(&cohorts);
-  return known ? NULL : EMHEAP_NO_AGES;
+  return known ? NULL : emheap_why_no_ages(request->recording);
 }
 
 // What each stack has done to the heap, ranked by one "effect", an emheap_heap_effect.

@@ -142,7 +142,9 @@ void emheap_put_summary(emheap_json_writer *answer, const emheap_recording *reco
   emheap_json_begin_object(answer, NULL);
   emheap_json_put_number(answer, "version", recording->version);
   emheap_json_put_number(answer, "startTime", (double)recording->header.start_time);
-  emheap_json_put_number(answer, "sampleBytes", (double)profile->sample_interval);
+  emheap_json_put_number(answer, "sampleBytes", (double)emheap_sample_interval_of(recording));
+  emheap_json_put_number(answer, "sessions", (double)recording->merged.sessions);
+  emheap_json_put_bool(answer, "isGrowth", recording->merged.is_growth != 0);
   emheap_json_put_number(answer, "knownMetrics", recording->header.known_metrics);
   emheap_json_put_bool(answer, "cutOff", emheap_is_cut_off(recording));
   emheap_json_put_string(answer, "settings",

@@ -162,5 +162,5 @@ const char *emheap_answer_cohorts(const emheap_request *request) {
   emheap_json_end_array(request->answer);
   free(selected);
   emheap_buffer_free(&cohorts);
-  return known ? NULL : EMHEAP_NO_AGES;
+  return known ? NULL : emheap_why_no_ages(request->recording);
 }

@@ -33,3 +33,18 @@ emheap_stats emheap_get_counters(const emheap_counters_field *counters) {
   memcpy(&stats, counters->values, sizeof stats);
   return stats;
 }
+
+void emheap_record_loaded_mark(emheap_recorder *recorder, const char *label, uint64_t microseconds,
+                               bool is_change) {
+  emheap_stats stats = {0};
+  emheap_read_profile_stats(recorder->profile, &stats);
+  // The totals may be missing.
+  stats.freed_blocks =
+      stats.total_blocks > stats.live_blocks && !is_change ? stats.freed_blocks : 0;
+  emheap_new_snapshot snapshot = {.kind = EMHEAP_RECORD_MARK,
+                                  .fields = {.microseconds = microseconds,
+                                             .label = emheap_text_field_of(emheap_string_of(label)),
+                                             .max_live_bytes = stats.live_bytes}};
+  emheap_set_counters(&snapshot.fields.counters, &stats);
+  emheap_record_snapshot(recorder, &snapshot);
+}

@@ -4,8 +4,7 @@
 #define EMHEAP_RECORDING_COUNTERS_H
 
 #include "emheap.h"
-#include "model/profile.h"
-#include "recording/format.h"
+#include "recording/recorder.h"
 
 // Sets those fields of `stats` that follow from the profile alone.
 void emheap_read_profile_stats(const emheap_profile *profile, emheap_stats *stats);
@@ -14,5 +13,10 @@ void emheap_set_counters(emheap_counters_field *counters, const emheap_stats *st
 
 // A field that the recording does not have is 0.
 emheap_stats emheap_get_counters(const emheap_counters_field *counters);
+
+// Adds a mark for a profile that was built from files, with the counters that follow from its
+// stacks. `is_change` says that the totals count from an upload.
+void emheap_record_loaded_mark(emheap_recorder *recorder, const char *label, uint64_t microseconds,
+                               bool is_change);
 
 #endif

@@ -17,6 +17,7 @@
 #ifdef KIND
 KIND(HEADER,    'H', ONE(header))
 KIND(ORIGIN,    'O', ONE(origin))
+KIND(MERGED,    'U', ONE(merged))
 KIND(LABELS,    'L', BYTES) // as model/origin.h has them
 KIND(FUNCTION,  'F', ONE(function))
 KIND(FRAME,     'R', ONE(frame))
@@ -49,6 +50,10 @@ LAYOUT(origin,                // of an emheap_origin
   FIELD(u64, session)
   FIELD(text, build_id)
   FIELD(u32, is_change))
+LAYOUT(merged,                // what `emheap merge` has added up
+  FIELD(u64, sessions)
+  FIELD(u64, sample_interval) // the largest of theirs
+  FIELD(u32, is_growth))
 LAYOUT(function,
   FIELD(u32, id)
   FIELD(u32, role)            // an emheap_role

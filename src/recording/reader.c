@@ -321,6 +321,9 @@ static bool read_record(reader_state *state, emheap_record record) {
   case EMHEAP_RECORD_ORIGIN:
     state->recording->origin = emheap_next_origin_fields(&cursor);
     break;
+  case EMHEAP_RECORD_MERGED:
+    state->recording->merged = emheap_next_merged_fields(&cursor);
+    break;
   case EMHEAP_RECORD_LABELS:
     state->labels = content;
     break;

@@ -32,6 +32,8 @@ typedef struct {
   uint32_t version;
   emheap_header_fields header;
   emheap_origin_fields origin;
+  emheap_merged_fields merged; // all 0 unless the file is the result of a merge
+  bool is_per_session;     // analyze/replay.h gives the mean of the sessions, and not their sum.
   bool cut_off;            // The file has no end record.
   bool was_resolved;       // import/open_file.h has replaced raw names in `bytes`.
   emheap_buffer snapshots; // emheap_snapshot_entry
@@ -48,6 +50,18 @@ void emheap_recording_free(emheap_recording *recording);
 
 static inline uint32_t emheap_snapshot_count(const emheap_recording *recording) {
   return EMHEAP_COUNT(emheap_snapshot_entry, recording->snapshots);
+}
+
+// How many sessions the metrics are the sum of.
+static inline uint64_t emheap_sessions_in(const emheap_recording *recording) {
+  return recording->merged.sessions && !recording->merged.is_growth ? recording->merged.sessions
+                                                                    : 1;
+}
+
+// 0 if the metrics are exact. The profile's own says only whether they are in fixed point.
+static inline uint64_t emheap_sample_interval_of(const emheap_recording *recording) {
+  return recording->merged.sessions ? recording->merged.sample_interval
+                                    : recording->header.sample_interval;
 }
 
 // Snapshots are numbered from 1.

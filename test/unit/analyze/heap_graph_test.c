@@ -148,6 +148,6 @@ int main(int argc, char **argv) {
   }
   check_recorded_graphs(&recording);
   emheap_recording_free(&recording);
-  emheap_free_loaded_profiles();
+  emheap_free_loaded_profiles(0);
   return 0;
 }

@@ -90,7 +90,7 @@ static inline void open_recording(emheap_recording *recording) {
 
 static inline void close_recording(emheap_recording *recording) {
   emheap_recording_free(recording);
-  emheap_free_loaded_profiles();
+  emheap_free_loaded_profiles(0);
 }
 
 #endif

@@ -321,7 +321,7 @@ static void check_file(emheap_buffer file, uint32_t count) {
   check_deaths(&recording, count);
   check_graph(&recording, count);
   emheap_recording_free(&recording);
-  emheap_free_loaded_profiles();
+  emheap_free_loaded_profiles(0);
 }
 
 int main(void) {
