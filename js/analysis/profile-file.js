@@ -388,7 +388,10 @@ export class ProfileFile {
    */
   warnings({ isRunning = false } = {}) {
     const { untrackedBlocks, untrackedBytes } = this.last.counters;
-    const start = this.snapshots.find(({ label }) => label === RECORDING_START);
+    // A recording has a mark for a late start, and a pprof file a setting that is otherwise 0.
+    const start =
+      this.snapshots.find(({ label }) => label === RECORDING_START)?.timeMs ??
+      (Number(this.settings.startedAfterMs) || undefined);
     return [
       this.cutOff &&
         !isRunning &&
@@ -402,7 +405,7 @@ export class ProfileFile {
       this.sampleBytes > 0 &&
         `${this.name} was sampled about every ${this.sampleBytes} bytes, so its figures are estimates.`,
       start !== undefined &&
-        `${this.name} began with start(), ${(start.timeMs / 1000).toFixed(2)} s after the app did. It lacks the blocks from before that.`,
+        `${this.name} began with start(), ${(start / 1000).toFixed(2)} s after the app did. It lacks the blocks from before that.`,
       untrackedBlocks > 0 &&
         `${this.name} lacks ${untrackedBlocks} untracked blocks of ${untrackedBytes} bytes, because the table budget ran out. Link with a larger budget=.`,
       ...symbolWarnings(this.name, this.missingSymbols, this.analyzer.symbols),

@@ -1,20 +1,11 @@
-// The public API of one instance, and the handle that `emheap run` and the Playwright helper use.
+// The public API of one instance under features=all, and the handle that `emheap run` and the Playwright helper use.
 
-import {
-  EMHEAP_COMMAND_SET_CALLERS,
-  EMHEAP_COMMAND_SET_LABELS,
-  EMHEAP_COMMAND_SET_LIMIT,
-  EMHEAP_COMMAND_START,
-} from "../../dist/definitions.js";
 import { collectCounters, collectCpu } from "./collect.js";
-import { CALLERS } from "./commands.js";
 import { hint, inform, warnOnError } from "./console.js";
+import { coreApiOf } from "./core-api.js";
 import { readCounters } from "./counters.js";
 import { holdUntilExit } from "./exit-file.js";
-import { changeLabels } from "./labels.js";
-import { RECORDING_START } from "./mark-labels.js";
 import { DEFAULT_FORMAT, snapshotName } from "./save.js";
-import { upload, uploadEvery } from "./upload.js";
 
 /**
  * @param {import("./bridge.js").Bridge} bridge
@@ -22,7 +13,6 @@ import { upload, uploadEvery } from "./upload.js";
  */
 export function apiOf(bridge) {
   const { host, commands } = bridge;
-  const counters = () => readCounters(commands, bridge.started || host.isThread);
   /** @type {(format: string | undefined, byHotkey: boolean) => string} */
   const download = (format, byHotkey) => {
     const extension = commands.extensionOf(format ?? DEFAULT_FORMAT);
@@ -42,43 +32,10 @@ export function apiOf(bridge) {
   };
   /** @type {import("../api.js").Emheap} */
   const api = {
+    ...coreApiOf(bridge, DEFAULT_FORMAT),
     downloadSnapshot: (format) => download(format, false),
-    exportSnapshot: (format) => commands.exportBytes(format ?? DEFAULT_FORMAT),
-    getSnapshotJson: () => JSON.stringify(counters()),
-    mark: (label, options) => {
-      if (typeof label !== "string") throw new TypeError('mark() takes a label, such as "cycle".');
-      if (!commands.isUnsafe) commands.mark(label, options?.heapGraph);
-    },
-    collectHeapDump: async () => commands.exportBytes("heapsnapshot"),
-    collectPerfCounters: (options = {}) => collectCounters(counters, options),
+    collectPerfCounters: (options = {}) => collectCounters(() => readCounters(bridge), options),
     collectCpuSamples: (options = {}) => collectCpu(options),
-    upload: (url, format = DEFAULT_FORMAT, options) =>
-      upload(commands, url, format, { headers: options?.headers }),
-    uploadEvery: (url, options) => uploadEvery(new WeakRef(bridge), url, options ?? {}),
-    setLabels: (labels) => {
-      bridge.labels = changeLabels(bridge.labels, labels);
-      if (bridge.started) commands.numbers(EMHEAP_COMMAND_SET_LABELS, bridge.labels);
-    },
-    on: (type, listener) => bridge.events.on(type, listener),
-    setLimit: (bytes) => {
-      if (!(typeof bytes === "number" && bytes >= 0)) {
-        throw new RangeError("setLimit() takes a number of bytes, or 0 for no limit.");
-      }
-      bridge.limit = Math.min(bytes, 2 ** 40);
-      if (bridge.started || host.isThread) commands.run(EMHEAP_COMMAND_SET_LIMIT, bridge.limit);
-    },
-    start: () => {
-      bridge.enabled = true;
-      if ((bridge.started || host.isThread) && commands.numbers(EMHEAP_COMMAND_START)[0])
-        commands.mark(RECORDING_START);
-    },
-    setCallers: (mode) => {
-      if (!Object.hasOwn(CALLERS, mode))
-        throw new RangeError(`setCallers() takes one of "${Object.keys(CALLERS).join('", "')}".`);
-      bridge.callers = mode;
-      if (bridge.started || host.isThread)
-        commands.numbers(EMHEAP_COMMAND_SET_CALLERS, String(CALLERS[mode]));
-    },
   };
   /** @type {import("./types.js").Control} */
   const control = {

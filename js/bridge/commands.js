@@ -173,11 +173,6 @@ export class Commands {
     return text ? JSON.parse(text) : undefined;
   }
 
-  /** @returns {import("./types.js").OverflowFacts} */
-  overflowReport() {
-    return JSON.parse(decodeText(this.run(C.EMHEAP_COMMAND_OVERFLOW_REPORT)));
-  }
-
   /** @param {string} format */
   extensionOf(format) {
     return decodeText(this.run(C.EMHEAP_COMMAND_EXTENSION_OF_FORMAT, format));

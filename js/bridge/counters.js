@@ -30,16 +30,13 @@ export function nameCounters(values) {
   );
 }
 
-/**
- * @param {import("./commands.js").Commands} commands
- * @param {boolean} started
- */
-export function readCounters(commands, started) {
+/** @param {import("./core-bridge.js").CoreBridge} bridge */
+export function readCounters({ commands, started, host }) {
   const numbers = nameCounters(commands.stats());
   return {
     ...numbers,
     totalMemoryAllocated: numbers.liveBytes,
-    pagePreRunIsFinished: started,
+    pagePreRunIsFinished: started || host.isThread,
     stacks: commands.identity().stacks,
   };
 }

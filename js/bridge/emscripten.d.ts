@@ -24,6 +24,7 @@ declare const _emheap_shadow_enter: unknown;
 declare const _emheap_read_site_table: unknown;
 declare const _emheap_stack_lowered: (pointer: number) => number;
 
+declare const EMHEAP_IS_MINIMAL: boolean;
 declare const EMHEAP_BRIDGE_KEY: string;
 declare const EMHEAP_SETTINGS: import("./types.js").Settings;
 

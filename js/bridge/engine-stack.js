@@ -8,9 +8,6 @@ import { pathOfUrl } from "./scripts.js";
 // The JS frames between the capture and the wasm that asked for it, at most.
 const BRIDGE_FRAMES = 8;
 
-// How many captures of frees are kept. The oldest goes first.
-const MAX_KEPT = 4096;
-
 // The functions whose frames are shown although they are glue, with and without their prefix.
 const SHOWN_GLUE = new Set(C.EMHEAP_BUFFER_MAKER_NAMES.flatMap((name) => [name, `_${name}`]));
 
@@ -69,11 +66,6 @@ export class EngineStack {
   /** What `capture` returned for `frames`. */
   result = 0;
   /**
-   * By the address of the block that was freed. `facts` is indexed by emheap_kept_fact.
-   * @type {Map<number, Pick<EngineStack, "frames" | "foreign" | "result"> & {facts: number[]}>}
-   */
-  kept = new Map();
-  /**
    * In Safari, the indices of the frames that seem to be another module's.
    * @type {Set<number>}
    */
@@ -102,24 +94,6 @@ export class EngineStack {
       this.result = 1; // The engine's stack is too full to make one more call.
     }
     return this.result;
-  }
-
-  /**
-   * @param {number} address
-   * @param {number[]} facts
-   */
-  keep(address, facts) {
-    const { frames, foreign, result } = this;
-    this.kept.delete(address);
-    this.kept.set(address, { frames, foreign, result, facts });
-    if (this.kept.size > MAX_KEPT) this.kept.delete(this.kept.keys().next().value ?? 0);
-  }
-
-  /** @param {number} address */
-  recall(address) {
-    const { frames, foreign, result } = this.kept.get(address) ?? this;
-    Object.assign(this, { frames, foreign, result });
-    return result;
   }
 
   /** @param {number} index */
@@ -206,23 +180,19 @@ export class EngineStack {
 
 /**
  * @param {import("./types.js").Host} host
- * @param {import("./scripts.js").Scripts} scripts
+ * @param {EngineStack} stack
+ * @param {import("./scripts.js").Scripts} [scripts]
  */
-export function engineStackImports(host, scripts) {
-  const stack = host.attached?.stack ?? new EngineStack(host.settings);
+export function engineStackImports(host, stack, scripts) {
   /** @satisfies {Partial<import("../../dist/definitions.js").Imports>} */
   const imports = {
     capture: (limit) => stack.capture(limit >>> 0),
-    keep_capture: (address, ...facts) => stack.keep(address, facts),
-    forget_capture: (address) => stack.kept.delete(address),
-    kept_fact: (address, fact) => stack.kept.get(address)?.facts[fact] ?? 0,
-    recall_capture: (address) => stack.recall(address),
     frame_kind: (index) => stack.kindOf(index),
     frame_value: (index) => stack.valueAt(index),
     frame_unsure_function: (index) => stack.unsureFunctionAt(index),
     cache_frame_id: (index, id) => {
       stack.frameIds.set(stack.positionOf(index), id);
-      scripts.note(stack.frames[index], stack.nameOf(index), stack.fileOf(index));
+      scripts?.note(stack.frames[index], stack.nameOf(index), stack.fileOf(index));
     },
     frame_name: (index, to, size) => encodeText(host.view(to, size), stack.nameOf(index)),
     frame_file: (index, to, size) => encodeText(host.view(to, size), stack.fileOf(index)),

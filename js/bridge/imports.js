@@ -1,54 +1,18 @@
-// Implements the calls from C to JavaScript. src/runtime/host/imports.h defines and describes them;
-// here they lack its `emheap_js_` prefix. tsc checks that each one is here.
+// Completes core-imports.js for features=all. tsc checks that each call from C is then implemented.
 import * as C from "../../dist/definitions.js";
 import { encodeText, joinBytes } from "./bytes.js";
-import { CALLERS, CommandError, STOPPED } from "./commands.js";
-import { messageOf, warn, warnOnError } from "./console.js";
-import { engineStackImports } from "./engine-stack.js";
+import { warn, warnOnError } from "./console.js";
+import { coreImportsOf } from "./core-imports.js";
+import { EngineStack, engineStackImports } from "./engine-stack.js";
 import { showInPerformancePanel } from "./events.js";
 import { gaugeImports } from "./gauges.js";
 import { heapScanImports } from "./heap-scan.js";
-import { printable } from "./printable.js";
+import { keptCaptureImports } from "./kept-captures.js";
 
 /**
  * @typedef {import("./bridge.js").Bridge} Bridge
  * @typedef {import("../../dist/definitions.js").Imports} Imports
  */
-
-/** @param {Bridge} bridge */
-function settingsImports(bridge) {
-  const { settings, isThread, node, view } = bridge.host;
-  /** @type {Record<number, () => number | boolean>} */
-  const options = {
-    [C.EMHEAP_OPTION_ENABLED]: () => bridge.enabled,
-    [C.EMHEAP_OPTION_VERIFY]: () => settings.stacks === "verify",
-    [C.EMHEAP_OPTION_BUDGET]: () => bridge.tableMemory().budget,
-    [C.EMHEAP_OPTION_RESERVE]: () => bridge.tableMemory().reserve,
-    [C.EMHEAP_OPTION_CALLERS]: () => CALLERS[bridge.callers],
-    [C.EMHEAP_OPTION_SAMPLE]: () => settings.sample,
-    [C.EMHEAP_OPTION_SIDE_MODULES]: () => settings.hasSideModules,
-    [C.EMHEAP_OPTION_SBRK_ABORTS]: () => settings.sbrkAborts,
-    [C.EMHEAP_OPTION_CAN_WAIT]: () => !!node || (isThread && "WorkerGlobalScope" in globalThis),
-    // Not Math.random, which an app may have seeded. Node is slow to load crypto.
-    [C.EMHEAP_OPTION_SEED]: () =>
-      (node ? process.hrtime()[1] : globalThis.crypto?.getRandomValues(new Uint32Array(1))[0]) ??
-      Date.now() % 2 ** 32,
-    [C.EMHEAP_OPTION_WORKER_TAG]: () => bridge.workerTag,
-    [C.EMHEAP_OPTION_CAN_WALK_HEAP]: () => bridge.canWalkHeap,
-  };
-  /** @satisfies {Partial<Imports>} */
-  const imports = {
-    option: (option) => Number(options[option]()),
-    settings: (to, capacity) => {
-      const { build, stacks, callers, interval, memory } = settings;
-      const json = JSON.stringify({ ...build, stacks, callers, interval, budget: memory.budget });
-      return encodeText(view(to, capacity), json);
-    },
-    now: () =>
-      typeof performance === "undefined" ? Date.now() : performance.timeOrigin + performance.now(),
-  };
-  return imports;
-}
 
 /** @param {Bridge} bridge */
 function recordingImports(bridge) {
@@ -84,73 +48,31 @@ function recordingImports(bridge) {
 }
 
 /**
- * The imports that may run code of the app's, such as a listener, which may then call into wasm.
- * @param {Bridge} bridge
- */
-function reentrantImports(bridge) {
-  const { host, commands } = bridge;
-  /** @satisfies {Partial<Imports>} */
-  const imports = {
-    started: () => bridge.start(),
-    allocation_failed: () => bridge.outOfMemory.report(false),
-    stack_overflowed: () => Boolean(warnOnError(() => bridge.stackOverflow.report())),
-    memory_grew: (previousBytes, memoryBytes) => {
-      if (!host.node) showInPerformancePanel("memory grew", "Memory", memoryBytes, false);
-      bridge.toMainThread({ event: { type: "grow", previousBytes, memoryBytes } });
-    },
-    limit_passed: (limitBytes, liveBytes) =>
-      bridge.toMainThread({ event: { type: "limit", limitBytes, liveBytes } }),
-    stopped: (cause) => warn(`${cause} ${STOPPED}`),
-    warn: (message) => warn(printable(message)),
-    warn_lines: warn,
-    lock_stalled: () => host.isThread && bridge.toMainThread({ lockStalled: true }),
-
-    argument: (to, capacity) => encodeText(host.view(to, capacity), commands.argument()),
-    number_argument: () => Number(commands.argument()),
-    output: (bytes, size) => commands.takeOutput(host.view(bytes, size)),
-    write: (path) => {
-      try {
-        bridge.save(path);
-        return C.EMHEAP_OK;
-      } catch (error) {
-        warn(`emheap_write: ${printable(messageOf(error))}`);
-        return error instanceof CommandError ? error.status : C.EMHEAP_WRITE_FAILED;
-      }
-    },
-
-    ...recordingImports(bridge),
-    ...gaugeImports(host, bridge.gauges),
-    ...heapScanImports(host),
-  };
-  return imports;
-}
-
-/**
  * @param {Bridge} bridge
  * @returns {Imports}
  */
 export function importsOf(bridge) {
-  let running = 0;
-  /** @param {(...values: never[]) => unknown} call */
-  const counted =
-    (call) =>
-    (/** @type {never[]} */ ...values) => {
-      running++;
-      try {
-        return call(...values);
-      } finally {
-        running--;
-      }
-    };
-  const reentrant = reentrantImports(bridge);
-  for (const [name, call] of Object.entries(reentrant)) Reflect.set(reentrant, name, counted(call));
+  const { host } = bridge;
+  const stack = host.attached?.stack ?? new EngineStack(host.settings);
+  const imports = coreImportsOf(bridge, {
+    stack_overflowed: () => Boolean(warnOnError(() => bridge.stackOverflow.report())),
+    warn_lines: warn,
+    ...recordingImports(bridge),
+    ...gaugeImports(host, bridge.gauges),
+    ...heapScanImports(host),
+  });
   return {
-    get_top: () => 0,
-    set_top: () => {},
-    set_limit: () => {},
-    is_called_by_profiler: () => running > 0,
-    ...reentrant,
-    ...settingsImports(bridge),
-    ...engineStackImports(bridge.host, bridge.scripts),
+    ...imports,
+    ...engineStackImports(host, stack, bridge.scripts),
+    ...keptCaptureImports(stack),
+    settings: (to, capacity) => {
+      const { build, stacks, callers, interval, memory } = host.settings;
+      const json = JSON.stringify({ ...build, stacks, callers, interval, budget: memory.budget });
+      return encodeText(host.view(to, capacity), json);
+    },
+    memory_grew: (previousBytes, memoryBytes) => {
+      if (!host.node) showInPerformancePanel("memory grew", "Memory", memoryBytes, false);
+      imports.memory_grew(previousBytes, memoryBytes);
+    },
   };
 }

@@ -25,7 +25,7 @@ function describeFailure(facts) {
 export class OutOfMemory {
   reporting = false;
 
-  /** @param {import("./bridge.js").Bridge} bridge */
+  /** @param {import("./core-bridge.js").CoreBridge} bridge */
   constructor(bridge) {
     this.bridge = bridge;
   }
@@ -73,12 +73,12 @@ export class OutOfMemory {
     const preventDefault = () => {
       declined = true;
     };
-    if (!isRepeat) warnOnError(() => this.bridge.commands.mark(OUT_OF_MEMORY));
+    if (!isRepeat) warnOnError(() => this.bridge.markIfRecording(OUT_OF_MEMORY));
     const results = this.bridge.events.fire({ ...report, type: "out-of-memory", preventDefault });
     declined ||= results.includes(false);
     const { node, settings } = this.bridge.host;
     if (report.aborting && !declined && !node && settings.preset !== "production") {
-      warnOnError(() => this.bridge.api.downloadSnapshot());
+      warnOnError(() => this.bridge.api?.downloadSnapshot());
     }
   }
 }

@@ -125,14 +125,19 @@ addToLibrary({
 
 // This runs in emcc, as it reads its libraries.
 for (const [part, probe, ...others] of [
-  ["$MEMFS", "emheapProbeFiles", "$FS"],
-  ["$GL", "emheapProbeWebGl"],
-  ["$AL", "emheapProbeOpenAl"],
-  ["$getEmptyTableSlot", "emheapProbeTable", "$freeTableIndexes"],
-  ["$Emval", "emheapProbeValues", "$count_emval_handles"],
   ["$PThread", "emheapProbeThreads"],
   ["_emscripten_create_wasm_worker", "emheapProbeWasmWorkers", "$_wasmWorkers"],
-  ["$makeClassHandle", "emheapProbeHandles", "$runDestructor"],
+  // Only a recording has what the others measure.
+  ...(EMHEAP_IS_MINIMAL
+    ? []
+    : [
+        ["$MEMFS", "emheapProbeFiles", "$FS"],
+        ["$GL", "emheapProbeWebGl"],
+        ["$AL", "emheapProbeOpenAl"],
+        ["$getEmptyTableSlot", "emheapProbeTable", "$freeTableIndexes"],
+        ["$Emval", "emheapProbeValues", "$count_emval_handles"],
+        ["$makeClassHandle", "emheapProbeHandles", "$runDestructor"],
+      ]),
 ]) {
   const { library } = LibraryManager;
   if ([part, ...others].every((name) => name in library)) {

@@ -19,7 +19,7 @@ export class Relay {
   /** Under Node, handles at once the messages that are waiting for the main thread. */
   drain = () => {};
 
-  /** @param {import("./bridge.js").Bridge} bridge */
+  /** @param {import("./core-bridge.js").CoreBridge} bridge */
   constructor(bridge) {
     this.bridge = bridge;
   }

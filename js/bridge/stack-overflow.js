@@ -1,5 +1,7 @@
 // Reports an overflow of the C stack, on the console and in the recording. C calls this before the app
 // has written beyond the stack's limit; src/runtime/inspect/c_stack.h says how it knows.
+import { EMHEAP_COMMAND_OVERFLOW_REPORT } from "../../dist/definitions.js";
+import { decodeText } from "./bytes.js";
 import { warn, warnOnError } from "./console.js";
 import { describeSize, describeStack, indent } from "./failure-text.js";
 import { STACK_OVERFLOW } from "./mark-labels.js";
@@ -31,7 +33,8 @@ export class StackOverflow {
 
   /** Prints the report, on the thread whose stack it is. Returns whether the profiler is to stop. */
   report() {
-    const facts = this.bridge.commands.overflowReport();
+    /** @type {import("./types.js").OverflowFacts} */
+    const facts = JSON.parse(decodeText(this.bridge.commands.run(EMHEAP_COMMAND_OVERFLOW_REPORT)));
     const { stackBytes, neededBytes } = facts;
     const overwrites = facts.overwrites && !this.isAborting;
     const lines = describeStack(facts.outline);

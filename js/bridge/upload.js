@@ -47,7 +47,7 @@ export async function upload(commands, url, format, { headers: given, signal, is
 /**
  * Nothing is queued: each profile has all that is live, so one that cannot be sent is dropped. The
  * timer and the listeners keep neither the instance nor the process alive.
- * @param {WeakRef<import("./bridge.js").Bridge>} reference
+ * @param {WeakRef<import("./core-bridge.js").CoreBridge>} reference
  * @param {string | URL} url
  * @param {import("../api.js").UploadEveryOptions} options
  */

@@ -8,7 +8,7 @@ const TAG_KEY = "emheapWorkerTag";
 
 /**
  * Runs on every thread as its module loads. Returns the thread's tag, or 0 if it needs none.
- * @param {import("./bridge.js").Bridge} bridge
+ * @param {import("./core-bridge.js").CoreBridge} bridge
  */
 export function startWorker({ host, commands }) {
   if (!host.isThread) return 0;
@@ -30,7 +30,7 @@ export function startWorker({ host, commands }) {
 /**
  * Reports a call of the worker's terminate(), whoever makes it. Call this before any other code listens
  * to the worker, so that none sees the message with its tag.
- * @param {import("./bridge.js").Bridge} bridge
+ * @param {import("./core-bridge.js").CoreBridge} bridge
  * @param {Worker & {threadId?: number}} worker
  */
 export function watchWorker({ host, commands }, worker) {

@@ -51,7 +51,7 @@ const NOT_COLLECTED =
 const WORKER_WAS_MISSED =
   "a worker was busy or out of reach, so its garbage could not be collected, and any instance of its own was not marked.";
 export const NOT_LINKED =
-  'has no profiled module. Link it with the flag: emcc … "$(npx emheap flag)". For a package that you cannot link, use `run --attach`, or import "emheap/attach" first.';
+  'has no profiled module. Link it with the flag: emcc … "$(npx emheap flag)". Beside preset=production, add features=all. For a package that you cannot link, use `run --attach`, or import "emheap/attach" first.';
 
 /** @param {{attach?: boolean}} job */
 export const nothingToProfile = ({ attach }) =>

@@ -12,8 +12,8 @@ const COMMON = { absWorkingDir: ROOT, bundle: true, minify: true, format: "esm",
 /** @type {import("esbuild").BuildOptions} */
 const BRIDGE = {
   ...COMMON,
-  entryPoints: ["js/bridge/main.js"],
-  outfile: join(DIST, "bridge.js"),
+  entryPoints: { bridge: "js/bridge/main.js", "minimal-bridge": "js/bridge/minimal-main.js" },
+  outdir: DIST,
   banner: { js: ';(()=>{"use strict";' },
   footer: { js: "})();" },
 };
@@ -88,6 +88,7 @@ const SQL_JS_FILES = {
   "sql-wasm.cjs": "node_modules/sql.js/dist/sql-wasm.js",
 };
 
+/** Writes bridge.js and minimal-bridge.js. */
 export const bundleBridge = () => build(BRIDGE);
 
 /** Writes report.js and report.css. */

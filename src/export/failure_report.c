@@ -1,6 +1,7 @@
 #include "export/failure_report.h"
 
 #include "export/labels.h"
+#include "model/features.h"
 #include "model/stack_callers.h"
 
 enum { TOP_HOLDERS = 5, MAX_FRAMES = 200 };
@@ -36,8 +37,9 @@ static void put_outline(emheap_writer *writer, const emheap_profile *profile, ui
   for (uint32_t count = 0; count < max_frames && emheap_stack_walk_next(&walk, &shown);) {
     emheap_stack_walk ahead = walk;
     emheap_shown_frame caller;
-    if (!emheap_is_library_frame(profile, shown) || !emheap_stack_walk_next(&ahead, &caller) ||
-        !emheap_is_library_frame(profile, caller)) {
+    // A minimal build has no names to know a library's frames by.
+    if (EMHEAP_MINIMAL || !emheap_is_library_frame(profile, shown) ||
+        !emheap_stack_walk_next(&ahead, &caller) || !emheap_is_library_frame(profile, caller)) {
       put_frame(writer, profile, shown, count++ == 0);
     }
   }

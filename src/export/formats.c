@@ -3,11 +3,17 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "model/features.h"
+
 static const emheap_format FORMATS[] = {
+#if EMHEAP_MINIMAL
+    {"pprof", ".pb", "", EMHEAP_NEEDS_NOTHING, emheap_export_pprof},
+#else
 #define FORMAT(name, extension, other_extension, needs, menu_title)                                \
   {#name, extension, other_extension, EMHEAP_NEEDS_##needs, emheap_export_##name},
 #include "export/format_table.h"
 #undef FORMAT
+#endif
 };
 
 const emheap_format *emheap_format_at(size_t index) {

@@ -87,7 +87,8 @@ static void put_facts(emheap_writer *writer, const emheap_snapshot *snapshot) {
                                        [PPROF_MICROSECONDS] = snapshot->origin.microseconds,
                                        [PPROF_IS_CHANGE] = snapshot->origin.is_change,
                                        [PPROF_UNTRACKED_BLOCKS] = snapshot->untracked_blocks,
-                                       [PPROF_UNTRACKED_BYTES] = snapshot->untracked_bytes};
+                                       [PPROF_UNTRACKED_BYTES] = snapshot->untracked_bytes,
+                                       [PPROF_LATE_START] = snapshot->profile->start_microseconds};
   emheap_put(writer, PPROF_FACTS_START);
   for (int i = 0; i < PPROF_FACTS; i++) {
     emheap_put(writer, " ");

@@ -24,6 +24,7 @@ typedef struct {
   emheap_interner ids[PROFILE_FIELDS]; // of those that have one, in the same order
   emheap_buffer columns;               // column
   emheap_buffer location_ends; // uint32_t: where each location's frames end in `out->frames`
+  uint64_t late_start;         // in microseconds, or 0
   bool has_facts;              // The comment has all that a caveat says.
   uint64_t frames_in_samples;
   emheap_buffer numbers; // uint64_t; scratch space
@@ -135,6 +136,7 @@ static void read_facts(pprof_reader *state, emheap_string comment) {
   origin->is_change = facts[PPROF_IS_CHANGE] != 0;
   state->out->model.profile.untracked_blocks += facts[PPROF_UNTRACKED_BLOCKS];
   state->out->model.profile.untracked_bytes += facts[PPROF_UNTRACKED_BYTES];
+  state->late_start = facts[PPROF_LATE_START];
   state->has_facts = true;
 }
 
@@ -326,7 +328,11 @@ const char *emheap_convert_pprof(emheap_string bytes, emheap_buffer *recording) 
     read_sample(&state, i);
   }
   if (!error && !out.model.error) {
-    emheap_write_conversion(&out, "export", "{\"convertedFrom\":\"pprof\"}", recording);
+    char settings[100];
+    (void)snprintf(settings, sizeof settings,
+                   "{\"convertedFrom\":\"pprof\",\"startedAfterMs\":%.3f}",
+                   (double)state.late_start / 1000);
+    emheap_write_conversion(&out, "export", settings, recording);
   }
   for (int field = 0; field < PROFILE_FIELDS; field++) {
     emheap_buffer_free(&state.parts[field]);

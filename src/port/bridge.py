@@ -43,9 +43,11 @@ def function_names(libraries: list[Path]) -> list[str]:
     return sorted(names - {"if", "for", "while", "switch", "catch", "function"})
 
 
-def write_bridge(folder: Path, cache: BuildCache, settings: dict[str, object]) -> BridgeFiles:
+def write_bridge(
+    folder: Path, cache: BuildCache, settings: dict[str, object], is_minimal: bool
+) -> BridgeFiles:
     """`settings` is what the bridge learns of this link; js/bridge/types.d.ts has its type."""
-    bundle = built_file("bridge.js")
+    bundle = built_file("minimal-bridge.js" if is_minimal else "bridge.js")
     # Modules that share a page share a bridge only if it is the same code.
     key = json.dumps(f"emheap.bridge.{digest([bundle])}")
     script = bundle.read_text(encoding="utf-8").replace("EMHEAP_BRIDGE_KEY", key)
@@ -66,15 +68,18 @@ def write_bridge(folder: Path, cache: BuildCache, settings: dict[str, object]) -
     def boundary(js_runtime_follows: bool) -> str:
         return f";{boundary_call(js_runtime_follows)};\n"
 
-    cached = cache.folder(
-        f"library-{digest([library])}", lambda new: write("library", library, new)
-    )
+    def cached(name: str, text: str) -> Path:
+        parent = cache.folder(f"{name}-{digest([text])}", lambda new: write(name, text, new))
+        return parent / f"emheap-{name}.js"
+
+    probes = (FOLDER / "probes.js").read_text(encoding="utf-8")
+    probes = probes.replace("EMHEAP_IS_MINIMAL", json.dumps(is_minimal))
     with_settings = write("library", library.replace("EMHEAP_SETTINGS", json.dumps(settings)))
-    others = [built_file("imports-library.js"), FOLDER / "probes.js"]
+    others = [built_file("imports-library.js"), cached("probes", probes)]
     return BridgeFiles(
         script=write("bridge", script),
         libraries=[with_settings, *others],
-        libraries_for_symbols=[cached / with_settings.name, *others],
+        libraries_for_symbols=[cached("library", library), *others],
         pre_js=write("pre", boundary(js_runtime_follows=True)),
         post_js=write("post", boundary(js_runtime_follows=False)),
         before_em_js=boundary(js_runtime_follows=False),

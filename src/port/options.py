@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .common import GB, KB, MB, SRC, RefusedError, read_json
 
@@ -24,6 +24,7 @@ class Options:
 
     preset: str
     enabled: bool
+    features: str
     stacks: str
     callers: str
     sample: int  # bytes
@@ -41,6 +42,22 @@ class Options:
     @property
     def has_external_symbols(self) -> bool:
         return self.symbols == "external"
+
+    @property
+    def is_minimal(self) -> bool:
+        return self.features == "minimal"
+
+    def unmet_needs_of_minimal(self) -> list[str]:
+        """What must change before a build can do with features=minimal."""
+        needs = {
+            "a sample= above 0": self.sample > 0,
+            "stacks=engine": not self.uses_stamps,
+            "symbols=external": self.has_external_symbols,
+            "interval=0": self.interval == 0,
+            "hotkey=false": not self.hotkey,
+            "banner=false": not self.banner,
+        }
+        return [need for need, is_met in needs.items() if not is_met]
 
 
 def parse_size(text: str) -> int:
@@ -66,9 +83,10 @@ def parse_options(given: dict[str, str]) -> Options:
     values.update(given)
     if parse_size(values["sample"]) > GB:
         raise RefusedError(f"`sample={values['sample']}` is too large. Use 1GB or less.")
-    return Options(
+    options = Options(
         preset=values["preset"],
         enabled=values["enabled"] == "true",
+        features=values["features"],
         stacks=values["stacks"],
         callers=values["callers"],
         sample=parse_size(values["sample"]),
@@ -79,3 +97,7 @@ def parse_options(given: dict[str, str]) -> Options:
         hotkey=values["hotkey"] == "true",
         banner=values["banner"] == "true",
     )
+    unmet = options.unmet_needs_of_minimal()
+    if unmet and given.get("features") == "minimal":
+        raise RefusedError(f"`features=minimal` needs {', '.join(unmet)}, as in preset=production.")
+    return replace(options, features="all") if unmet else options

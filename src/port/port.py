@@ -117,7 +117,9 @@ class Port:
         cache = emcc.build_cache()
         self.add_bridge(cache, settings)
         allocator = emcc.take_allocator()
-        objects = build_runtime_objects(cache, allocator, emcc.target_flags(), emcc.version())
+        objects = build_runtime_objects(
+            cache, allocator, emcc.target_flags(), emcc.version(), self.options.is_minimal
+        )
         self.linker_arguments = [*map(str, objects), "--wrap=__syscall_mmap2"]
         # A wrapped function is no longer exported under its name, which a side module may need.
         is_exported = "_emscripten_set_thread_name" in settings.EXPORTED_FUNCTIONS
@@ -147,7 +149,9 @@ class Port:
                 "build": build,
                 "libraryNames": function_names(emcc.app_js_libraries()),
             }
-            return write_bridge(emcc.scratch_folder(), cache, bridge_settings)
+            return write_bridge(
+                emcc.scratch_folder(), cache, bridge_settings, self.options.is_minimal
+            )
 
         def must_link_again(wasm: Path) -> bool:
             changed = memory.is_guess and memory.correct_guess(emcc.initial_memory_size(wasm))

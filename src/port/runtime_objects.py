@@ -13,6 +13,9 @@ ADAPTERS = SRC / "runtime" / "hooks" / "adapters"
 
 RUNTIME_FLAGS = ["-std=gnu11", "-O2", "-DNDEBUG", f"-I{SRC}", f"-I{ROOT / 'include'}"]
 
+# See model/features.h.
+MINIMAL = "-DEMHEAP_MINIMAL=1"
+
 # See runtime/threads/own_stack.h.
 TO_OWN_STACK = {"__stack_pointer": "emheap_own_c_sp"}
 
@@ -83,7 +86,11 @@ def allocator_objects(cache: BuildCache, allocator: Allocator, emcc_version: str
 
 
 def build_runtime_objects(
-    cache: BuildCache, allocator: Allocator, target_flags: list[str], emcc_version: str
+    cache: BuildCache,
+    allocator: Allocator,
+    target_flags: list[str],
+    emcc_version: str,
+    is_minimal: bool,
 ) -> list[Path]:
     """These are never compiled for LTO: the hooks must stay functions of their own, under their own
     names, for the rewriter to find."""
@@ -91,9 +98,12 @@ def build_runtime_objects(
     headers = digest([emcc_version, *sorted(SRC.rglob("*.h")), ROOT / "include" / "emheap.h"])
     on_app_stack = sources_in("on_app_stack")
     others = sources_in("with") - sources_in("without") - on_app_stack
+    hook_flags = [*flags, MINIMAL] if is_minimal else flags
+    # In a minimal build, only the hooks run at each allocation.
+    other_flags = [*hook_flags, "-Oz"] if is_minimal else flags
     return [
-        *cache.objects("hooks", sorted(on_app_stack), flags, headers),
-        *cache.objects("runtime", sorted(others), flags, headers, TO_OWN_STACK),
+        *cache.objects("hooks", sorted(on_app_stack), hook_flags, headers),
+        *cache.objects("runtime", sorted(others), other_flags, headers, TO_OWN_STACK),
         *cache.objects("adapter", [ADAPTERS / f"{allocator.name}.c"], flags, headers),
         *allocator_objects(cache, allocator, emcc_version),
     ]

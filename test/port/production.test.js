@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { instantiate, productionApp, recordingOf } from "../helpers/apps.js";
-import { ask, namesOf } from "../helpers/cli.js";
+import { instantiate, productionApp } from "../helpers/apps.js";
+import { ask, namesOf, saved } from "../helpers/cli.js";
 import { test, testVariants } from "../helpers/variants.js";
 
 const KB = 1024;
@@ -13,7 +13,7 @@ test("preset=production is silent, has no names, and names a leak with its symbo
   const warn = t.mock.method(console, "warn");
   const instance = await instantiate(app);
   instance._leak_many(1000, 100 * KB);
-  const file = recordingOf(instance);
+  const file = saved("a.pb", instance.emheap.exportSnapshot());
   assert.equal(warn.mock.callCount(), 0);
   assert.equal(countersOf(instance).sampleBytes, 512 * KB);
   assert.ok(!readFileSync(app.wasm).includes("emheap_track"));

@@ -4,7 +4,7 @@ import { assertRefused, link, newFolder } from "../helpers/build.js";
 import { portAfter } from "../helpers/port.js";
 
 const REFUSALS = [
-  [{ options: "colour=red" }, /unknown option `colour`. The options are stacks, /],
+  [{ options: "colour=red" }, /unknown option `colour`. The options are .*stacks, /],
   [{ options: "stacks=fast" }, /`stacks=fast` is not valid. Use stamped, engine or verify/],
   [{ options: "budget=12XB" }, /`budget=12XB` is not valid. Use auto, or a size/],
   [{ options: "budget=-1" }, /`budget=-1` is not valid/],

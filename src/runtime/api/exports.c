@@ -115,22 +115,22 @@ static const char *prepare(emheap_need need) {
 }
 
 int emheap_export_as(const emheap_format *format, emheap_sink sink, void *context) {
-  const char *refusal = prepare(format->need);
+  emheap_need need = EMHEAP_MINIMAL ? EMHEAP_NEEDS_NOTHING : format->need;
+  const char *refusal = prepare(need);
   if (refusal) {
     emheap_js_warn(refusal);
     return EMHEAP_WRITE_FAILED;
   }
-  emheap_js_buffer js_buffer =
-      format->need == EMHEAP_NEEDS_GRAPH ? EMHEAP_JS_GRAPH : EMHEAP_JS_RECORDING;
-  emheap_source source = format->need ? emheap_open_js_buffer(js_buffer) : (emheap_source){0};
+  emheap_js_buffer js_buffer = need == EMHEAP_NEEDS_GRAPH ? EMHEAP_JS_GRAPH : EMHEAP_JS_RECORDING;
+  emheap_source source = need ? emheap_open_js_buffer(js_buffer) : (emheap_source){0};
   emheap_export_job job;
-  int status = format->need && source.size == 0 ? EMHEAP_WRITE_FAILED : EMHEAP_BUSY;
+  int status = need && source.size == 0 ? EMHEAP_WRITE_FAILED : EMHEAP_BUSY;
   if (status == EMHEAP_BUSY && emheap_begin_export(&job, sink, context)) {
     job.snapshot.history = job.snapshot.graph = &source;
     format->export(&job.writer, &job.snapshot);
     status = emheap_end_export(&job);
   }
-  if (format->need) {
+  if (need) {
     emheap_js_close_buffer(js_buffer);
   }
   return status;
@@ -151,6 +151,10 @@ int emheap_export_change(emheap_sink sink, uint32_t most_stacks) {
 void emheap_put_unknown_format(emheap_writer *writer, const char *text) {
   emheap_put(writer, "\"");
   emheap_put(writer, text);
+  if (EMHEAP_MINIMAL) {
+    emheap_put(writer, "\" is not pprof (.pb), this build's only format. Link with features=all.");
+    return;
+  }
   emheap_put(writer, "\" names no known format. The formats are ");
   emheap_put_format_list(writer);
   emheap_put(writer, ".");

@@ -95,7 +95,7 @@ void emheap_run_periodic_checks(emheap_thread *thread, size_t request) {
   if (thread->grown_bytes || emheap_memory_size() > emheap_state.known_memory_size) {
     emheap_charge_growth(thread, request);
   }
-  if (interval > 0 && !emheap_state.is_waiting) {
+  if (!EMHEAP_MINIMAL && interval > 0 && !emheap_state.is_waiting) {
     check_clock(thread);
   }
   if (emheap_malloc_usage()->live > emheap_state.limit) {

@@ -44,7 +44,7 @@ static int run_with_format(emheap_command_id command, emheap_writer *result) {
     emheap_put_unknown_format(result, argument);
     return EMHEAP_UNKNOWN_FORMAT;
   }
-  if (format->need == EMHEAP_NEEDS_GRAPH && emheap_why_no_thread_can_scan()) {
+  if (!EMHEAP_MINIMAL && format->need == EMHEAP_NEEDS_GRAPH && emheap_why_no_thread_can_scan()) {
     emheap_put(result, emheap_why_no_thread_can_scan());
     return EMHEAP_WRITE_FAILED;
   }
@@ -64,7 +64,7 @@ static int mark(bool with_graph, emheap_writer *result) {
   if (emheap_state.is_waiting) {
     return EMHEAP_OK;
   }
-  if (with_graph && emheap_why_cannot_scan()) {
+  if (!EMHEAP_MINIMAL && with_graph && emheap_why_cannot_scan()) {
     emheap_put(result, emheap_why_cannot_scan());
     return EMHEAP_WRITE_FAILED;
   }
@@ -73,9 +73,40 @@ static int mark(bool with_graph, emheap_writer *result) {
   return EMHEAP_OK;
 }
 
+// The commands that the bridge of features=minimal never gives.
+static void run_other(emheap_command_id command, emheap_thread *thread, emheap_writer *result) {
+  emheap_source pair;
+  switch (command) {
+  case EMHEAP_COMMAND_OVERFLOW_REPORT:
+    emheap_put_overflow_report(result, &emheap_state.profile, emheap_read_overflow());
+    break;
+  case EMHEAP_COMMAND_STOP:
+    emheap_is_stopped = true;
+    break;
+  case EMHEAP_COMMAND_FLUSH_SPOOL:
+    emheap_send_spooled_snapshots();
+    break;
+  case EMHEAP_COMMAND_END_RECORDING:
+    emheap_end_recording();
+    break;
+  case EMHEAP_COMMAND_MERGE_SNAPSHOTS:
+    pair = emheap_open_js_buffer(EMHEAP_JS_SNAPSHOT_PAIR);
+    emheap_merge_snapshots(result, &pair);
+    break;
+  case EMHEAP_COMMAND_SET_INTERVAL:
+    emheap_set_snapshot_interval(emheap_js_number_argument());
+    thread->allocations_until_checks = 0;
+    break;
+  case EMHEAP_COMMAND_PERIODIC_CHECKS:
+    emheap_run_periodic_checks(thread, 0);
+    break;
+  default: // hooks/entry_points.c runs the commands about workers.
+    break;
+  }
+}
+
 static int run(emheap_command_id command, emheap_thread *thread, emheap_writer *result) {
   emheap_stats stats;
-  emheap_source pair;
   const uint64_t identity[] = {thread->mode, emheap_state.instance_id};
   switch (command) {
   case EMHEAP_COMMAND_STATS:
@@ -106,44 +137,22 @@ static int run(emheap_command_id command, emheap_thread *thread, emheap_writer *
     break;
   case EMHEAP_COMMAND_FAILURE_REPORT:
     return send_failure_report();
-  case EMHEAP_COMMAND_OVERFLOW_REPORT:
-    emheap_put_overflow_report(result, &emheap_state.profile, emheap_read_overflow());
-    break;
-  case EMHEAP_COMMAND_STOP:
-    emheap_is_stopped = true;
-    break;
   case EMHEAP_COMMAND_START:
     emheap_put_bytes(result, &(uint64_t){emheap_start_late()}, sizeof(uint64_t));
     break;
   case EMHEAP_COMMAND_MARK:
   case EMHEAP_COMMAND_MARK_WITH_GRAPH:
     return mark(command == EMHEAP_COMMAND_MARK_WITH_GRAPH, result);
-  case EMHEAP_COMMAND_FLUSH_SPOOL:
-    emheap_send_spooled_snapshots();
-    break;
-  case EMHEAP_COMMAND_END_RECORDING:
-    emheap_end_recording();
-    break;
-  case EMHEAP_COMMAND_MERGE_SNAPSHOTS:
-    pair = emheap_open_js_buffer(EMHEAP_JS_SNAPSHOT_PAIR);
-    emheap_merge_snapshots(result, &pair);
-    break;
-  case EMHEAP_COMMAND_SET_INTERVAL:
-    emheap_set_snapshot_interval(emheap_js_number_argument());
-    thread->allocations_until_checks = 0;
-    break;
   case EMHEAP_COMMAND_SET_LIMIT:
     emheap_set_live_limit(emheap_js_number_argument());
     break;
   case EMHEAP_COMMAND_SET_CALLERS:
     emheap_set_callers((emheap_callers)emheap_js_number_argument());
     break;
-  case EMHEAP_COMMAND_PERIODIC_CHECKS:
-    emheap_run_periodic_checks(thread, 0);
-    break;
-  case EMHEAP_COMMAND_WORKER_TERMINATED: // hooks/entry_points.c runs these.
-  case EMHEAP_COMMAND_RELEASE_LOCKS:
-    break;
+  default:
+    if (!EMHEAP_MINIMAL) {
+      run_other(command, thread, result);
+    }
   }
   return EMHEAP_OK;
 }

@@ -139,6 +139,13 @@ static void read_gauges(emheap_new_snapshot *snapshot) {
 }
 
 void emheap_take_snapshot(const char *label, bool with_graph) {
+  if (EMHEAP_MINIMAL) {
+    if (emheap_lock()) {
+      emheap_raise_warning(EMHEAP_WARNING_NO_RECORDING);
+      emheap_unlock_and_warn();
+    }
+    return;
+  }
   emheap_stats stats = {0};
   emheap_read_memory_stats(&stats);
   emheap_new_snapshot snapshot = {.kind = label ? EMHEAP_RECORD_MARK : EMHEAP_RECORD_AUTOMATIC,

@@ -1,5 +1,7 @@
 #include "runtime/blocks/live_heap.h"
 
+#include "model/features.h"
+
 // A shard's batch may reach one part in BATCHES_IN_PEAK of the peak, or SMALLEST_BATCH bytes. That
 // bounds the error in malloc's peak.
 enum { SMALLEST_BATCH = 4096, BATCHES_IN_PEAK = 1024 };
@@ -39,7 +41,8 @@ void emheap_live_free(emheap_live_heap *heap, uint64_t address, emheap_block_ent
                       uint64_t latest_serial) {
   emheap_profile *profile = heap->profile;
   emheap_weight weight = weight_of(heap, emheap_block_size(entry));
-  if (emheap_block_serial(entry) <= profile->ages.last_mark_serial && emheap_lock()) {
+  if (!EMHEAP_MINIMAL && emheap_block_serial(entry) <= profile->ages.last_mark_serial &&
+      emheap_lock()) {
     emheap_ages_note_death(&profile->ages, profile->arena, entry->stack->id,
                            emheap_block_serial(entry), weight);
     emheap_unlock();

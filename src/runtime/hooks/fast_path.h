@@ -66,7 +66,7 @@ EMHEAP_ALWAYS_INLINE void emheap_track_allocation_inline(void *block, size_t siz
   }
   emheap_slot *top = NULL;
   bool is_counted = false;
-  if (thread->has_fast_path) {
+  if (!EMHEAP_MINIMAL && thread->has_fast_path) {
     top = emheap_shadow_top();
     emheap_stack_stats *stack = top < thread->fast_path_limit
                                     ? emheap_cache_lookup(emheap_cache_probe_for(thread, top, leaf))
@@ -95,7 +95,7 @@ EMHEAP_ALWAYS_INLINE bool emheap_try_to_remove(emheap_thread *thread, uintptr_t 
   if (heap->sample_interval && EMHEAP_SHARDS > 1) {
     return false;
   }
-  if (heap->sample_interval) {
+  if (EMHEAP_MINIMAL || heap->sample_interval) {
     uint64_t sparse = emheap_table_address(&heap->blocks, address);
     emheap_address_page *page = emheap_page_of(&heap->blocks, sparse);
     return !page || !*emheap_link_to(page, sparse);

@@ -48,7 +48,7 @@ static emheap_slot *top_for_entry(emheap_thread *thread, emheap_slot *top, bool 
 uintptr_t emheap_shadow_enter(emheap_entry_kind kind) {
   emheap_thread *thread = emheap_this_thread();
   emheap_slot *top = emheap_shadow_top();
-  if (kind == EMHEAP_ENTRY_PAST_LIMIT) {
+  if (EMHEAP_MINIMAL || kind == EMHEAP_ENTRY_PAST_LIMIT) {
     emheap_js_set_top((uintptr_t)thread->limit);
     return (uintptr_t)top;
   }

@@ -15,7 +15,7 @@ static void add(emheap_thread *thread, void *block, size_t size, emheap_stack_st
   // A block that is still in the table was freed by a call that has no hook, such as mi_free.
   emheap_add_result result = emheap_live_add(emheap_heap_of(shard), (uintptr_t)block, size, stack);
   emheap_set_latest_block(thread, shard);
-  if (result != EMHEAP_UNTRACKED) {
+  if (!EMHEAP_MINIMAL && result != EMHEAP_UNTRACKED) {
     emheap_watch_if_chosen(thread, emheap_heap_of(shard), (uintptr_t)block, stack);
   }
   emheap_unlock_shard(shard);
@@ -50,8 +50,9 @@ __attribute__((noinline)) void emheap_track_allocation_slow(void *block, size_t 
   if (!is_counted && thread->is_recording &&
       (!sample_interval || emheap_sampler_takes(&thread->sampler, size, sample_interval))) {
     add(thread, block, size,
-        top && top < thread->limit ? emheap_current_stack_cached(thread, top, leaf)
-                                   : emheap_current_stack(thread));
+        !EMHEAP_MINIMAL && top && top < thread->limit
+            ? emheap_current_stack_cached(thread, top, leaf)
+            : emheap_current_stack(thread));
   }
   if (is_counted || emheap_periodic_checks_are_due(thread)) {
     emheap_run_periodic_checks(thread, size);
@@ -87,14 +88,14 @@ EMHEAP_ALWAYS_INLINE emheap_block_entry *detach(void *block, bool count_as_freed
       emheap_live_free(heap, address, entry, thread->latest_serial);
     }
     emheap_unlock_shard(shard);
-    if (watched) {
+    if (!EMHEAP_MINIMAL && watched) {
       emheap_note_watched_free(thread, address, watched, serial);
     }
     if (entry) {
       return entry;
     }
   }
-  if (!emheap_state.profile.sample_interval) {
+  if (!EMHEAP_MINIMAL && !emheap_state.profile.sample_interval) {
     emheap_report_unknown_block(thread, emheap_heap_of(0), address);
   }
   return NULL;

@@ -39,8 +39,8 @@ EMHEAP_ALWAYS_INLINE uintptr_t note_other_stack(uint64_t used, uint64_t size) {
 intptr_t emheap_stack_lowered(uintptr_t lowered) {
   uintptr_t base = emscripten_stack_get_base();
   uintptr_t size = base - emscripten_stack_get_end();
-  if (size == 0) {
-    return INTPTR_MAX; // The limits have not been set yet.
+  if (EMHEAP_MINIMAL || size == 0) { // A size of 0 says that the limits have not been set yet.
+    return INTPTR_MAX;
   }
   // An app can run on a stack of its own making, whose limits Emscripten has not been told. That is
   // no overflow: only a step from inside the limits to outside them is.

@@ -159,7 +159,7 @@ void emheap_report_unknown_block(emheap_thread *thread, const emheap_live_heap *
   }
   int saved = errno;
   emheap_report_misuse(heap->number == 0 ? EMHEAP_WARNING_BAD_FREE : EMHEAP_WARNING_BAD_HEAP_FREE);
-  if (emheap_state.profile.ready && emheap_state.misuses <= CAPTURED_BAD_FREES) {
+  if (!EMHEAP_MINIMAL && emheap_state.profile.ready && emheap_state.misuses <= CAPTURED_BAD_FREES) {
     emheap_report_stacks(thread, heap->number == 0, address);
   }
   errno = saved;

@@ -25,6 +25,9 @@ static bool is_worth_a_stack(const emheap_thread *thread) {
 
 void emheap_charge_growth(emheap_thread *thread, size_t request) {
   emheap_profile *profile = &emheap_state.profile;
+  if (EMHEAP_MINIMAL) {
+    thread->grown_bytes = 0; // Only a recording says which stacks have grown the heap.
+  }
   uint32_t stack = thread->grown_bytes ? thread->growing_stack : 0;
   thread->uncharged_bytes += thread->is_recording || stack ? thread->grown_bytes : 0;
   if (thread->grown_bytes && !stack && thread->is_recording && is_worth_a_stack(thread)) {
@@ -50,7 +53,7 @@ void emheap_charge_growth(emheap_thread *thread, size_t request) {
   }
   growth.before = emheap_state.known_memory_size;
   growth.after = emheap_state.known_memory_size = emheap_memory_size();
-  if (growth.after > growth.before) {
+  if (!EMHEAP_MINIMAL && growth.after > growth.before) {
     growth.microseconds = emheap_microseconds();
     emheap_profile_add_growth(profile, growth);
   }

@@ -1,5 +1,7 @@
 #include "runtime/state/warnings.h"
 
+#include "model/features.h"
+
 static const char *const MESSAGES[EMHEAP_WARNING_COUNT] = {
     [EMHEAP_PLACEHOLDER_FOLDED] =
         "The call tree is near its share of the table budget, so new stacks "
@@ -16,13 +18,8 @@ static const char *const MESSAGES[EMHEAP_WARNING_COUNT] = {
                                  "affected. Link with a larger budget=.",
     [EMHEAP_WARNING_INTERRUPTED] = "A thread was stopped while its block was being counted, so the "
                                    "figures may be off by that block.",
-    [EMHEAP_WARNING_MISMATCH] = "A stamped stack differs from the engine's; stackMismatches counts "
-                                "them. Link with stacks=engine to get the engine's.",
     [EMHEAP_WARNING_CODE_MOVED] = "The wasm was changed after the link, so stacks may lack outer "
                                   "frames, names and lines. Profile the wasm as emcc wrote it.",
-    [EMHEAP_WARNING_BAD_FREE] =
-        "The app freed a pointer that is not a live block: a double free, or a pointer that did "
-        "not come from malloc. The `misuses` counter has how often.",
     [EMHEAP_WARNING_BAD_HEAP_FREE] =
         "emheap_heap_free was given a pointer that is not a live block "
         "of that heap. The `misuses` counter has how often.",
@@ -33,12 +30,22 @@ static const char *const MESSAGES[EMHEAP_WARNING_COUNT] = {
         "A call named an unknown heap, and was ignored. Use what emheap_heap_register returned.",
     [EMHEAP_WARNING_NO_ROOM_FOR_HEAP] = "A custom heap is missing from the profile. There is room "
                                         "for 31, if the table budget allows.",
+#if EMHEAP_MINIMAL
+    [EMHEAP_WARNING_NO_RECORDING] =
+        "This build keeps no recording, so marks are ignored. Link with features=all.",
+#else
+    [EMHEAP_WARNING_MISMATCH] = "A stamped stack differs from the engine's; stackMismatches counts "
+                                "them. Link with stacks=engine to get the engine's.",
+    [EMHEAP_WARNING_BAD_FREE] =
+        "The app freed a pointer that is not a live block: a double free, or a pointer that did "
+        "not come from malloc. The `misuses` counter has how often.",
     [EMHEAP_WARNING_LOST_MARK] = "A thread's mark is missing from the recording, because the table "
                                  "budget had no room for it. Link with a larger budget=.",
     [EMHEAP_WARNING_SLOW_CALLERS] =
         "Capturing the JavaScript callers of every call into wasm is taking much of the app's "
         "time. Link with callers=auto, or call setCallers(\"auto\"): it still names those that "
         "leak.",
+#endif
 };
 
 uint32_t emheap_printed_warnings;

@@ -5,6 +5,7 @@
 
 #include <stddef.h>
 
+#include "model/features.h"
 #include "model/sampler.h"
 #include "model/shadow_stack.h"
 #include "runtime/host/commands.h"

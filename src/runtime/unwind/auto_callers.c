@@ -15,7 +15,7 @@ static uint32_t cached_count; // The oldest entry makes room for a new one.
 static double expiry_time;
 
 static bool is_backed_off(void) {
-  return emheap_state.callers == EMHEAP_CALLERS_AUTO && policy.is_backed_off;
+  return !EMHEAP_MINIMAL && emheap_state.callers == EMHEAP_CALLERS_AUTO && policy.is_backed_off;
 }
 
 // Sets the callers that the main thread's next entries start with.
@@ -94,8 +94,8 @@ bool emheap_entry_is_uncaptured(const emheap_thread *thread) {
 }
 
 bool emheap_capture_late(emheap_thread *thread, const emheap_stack_stats *stack) {
-  if (emheap_state.callers != EMHEAP_CALLERS_AUTO || !emheap_entry_is_uncaptured(thread) ||
-      !emheap_lock()) {
+  if (EMHEAP_MINIMAL || emheap_state.callers != EMHEAP_CALLERS_AUTO ||
+      !emheap_entry_is_uncaptured(thread) || !emheap_lock()) {
     return false;
   }
   bool is_wanted =

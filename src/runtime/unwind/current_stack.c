@@ -36,7 +36,7 @@ uint32_t emheap_current_node(emheap_thread *thread) {
   if (!emheap_state.profile.ready) {
     return 0;
   }
-  if (thread->mode == EMHEAP_STACKS_ENGINE) {
+  if (EMHEAP_MINIMAL || thread->mode == EMHEAP_STACKS_ENGINE) {
     return engine_node(thread, EMHEAP_ALL_FRAMES);
   }
   // Past the limit, slots have been overwritten.
@@ -62,7 +62,7 @@ static emheap_stack_stats *emheap_stack_as_it_is(emheap_thread *thread) {
 
 emheap_stack_stats *emheap_current_stack(emheap_thread *thread) {
   emheap_stack_stats *stack = emheap_stack_as_it_is(thread);
-  return stack && emheap_capture_late(thread, stack)
+  return !EMHEAP_MINIMAL && stack && emheap_capture_late(thread, stack)
              ? emheap_note_twin(stack, emheap_stack_as_it_is(thread))
              : stack;
 }

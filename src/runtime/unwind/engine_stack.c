@@ -1,6 +1,7 @@
 #include "runtime/unwind/engine_stack.h"
 
 #include "base/hash.h"
+#include "model/features.h"
 #include "runtime/host/imports.h"
 #include "runtime/state/warnings.h"
 
@@ -86,6 +87,9 @@ static uint32_t intern(emheap_frame_description description) {
 // For wasm that the site table does not cover.
 static uint32_t frame_by_name(uint32_t index) {
   emheap_frame_description description = describe(index);
+  if (EMHEAP_MINIMAL) {
+    return intern(description); // Its own functions have no names that could give them a role.
+  }
   description.role = emheap_role_of(description.name);
   if (description.role == EMHEAP_ROLE_PROFILER || description.role == EMHEAP_ROLE_TRAMPOLINE ||
       is_wrapper_of_main(index, description.name)) {

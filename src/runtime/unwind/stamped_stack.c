@@ -23,7 +23,7 @@ bool emheap_shadow_start(emheap_thread *thread, size_t max_slots) {
   size_t room = (emheap_state.arena.budget - emheap_state.arena.used) / 2 / sizeof(emheap_slot);
   count = count < max_slots ? count : max_slots;
   count = count < room ? count : room;
-  if (!emheap_js_get_top() || count < MIN_SLOTS || !emheap_state.profile.ready) {
+  if (EMHEAP_MINIMAL || !emheap_js_get_top() || count < MIN_SLOTS || !emheap_state.profile.ready) {
     return false;
   }
   uint32_t cache_bits = 31 - (uint32_t)__builtin_clz((uint32_t)count / SLOTS_PER_CACHE_ENTRY);
