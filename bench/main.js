@@ -7,6 +7,7 @@ import { benchBigApp } from "./big-app.js";
 import { benchBrowsers } from "./browsers.js";
 import { benchEntries } from "./entries.js";
 import { benchGraph } from "./graph.js";
+import { benchProduction } from "./production.js";
 import { fetchSources } from "./programs.js";
 import {
   benchCalls,
@@ -29,6 +30,7 @@ const PARTS = {
   entries: benchEntries,
   scaling: benchScaling,
   sizes: benchSizes,
+  production: benchProduction,
   big: benchBigApp,
   analysis: benchAnalysis,
   graph: benchGraph,

@@ -33,6 +33,8 @@ export function geometricMean(values) {
   return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 }
 
+export const kilobytes = (bytes) => `${(bytes / 1024).toFixed(1)} KB`;
+
 export function formatRatio(ratio) {
   return `${ratio.toFixed(ratio < 10 ? 2 : 0)}×`;
 }

@@ -1,11 +1,10 @@
 // What the flag adds to a build.
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { formatRatio, judge, judgeAtMost, printTable } from "./measure.js";
+import { formatRatio, judge, judgeAtMost, kilobytes, printTable } from "./measure.js";
 import { build, REAL_PROGRAMS } from "./programs.js";
 
 const CODE_SECTION = 10;
-const kilobytes = (bytes) => `${(bytes / 1024).toFixed(1)} KB`;
 
 function sizesOf(name, variant) {
   const wasm = readFileSync(build(name, variant).replace(/js$/, "wasm"));
