@@ -3,6 +3,7 @@
 import { cpus } from "node:os";
 import { benchAgainst } from "./against.js";
 import { benchAnalysis } from "./analysis.js";
+import { benchAttach } from "./attach.js";
 import { benchBigApp } from "./big-app.js";
 import { benchBrowsers } from "./browsers.js";
 import { benchEntries } from "./entries.js";
@@ -28,6 +29,7 @@ const PARTS = {
   calls: benchCalls,
   threads: benchThreads,
   entries: benchEntries,
+  attach: benchAttach,
   scaling: benchScaling,
   sizes: benchSizes,
   production: benchProduction,

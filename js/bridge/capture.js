@@ -3,13 +3,17 @@ import { fileOfEvalOrigin, NO_FRAME, parseStackText } from "./stack-text.js";
 
 const FIREFOX_FRAME_LIMIT = 128;
 
-/** A wasm frame from V8. Its name is a getter, because that is slow to get and seldom needed. */
+/** A wasm frame from V8. The getters are slow, and most frames need only some of them. */
 class WasmSite {
   isWasm = true;
   isEval = false;
   isAsync = false;
   line = 0;
   column = 0;
+  /** @type {string | undefined} */
+  knownFile;
+  /** @type {number | undefined} */
+  knownOffset;
 
   /**
    * @param {NodeJS.CallSite} site
@@ -18,8 +22,16 @@ class WasmSite {
   constructor(site, index) {
     this.site = site;
     this.index = index;
-    this.file = site.getScriptNameOrSourceURL() ?? "";
-    this.offset = site.getPosition();
+  }
+
+  get file() {
+    this.knownFile ??= this.site.getScriptNameOrSourceURL() ?? "";
+    return this.knownFile;
+  }
+
+  get offset() {
+    this.knownOffset ??= this.site.getPosition();
+    return this.knownOffset;
   }
 
   get name() {

@@ -6,13 +6,12 @@ import { readFileSync } from "node:fs";
  * has no such moment.
  * @param {import("puppeteer-core").Page} page
  * @param {"chromium" | "firefox"} browser
- * @param {string} agent the script that makes an agent
  */
-export async function attachInPage(page, browser, agent) {
+export async function attachInPage(page, browser) {
   const script = readFileSync(new URL("../../dist/attach.js", import.meta.url), "utf8");
   await page.evaluateOnNewDocument(script);
   if (browser !== "chromium") return;
-  const expression = `if ("WorkerGlobalScope" in globalThis) { ${agent}\n${script} }`;
+  const expression = `if ("WorkerGlobalScope" in globalThis) { ${script} }`;
   (await page.createCDPSession()).connection()?.on("sessionattached", (session) => {
     session.send("Runtime.evaluate", { expression }).catch(() => {}); // It may have ended.
   });

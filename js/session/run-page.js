@@ -193,7 +193,7 @@ export async function runPage(job, stop, onProgress) {
     const page = await browser.newPage();
     const run = new PageRun(page, job, onProgress);
     await page.evaluateOnNewDocument(agentScript(run.settings));
-    if (job.attach) await attachInPage(page, job.browser, agentScript(run.settings));
+    if (job.attach) await attachInPage(page, job.browser);
     const saveCpuProfile = job.cpu ? await startCpuProfile(page, job.cpu) : undefined;
     const crashed = new Promise((_, fail) =>
       page.once("error", () => fail(new Error("the page crashed"))),

@@ -10,6 +10,10 @@
 
 enum { CACHE_BITS = 18, CACHE_WAYS = 4, KNOWN_ENTRIES = 8 };
 
+// A new stack mostly leaves a known one near its leaf, so a capture of so many frames is tried
+// first.
+enum { SHORT_CAPTURE = 16 };
+
 static uint64_t context;
 static uint32_t entry;
 
@@ -19,41 +23,46 @@ static struct {
   uint32_t callers;
 } entries[KNOWN_ENTRIES];
 
-static emheap_cached_stack cache[(1 << CACHE_BITS) + CACHE_WAYS];
+// A context under some callers.
+typedef struct {
+  uint64_t key;
+  uint32_t node;
+  emheap_stack_stats *stack; // NULL until it has allocated
+} known_context;
+
+static known_context cache[(1 << CACHE_BITS) + CACHE_WAYS];
 
 void emheap_set_context(uint64_t new_context, uint32_t new_entry) {
   context = new_context;
   entry = new_entry;
 }
 
-// The place that has the current context under these callers, or else one to put that in.
-static emheap_cached_stack *cache_place(uint32_t callers) {
-  static uint32_t evictions;
-  uint64_t key = emheap_hash_add(context, (uint64_t)callers << 32);
-  emheap_cached_stack *ways = &cache[key >> (64 - CACHE_BITS)];
-  int way = 0;
-  while (way < CACHE_WAYS && ways[way].stack && ways[way].key != key) {
-    way++;
-  }
-  emheap_cached_stack *place = &ways[way < CACHE_WAYS ? (uint32_t)way : evictions++ % CACHE_WAYS];
-  *place = (emheap_cached_stack){.key = key, .stack = place->key == key ? place->stack : NULL};
-  return place;
+static uint64_t key_of(uint64_t some_context, uint32_t callers) {
+  return emheap_hash_add(some_context, (uint64_t)callers << 32);
 }
 
-// How many of the captured frames the context stands for. 0 if the two do not agree, as when the
-// engine has cut the stack short, or a tail call has left no frame.
-static uint32_t depth_of_context(const emheap_capture *capture) {
-  uint64_t rest = context;
-  uint32_t depth = 0;
-  while (rest && depth < capture->count &&
-         emheap_js_frame_kind(depth) == EMHEAP_FRAME_IN_FUNCTION) {
-    rest = emheap_caller_context(rest, emheap_js_frame_value(depth++));
+static known_context *ways_of(uint64_t key) { return &cache[key >> (64 - CACHE_BITS)]; }
+
+static known_context *look_up(uint64_t some_context, uint32_t callers) {
+  uint64_t key = key_of(some_context, callers);
+  for (known_context *way = ways_of(key); way < ways_of(key) + CACHE_WAYS; way++) {
+    if (way->key == key && way->node) {
+      return way;
+    }
   }
-  if (rest) {
-    return 0;
+  return NULL;
+}
+
+static known_context *insert(uint64_t some_context, uint32_t callers, uint32_t node) {
+  static uint32_t evictions;
+  uint64_t key = key_of(some_context, callers);
+  uint32_t way = 0;
+  while (way < CACHE_WAYS && ways_of(key)[way].node) {
+    way++;
   }
-  emheap_app_verified(depth);
-  return depth;
+  known_context *place = &ways_of(key)[way < CACHE_WAYS ? way : evictions++ % CACHE_WAYS];
+  *place = (known_context){.key = key, .node = node};
+  return place;
 }
 
 static emheap_stack_stats *stack_at(uint32_t node) {
@@ -61,41 +70,71 @@ static emheap_stack_stats *stack_at(uint32_t node) {
   return emheap_stack_stats_at(&profile->stacks, emheap_profile_stack(profile, node, 0));
 }
 
+static emheap_stack_stats *stack_of(known_context *known) {
+  known->stack = known->stack ? known->stack : stack_at(known->node);
+  return known->stack;
+}
+
 static uint32_t intern(emheap_capture capture, uint32_t root) {
   return emheap_engine_intern_rest(&capture, root, EMHEAP_PLACEHOLDER_OMITTED);
 }
 
-static emheap_stack_stats *cache_context(uint32_t callers, emheap_capture capture, uint32_t depth) {
-  emheap_cached_stack *place = cache_place(callers);
-  if (!place->stack) {
-    capture.count = depth;
-    capture.truncated = false;
-    place->stack = stack_at(intern(capture, callers));
+// Takes the frame at `depth` off a context. False if the capture has no wasm function there.
+static bool undo_frame(const emheap_capture *capture, uint32_t depth, uint64_t *rest) {
+  if (depth >= capture->count || emheap_js_frame_kind(depth) != EMHEAP_FRAME_IN_FUNCTION) {
+    return false;
   }
-  return place->stack;
+  *rest = emheap_caller_context(*rest, emheap_js_frame_value(depth));
+  return true;
+}
+
+// Undoes captured frames until the rest of the context is known, and adds those frames to that.
+// NULL if the two do not agree, as when the capture is too short, or a tail call has left no frame.
+static emheap_stack_stats *extend_known(const emheap_capture *capture, uint32_t callers) {
+  uint64_t rest = context;
+  uint32_t depth = 0;
+  known_context *known = NULL;
+  for (; rest && !(known = look_up(rest, callers)); depth++) {
+    if (!undo_frame(capture, depth, &rest)) {
+      return NULL;
+    }
+  }
+  emheap_app_verified(depth);
+  while (depth-- > 0) {
+    emheap_capture frame = {.next = depth, .count = depth + 1};
+    rest = emheap_callee_context(rest, emheap_js_frame_value(depth));
+    known = insert(rest, callers, intern(frame, known ? known->node : callers));
+  }
+  return known ? stack_of(known) : NULL;
 }
 
 static emheap_stack_stats *stack_under(uint32_t callers) {
-  emheap_stack_stats *stack = cache_place(callers)->stack;
-  if (stack) {
-    return stack;
+  known_context *known = look_up(context, callers);
+  if (known) {
+    return stack_of(known);
   }
-  emheap_capture capture = emheap_engine_capture(EMHEAP_ALL_FRAMES);
-  uint32_t depth = depth_of_context(&capture);
-  return depth ? cache_context(callers, capture, depth) : stack_at(intern(capture, 0));
+  emheap_capture capture = emheap_engine_capture(SHORT_CAPTURE);
+  emheap_stack_stats *stack = extend_known(&capture, callers);
+  if (!stack && capture.truncated) {
+    capture = emheap_engine_capture(EMHEAP_ALL_FRAMES);
+    stack = extend_known(&capture, callers);
+  }
+  return stack ? stack : stack_at(intern(capture, 0));
 }
 
 static emheap_stack_stats *capture_callers(void) {
   emheap_capture capture = emheap_engine_capture(EMHEAP_ALL_FRAMES);
   emheap_capture outer = capture;
-  outer.next = depth_of_context(&capture);
-  uint32_t callers = intern(outer, 0);
-  if (outer.next == 0) {
-    return stack_at(callers);
+  for (uint64_t rest = context; rest; outer.next++) {
+    if (!undo_frame(&capture, outer.next, &rest)) {
+      return stack_at(intern(capture, 0));
+    }
   }
+  uint32_t callers = intern(outer, 0);
   entries[entry % KNOWN_ENTRIES].entry = entry;
   entries[entry % KNOWN_ENTRIES].callers = callers;
-  return cache_context(callers, capture, outer.next);
+  emheap_stack_stats *stack = extend_known(&capture, callers);
+  return stack ? stack : stack_at(callers);
 }
 
 static emheap_stack_stats *find_stack(emheap_context_blocks *blocks) {
