@@ -16,6 +16,8 @@ fi
 step() { echo "lint: $1"; }
 only() { printf '%s\n' "${c_files[@]}" | grep -E "$1"; }
 
+step "markers of a merge conflict"
+if git grep -nE '^(<{7}|>{7}) '; then exit 1; fi
 step clang-format
 clang-format --dry-run --Werror "${c_files[@]}"
 step Biome

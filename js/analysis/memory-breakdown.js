@@ -34,6 +34,9 @@ const ACCOUNT_TITLES = {
   unexplained: "unexplained",
 };
 
+export const UNSEEN_WHEN_ATTACHED =
+  "The module was attached, so its C stack counts as static data, and nothing outside malloc is measured. Those need a module that is linked with emheap.";
+
 /** What to show in place of a stack, for a growth of the memory that no allocation caused. */
 export const GROWTH_WITHOUT_STACK = "emheap's tables, or JavaScript";
 

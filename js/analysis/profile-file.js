@@ -1,4 +1,5 @@
 // One open recording or hotkey file: its snapshots and frames, and the way to ask the analyzer about it.
+import { EMHEAP_UNIT_CLASS } from "../../dist/definitions.js";
 import { nameCounters } from "../bridge/counters.js";
 import { RECORDING_START } from "../bridge/mark-labels.js";
 import { noteId } from "../bridge/notes.js";
@@ -341,6 +342,11 @@ export class ProfileFile {
    * @returns {import("./types.js").Ranking}
    */
   rank(request, base = this) {
+    if (this.isAttached && "by" in request && request.by === EMHEAP_UNIT_CLASS) {
+      throw new InputError(
+        `${this.name} is of an attached module, and only one that is linked with emheap has classes. Use --by line.`,
+      );
+    }
     const answer = this.ask(request);
     for (const ranked of [...answer.gains.stacks, ...answer.losses.stacks]) {
       ranked.frames = (ranked.fromBase ? base : this).framesOf(ranked.stack);

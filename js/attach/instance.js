@@ -4,6 +4,7 @@ import * as C from "../../dist/definitions.js";
 import LINK_OPTIONS from "../../src/port/options.json" with { type: "json" };
 import { Bridge } from "../bridge/bridge.js";
 import { warn, warnOnError } from "../bridge/console.js";
+import { printable } from "../bridge/printable.js";
 import { pathOfUrl } from "../bridge/scripts.js";
 import { AttachedStack } from "./attached-stack.js";
 import { EmbindNames } from "./embind-names.js";
@@ -133,7 +134,7 @@ export class AttachedInstance {
     const stack = new AttachedStack(this.names);
     const bridge = new Bridge({
       settings: settingsFor(program),
-      attached: { stack, maker: this.origin.maker },
+      attached: { stack, maker: this.origin.maker, name: printable(program) },
       module: exports,
       probes: {},
       command: (which) => runtime?.emheap_command(which),
@@ -147,7 +148,9 @@ export class AttachedInstance {
     const mismatch = () => {
       if (table.get(0) === app[slots[0]]) return;
       setHooks(app);
-      warn(`The profile of ${program} ends here, because ${MISMATCH}. The app is not affected.`);
+      warn(
+        `The profile of ${printable(program)} ends here, because ${MISMATCH}. The app is not affected.`,
+      );
       bridge.gauges.note(["failure", MISMATCH]);
     };
     runtime = startRuntime({

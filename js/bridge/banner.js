@@ -6,7 +6,10 @@ export function showBanner(bridge) {
   const { settings, node } = bridge.host;
   const { stacks } = bridge.commands.identity();
   const { borrowed } = bridge.tableMemory();
-  const lines = [`Emscripten native memory profiler (emheap, ${stacks} stacks) activated.`];
+  const how = bridge.host.attached
+    ? `attached to ${bridge.host.attached.name}`
+    : `${stacks} stacks`;
+  const lines = [`Emscripten native memory profiler (emheap, ${how}) activated.`];
   if (node) lines.push("Set EMHEAP_OUT=heap.speedscope.json to save a profile at exit.");
   const inWorker = !node && typeof document === "undefined";
   if (settings.hotkey) {

@@ -53,7 +53,7 @@ export interface Host {
   module: object;
   probes: Probes;
   /** Only for a module that was attached as it loaded, whose host is in js/attach. */
-  attached?: { stack: import("./engine-stack.js").EngineStack; maker: string };
+  attached?: { stack: import("./engine-stack.js").EngineStack; maker: string; name: string };
   /** Calls emheap_command. Undefined until the wasm is loaded. */
   command(which: number): number | undefined;
   /** A view of linear memory, good until it grows. */

@@ -2,7 +2,12 @@ import { describeStackUse } from "../analysis/c-stack.js";
 import { unusedSuppressions } from "../analysis/check.js";
 import { describeFindings, describeStack } from "../analysis/describe.js";
 import { diagnose } from "../analysis/diagnosis.js";
-import { GROWTH_WITHOUT_STACK, listAccounts, readBreakdown } from "../analysis/memory-breakdown.js";
+import {
+  GROWTH_WITHOUT_STACK,
+  listAccounts,
+  readBreakdown,
+  UNSEEN_WHEN_ATTACHED,
+} from "../analysis/memory-breakdown.js";
 import { openFiles } from "../analysis/open.js";
 import { ProfileFile } from "../analysis/profile-file.js";
 import { formatNumber, formatSeconds, formatSize } from "../analysis/sizes.js";
@@ -139,7 +144,7 @@ function memory(path, options) {
     limit,
   );
   const unused = unusedSuppressions([file], filter);
-  const warnings = file.warnings();
+  const warnings = [...file.warnings(), ...(file.isAttached ? [UNSEEN_WHEN_ATTACHED] : [])];
   print.printWarnings(warnings);
   if (options.json) {
     const { memoryBytes, peakBytes, accounts, fragmentation, ...lists } = breakdown;

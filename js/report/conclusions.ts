@@ -2,7 +2,7 @@
 import { EMHEAP_KEY_ROW_FIELDS } from "../../dist/definitions.js";
 import { type Finding as Diagnosed, diagnose } from "../analysis/diagnosis.js";
 import { describeVia, readFindings } from "../analysis/findings.js";
-import type { Breakdown } from "../analysis/memory-breakdown.js";
+import { type Breakdown, UNSEEN_WHEN_ATTACHED } from "../analysis/memory-breakdown.js";
 import { DEFAULT_METRIC } from "../analysis/metrics.js";
 import type { ProfileFile } from "../analysis/profile-file.js";
 import { rowsOf } from "../analysis/rows.js";
@@ -181,7 +181,9 @@ export function caveatsOf(file: ProfileFile, isRunning: boolean): string[] {
   const [{ net: truncated }] = rowsOf(EMHEAP_KEY_ROW_FIELDS, table);
   return [
     ...file.warnings({ isRunning }),
+    file.isAttached && UNSEEN_WHEN_ATTACHED,
     file.settings.stacks === "engine" &&
+      !file.isAttached &&
       "The stacks came from the JS engine, and not from stamps. In Firefox they stop at 128 frames.",
     truncated > 0 &&
       `${formatSize(truncated)} is in stacks that were cut short. Their totals are exact.`,

@@ -29,7 +29,8 @@ export function Header({ name, opened: { files, progress }, theme, change, onOpe
         <output class={`badge ${progress}`}>{hasFailed ? "Failed" : capitalized(progress)}</output>
       )}
       <small>
-        {allocator
+        {file.isAttached && `${program} · attached`}
+        {emscripten
           ? `${program} · -O${optimization} · ${allocator} · Emscripten ${emscripten}`
           : ""}
       </small>

@@ -36,6 +36,7 @@ function describeAmount(selection: Selection, { grew, shrank }: Line): string {
 function whyNoLine(file: ProfileFile): string {
   if (file.settings.convertedFrom)
     return `${file.name} is a speedscope or PerfView file, as from the hotkey, and those keep no line for each wasm call, even of a -g build. A recording does: downloadSnapshot("recording").`;
+  if (file.isAttached) return "The wasm of an attached module has no source lines.";
   return hasWasmLines(file)
     ? "This function has no source line. Its file was compiled without -g, as the system libraries are."
     : "This recording has no source lines for the wasm. Compile and link with -g to get them.";

@@ -104,7 +104,10 @@ test("every command reads the recording, and what needs the link says so", async
   );
   assert.match(value, /needs a module that is linked with emheap/);
   assert.equal((await ask(["diff", file, "--from", "cycle:1", "--to", "cycle:3"])).net, 2 ** 21);
-  assert.equal((await ask(["memory", file])).verdict, "leak");
+  const { verdict, warnings } = await ask(["memory", file]);
+  assert.equal(verdict, "leak");
+  assert.match(warnings.join(), /its C stack counts as static data/);
+  await assertBadInput(["top", file, "--by", "class"], /linked with emheap has classes/);
   await succeedWith(["report", file, "--out", `${app.project}/report.html`]);
   await assertBadInput(["retainers", file], /only one that is linked with emheap/);
   await assertBadInput(["check", file, "--max-unreachable", "0"], /linked with emheap/);

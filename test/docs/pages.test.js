@@ -54,6 +54,7 @@ const HEADLINES = {
     "\n5 findings:",
     "ok   Growth over 9 cycles: 0 bytes a cycle",
   ],
+  "attach.md": ["Allocated at countNotes (count-notes.cjs:5), never freed"],
   "hotkey.md": [`+${n(5 * THUMBNAIL)} live-bytes`],
   "ci.md": [
     `${n(FONT + 10 * THUMBNAIL + TEXT)} bytes at the peak`,
@@ -86,7 +87,7 @@ const HEADLINES = {
 const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "emheap-docs-")));
 after(() => fs.rmSync(scratch, { recursive: true }));
 
-/** A copy of examples/ in which this checkout and Playwright are installed. */
+/** A copy of examples/ in which this checkout, Playwright and sql.js are installed. */
 function newProject() {
   const folder = fs.mkdtempSync(join(scratch, "project-"));
   fs.cpSync(join(ROOT, "examples"), folder, { recursive: true });
@@ -97,6 +98,7 @@ function newProject() {
     emheap: ".",
     ".bin/emheap": bin.emheap,
     "@playwright": "node_modules/@playwright",
+    "sql.js": "node_modules/sql.js",
     ".bin/playwright": "node_modules/@playwright/test/cli.js",
   })) {
     fs.symlinkSync(join(ROOT, target), join(folder, "node_modules", name));
