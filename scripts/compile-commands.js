@@ -46,6 +46,7 @@ const commands = process.argv.slice(2).map((file) => ({
   arguments: [
     "clang",
     ...(file === HOST_ONLY ? [] : WASM_FLAGS),
+    ...(file.startsWith("src/runtime/attached/") ? ["-DEMHEAP_ATTACHED"] : []),
     ...INCLUDE_FLAGS,
     ...headersFor(file),
     "-c",

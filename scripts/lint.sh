@@ -37,8 +37,10 @@ wasm_only='^src/(runtime|.*/wasm)/.*\.c$'
 only '^src/.*\.c$' | grep -vE "$wasm_only" | xargs cc -std=c11 -pedantic "${warnings[@]}"
 emscripten=$(em-config EMSCRIPTEN_ROOT)
 for threads in -DNO_THREADS -pthread; do
-  only "$wasm_only" | xargs emcc -std=gnu11 "$threads" "${warnings[@]}" -isystem "$emscripten/system/lib"
+  only "$wasm_only" | grep -v /attached/ |
+    xargs emcc -std=gnu11 "$threads" "${warnings[@]}" -isystem "$emscripten/system/lib"
 done
+only '^src/runtime/attached/.*\.c$' | xargs emcc -std=gnu11 -DEMHEAP_ATTACHED "${warnings[@]}"
 
 step clang-tidy
 bench/fetch-sources.sh build/bench/sources

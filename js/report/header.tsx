@@ -29,7 +29,7 @@ export function Header({ name, opened: { files, progress }, theme, change, onOpe
         <output class={`badge ${progress}`}>{hasFailed ? "Failed" : capitalized(progress)}</output>
       )}
       <small>
-        {file.isAttached && `${program} · attached`}
+        {files.at(-1)?.isAttached && `${program} · attached`}
         {emscripten
           ? `${program} · -O${optimization} · ${allocator} · Emscripten ${emscripten}`
           : ""}
