@@ -15,7 +15,8 @@ emheap_session_file emheap_describe_session_file(const emheap_recording *recordi
                                .total_blocks = stats.total_blocks,
                                .snapshot_count = last,
                                .input = input,
-                               .is_change = origin.is_change};
+                               .is_change = origin.is_change,
+                               .is_trimmed = origin.is_trimmed};
 }
 
 // Of two files with one time, the one that says more comes later. 0 for a file and its copy.
@@ -58,14 +59,21 @@ static void choose(emheap_session_file *files, uint32_t chosen, emheap_moment mo
   files[chosen].metrics[moment] = EMHEAP_ALL_METRICS;
 }
 
-static void choose_in_session(emheap_session_file *files, uint32_t last) {
+// A trimmed upload is chosen only for want of a whole one: beside that, its small stacks would seem
+// to shrink, and "(stack not recorded)" to grow.
+static void choose_in_session(emheap_session_file *files, uint32_t count) {
+  uint32_t last = 0;
+  for (uint32_t i = 1; i < count; i++) {
+    last = files[last].is_trimmed || !files[i].is_trimmed ? i : last;
+  }
   uint64_t end = files[last].microseconds;
   uint32_t halfway = last;
   // A recording has its own earlier snapshots.
   for (uint32_t i = 0; files[last].snapshot_count == 1 && files[i].microseconds < end; i++) {
     uint64_t best = files[halfway].microseconds;
-    if (halfway == last || files[i].microseconds == best ||
-        is_nearer_to_half(files[i].microseconds, best, end)) {
+    bool is_better = halfway == last || files[i].microseconds == best ||
+                     is_nearer_to_half(files[i].microseconds, best, end);
+    if (is_better && files[i].is_trimmed == files[last].is_trimmed) {
       halfway = i;
     }
   }
@@ -79,7 +87,7 @@ void emheap_choose_session_files(emheap_session_file *files, uint32_t count) {
   }
   for (uint32_t first = 0, i = 0; i < count; i++) {
     if (i + 1 == count || !files[i].session || files[i + 1].session != files[i].session) {
-      choose_in_session(files + first, i - first);
+      choose_in_session(files + first, i + 1 - first);
       first = i + 1;
     }
   }

@@ -22,7 +22,7 @@ typedef struct {
   uint64_t live_bytes, total_blocks; // tell a copy from another upload with the same time
   uint32_t snapshot_count;
   uint32_t input; // the caller's number for the file
-  bool is_change;
+  bool is_change, is_trimmed;
   uint8_t metrics[EMHEAP_MOMENTS]; // a bit for each of the file's that counts at that moment
 } emheap_session_file;
 

@@ -82,13 +82,14 @@ static void put_names(emheap_writer *writer, pprof_state *state) {
 }
 
 static void put_facts(emheap_writer *writer, const emheap_snapshot *snapshot) {
-  const uint64_t facts[PPROF_FACTS] = {[PPROF_SESSION] = snapshot->origin.session,
-                                       [PPROF_START_TIME] = snapshot->origin.start_time,
-                                       [PPROF_MICROSECONDS] = snapshot->origin.microseconds,
-                                       [PPROF_IS_CHANGE] = snapshot->origin.is_change,
-                                       [PPROF_UNTRACKED_BLOCKS] = snapshot->untracked_blocks,
-                                       [PPROF_UNTRACKED_BYTES] = snapshot->untracked_bytes,
-                                       [PPROF_LATE_START] = snapshot->profile->start_microseconds};
+  const uint64_t facts[PPROF_FACTS] = {
+      [PPROF_SESSION] = snapshot->origin.session,
+      [PPROF_START_TIME] = snapshot->origin.start_time,
+      [PPROF_MICROSECONDS] = snapshot->origin.microseconds,
+      [PPROF_IS_CHANGE] = snapshot->origin.is_trimmed ? 2 : snapshot->origin.is_change,
+      [PPROF_UNTRACKED_BLOCKS] = snapshot->untracked_blocks,
+      [PPROF_UNTRACKED_BYTES] = snapshot->untracked_bytes,
+      [PPROF_LATE_START] = snapshot->profile->start_microseconds};
   emheap_put(writer, PPROF_FACTS_START);
   for (int i = 0; i < PPROF_FACTS; i++) {
     emheap_put(writer, " ");

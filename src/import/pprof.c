@@ -133,6 +133,7 @@ static void read_facts(pprof_reader *state, emheap_string comment) {
   origin->session = state->has_facts ? 0 : facts[PPROF_SESSION];
   origin->start_time = facts[PPROF_START_TIME];
   origin->microseconds = facts[PPROF_MICROSECONDS];
+  origin->is_trimmed = facts[PPROF_IS_CHANGE] == 2;
   origin->is_change = facts[PPROF_IS_CHANGE] != 0;
   state->out->model.profile.untracked_blocks += facts[PPROF_UNTRACKED_BLOCKS];
   state->out->model.profile.untracked_bytes += facts[PPROF_UNTRACKED_BYTES];

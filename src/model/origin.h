@@ -12,6 +12,7 @@ typedef struct {
   emheap_string build_id;
   emheap_string labels; // a line for each, as in "release=1.4\nroute=/edit\n"
   bool is_change;       // The metrics that only ever rise count from the last upload.
+  bool is_trimmed;      // Such an upload has given up its smaller stacks, to fit a size limit.
 } emheap_origin;
 
 typedef struct {

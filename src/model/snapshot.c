@@ -246,6 +246,7 @@ void emheap_snapshot_keep_largest(emheap_snapshot *snapshot, uint32_t count) {
     for (uint32_t rank = count; rank < ranked; rank++) {
       emheap_snapshot_stack *stack = stack_at(snapshot, stack_at(snapshot, rank)->order);
       stack->node = snapshot->profile->unrecorded_node;
+      snapshot->origin.is_trimmed = true;
       if (rank > count) {
         move_metrics(stack_at(snapshot, stack_at(snapshot, count)->order), stack);
       }

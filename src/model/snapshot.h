@@ -61,7 +61,7 @@ void emheap_snapshot_merge_by_function(emheap_snapshot *snapshot);
 void emheap_snapshot_merge_by_frame(emheap_snapshot *snapshot);
 
 // Keeps the `count` stacks of each heap that have the most live bytes, and adds the others into one
-// "(stack not recorded)".
+// "(stack not recorded)". If there are others, sets the origin's `is_trimmed`.
 void emheap_snapshot_keep_largest(emheap_snapshot *snapshot, uint32_t count);
 
 // The sum of a metric over a heap's stacks.

@@ -49,7 +49,8 @@ LAYOUT(header,
 LAYOUT(origin,                // of an emheap_origin
   FIELD(u64, session)
   FIELD(text, build_id)
-  FIELD(u32, is_change))
+  FIELD(u32, is_change)
+  FIELD(optional, is_trimmed))
 LAYOUT(merged,                // what `emheap merge` has added up
   FIELD(u64, sessions)
   FIELD(u64, sample_interval) // the largest of theirs

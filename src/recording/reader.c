@@ -237,7 +237,8 @@ emheap_origin emheap_origin_at(const emheap_recording *recording, uint32_t numbe
                          .microseconds = entry->fields.microseconds,
                          .build_id = emheap_recorded_text(recording, recording->origin.build_id),
                          .labels = emheap_recorded_text(recording, entry->labels),
-                         .is_change = recording->origin.is_change != 0};
+                         .is_change = recording->origin.is_change != 0,
+                         .is_trimmed = recording->origin.is_trimmed != 0};
 }
 
 // Gives the snapshot the pieces of graph that came since the last one. False if they are damaged.

@@ -51,7 +51,8 @@ void emheap_record_origin(emheap_recorder *recorder, const emheap_origin *origin
   put(recorder, EMHEAP_RECORD_ORIGIN, emheap_put_origin, 0,
       &(emheap_origin_fields){.session = origin->session,
                               .build_id = emheap_text_field_of(origin->build_id),
-                              .is_change = origin->is_change});
+                              .is_change = origin->is_change,
+                              .is_trimmed = origin->is_trimmed});
 }
 
 static void emheap_put_function(emheap_writer *writer, const void *context) {

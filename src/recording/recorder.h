@@ -48,7 +48,7 @@ typedef struct {
 // Begins the recording. The header's `sample_interval` is taken from the profile.
 void emheap_record_header(emheap_recorder *recorder, emheap_header_fields header);
 
-// Adds the session, the build id and `is_change`, just after the header.
+// Adds the session, the build id and the two flags, just after the header.
 void emheap_record_origin(emheap_recorder *recorder, const emheap_origin *origin);
 
 // Sets the labels of the snapshots that follow. False when there was no room.
