@@ -277,7 +277,10 @@ export function check(file, filter, limits) {
   if (maxUnreachable !== undefined && !graph && raw.ending === C.EMHEAP_ENDING_WELL)
     throw new CannotJudgeError(file.whyNoGraph());
   const checks = raw.checks.map((each) => wordCheck(each, raw, file, baseline));
-  const tooFew = `${file.name} has ${countOf(raw.recordedCycles, "cycle")}, too few to judge growth: that takes ${warmup + FEWEST_CYCLES}, with ${warmup} for warm-up. Record more with \`emheap run --scenario FILE --cycles N\` or mark("cycle"), or check --max-unreachable, --max-live or --max-peak.`;
+  const tooFew =
+    file.sessions > 0
+      ? `${file.name} is a merge, which has no cycles to judge. See its growth with \`emheap diff --from halfway\`, or check --max-live or --baseline.`
+      : `${file.name} has ${countOf(raw.recordedCycles, "cycle")}, too few to judge growth: that takes ${warmup + FEWEST_CYCLES}, with ${warmup} for warm-up. Record more with \`emheap run --scenario FILE --cycles N\` or mark("cycle"), or check --max-unreachable, --max-live or --max-peak.`;
   const badFrees = readBadFrees(file, raw.badFrees);
   const unchecked = checks.some((each) => each.badFrees) ? [] : badFrees.map(warnOfBadFree);
   if (raw.lacksCycles && checks.every(({ passed }) => passed))

@@ -62,9 +62,12 @@ export function useChartData(
         events,
         inBytes: true,
         layers: siteLayers(selection),
-        memory: file.snapshots.map(
-          ({ counters }, i) => counters.memoryBytes - history.accounts[i].profilerTables,
-        ),
+        memory:
+          file.sessions > 0
+            ? undefined
+            : file.snapshots.map(
+                ({ counters }, i) => counters.memoryBytes - history.accounts[i].profilerTables,
+              ),
         peaks: Object.values(selection.filter).some(Boolean)
           ? undefined
           : file.snapshots.map(({ highestBytes }) => highestBytes),

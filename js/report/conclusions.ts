@@ -163,6 +163,20 @@ export function judgeTwoFiles(selection: Selection): Conclusions {
   return { tone: hasGrown ? "warning" : "good", verdict: { ...change, title }, others: [] };
 }
 
+/** A merge has no cycles to judge, so this only says what its sessions have gained. */
+export function judgeMerge(selection: Selection): Conclusions {
+  const { file } = selection;
+  const from = file.isGrowth ? undefined : file.snapshots[0];
+  const change = judgeChange({ ...selection, from, at: file.last });
+  const sessions = countOf(file.sessions, "session");
+  const title = file.isGrowth
+    ? `What a session gains in an hour, from ${sessions}`
+    : `What grew in the second half of ${sessions}`;
+  const evidence = file.isGrowth ? [] : ["Every figure is their sum.", ...change.evidence];
+  const context = { ...change.context, from: String(from?.number ?? ""), at: "" };
+  return { tone: "neutral", verdict: { ...change, title, evidence, context }, others: [] };
+}
+
 /** For files that were exported with one metric, which is not live bytes. */
 export const declineToJudge = ({ file, metric }: Selection): Conclusions => ({
   tone: "neutral",

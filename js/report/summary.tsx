@@ -9,6 +9,7 @@ import {
   caveatsOf,
   declineToJudge,
   judgeChange,
+  judgeMerge,
   judgeRun,
   judgeTwoFiles,
   type Section,
@@ -63,7 +64,7 @@ const Part = ({ section, ...props }: ViewProps & { section: Section }) => (
 function Figures({ file, breakdown }: { file: ProfileFile; breakdown: Breakdown }) {
   const { liveBytes, peakBytes, memoryBytes } = file.last.counters;
   const figures = Object.entries({
-    "Live at the end": liveBytes,
+    [file.isGrowth ? "Gained an hour" : "Live at the end"]: liveBytes,
     Peak: peakBytes,
     "Memory, without emheap": memoryBytes - breakdown.accounts.profilerTables,
   }).filter(([, bytes], i) => i === 0 || bytes > 0);
@@ -94,7 +95,8 @@ export function Summary({
   const breakdown = useMemo(() => readBreakdown(file, file.last, {}, STACKS_LISTED), [file]);
   const { tone, verdict, others } = useMemo(() => {
     if (!hasLiveBytes) return declineToJudge(selection);
-    return isPair ? judgeTwoFiles(selection) : judgeRun(file, breakdown, isRunning);
+    if (isPair) return judgeTwoFiles(selection);
+    return file.sessions > 0 ? judgeMerge(selection) : judgeRun(file, breakdown, isRunning);
   }, [files, isRunning]);
   const range = useMemo(() => (from && !isPair ? judgeChange(selection) : undefined), [from, at]);
   const caveats = useMemo(

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { copyFileSync, readFileSync } from "node:fs";
 import { steady } from "../helpers/apps.js";
-import { exported, saved } from "../helpers/cli.js";
+import { newFolder } from "../helpers/build.js";
+import { exported, saved, succeedWith } from "../helpers/cli.js";
 import { CURRENT_LINE, leaks, leaksReport, recordLeaks, SCOPE } from "./support/reports.js";
 
 const renamed = (path, name) => saved(name, readFileSync(path));
@@ -31,6 +32,29 @@ export default {
     await page.see(SCOPE, "From a.json to z.json:−200 B");
     await page.go(-1);
     await page.see(SCOPE, "From z.json to a.json:+200 B");
+  },
+
+  async "a merge shows what its sessions gained, and is compared by their mean"(open) {
+    const merged = async (name, ...cycles) => {
+      const out = `${newFolder()}/${name}.emheap`;
+      await succeedWith([
+        "merge",
+        ...(await Promise.all(cycles.map((count) => recordLeaks(count)))),
+        "--out",
+        out,
+      ]);
+      return out;
+    };
+    const page = await open(await leaksReport(), { filter: "lose_icon" });
+    const before = await merged("app-before", 2, 4);
+    await page.drop(before);
+    await page.see(".summary h2", "What grew in the second half of 2 sessions");
+    await page.see(SCOPE, "300 B");
+    for (const key of "23456") await page.press(key);
+    await page.see("[role=alert]", []);
+    await page.drop(before, await merged("app-after", 7));
+    await page.see(SCOPE, "to app-after.emheap:+200 B");
+    await page.see(".summary", "compared by the mean of a session");
   },
 
   async "the report's sources are shown only for its own run"(open) {
