@@ -107,7 +107,7 @@ test: tool sample
 # The other link modes, allocators, Emscripten, Node and browser; stacks=verify, and the releases' interface.
 test-matrix: tool
 	@scripts/setup.sh emcc packages chromium firefox webkit go oldest_emcc newest_emcc new_node \
-		test_runners bundlers wasm_packages cpp_libraries rust
+		test_runners bundlers wasm_packages cpp_libraries rust duckdb
 	@$(call run_tests,$(MATRIX_ONLY) $(WITH_VARIANTS))
 
 # Attaches to fifteen more published packages; docs/attach.md has the results.

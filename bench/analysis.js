@@ -44,6 +44,7 @@ export function compareSizes(commands, files, rounds) {
     ...rows.flatMap((row) => [row.seconds, row.megabytes].map(([small, large]) => large / small)),
   );
   judgeAtMost(worst, 12, "the worst ratio");
+  return rows;
 }
 
 export function benchAnalysis({ rounds }) {

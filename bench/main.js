@@ -8,6 +8,7 @@ import { benchBigApp } from "./big-app.js";
 import { benchBrowsers } from "./browsers.js";
 import { benchEntries } from "./entries.js";
 import { benchGraph } from "./graph.js";
+import { benchMerge } from "./merge.js";
 import { benchProduction } from "./production.js";
 import { fetchSources } from "./programs.js";
 import {
@@ -35,6 +36,7 @@ const PARTS = {
   production: benchProduction,
   big: benchBigApp,
   analysis: benchAnalysis,
+  merge: benchMerge,
   graph: benchGraph,
   report: benchReport,
   ...(process.env.AGAINST && { against: benchAgainst }),

@@ -19,7 +19,7 @@ const PRINT_MEMORY = fileURLToPath(new URL("print-memory.cjs", import.meta.url))
 /** The time and the most resident memory of a whole Node process. */
 export function measureProcess(...parameters) {
   const { seconds, stderr } = timeRun("--require", PRINT_MEMORY, ...parameters);
-  return { seconds, megabytes: Number(/^resident (\d+)$/m.exec(stderr)[1]) / 1024 };
+  return { seconds, stderr, megabytes: Number(/^resident (\d+)$/m.exec(stderr)[1]) / 1024 };
 }
 
 export const measureCommand = (parameters) => measureProcess(CLI, ...parameters);

@@ -4,7 +4,7 @@
 # installer's output in .toolchain/logs.
 #
 #   scripts/setup.sh emcc packages chromium firefox webkit cmake go jansson oldest_emcc newest_emcc
-#     new_node test_runners bundlers wasm_packages surveyed_packages cpp_libraries rust linters
+#     new_node test_runners bundlers wasm_packages surveyed_packages cpp_libraries rust duckdb linters
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -18,6 +18,7 @@ RUFF_VERSION=0.16.9
 MYPY_VERSION=2.3.0
 NEW_NODE_VERSION=26
 RUST_VERSION=1.93
+DUCKDB_VERSION=1.5
 TEST_RUNNERS=(vitest@4.1.12 vite@7.3.8 jest@30.5.2 jest-environment-jsdom@30.5.2)
 BUNDLERS=(vite@7.3.8 webpack@5.114.4 source-map-loader@5.0.0)
 WASM_PACKAGES=(sql.js@1.17.0 @techstark/opencv-js@4.5.2 quickjs-emscripten@0.32.0 draco3d@1.5.9
@@ -243,6 +244,13 @@ setup_go() {
   else
     apt_install golang-go || die "Go could not be installed. Put go on PATH."
   fi
+}
+
+# For the manual's query over many exports.
+setup_duckdb() {
+  adopt duckdb && return
+  conda_tool >/dev/null && conda_install duckdb "duckdb-cli=$DUCKDB_VERSION" &&
+    adopt duckdb "$tools/duckdb/bin/duckdb" || die "DuckDB could not be installed. Put duckdb on PATH."
 }
 
 # The JSON parser of the native tests, which have no JS engine to call.

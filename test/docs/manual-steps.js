@@ -1,4 +1,5 @@
 // What a page asks its reader to do in words. Each step gets the project's folder and the test.
+import assert from "node:assert/strict";
 import { once } from "node:events";
 import { cpSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -6,6 +7,7 @@ import { join } from "node:path";
 import { chromium } from "playwright-core";
 import sirv from "sirv";
 import { findBrowser } from "../../js/session/browsers.js";
+import { startProfileServer } from "../helpers/profile-server.js";
 import { ROOT } from "./markdown.js";
 
 const launchOptions = () => ({
@@ -59,4 +61,19 @@ function prepareViewer(folder) {
   symlinkSync(installed("bundlers/node_modules/.bin/vite"), join(folder, "node_modules/.bin/vite"));
 }
 
-export const MANUAL_STEPS = { takeTwoSnapshots, configurePlaywright, prepareViewer };
+/** The server of pyroscope.md, which must be sent one profile that has its names and labels. */
+async function startPyroscope(_folder, t) {
+  const { origin, profiles } = await startProfileServer(t);
+  process.env.PYROSCOPE = origin;
+  t.after(() => {
+    const [{ labels }] = profiles[0].samples.filter(({ names }) => names.includes("send_receipt"));
+    assert.match(labels.release, /^1\.[45]$/);
+  });
+}
+
+export const MANUAL_STEPS = {
+  startPyroscope,
+  takeTwoSnapshots,
+  configurePlaywright,
+  prepareViewer,
+};

@@ -28,12 +28,13 @@ const LOOK_UP_PAGES = [
   "uno.md",
 ];
 
-/** The task pages that need tools which only `make test-matrix` installs. */
-const MATRIX_PAGES = ["finding-a-leak.md", "rust.md"];
+/** The task pages that need tools which only `make test-matrix` installs, or share their links. */
+const MATRIX_PAGES = ["duckdb.md", "finding-a-leak.md", "many-users.md", "pyroscope.md", "rust.md"];
 
-// The sizes in examples/notes.c and examples/mailbox.c.
+// The sizes in examples/notes.c, examples/mailbox.c and examples/chat.c.
 const [TEXT, THUMBNAIL, FONT] = [4000, 50 * 50 * 4, 200_000];
 const [MESSAGES, STRUCT, BODY, MATCHES] = [2000, 4 + 4 + 92, 4000, 250 * 4];
+const [RECEIPT, PREVIEW, EMOJI] = [100, 2000, 500_000];
 
 const n = (number) => number.toLocaleString("en-US");
 
@@ -81,6 +82,12 @@ const HEADLINES = {
     `Growth over 9 cycles: ${n(250 * 4)} bytes a cycle`,
     "::open (notebook.rs:15), never",
   ],
+  "many-users.md": [
+    `${n(54 * RECEIPT + 30 * PREVIEW + 2 * EMOJI)} live-bytes in 3 lines`,
+    `+${n(27 * RECEIPT + 15 * PREVIEW)} live-bytes from snapshot 1`,
+    `+${n(60 * PREVIEW)} live-bytes from old.emheap`,
+  ],
+  "duckdb.md": [`send_receipt | ${60 * RECEIPT} `, `show_preview | ${60 * PREVIEW} `],
   "sql.md": [` ${MESSAGES * (STRUCT + BODY)}\n`, `"size":${MATCHES}}`],
 };
 
