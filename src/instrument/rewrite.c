@@ -1,7 +1,9 @@
 #include "instrument/rewrite.h"
 
+#include "base/varint.h"
 #include "instrument/code_section.h"
 #include "instrument/emitter.h"
+#include "instrument/filler_functions.h"
 #include "wasm/encoder.h"
 #include "wasm/name_section.h"
 
@@ -16,6 +18,8 @@ typedef struct {
   emheap_buffer *wasm;
   emheap_offset_map *offsets;
   emheap_buffer content; // of the section being written
+  emheap_buffer code;    // the code section's content, without the fillers
+  uint32_t filler_count;
 } module_writer;
 
 static void finish_section(module_writer *state, uint8_t id) {
@@ -25,11 +29,15 @@ static void finish_section(module_writer *state, uint8_t id) {
 }
 
 static void write_functions(module_writer *state, emheap_reader old) {
-  emheap_extend_list(&state->content, old, state->plan->thunk_count);
-  for (uint32_t i = 0; i < state->module->function_count; i++) {
+  uint32_t thunk_count = state->options->call_frames ? state->plan->thunk_count : 0;
+  emheap_extend_list(&state->content, old, thunk_count + state->filler_count);
+  for (uint32_t i = 0; i < state->module->function_count && thunk_count > 0; i++) {
     if (state->plan->functions[i].thunk) {
       emheap_append_unsigned(&state->content, emheap_module_function(state->module, i)->type);
     }
+  }
+  for (uint32_t i = 0; i < state->filler_count; i++) {
+    emheap_append_unsigned(&state->content, 0); // the first type
   }
   finish_section(state, SECTION_FUNCTION);
 }
@@ -58,20 +66,42 @@ static void write_exports(module_writer *state, emheap_reader old) {
   finish_section(state, SECTION_EXPORT);
 }
 
+static emheap_reader code_of(module_writer *state) {
+  return (emheap_reader){state->code.bytes, state->code.bytes + state->code.size,
+                         &state->plan->module->error};
+}
+
+// This comes before any section is written, because the function section lists the fillers too.
+static void make_code(module_writer *state) {
+  const uint32_t *call_frames = state->options->call_frames;
+  if (call_frames) {
+    emheap_write_stamped_code(state->plan, call_frames, &state->code, state->offsets);
+  } else {
+    emheap_write_unstamped_code(state->plan, &state->code, state->offsets);
+  }
+  emheap_reader bodies = code_of(state);
+  uint32_t fillers = emheap_count_fillers(state->plan, bodies);
+  uint8_t count[EMHEAP_MAX_VARINT_SIZE];
+  size_t count_size = emheap_varint_encode(count, (uint64_t)emheap_read_count(&bodies) + fillers);
+  // Without stamps, DWARF is kept, and so the count of functions must keep its length.
+  state->filler_count = call_frames || state->code.bytes + count_size == bodies.at ? fillers : 0;
+}
+
 static void write_code(module_writer *state) {
   // memory.init is valid only after a data count section.
   emheap_append_unsigned(&state->content, state->module->data_count + 1);
   finish_section(state, SECTION_DATA_COUNT);
 
-  if (state->options->call_frames) {
-    emheap_write_stamped_code(state->plan, state->options->call_frames, &state->content,
-                              state->offsets);
+  if (state->filler_count > 0) {
+    emheap_extend_list(&state->content, code_of(state), state->filler_count);
   } else {
-    emheap_write_unstamped_code(state->plan, &state->content, state->offsets);
+    emheap_append_rest(&state->content, code_of(state));
   }
   size_t size = state->content.size;
+  emheap_append_fillers(&state->content, state->filler_count);
+  size_t fillers_size = state->content.size - size;
   finish_section(state, SECTION_CODE);
-  emheap_offset_map_shift(state->offsets, 0, state->wasm->size - size);
+  emheap_offset_map_shift(state->offsets, 0, state->wasm->size - fillers_size - state->code.size);
 }
 
 static void write_data(module_writer *state, emheap_reader old) {
@@ -98,9 +128,7 @@ static bool write_for_stamps(module_writer *state, const emheap_section *section
   if (section->id == SECTION_EXPORT && !emheap_module_section(state->module, SECTION_GLOBAL)) {
     write_globals(state, nothing); // The global section comes just before the exports.
   }
-  if (section->id == SECTION_FUNCTION) {
-    write_functions(state, section->content);
-  } else if (section->id == SECTION_GLOBAL) {
+  if (section->id == SECTION_GLOBAL) {
     write_globals(state, section->content);
   } else if (section->id == SECTION_EXPORT) {
     write_exports(state, section->content);
@@ -115,7 +143,9 @@ static bool write_for_stamps(module_writer *state, const emheap_section *section
 }
 
 static void write_section(module_writer *state, const emheap_section *section) {
-  if (section->id == SECTION_CODE) {
+  if (section->id == SECTION_FUNCTION) {
+    write_functions(state, section->content);
+  } else if (section->id == SECTION_CODE) {
     write_code(state);
     if (!emheap_module_section(state->module, SECTION_DATA)) {
       write_data(state, (emheap_reader){.error = section->content.error});
@@ -153,9 +183,12 @@ void emheap_rewrite(const emheap_stamp_plan *plan, const emheap_rewrite_options 
   size_t old_size = emheap_module_offset(module, sections[count - 1].content.end);
   emheap_make_room(wasm, old_size + old_size / 2);
   emheap_make_room(&state.content, old_size + old_size / 2);
+  emheap_make_room(&state.code, old_size + old_size / 2);
+  make_code(&state);
   emheap_append(wasm, module->bytes, WASM_HEADER_SIZE);
   for (uint32_t i = 0; i < count && !module->error; i++) {
     write_section(&state, &sections[i]);
   }
+  emheap_buffer_free(&state.code);
   emheap_buffer_free(&state.content);
 }

@@ -1,6 +1,6 @@
 // Writes the instrumented copy of a module, section by section: the site table as one more data
-// segment, and optionally the stamps, with the globals and thunks that they need. No function,
-// global or segment of the module changes its index.
+// segment, any fillers, and optionally the stamps, with the globals and thunks that they need. No
+// function, global or segment of the module changes its index.
 #ifndef EMHEAP_INSTRUMENT_REWRITE_H
 #define EMHEAP_INSTRUMENT_REWRITE_H
 

@@ -73,7 +73,7 @@ uint32_t *emheap_add_call_site_frames(const emheap_call_sites *sites, emheap_cal
     uint32_t name = frame ? emheap_site_name_hash(emheap_module_function(module, i)->name) : 0;
     emheap_site_table_add_range(table, EMHEAP_NAME_BY_FUNCTION_INDEX, i, name);
   }
-  // Any function past the module's own is a thunk that the rewriter has added.
+  // Any function past the module's own is a thunk or a filler that the rewriter has added.
   emheap_site_table_add_range(table, EMHEAP_BY_FUNCTION_INDEX, module->function_count,
                               EMHEAP_FRAME_HIDDEN);
   emheap_add_qualifiers(table);

@@ -58,7 +58,8 @@ testVariants("--emit-symbol-map", { emscripten: EMSCRIPTEN }, async ({ emscripte
   assert.match(names.at(-1), /emheap_thunk/);
   // wasm-opt, which writes the map for some releases, numbers the functions that share a name.
   const unnumbered = (line) => line.replace(/[_.]\d+$/, "");
-  assert.deepEqual(lines.map(unnumbered), names.map(unnumbered));
+  // Any further lines are for the fillers, which have no names.
+  assert.deepEqual(lines.slice(0, names.length).map(unnumbered), names.map(unnumbered));
 });
 
 test("a build ID is the hash of the final wasm, unless the user has chosen it", async () => {

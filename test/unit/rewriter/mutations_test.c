@@ -67,7 +67,9 @@ static void check_instrumented(const emheap_buffer *in, const emheap_buffer *out
     // main, malloc and the functions between them are too many for three changed bytes to hide.
     CHECK(count_stamped(&before, &after) >= 3 && after.global_count > before.global_count);
   } else {
-    CHECK(code_size(&after) == code_size(&before) && after.global_count == before.global_count);
+    size_t filler_bytes = 4 * (size_t)(after.function_count - before.function_count);
+    CHECK(code_size(&after) == code_size(&before) + filler_bytes);
+    CHECK(after.global_count == before.global_count);
   }
   emheap_module_free(&before);
   emheap_module_free(&after);
