@@ -69,8 +69,7 @@ static stamp_placement choose_placement(const emheap_stamp_plan *plan, const uin
     if (*frame && call_frames[i] != *frame) {
       return AT_EACH_CALL;
     }
-    bool can_wait =
-        !call->follows_loop_or_try && !call->is_tail && !plan->functions[index].restores_top;
+    bool can_wait = !call->may_repeat && !call->is_tail && !plan->functions[index].restores_top;
     chosen = *frame ? IN_PROLOGUE : can_wait ? AT_ONLY_CALL : AT_EACH_CALL;
     *frame = call_frames[i];
   }
@@ -90,7 +89,7 @@ static void rewrite_call(body_rewriter *state, const uint8_t *start, const uint8
       emheap_emit_stamp(emitter, frame);
     }
     bool top_is_slot =
-        state->placement != AT_EACH_CALL && !state->has_moved_top && !call->follows_loop_or_try;
+        state->placement != AT_EACH_CALL && !state->has_moved_top && !call->may_repeat;
     emheap_emit_before_call(emitter, state->function, call, top_is_slot);
     state->has_moved_top |= !call->never_returns;
   } else if (call->is_tail && state->function->is_stamped && state->function->restores_top) {

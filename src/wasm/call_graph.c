@@ -12,16 +12,33 @@ static uint32_t signature_vertex(const emheap_module *module, uint32_t type) {
   return module->function_count + emheap_module_type(module, type)->signature - 1;
 }
 
+// The blocks that are open at one point of a function.
+typedef struct {
+  uint32_t depth;
+  uint32_t loop_depth; // of the outermost open loop; 0 if there is none
+  bool follows_try;
+} nesting;
+
+static void follow_nesting(nesting *open, uint32_t opcode) {
+  bool is_try = opcode == OP_TRY || opcode == OP_TRY_TABLE;
+  open->follows_try |= is_try;
+  open->depth += is_try || opcode == OP_BLOCK || opcode == OP_LOOP || opcode == OP_IF;
+  if (opcode == OP_LOOP && !open->loop_depth) {
+    open->loop_depth = open->depth;
+  } else if ((opcode == OP_END || opcode == OP_DELEGATE) && open->depth-- == open->loop_depth) {
+    open->loop_depth = 0;
+  }
+}
+
 static void read_calls(emheap_call_graph *graph, emheap_module *module, emheap_reader body) {
   emheap_read_locals(&body);
-  bool follows_loop_or_try = false;
+  nesting open = {0};
   while (emheap_has_more(&body)) {
     emheap_skip_plain_instructions(&body);
     emheap_call call = {.offset = emheap_module_offset(module, body.at)};
     emheap_instruction instruction = emheap_read_instruction(&body);
     bool indirect = emheap_is_indirect_call(instruction);
-    follows_loop_or_try |= instruction.opcode == OP_LOOP || instruction.opcode == OP_TRY ||
-                           instruction.opcode == OP_TRY_TABLE;
+    follow_nesting(&open, instruction.opcode);
     bool is_by_reference = emheap_is_reference_call(instruction);
     graph->has_unknown_callees |= instruction.opcode == OP_TABLE_SET || is_by_reference;
     if (!indirect && !emheap_is_direct_call(instruction) && instruction.opcode != OP_REF_FUNC) {
@@ -34,7 +51,7 @@ static void read_calls(emheap_call_graph *graph, emheap_module *module, emheap_r
     } else {
       call.target = indirect ? signature_vertex(module, instruction.index) : instruction.index;
       call.is_through_table_zero = indirect && !is_by_reference && instruction.table == 0;
-      call.follows_loop_or_try = follows_loop_or_try;
+      call.may_repeat = open.loop_depth > 0 || open.follows_try;
       call.never_returns = emheap_has_more(&body) && *body.at == OP_UNREACHABLE;
       call.is_tail = emheap_is_tail_call(instruction);
       emheap_append(&graph->calls, &call, sizeof call);

@@ -13,7 +13,7 @@ typedef struct {
   uint32_t target; // a vertex
   bool is_tail;
   bool is_through_table_zero; // an indirect call through the table of C's function pointers
-  bool follows_loop_or_try;   // one starts earlier in the function, so the call may run again
+  bool may_repeat;            // it is in a loop, or a try starts earlier in the function
   bool never_returns;         // the next instruction is `unreachable`
 } emheap_call;
 

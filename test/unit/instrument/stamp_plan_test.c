@@ -1,5 +1,6 @@
 // What the rewriter decides for each function of a small module, and which functions it folds.
 #include "instrument/code_folding.h"
+#include "instrument/filler_functions.h"
 #include "instrument/reachability.h"
 #include "instrument/stamp_plan.h"
 #include "model/shadow_stack.h"
@@ -179,7 +180,49 @@ static void test_changed_modules(void) {
   free_planned(&result);
 }
 
+static uint32_t fillers_for(planned *result, uint32_t small, uint32_t large) {
+  emheap_buffer code = {0};
+  emheap_append_unsigned(&code, small + large);
+  for (uint32_t i = 0; i < small + large; i++) {
+    emheap_append_sized(&code, (uint8_t[50]){0}, i < small ? 49 : 50);
+  }
+  uint32_t count = emheap_count_fillers(
+      &result->plan, (emheap_reader){code.bytes, code.bytes + code.size, &result->module.error});
+  emheap_buffer_free(&code);
+  return count;
+}
+
+// All of the app's functions are small, so fillers bring their share to a half. The profiler's own
+// small functions count for nothing, so an app with none gets no fillers.
+static void test_fillers(void) {
+  planned result;
+  plan_module(&result, FUNCTIONS, FUNCTION_COUNT);
+  CHECK(fillers_for(&result, 2, 10) == 8 && fillers_for(&result, 7, 5) == 0);
+  free_planned(&result);
+
+  static const char UNREACHABLES[50];
+  test_function functions[MALLOC + 1];
+  memcpy(functions, FUNCTIONS, sizeof functions);
+  functions[MALLOC].code = (emheap_string){UNREACHABLES, sizeof UNREACHABLES};
+  plan_module(&result, functions, MALLOC + 1);
+  CHECK(!result.module.error && fillers_for(&result, 2, 10) == 0);
+  free_planned(&result);
+}
+
+// A call after a loop runs once. One in a loop may repeat, also after an inner block has ended.
+static void test_repeating_calls(void) {
+  planned result;
+  test_function loops = {.name = "loops",
+                         .code = BYTES("\x03\x40\x02\x40\x03\x40\x0b\x0b\x10\x0c\x0b\x10\x0c")};
+  plan_with_change(&result, PURE, loops);
+  const emheap_call *calls = emheap_call_at(&result.plan.graph, result.plan.graph.first_call[PURE]);
+  CHECK(calls[0].may_repeat && !calls[1].may_repeat);
+  free_planned(&result);
+}
+
 int main(void) {
+  test_fillers();
+  test_repeating_calls();
   planned result;
   plan_module(&result, FUNCTIONS, FUNCTION_COUNT);
   CHECK(!result.module.error);

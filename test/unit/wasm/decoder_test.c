@@ -178,10 +178,9 @@ static void test_call_graph(emheap_module *module) {
   const emheap_call *direct = emheap_call_at(&graph, graph.first_call[MAIN]);
   const emheap_call *indirect = emheap_call_at(&graph, graph.first_call[LOOPS]);
   const emheap_call *tail = emheap_call_at(&graph, graph.first_call[OTHER_TYPE]);
-  CHECK(direct->target == LOOPS && direct->never_returns && !direct->follows_loop_or_try);
+  CHECK(direct->target == LOOPS && direct->never_returns && !direct->may_repeat);
   CHECK(module->bytes[direct->offset] == OP_CALL && !direct->is_tail);
-  CHECK(indirect->is_through_table_zero && indirect->follows_loop_or_try &&
-        !indirect->never_returns);
+  CHECK(indirect->is_through_table_zero && indirect->may_repeat && !indirect->never_returns);
   CHECK(tail->target == PRINT && tail->is_tail);
 
   // An indirect call reaches the table's functions of an equal type, under any type index.
