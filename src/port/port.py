@@ -118,7 +118,7 @@ class Port:
         self.add_bridge(cache, settings)
         allocator = emcc.take_allocator()
         objects = build_runtime_objects(
-            cache, allocator, emcc.target_flags(), emcc.version(), self.options.is_minimal
+            cache, allocator, emcc.target_flags(), emcc.version(), self.options
         )
         self.linker_arguments = [*map(str, objects), "--wrap=__syscall_mmap2"]
         # A wrapped function is no longer exported under its name, which a side module may need.

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from .build_cache import BuildCache, digest
 from .common import ROOT, SRC, read_json, string_macros
+from .options import Options
 
 ADAPTERS = SRC / "runtime" / "hooks" / "adapters"
 
@@ -15,6 +16,9 @@ RUNTIME_FLAGS = ["-std=gnu11", "-O2", "-DNDEBUG", f"-I{SRC}", f"-I{ROOT / 'inclu
 
 # See model/features.h.
 MINIMAL = "-DEMHEAP_MINIMAL=1"
+
+# See runtime/state/state.h.
+ONLY_SAMPLES = "-DEMHEAP_ONLY_SAMPLES=1"
 
 # See runtime/threads/own_stack.h.
 TO_OWN_STACK = {"__stack_pointer": "emheap_own_c_sp"}
@@ -90,7 +94,7 @@ def build_runtime_objects(
     allocator: Allocator,
     target_flags: list[str],
     emcc_version: str,
-    is_minimal: bool,
+    options: Options,
 ) -> list[Path]:
     """These are never compiled for LTO: the hooks must stay functions of their own, under their own
     names, for the rewriter to find."""
@@ -98,9 +102,11 @@ def build_runtime_objects(
     headers = digest([emcc_version, *sorted(SRC.rglob("*.h")), ROOT / "include" / "emheap.h"])
     on_app_stack = sources_in("on_app_stack")
     others = sources_in("with") - sources_in("without") - on_app_stack
-    hook_flags = [*flags, MINIMAL] if is_minimal else flags
     # In a minimal build, only the hooks run at each allocation.
-    other_flags = [*hook_flags, "-Oz"] if is_minimal else flags
+    other_flags = [*flags, MINIMAL, "-Oz"] if options.is_minimal else flags
+    hook_flags = [*flags, MINIMAL] if options.is_minimal else [*flags]
+    if options.sample:
+        hook_flags.append(ONLY_SAMPLES)
     return [
         *cache.objects("hooks", sorted(on_app_stack), hook_flags, headers),
         *cache.objects("runtime", sorted(others), other_flags, headers, TO_OWN_STACK),

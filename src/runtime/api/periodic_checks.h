@@ -16,9 +16,15 @@ void emheap_set_live_limit(double bytes);
 // `request` is the size of the allocation that has just been made, or 0. The caller holds no lock.
 void emheap_run_periodic_checks(emheap_thread *thread, size_t request);
 
-// Call once after each allocation.
+// Call one of these two once after each allocation. The first is for a block that sampling has
+// skipped, which cannot take the live bytes past the limit.
+
+EMHEAP_ALWAYS_INLINE bool emheap_countdown_has_ended(emheap_thread *thread) {
+  return --thread->allocations_until_checks < 0;
+}
+
 EMHEAP_ALWAYS_INLINE bool emheap_periodic_checks_are_due(emheap_thread *thread) {
-  return --thread->allocations_until_checks < 0 || emheap_malloc_usage()->live > emheap_state.limit;
+  return emheap_countdown_has_ended(thread) || emheap_malloc_usage()->live > emheap_state.limit;
 }
 
 #endif

@@ -145,6 +145,7 @@ static int run(emheap_command_id command, emheap_thread *thread, emheap_writer *
     return mark(command == EMHEAP_COMMAND_MARK_WITH_GRAPH, result);
   case EMHEAP_COMMAND_SET_LIMIT:
     emheap_set_live_limit(emheap_js_number_argument());
+    thread->allocations_until_checks = 0;
     break;
   case EMHEAP_COMMAND_SET_CALLERS:
     emheap_set_callers((emheap_callers)emheap_js_number_argument());

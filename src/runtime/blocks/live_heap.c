@@ -47,6 +47,9 @@ void emheap_live_free(emheap_live_heap *heap, uint64_t address, emheap_block_ent
                            emheap_block_serial(entry), weight);
     emheap_unlock();
   }
+  if (heap->filter) {
+    emheap_filter_add(heap->filter, address, -1);
+  }
   address = emheap_table_address(&heap->blocks, address);
   emheap_chain *free_list = emheap_free_list_in(emheap_page_of(&heap->blocks, address), address);
   emheap_live_release(heap, heap->usage, free_list, entry, latest_serial, weight);
@@ -58,11 +61,14 @@ emheap_add_result emheap_live_add(emheap_live_heap *heap, uint64_t address, uint
   if (stale) {
     emheap_live_free(heap, address, stale, heap->serial);
   }
-  address = emheap_table_address(&heap->blocks, address);
+  uint64_t in_table = emheap_table_address(&heap->blocks, address);
   bool fits = stack && emheap_size_class(size) < EMHEAP_SIZE_CLASSES;
-  emheap_address_page *page = fits ? emheap_block_table_reserve(&heap->blocks, address) : NULL;
+  emheap_address_page *page = fits ? emheap_block_table_reserve(&heap->blocks, in_table) : NULL;
   if (page) {
-    emheap_live_insert(heap, heap->usage, page, address, size, stack, weight_of(heap, size));
+    emheap_live_insert(heap, heap->usage, page, in_table, size, stack, weight_of(heap, size));
+    if (heap->filter) {
+      emheap_filter_add(heap->filter, address, 1);
+    }
     return stale ? EMHEAP_REPLACED : EMHEAP_ADDED;
   }
   heap->serial += EMHEAP_SHARDS;

@@ -8,6 +8,7 @@
 #include "model/profile.h"
 #include "model/sampler.h"
 #include "model/size_histogram.h"
+#include "runtime/blocks/address_filter.h"
 #include "runtime/blocks/block_table.h"
 #include "runtime/threads/lock.h"
 
@@ -21,6 +22,7 @@ typedef struct {
   int64_t batch_limit;         // how large that change may become, either way
   emheap_size_histogram sizes; // the size histogram's change since the recording's last snapshot
   emheap_block_table blocks;
+  emheap_address_filter *filter; // NULL, or one that counts these blocks, detached ones too
 } emheap_live_heap;
 
 typedef enum {
@@ -104,7 +106,11 @@ EMHEAP_ALWAYS_INLINE void emheap_live_release(emheap_live_heap *heap, emheap_hea
   emheap_count_free(entry->stack, usage, weight, emheap_block_serial(entry) == latest_serial);
   emheap_link_entry(free_list, entry);
   emheap_add_weight(&heap->sizes.classes[size_class].freed, weight);
-  emheap_live_change_usage(heap, usage, -(int64_t)weight.bytes);
+  if (EMHEAP_SHARDS == 1) {
+    usage->live -= (int64_t)weight.bytes; // That can be no new peak.
+  } else {
+    emheap_live_change_usage(heap, usage, -(int64_t)weight.bytes);
+  }
 }
 
 #endif

@@ -11,14 +11,17 @@ enum {
   CHAINS_PER_FREE_LIST = 1 << (EMHEAP_FREE_LIST_BITS - EMHEAP_GRANULE_BITS),
 };
 
-typedef const char *(*page_validator)(const emheap_address_page *page, const void *context);
+// `start` is the table's address for the start of the page.
+typedef const char *(*page_validator)(const emheap_address_page *page, uint64_t start,
+                                      const void *context);
 
 static const char *validate_pages(const emheap_block_table *table, page_validator validate,
                                   const void *context) {
   for (uint32_t region = 0; region < EMHEAP_REGIONS; region++) {
     for (uint32_t i = 0; table->regions[region] && i < PAGES_IN_REGION; i++) {
       const emheap_address_page *page = table->regions[region][i];
-      EMHEAP_REQUIRE_VALID(page ? validate(page, context) : NULL);
+      uint64_t start = ((uint64_t)region * PAGES_IN_REGION + i) << EMHEAP_ADDRESS_PAGE_BITS;
+      EMHEAP_REQUIRE_VALID(page ? validate(page, start, context) : NULL);
     }
     emheap_heartbeat();
   }
@@ -42,7 +45,9 @@ static const char *validate_chain(const emheap_block_table *table, emheap_chain 
   return NULL;
 }
 
-static const char *emheap_validate_lists(const emheap_address_page *page, const void *table) {
+static const char *emheap_validate_lists(const emheap_address_page *page, uint64_t start,
+                                         const void *table) {
+  (void)start;
   size_t max_entries =
       ((const emheap_block_table *)table)->arena->used / sizeof(emheap_block_entry);
   for (uint32_t first = 0; first < CHAINS_IN_PAGE; first += CHAINS_PER_FREE_LIST) {
@@ -84,12 +89,25 @@ static const char *validate_block(const emheap_live_heap *heap, const emheap_blo
   return NULL;
 }
 
-static const char *emheap_sum_blocks(const emheap_address_page *page, const void *context) {
+// `granule` is the table's address for the start of the entry's granule.
+static bool is_in_filter(const emheap_live_heap *heap, uint64_t granule,
+                         const emheap_block_entry *entry) {
+  uint32_t offset = emheap_block_offset(entry);
+  uint64_t in_table = granule | emheap_address_bits(offset, 0, EMHEAP_GRANULE_BITS);
+  return *emheap_filter_count(heap->filter,
+                              in_table << heap->blocks.shift | offset >> EMHEAP_GRANULE_BITS);
+}
+
+static const char *emheap_sum_blocks(const emheap_address_page *page, uint64_t start,
+                                     const void *context) {
   const block_sums *blocks = context;
   uint64_t interval = blocks->heap->sample_interval;
   for (uint32_t chain = 0; chain < CHAINS_IN_PAGE; chain++) {
     for (const emheap_block_entry *entry = page->chains[chain]; entry; entry = entry->next) {
       EMHEAP_REQUIRE_VALID(validate_block(blocks->heap, entry));
+      EMHEAP_REQUIRE(!blocks->heap->filter ||
+                         is_in_filter(blocks->heap, start + (chain << EMHEAP_GRANULE_BITS), entry),
+                     "a heap's filter counts each of its blocks");
       uint64_t size = emheap_block_size(entry);
       emheap_add_weight(&blocks->sums[entry->stack->id],
                         interval ? emheap_sample_weight(size, interval) : (emheap_weight){size, 1});

@@ -15,6 +15,10 @@ void emheap_track_allocation_slow(void *block, size_t size, emheap_slot *top, em
                                   bool is_counted);
 void emheap_track_free_slow(void *block);
 
+// The same, for a build that samples. No free's stack is captured there, and by this name the
+// rewriter knows that functions which only free may be inlined and folded.
+void emheap_track_sampled_free(void *block);
+
 EMHEAP_ALWAYS_INLINE emheap_live_heap *emheap_heap_of(uint32_t shard) {
   return &emheap_state.shards[shard].heap;
 }
@@ -66,7 +70,7 @@ EMHEAP_ALWAYS_INLINE void emheap_track_allocation_inline(void *block, size_t siz
   }
   emheap_slot *top = NULL;
   bool is_counted = false;
-  if (!EMHEAP_MINIMAL && thread->has_fast_path) {
+  if (!EMHEAP_ONLY_SAMPLES && thread->has_fast_path) {
     top = emheap_shadow_top();
     emheap_stack_stats *stack = top < thread->fast_path_limit
                                     ? emheap_cache_lookup(emheap_cache_probe_for(thread, top, leaf))
@@ -76,7 +80,8 @@ EMHEAP_ALWAYS_INLINE void emheap_track_allocation_inline(void *block, size_t siz
     thread->latest_serial = 0;
     is_counted = emheap_sampler_skips(&thread->sampler, size) || emheap_state.is_waiting;
   }
-  if (!is_counted || emheap_periodic_checks_are_due(thread)) {
+  if (!is_counted || (EMHEAP_ONLY_SAMPLES ? emheap_countdown_has_ended(thread)
+                                          : emheap_periodic_checks_are_due(thread))) {
     emheap_track_allocation_slow(block, size, top, leaf, is_counted);
   }
 }
@@ -86,19 +91,23 @@ EMHEAP_ALWAYS_INLINE bool emheap_is_surely_absent(emheap_address_page *page, uin
   return !page || !*emheap_chain_in(page, address);
 }
 
+// Whether the build samples, and surely has skipped this live block. This needs no lock either.
+EMHEAP_ALWAYS_INLINE bool emheap_was_skipped(uintptr_t address) {
+  uint8_t count = !EMHEAP_ONLY_SAMPLES;
+  for (uint32_t shard = 0; EMHEAP_ONLY_SAMPLES && shard < EMHEAP_SHARDS; shard++) {
+    count |= *emheap_filter_count(&emheap_filters[shard], address);
+  }
+  return count == 0;
+}
+
 // Deals with a block that sampling skipped. Without sampling, deals with a block that is in the
 // thread's own shard, is younger than the last mark and is not watched. False, with nothing done,
 // for any other.
 EMHEAP_ALWAYS_INLINE bool emheap_try_to_remove(emheap_thread *thread, uintptr_t address) {
   uint32_t shard = thread->shard % EMHEAP_SHARDS;
   emheap_live_heap *heap = emheap_heap_of(shard);
-  if (heap->sample_interval && EMHEAP_SHARDS > 1) {
-    return false;
-  }
-  if (EMHEAP_MINIMAL || heap->sample_interval) {
-    uint64_t sparse = emheap_table_address(&heap->blocks, address);
-    emheap_address_page *page = emheap_page_of(&heap->blocks, sparse);
-    return !page || !*emheap_link_to(page, sparse);
+  if (EMHEAP_ONLY_SAMPLES || heap->sample_interval) {
+    return emheap_was_skipped(address);
   }
   emheap_address_page *page = emheap_page_of(&heap->blocks, address);
   if (emheap_is_surely_absent(page, address)) {
@@ -123,7 +132,7 @@ EMHEAP_ALWAYS_INLINE bool emheap_try_to_remove(emheap_thread *thread, uintptr_t 
 // code may be stamped, and then needs the worker's shadow stack.
 EMHEAP_ALWAYS_INLINE void emheap_track_free_inline(void *block) {
   if (!emheap_try_to_remove(emheap_this_thread(), (uintptr_t)block)) {
-    emheap_track_free_slow(block);
+    (EMHEAP_ONLY_SAMPLES ? emheap_track_sampled_free : emheap_track_free_slow)(block);
   }
 }
 

@@ -32,7 +32,9 @@ EMHEAP_ALWAYS_INLINE size_t product(size_t a, size_t b) {
 }
 
 EMHEAP_ALWAYS_INLINE void *resize(void *block, size_t size) {
-  emheap_block_entry *detached = emheap_track_detach(block);
+  emheap_this_thread(); // See emheap_track_free_inline.
+  bool is_absent = !block || emheap_was_skipped((uintptr_t)block);
+  emheap_block_entry *detached = is_absent ? NULL : emheap_track_detach(block);
   void *resized = emheap_real_realloc(block, size);
   if (resized) {
     emheap_track_reallocation(detached, block, resized, size);

@@ -103,6 +103,8 @@ EMHEAP_ALWAYS_INLINE emheap_block_entry *detach(void *block, bool count_as_freed
 
 __attribute__((noinline)) void emheap_track_free_slow(void *block) { detach(block, true); }
 
+__attribute__((noinline)) void emheap_track_sampled_free(void *block) { detach(block, true); }
+
 void emheap_track_free(void *block) { emheap_track_free_inline(block); }
 
 emheap_block_entry *emheap_track_detach(void *block) { return detach(block, false); }
@@ -126,7 +128,11 @@ void emheap_track_reallocation(emheap_block_entry *detached, const void *old_blo
   if (thread->grown_bytes && detached && block != old_block) {
     thread->copied_bytes = (size_t)emheap_block_size(detached);
   }
-  emheap_track_reallocation_to_nothing(detached, old_block);
+  if (detached || EMHEAP_SHARDS > 1) {
+    emheap_track_reallocation_to_nothing(detached, old_block);
+  } else {
+    emheap_state.shards[0].realloc_calls += !emheap_state.is_waiting;
+  }
   emheap_track_allocation_inline(block, size, EMHEAP_LEAF_IS_STAMPED);
 }
 

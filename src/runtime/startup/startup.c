@@ -47,6 +47,7 @@ __attribute__((noinline)) static void emheap_start_profiler(void) {
   state->known_memory_size = emheap_memory_size();
   for (uint32_t shard = 0; shard < EMHEAP_SHARDS; shard++) {
     emheap_live_init(&state->shards[shard].heap, &state->profile, 0, shard);
+    state->shards[shard].heap.filter = EMHEAP_ONLY_SAMPLES ? &emheap_filters[shard] : NULL;
   }
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/state/state.h"
 
 emheap_shared_state emheap_state;
+emheap_address_filter emheap_filters[EMHEAP_SHARDS];
 
 uint64_t emheap_microseconds(void) {
   static uint64_t latest;

@@ -42,6 +42,15 @@ typedef struct {
 
 extern emheap_shared_state emheap_state;
 
+// The link flag sets this for the folders that sources.json lists under "on_app_stack", if the
+// build samples. malloc and free then have only the fast paths for sampling.
+#ifndef EMHEAP_ONLY_SAMPLES
+#define EMHEAP_ONLY_SAMPLES 0
+#endif
+
+// For each shard of such a build. No other build links them.
+extern emheap_address_filter emheap_filters[EMHEAP_SHARDS];
+
 // The time since start-up. It never goes back, although each thread has its own clock. The caller
 // holds the global lock.
 uint64_t emheap_microseconds(void);

@@ -41,8 +41,10 @@ EMHEAP_ALWAYS_INLINE emheap_cache_probe emheap_cache_probe_for(const emheap_thre
     __builtin_memcpy(&word, --slot, sizeof word);
     key = ((key << 32 | key >> 32) ^ word) * UINT64_C(0x9e3779b97f4a7c15);
   } while (word <= UINT32_MAX); // The upper half is the slot's node.
+  // In bytes, this takes half the instructions that it does in slots.
+  size_t distance = (size_t)((char *)top - (char *)slot) * 3 / 4 / sizeof *slot * sizeof *slot;
   return (emheap_cache_probe){key, &thread->stack_cache[key >> thread->stack_cache_shift],
-                              top - (size_t)(top - slot) * 3 / 4};
+                              (emheap_slot *)((char *)top - distance)};
 }
 
 // NULL for a miss.

@@ -109,7 +109,37 @@ static void check_sparse_table(void) {
   free_chunks();
 }
 
+// The filter knows of every block, and forgets those that are freed, until a counter is full.
+static void check_filter(void) {
+  enum { FIRST = 0x10020, APART = 256 * 1024, TOO_MANY = 300 };
+  static emheap_live_heap heap;
+  static emheap_address_filter filter;
+  emheap_arena arena;
+  emheap_profile profile;
+  emheap_arena_init(&arena, take_chunk, 2 << 20, 0);
+  emheap_profile_init(&profile, &arena, NULL);
+  profile.sample_interval = 524288;
+  emheap_live_init(&heap, &profile, 0, 0);
+  heap.filter = &filter;
+  emheap_stack_stats *stack = emheap_stack_stats_at(&profile.stacks, 1);
+  for (uint64_t count = 3; count <= TOO_MANY; count += TOO_MANY - 3) {
+    for (uint64_t i = 0; i < count; i++) {
+      CHECK(emheap_live_add(&heap, FIRST + i * APART, 8, stack) == EMHEAP_ADDED);
+    }
+    CHECK(emheap_live_add(&heap, FIRST, 8, stack) == EMHEAP_REPLACED);
+    CHECK(!*emheap_filter_count(&filter, FIRST + 16));
+    for (uint64_t i = 0; i < count; i++) {
+      uint64_t address = FIRST + i * APART;
+      CHECK(*emheap_filter_count(&filter, address));
+      emheap_live_free(&heap, address, emheap_live_detach(&heap, address), 0);
+    }
+    CHECK(*emheap_filter_count(&filter, FIRST) == (count == TOO_MANY ? UINT8_MAX : 0));
+  }
+  free_chunks();
+}
+
 int main(void) {
+  check_filter();
   check_arithmetic();
   check_sparse_table();
   for (scale = 1; scale <= 128; scale *= 128) {
