@@ -126,7 +126,13 @@ export function judgeRun(file: ProfileFile, breakdown: Breakdown, isRunning: boo
 }
 
 /** The findings of `emheap diff`, in every heap, for a selection that has a start. */
-export function judgeChange({ files, file, from, at, description }: Selection): Section {
+export function judgeChange({
+  files,
+  file,
+  from,
+  at,
+  description,
+}: Pick<Selection, "files" | "file" | "from" | "at" | "description">): Section {
   const diff = (filter: Filter, more = {}) =>
     file.rank(
       {
@@ -164,10 +170,9 @@ export function judgeTwoFiles(selection: Selection): Conclusions {
 }
 
 /** A merge has no cycles to judge, so this only says what its sessions have gained. */
-export function judgeMerge(selection: Selection): Conclusions {
-  const { file } = selection;
+export function judgeMerge({ files, file }: Selection): Conclusions {
   const from = file.isGrowth ? undefined : file.snapshots[0];
-  const change = judgeChange({ ...selection, from, at: file.last });
+  const change = judgeChange({ files, file, from, at: file.last, description: "" });
   const sessions = countOf(file.sessions, "session");
   const title = file.isGrowth
     ? `What a session gains in an hour, from ${sessions}`
