@@ -153,6 +153,9 @@ test("--source-maps resolves a hidden map afterwards, and refuses another build'
   const onlyMaps = newFolder();
   cpSync(`${script}.map`, join(onlyMaps, "bundle.js.map"));
   await assertResolved(file, "--source-maps", onlyMaps);
+  const merged = `${newFolder()}/merged.emheap`;
+  await succeedWith(["merge", file, "--source-maps", root, "--out", merged]);
+  await assertResolved(merged);
 
   edit(root);
   await build();
