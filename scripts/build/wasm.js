@@ -38,7 +38,9 @@ async function buildProgram(program, linkFlags, compileFlags = []) {
 
 export function buildRewriter() {
   const forNode = ["-sENVIRONMENT=node", "-sNODERAWFS", "-sEXIT_RUNTIME", "--oformat=js"];
-  return buildProgram("rewriter", [...forNode, "-o", join(DIST, "rewriter.cjs")]);
+  // Each growth of the memory would start a garbage collection.
+  const flags = [...forNode, "-sINITIAL_MEMORY=256MB", "-o", join(DIST, "rewriter.cjs")];
+  return buildProgram("rewriter", flags);
 }
 
 export function buildAnalyzer() {

@@ -15,10 +15,16 @@ emheap_string emheap_interned(const emheap_interner *interner, uint32_t id) {
 }
 
 // The slot that holds the string's id, or the empty slot where the id belongs.
-static uint32_t *slot_for(const emheap_interner *interner, emheap_string string) {
-  for (uint64_t probe = emheap_hash_bytes(0, string.bytes, string.size);; probe++) {
+static uint32_t hash_of(emheap_string string) {
+  return (uint32_t)emheap_hash_bytes(0, string.bytes, string.size);
+}
+
+// The slot that has the string's id, or the empty one where it belongs.
+static uint32_t *slot_for(const emheap_interner *interner, emheap_string string, uint32_t hash) {
+  for (uint32_t probe = hash;; probe++) {
     uint32_t *slot = &interner->slots[probe & (interner->slot_count - 1)];
-    if (!*slot || emheap_string_equals(emheap_interned(interner, *slot), string)) {
+    if (!*slot || (EMHEAP_ITEMS(uint32_t, interner->hashes)[*slot - 1] == hash &&
+                   emheap_string_equals(emheap_interned(interner, *slot), string))) {
       return slot;
     }
   }
@@ -29,7 +35,8 @@ static void grow(emheap_interner *interner) {
   interner->slot_count = interner->slot_count ? interner->slot_count * 2 : 64;
   interner->slots = emheap_new_array(interner->slot_count, sizeof *interner->slots);
   for (uint32_t id = 1; id <= interner->count; id++) {
-    *slot_for(interner, emheap_interned(interner, id)) = id;
+    uint32_t hash = EMHEAP_ITEMS(uint32_t, interner->hashes)[id - 1];
+    *slot_for(interner, emheap_interned(interner, id), hash) = id;
   }
 }
 
@@ -37,23 +44,28 @@ uint32_t emheap_intern(emheap_interner *interner, const void *bytes, size_t size
   if (interner->count >= interner->slot_count / 2) {
     grow(interner);
   }
-  uint32_t *slot = slot_for(interner, (emheap_string){bytes, size});
+  emheap_string string = {bytes, size};
+  uint32_t hash = hash_of(string);
+  uint32_t *slot = slot_for(interner, string, hash);
   if (!*slot) {
     emheap_append(&interner->bytes, bytes, size);
     uint32_t end = (uint32_t)interner->bytes.size;
     emheap_append(&interner->ends, &end, sizeof end);
+    emheap_append(&interner->hashes, &hash, sizeof hash);
     *slot = ++interner->count;
   }
   return *slot;
 }
 
 uint32_t emheap_interner_find(const emheap_interner *interner, const void *bytes, size_t size) {
-  return interner->count > 0 ? *slot_for(interner, (emheap_string){bytes, size}) : 0;
+  emheap_string string = {bytes, size};
+  return interner->count > 0 ? *slot_for(interner, string, hash_of(string)) : 0;
 }
 
 void emheap_interner_free(emheap_interner *interner) {
   emheap_buffer_free(&interner->bytes);
   emheap_buffer_free(&interner->ends);
+  emheap_buffer_free(&interner->hashes);
   free(interner->slots);
   *interner = (emheap_interner){0};
 }

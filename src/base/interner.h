@@ -9,10 +9,11 @@
 // All zeros is empty.
 typedef struct {
   emheap_buffer bytes;
-  emheap_buffer ends;  // uint32_t: where each string ends in `bytes`
-  uint32_t *slots;     // a hash table of ids, with linear probing; 0 is an empty slot
-  uint32_t slot_count; // a power of two
-  uint32_t count;      // of the strings, and so the highest id
+  emheap_buffer ends;   // uint32_t: where each string ends in `bytes`
+  emheap_buffer hashes; // uint32_t: each string's, which spares most comparisons and all rehashing
+  uint32_t *slots;      // a hash table of ids, with linear probing; 0 is an empty slot
+  uint32_t slot_count;  // a power of two
+  uint32_t count;       // of the strings, and so the highest id
 } emheap_interner;
 
 // The string's id. A new string is copied, and gets the next id.

@@ -5,24 +5,38 @@
 emheap_string emheap_string_of(const char *text) { return (emheap_string){text, strlen(text)}; }
 
 bool emheap_string_equals(emheap_string a, emheap_string b) {
-  return a.size == b.size && (a.size == 0 || memcmp(a.bytes, b.bytes, a.size) == 0);
+  if (a.size != b.size) {
+    return false;
+  }
+  // In wasm, memcmp goes a byte at a time unless both strings are aligned.
+  size_t at = 0;
+  while (at + sizeof(uint64_t) <= a.size &&
+         memcmp(a.bytes + at, b.bytes + at, sizeof(uint64_t)) == 0) {
+    at += sizeof(uint64_t);
+  }
+  return at == a.size || memcmp(a.bytes + at, b.bytes + at, a.size - at) == 0;
 }
 
-static bool starts_with(emheap_string text, emheap_string prefix) {
-  return text.size >= prefix.size &&
-         emheap_string_equals((emheap_string){text.bytes, prefix.size}, prefix);
+// How many of the first bytes are alike. Most pairs differ at once, so `other` is not measured
+// first.
+static size_t common_size(emheap_string text, const char *other) {
+  size_t size = 0;
+  while (size < text.size && other[size] && other[size] == text.bytes[size]) {
+    size++;
+  }
+  return size;
 }
 
 bool emheap_string_starts_with(emheap_string text, const char *prefix) {
-  return starts_with(text, emheap_string_of(prefix));
+  return !prefix[common_size(text, prefix)];
 }
 
 bool emheap_name_matches(emheap_string name, const char *const *patterns) {
   for (; *patterns; patterns++) {
-    emheap_string pattern = emheap_string_of(*patterns);
-    bool open = pattern.bytes[pattern.size - 1] == '*';
-    pattern.size -= open;
-    if (open ? starts_with(name, pattern) : emheap_string_equals(name, pattern)) {
+    size_t size = common_size(name, *patterns);
+    const char *rest = *patterns + size;
+    bool has_matched_star = !*rest && size > 0 && rest[-1] == '*';
+    if (*rest ? rest[0] == '*' && !rest[1] : size == name.size || has_matched_star) {
       return true;
     }
   }

@@ -31,6 +31,8 @@ const char *emheap_id_set_validate(const emheap_id_set *set, uint32_t largest) {
 static const char *validate_interned_strings(const emheap_interner *interner) {
   EMHEAP_REQUIRE(interner->ends.size == interner->count * sizeof(uint32_t),
                  "an interner knows where each string ends");
+  EMHEAP_REQUIRE(interner->hashes.size == interner->ends.size,
+                 "an interner has each string's hash");
   for (uint32_t id = 1; id <= interner->count; id++) {
     EMHEAP_REQUIRE(emheap_interner_offset(interner, id) <= emheap_interner_offset(interner, id + 1),
                    "an interner's strings are in order");

@@ -51,15 +51,19 @@ def probe_module() -> tuple[bytes, list[bytes]]:
 
 
 def run(program: str, wasm: Path, addresses: list[bytes]) -> bytes:
-    try:
-        return subprocess.run(
-            [program, f"--obj={wasm}", *FLAGS],
-            input=b"".join(address + b"\n" for address in addresses),
-            capture_output=True,
-            check=True,
-        ).stdout
-    except (OSError, subprocess.CalledProcessError) as error:
-        raise SymbolizerError(f"{program} failed") from error
+    """The program writes each answer by itself. Through a pipe, each would wake this process."""
+    with tempfile.TemporaryFile() as questions, tempfile.TemporaryFile() as answers:
+        questions.write(b"\n".join([*addresses, b""]))
+        questions.seek(0)
+        try:
+            command = [program, f"--obj={wasm}", *FLAGS]
+            subprocess.run(
+                command, stdin=questions, stdout=answers, stderr=subprocess.PIPE, check=True
+            )
+        except (OSError, subprocess.CalledProcessError) as error:
+            raise SymbolizerError(f"{program} failed") from error
+        answers.seek(0)
+        return answers.read()
 
 
 def address_kind(program: str) -> int:
@@ -75,7 +79,7 @@ def address_kind(program: str) -> int:
     raise SymbolizerError(f"{program} cannot read the DWARF of a wasm")
 
 
-def look_up(toolchain_program: str, wasm: Path, call_sites: bytes) -> bytes:
+def look_up(toolchain_program: str, module: bytes, call_sites: bytes) -> bytes:
     """llvm-symbolizer's output for the rewriter's list of call sites. Where the toolchain lacks its
     own program, as Bazel's does, the one on PATH serves."""
     program = shutil.which(toolchain_program) or shutil.which("llvm-symbolizer")
@@ -85,5 +89,7 @@ def look_up(toolchain_program: str, wasm: Path, call_sites: bytes) -> bytes:
     processes = min(os.cpu_count() or 1, MAX_PROCESSES)
     size = max(MIN_ADDRESSES_PER_PROCESS, len(addresses) // processes + 1)
     batches = [addresses[first : first + size] for first in range(0, len(addresses), size)]
-    with ThreadPoolExecutor() as pool:
+    with tempfile.TemporaryDirectory(prefix="emheap-") as folder, ThreadPoolExecutor() as pool:
+        wasm = Path(folder, "linked.wasm")
+        wasm.write_bytes(module)
         return b"".join(pool.map(lambda batch: run(program, wasm, batch), batches))

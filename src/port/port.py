@@ -221,7 +221,7 @@ class Port:
         if output.symbols:
             Path(self.output()).with_suffix(SYMBOLS_EXTENSION).write_bytes(output.symbols)
         update_build_id(wasm, linker_run.arguments)
-        if uses_stamps and line_input.numbered_mappings and emcc.current_settings().GENERATE_DWARF:
+        if uses_stamps and lines.wasm and emcc.current_settings().GENERATE_DWARF:
             kept = "; the profile keeps its lines" if line_input.dwarf_lines else ""
             emcc.note(
                 f"stamps move code, so DWARF is dropped{kept}. To debug, link with stacks=engine."

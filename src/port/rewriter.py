@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -47,6 +48,10 @@ class Rewriter:
     read_link_map: Callable[[], bytes]
     runtime_objects: list[Path]  # of emheap's runtime and the allocator
 
+    def list_calls(self, linked: bytes) -> StepOutput:
+        """`linked` is the wasm as the linker wrote it."""
+        return self._run("EMHEAP_STEP_LIST_CALLS", None, {"EMHEAP_IN_WASM": linked})
+
     def number_calls(
         self, wasm: Path, linked: bytes, mappings: bytes, keeps_dwarf: bool
     ) -> StepOutput:
@@ -84,7 +89,7 @@ class Rewriter:
     def strip(self, wasm: Path) -> None:
         self._run("EMHEAP_STEP_STRIP", wasm, {})
 
-    def _run(self, step: str, wasm: Path, inputs: dict[str, bytes]) -> StepOutput:
+    def _run(self, step: str, wasm: Path | None, inputs: dict[str, bytes]) -> StepOutput:
         """Replaces `wasm` if the step makes a new one. `step` and the keys of `inputs` are the
         names of macros in protocol.h."""
         with tempfile.TemporaryDirectory(prefix="emheap-") as folder:
@@ -92,7 +97,9 @@ class Rewriter:
             def path_of(macro: str) -> Path:
                 return Path(folder, PROTOCOL[macro])
 
-            for macro, content in {"EMHEAP_IN_WASM": wasm.read_bytes(), **inputs}.items():
+            if wasm:
+                shutil.copyfile(wasm, path_of("EMHEAP_IN_WASM"))
+            for macro, content in inputs.items():
                 path_of(macro).write_bytes(content)
             result = subprocess.run(
                 [*self.command, PROTOCOL[step], folder],
@@ -105,9 +112,8 @@ class Rewriter:
                 raise RewriteError(result.stderr.strip() or "the rewriter was stopped")
             for warning in result.stdout.splitlines():
                 self.warn(warning)
-            rewritten = path_of("EMHEAP_OUT_WASM").read_bytes()
-            if rewritten:
-                wasm.write_bytes(rewritten)
+            if wasm and path_of("EMHEAP_OUT_WASM").stat().st_size:
+                shutil.copyfile(path_of("EMHEAP_OUT_WASM"), wasm)
             return StepOutput(
                 mappings=path_of("EMHEAP_OUT_MAPPINGS").read_bytes(),
                 call_sites=path_of("EMHEAP_OUT_CALL_SITES").read_bytes(),

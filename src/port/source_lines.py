@@ -37,7 +37,7 @@ class SourceLines:
         self.wasm: Path | None = None  # emcc also runs Binaryen on copies, as for --emit-tsd
         self.linked: bytes | None = None  # the linker's output, until its calls are numbered
         self.numbered_mappings = b""
-        self.answers: Future[bytes] | None = None  # llvm-symbolizer's, from then on
+        self.answers: Future[bytes] | None = None  # llvm-symbolizer's
         self.described_code = range(0)  # where the code was when the numbers were last true of it
 
     def map_of(self, wasm: Path) -> Path:
@@ -48,6 +48,15 @@ class SourceLines:
     def after_linker(self, wasm: Path) -> None:
         if emcc.wants_source_lines(self.in_any_link) and emcc.has_dwarf(wasm):
             self.wasm, self.linked = wasm, wasm.read_bytes()
+            # This goes on while emcc writes the JavaScript, and while Binaryen works.
+            self.answers = ThreadPoolExecutor().submit(self.look_up_calls, self.linked)
+
+    def look_up_calls(self, linked: bytes) -> bytes:
+        try:
+            output = self.rewriter.list_calls(linked)
+        except RewriteError:  # The last step will fail too, and say why.
+            return b""
+        return look_up(emcc.llvm_symbolizer(), output.dwarf_wasm, output.call_sites)
 
     def number_calls(self, wasm: Path) -> None:
         """Call this before anything moves the code. Only the first call does anything."""
@@ -62,16 +71,11 @@ class SourceLines:
                 wasm, linked, read_mappings(source_map), self.keeps_dwarf
             )
         except RewriteError:  # The last step will fail too, and say why.
+            self.answers = None
             return
         self.numbered_mappings = output.mappings
         write_mappings(source_map, output.mappings)
         self.described_code = emcc.code_range(wasm)
-        copy = emcc.scratch_folder() / "emheap-linked.wasm"
-        copy.write_bytes(output.dwarf_wasm)
-        # llvm-symbolizer works while Binaryen does.
-        self.answers = ThreadPoolExecutor().submit(
-            look_up, emcc.llvm_symbolizer(), copy, output.call_sites
-        )
 
     def around_binaryen(self, wasm: Path, run: emcc.RunWithFlags) -> object:
         self.number_calls(wasm)
@@ -88,8 +92,7 @@ class SourceLines:
 
     def finish(self, wasm: Path) -> LineInput:
         """For the rewriter's last step. Warns if the DWARF cannot give lines."""
-        self.number_calls(wasm)
-        answers, self.answers = self.answers, None
+        answers, self.answers, self.linked = self.answers, None, None
         sources = b""
         if emcc.has_source_map(wasm):
             names = read_json(self.map_of(wasm))["sources"]
@@ -98,11 +101,12 @@ class SourceLines:
         elif not answers:
             return LineInput()
         dwarf_lines = b""
-        if answers and self.described_code != emcc.code_range(wasm):
+        if answers and self.numbered_mappings and self.described_code != emcc.code_range(wasm):
             emcc.warn("stacks will have no lines from DWARF, because another tool moved the code.")
         elif answers:
             dwarf_lines = self.wait_for(answers, has_other_lines=bool(sources))
-        mappings = read_mappings(self.map_of(wasm))
+        has_map = sources or self.numbered_mappings
+        mappings = read_mappings(self.map_of(wasm)) if has_map else b""
         return LineInput(mappings, sources, self.numbered_mappings, dwarf_lines)
 
     def wait_for(self, answers: Future[bytes], has_other_lines: bool) -> bytes:

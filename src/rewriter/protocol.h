@@ -11,9 +11,12 @@
 
 // ---- The steps, in the order of a link
 
-// In a build with DWARF, one of these comes before Binaryen first changes the code. Both number the
-// call sites (see symbolize/call_numbers.h), and list them for llvm-symbolizer. The second also
-// drops the DWARF, which spares Binaryen the work of updating what stamps would make wrong anyway.
+// In a build with DWARF, this lists the call sites of the linker's output for llvm-symbolizer.
+#define EMHEAP_STEP_LIST_CALLS "list-calls"
+
+// In such a build, one of these comes before Binaryen first changes the code, if it ever does. Both
+// number the call sites; see symbolize/call_numbers.h. The second also drops the DWARF, which
+// spares Binaryen the work of updating what stamps would make wrong anyway.
 #define EMHEAP_STEP_NUMBER_CALLS "number-calls"
 #define EMHEAP_STEP_NUMBER_CALLS_AND_DROP_DWARF "number-calls-and-drop-dwarf"
 

@@ -63,13 +63,18 @@ static void free_planned(planned_module *planned) {
   emheap_module_free(&planned->module);
 }
 
+static void list_calls(step_state *state) {
+  if (make_plan(state, &state->current)) {
+    emheap_write_dwarf_addresses(&state->current.sites, &state->output->call_sites);
+    emheap_write_dwarf_module(&state->current.module, &state->output->dwarf_wasm);
+  }
+}
+
 static void number_calls(step_state *state) {
   if (!make_plan(state, &state->original)) {
     return;
   }
   const emheap_call_sites *linked = &state->original.sites;
-  emheap_write_dwarf_addresses(linked, &state->output->call_sites);
-  emheap_write_dwarf_module(linked->module, &state->output->dwarf_wasm);
   emheap_buffer numbered = {0};
   emheap_add_call_numbers(linked, emheap_module_code_offset(&state->current.module),
                           &state->mappings, &numbered);
@@ -122,7 +127,8 @@ static site_table start_site_table(const step_state *state) {
       &lines, (emheap_line_input){.sites = table.sites,
                                   .mappings = &state->mappings,
                                   .sources = text_of(&input->sources),
-                                  .linked = input->dwarf_lines.size > 0 ? &linked->sites : NULL,
+                                  .linked = linked->sites.module ? &linked->sites : NULL,
+                                  .has_linked_code = linked->sites.graph == table.sites->graph,
                                   .dwarf_lines = text_of(&input->dwarf_lines),
                                   .names = &names});
   table.call_frames = emheap_add_call_site_frames(table.sites, &lines, &names, &table.builder);
@@ -165,9 +171,31 @@ static void write_final_mappings(step_state *state, const emheap_offset_map *off
   emheap_buffer_free(&numbered);
 }
 
+static emheap_string code_of(const emheap_module *module) {
+  emheap_reader code = emheap_module_section(module, SECTION_CODE)->content;
+  return (emheap_string){(const char *)code.at, (size_t)(code.end - code.at)};
+}
+
+// Finds the call sites that llvm-symbolizer's answers are for. If they have no numbers, Binaryen
+// has not run, and they are the finished wasm's own.
+static bool find_linked_sites(step_state *state) {
+  const emheap_module *finished = &state->current.module;
+  planned_module *linked = &state->original;
+  if (state->input->numbered_mappings.size > 0) {
+    return make_plan(state, linked);
+  }
+  if (!linked->module.error && linked->module.function_count == finished->function_count &&
+      linked->module.import_count == finished->import_count &&
+      emheap_string_equals(code_of(&linked->module), code_of(finished))) {
+    linked->sites = state->current.sites;
+    linked->sites.module = &linked->module;
+  }
+  return true;
+}
+
 static void instrument(step_state *state, bool with_stamps) {
   if (!make_plan(state, &state->current) ||
-      (state->input->dwarf_lines.size > 0 && !make_plan(state, &state->original))) {
+      (state->input->dwarf_lines.size > 0 && !find_linked_sites(state))) {
     return;
   }
   const emheap_stamp_plan *plan = &state->current.plan;
@@ -211,6 +239,7 @@ typedef struct {
 } step;
 
 static const step STEPS[] = {
+    {EMHEAP_STEP_LIST_CALLS, list_calls},
     {EMHEAP_STEP_NUMBER_CALLS, number_calls},
     {EMHEAP_STEP_NUMBER_CALLS_AND_DROP_DWARF, number_calls_and_drop_dwarf},
     {EMHEAP_STEP_ADD_NO_INLINE_TAGS, add_no_inline_tags},

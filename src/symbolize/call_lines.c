@@ -105,7 +105,9 @@ static void read_origins(emheap_call_lines *lines) {
 
 static void match_origins(emheap_call_lines *lines) {
   const emheap_call_graph *graph = lines->input.sites->graph;
-  lines->numbers = emheap_read_call_numbers(graph, lines->input.mappings);
+  lines->numbers = lines->input.has_linked_code
+                       ? emheap_count_call_numbers(lines->input.sites)
+                       : emheap_read_call_numbers(graph, lines->input.mappings);
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_call, graph->calls); i++) {
     call_origin *origin = origin_at(lines, lines->numbers[i]);
     if (origin) {

@@ -18,7 +18,8 @@ typedef struct {
   const emheap_buffer *mappings;   // emheap_mapping, of the finished wasm, with the call numbers
   emheap_string sources;           // of the app's source map, each ending in a newline; or empty
   const emheap_call_sites *linked; // of the linker's module. NULL if there is no DWARF.
-  emheap_string dwarf_lines;       // llvm-symbolizer's answer for each of those
+  bool has_linked_code;      // The finished wasm has that module's code, and needs no call numbers.
+  emheap_string dwarf_lines; // llvm-symbolizer's answer for each of those
   emheap_function_names *names;
 } emheap_line_input;
 

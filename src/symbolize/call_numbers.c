@@ -49,6 +49,17 @@ uint32_t *emheap_read_call_numbers(const emheap_call_graph *graph, const emheap_
   return numbers;
 }
 
+uint32_t *emheap_count_call_numbers(const emheap_call_sites *linked) {
+  const emheap_call_graph *graph = linked->graph;
+  uint32_t *numbers = emheap_new_array(EMHEAP_COUNT(emheap_call, graph->calls), sizeof *numbers);
+  for (uint32_t i = 0, count = 0; i < linked->module->function_count; i++) {
+    for (uint32_t call = graph->first_call[i]; call < graph->first_call[i + 1]; call++) {
+      numbers[call] = emheap_is_call_site(linked, i, call) ? count++ : EMHEAP_NO_CALL_NUMBER;
+    }
+  }
+  return numbers;
+}
+
 void emheap_remove_call_numbers(emheap_buffer *mappings, const emheap_buffer *numbered) {
   emheap_buffer originals = {0}; // by number: the mapping that follows the call's
   for (uint32_t i = 1; i < EMHEAP_COUNT(emheap_mapping, *numbered); i++) {

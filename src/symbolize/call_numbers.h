@@ -25,6 +25,9 @@ void emheap_add_call_numbers(const emheap_call_sites *linked, uint32_t code_offs
 // The number of each call of the graph, or EMHEAP_NO_CALL_NUMBER. The caller frees the array.
 uint32_t *emheap_read_call_numbers(const emheap_call_graph *graph, const emheap_buffer *mappings);
 
+// The same, for a module whose code is still the linker's.
+uint32_t *emheap_count_call_numbers(const emheap_call_sites *linked);
+
 // Gives the calls in `mappings` their own columns back. `numbered` is what emheap_add_call_numbers
 // made.
 void emheap_remove_call_numbers(emheap_buffer *mappings, const emheap_buffer *numbered);

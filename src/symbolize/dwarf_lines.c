@@ -1,16 +1,26 @@
 #include "symbolize/dwarf_lines.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+static void append_decimal(emheap_buffer *out, uint32_t number, char separator) {
+  char text[sizeof "4294967295"];
+  size_t start = sizeof text;
+  text[--start] = separator;
+  do {
+    text[--start] = (char)('0' + number % 10);
+    number /= 10;
+  } while (number > 0);
+  emheap_append(out, text + start, sizeof text - start);
+}
 
 void emheap_write_dwarf_addresses(const emheap_call_sites *sites, emheap_buffer *out) {
   uint32_t code = emheap_module_code_offset(sites->module);
   emheap_buffer list = emheap_list_call_sites(sites);
   for (uint32_t i = 0; i < EMHEAP_COUNT(emheap_call_site, list); i++) {
-    char line[32];
     uint32_t offset = EMHEAP_ITEMS(emheap_call_site, list)[i].call.offset;
-    emheap_append(out, line, (size_t)snprintf(line, sizeof line, "%u %u\n", offset, offset - code));
+    append_decimal(out, offset, ' ');
+    append_decimal(out, offset - code, '\n');
   }
   emheap_buffer_free(&list);
 }

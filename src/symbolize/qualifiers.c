@@ -13,7 +13,8 @@ typedef struct {
 
 static bool contains(emheap_string text, const char *part) {
   for (size_t at = 0; at < text.size; at++) {
-    if (emheap_string_starts_with((emheap_string){text.bytes + at, text.size - at}, part)) {
+    if (text.bytes[at] == *part &&
+        emheap_string_starts_with((emheap_string){text.bytes + at, text.size - at}, part)) {
       return true;
     }
   }

@@ -138,10 +138,16 @@ int main(int argc, char **argv) {
     input.mappings = mutated_text("+TAAA,GACA,E,6BAAgB,gxBCzBE,IAAA,w2CAEA");
     input.sources = mutated_text("a.c\nb.h\n");
 
+    emheap_step_output listed;
+    if (seed % 3 == 0 && run(EMHEAP_STEP_LIST_CALLS, &input, &listed)) {
+      CHECK(listed.call_sites.size > 0 && listed.dwarf_wasm.size > 0);
+      emheap_step_output_free(&listed);
+    }
+
     // The numbers are those of another mutation, so they lead to the wrong calls.
     emheap_step_output numbered;
     if (seed % 3 == 0 && run(EMHEAP_STEP_NUMBER_CALLS_AND_DROP_DWARF, &input, &numbered)) {
-      CHECK(numbered.call_sites.size > 0 && numbered.wasm.size > 0);
+      CHECK(numbered.mappings.size > 0 && numbered.wasm.size > 0);
       emheap_append(&input.numbered_mappings, numbered.mappings.bytes, numbered.mappings.size);
       input.mappings.size = 0;
       emheap_append(&input.mappings, numbered.mappings.bytes, numbered.mappings.size);
