@@ -116,7 +116,7 @@ survey: tool
 	@$(call run_tests,test/matrix/attached-packages.test.js)
 
 bench: tool
-	@scripts/setup.sh emcc packages chromium surveyed_packages && node bench/main.js
+	@scripts/setup.sh emcc packages chromium firefox new_node surveyed_packages && node-new bench/main.js
 
 export C_AND_CPP_FILES := $(sort $(shell find include src examples sample-app test bench \
 	-name '*.[ch]' -o -name '*.cpp'))

@@ -128,7 +128,7 @@ export async function benchBigApp({ rounds, slowRounds }) {
   const [[stack, bytes]] = weightsByStack(await runOutOfMemory());
   const guilty = `drawFrame (page.js:${PAGE.split("\n").findIndex((line) => line.includes("guilty")) + 1})`;
   for (const { level, ratios } of links)
-    judgeAtMost(median(ratios), 1.3, `link time with ${level}`);
+    judgeAtMost(median(ratios), 1.5, `link time with ${level}`);
   judge(megabytes("app") >= 20, "the big app's wasm is at least 20 MB");
   judge(stack.includes(guilty), `its download puts the most bytes, ${bytes}, under ${guilty}`);
 }

@@ -4,10 +4,18 @@ import { basename, dirname } from "node:path";
 import { launchBrowser } from "../js/session/browsers.js";
 import { serve } from "../js/session/serve.js";
 import { findWork } from "./comparison.js";
-import { formatRatio, formatSpread, geometricMean, median, printTable } from "./measure.js";
+import {
+  formatRatio,
+  formatSpread,
+  geometricMean,
+  judgeAtMost,
+  median,
+  printTable,
+} from "./measure.js";
 import { build, folder, REAL_PROGRAMS } from "./programs.js";
 
-const BROWSERS = ["chromium", "firefox"];
+// The targets for the geometric mean, and for the slowest program.
+const BROWSERS = { chromium: [1.15, 1.35], firefox: [1.2] };
 
 function writePage(script, work) {
   const page = script.replace(/js$/, "html");
@@ -44,7 +52,8 @@ export async function benchBrowsers({ rounds }) {
   });
   const server = await serve(folder);
   const columns = [];
-  for (const name of BROWSERS) {
+  const medians = {};
+  for (const name of Object.keys(BROWSERS)) {
     const browser = await launchBrowser(name);
     const all = [];
     for (const pair of pages)
@@ -55,10 +64,11 @@ export async function benchBrowsers({ rounds }) {
           rounds,
         ),
       );
+    medians[name] = all.map(median);
     columns.push([
       await browser.version(),
       ...all.map(formatSpread),
-      formatRatio(geometricMean(all.map(median))),
+      formatRatio(geometricMean(medians[name])),
     ]);
     await browser.close();
   }
@@ -69,4 +79,8 @@ export async function benchBrowsers({ rounds }) {
       ...columns.map((column) => column[i]),
     ]),
   );
+  for (const [name, [mean, worst]] of Object.entries(BROWSERS)) {
+    judgeAtMost(geometricMean(medians[name]), mean, `${name}, the geometric mean`);
+    if (worst) judgeAtMost(Math.max(...medians[name]), worst, `${name}, at worst`);
+  }
 }

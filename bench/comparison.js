@@ -11,13 +11,17 @@ import { build, PROGRAMS } from "./programs.js";
 
 const PLAIN_SECONDS = 1.25;
 
+/** By program, so that every part gives it the same work. */
+const works = new Map();
+
 /** The program's argument, raised until the plain build takes over a second. */
 export function findWork(name, script) {
-  for (let { work } = PROGRAMS[name]; ; ) {
+  for (let { work } = PROGRAMS[name]; !works.has(name); ) {
     const seconds = Math.min(...[1, 2].map(() => timeRun(script, work).seconds));
-    if (seconds >= PLAIN_SECONDS) return work;
+    if (seconds >= PLAIN_SECONDS) works.set(name, work);
     work = Math.ceil((work * PLAIN_SECONDS * 1.05) / seconds);
   }
+  return works.get(name);
 }
 
 export function compare(name, variants, rounds, share = 1) {

@@ -57,5 +57,7 @@ fetchSources();
 console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0].model}`);
 for (const name of wanted) {
   console.log();
+  const start = performance.now();
   await PARTS[name](settings);
+  console.log(`Part ${name} took ${((performance.now() - start) / 1000).toFixed(0)} s.`);
 }

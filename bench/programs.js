@@ -95,7 +95,6 @@ export const VARIANTS = {
   "callers=auto": emheap(":callers=auto"),
   "callers=sampled": emheap(":callers=sampled"),
   sampled: emheap(":sample=512KB"),
-  "sampled, engine": emheap(":sample=512KB:stacks=engine"),
   production: emheap(":preset=production"),
   engine: emheap(":stacks=engine"),
   verify: emheap(":stacks=verify"),

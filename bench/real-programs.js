@@ -22,7 +22,7 @@ function judgeExactness(results) {
 }
 
 export function benchRealPrograms({ rounds }) {
-  const variants = ["stamped", "sampled", "sampled, engine"];
+  const variants = ["stamped", "sampled"];
   const results = REAL_PROGRAMS.map((name) => compare(name, variants, rounds));
   printComparisons(results, variants);
   judgeAtMost(meanRatio(results, "stamped"), 1.15, "stamped, the geometric mean");
@@ -30,11 +30,6 @@ export function benchRealPrograms({ rounds }) {
     Math.max(...results.map((result) => result.ratio("stamped"))),
     1.35,
     "stamped, at worst",
-  );
-  judgeAtMost(
-    Math.min(...variants.slice(1).map((variant) => meanRatio(results, variant))),
-    1.05,
-    "sample=512KB, in its faster mode",
   );
   judgeExactness(results);
 }

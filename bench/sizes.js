@@ -6,18 +6,37 @@ import { build, REAL_PROGRAMS } from "./programs.js";
 
 const CODE_SECTION = 10;
 
+// See src/instrument/filler_functions.h.
+const SMALL_BYTES = 50;
+const LOWEST_SHARE = 0.25;
+
 function sizesOf(name, variant) {
   const wasm = readFileSync(build(name, variant).replace(/js$/, "wasm"));
-  for (let at = 8; ; ) {
-    const id = wasm[at++];
-    let size = 0;
-    for (let shift = 0, more = true; more; shift += 7) {
-      size += (wasm[at] & 0x7f) * 2 ** shift;
-      more = wasm[at++] >= 0x80;
-    }
-    if (id === CODE_SECTION) return { code: size, file: wasm.length };
+  let at = 8;
+  const readNumber = () => {
+    const byte = wasm[at++];
+    return byte < 0x80 ? byte : byte - 0x80 + 0x80 * readNumber();
+  };
+  const skipSized = () => {
+    const size = readNumber();
     at += size;
-  }
+    return size;
+  };
+  while (wasm[at++] !== CODE_SECTION) skipSized();
+  const code = readNumber();
+  const bodies = Array.from({ length: readNumber() }, skipSized);
+  const small = bodies.filter((size) => size < SMALL_BYTES).length / bodies.length;
+  return { code, small, file: wasm.length };
+}
+
+// Fillers may give the engine back the plain build's inlining budget, and never a higher one.
+function judgeSmallFunctions(name, plain, variant) {
+  const { small } = sizesOf(name, variant);
+  const [before, after] = [plain.small, small].map((share) => `${(100 * share).toFixed(1)}%`);
+  judge(
+    small <= Math.max(plain.small, LOWEST_SHARE),
+    `${name}, ${variant}: ${after} of the functions are small, and ${before} in the plain build`,
+  );
 }
 
 export function benchSizes() {
@@ -36,6 +55,10 @@ export function benchSizes() {
     ]),
   ]);
   judgeAtMost(Math.max(...ratios), 1.2, "code size, at worst");
+  for (const [i, name] of REAL_PROGRAMS.entries()) {
+    for (const variant of ["stamped", "production"])
+      judgeSmallFunctions(name, programs[i][0], variant);
+  }
   const contents = readFileSync(new URL("../dist/bridge.js", import.meta.url));
   judge(
     contents.length <= 16 * 1024,
