@@ -24,31 +24,31 @@ static const struct {
     {BYTES("\x0e\x02\x01\x06\x02"), 6},                         // br_table 1 6 2
     {BYTES("\x1c\x01\x7e"), 0},                                 // select (result i64)
     {BYTES("\x1f\x40\x02\x00\x05\x00\x02\x01"), 0}, // try_table (catch 5 0) (catch_all 1)
-    {BYTES("\x28\x02\x10"), 0},                     // i32.load offset=16
+    {BYTES("\x28\x02\x10"), 16},                    // i32.load offset=16
     {BYTES("\x28\x42\x01\x80\x80\x80\x80\x10"), 0}, // i32.load (memory 1) offset=2^32
     {BYTES("\xd0\x70"), 0},                         // ref.null func
     {BYTES("\xfc\x0a\x00\x00"), 0},                 // memory.copy
     {BYTES("\xfd\x0c"
            "0123456789abcdef"),
-     0},                                    // v128.const
-    {BYTES("\xfd\x15\x0f"), 0},             // i8x16.extract_lane_s 15
-    {BYTES("\xfd\x54\x00\x08\x03"), 0},     // v128.load8_lane offset=8 3
-    {BYTES("\xfd\xae\x01"), 0},             // i32x4.add
-    {BYTES("\xfe\x03\x00"), 0},             // atomic.fence
-    {BYTES("\xfe\x48\x02\x04"), 0},         // i32.atomic.rmw.cmpxchg offset=4
-    {BYTES("\xfe\x10\x22\x01\x10"), 0},     // i32.atomic.load acqrel offset=16, from LLVM
-    {BYTES("\xfe\x1e\x52\x01\x11\x10"), 0}, // i32.atomic.rmw.add (memory 1) acqrel, from Binaryen
-    {BYTES("\xfe\x04"), 0},                 // pause
-    {BYTES("\xfc\x30\x01\x10"), 0},         // f32.load_f16 offset=16
-    {BYTES("\xfd\xa1\x02\x05"), 0},         // f16x8.extract_lane 5
-    {BYTES("\xfd\xce\x02"), 0},             // f16x8.madd
-    {BYTES("\x14\x04"), 4},                 // call_ref (type 4)
-    {BYTES("\xd5\x03"), 3},                 // br_on_null 3
-    {BYTES("\xd0\xc0\x00"), 0},             // ref.null (type 64)
-    {BYTES("\x02\x63\x00"), 0},             // block (result (ref null 0))
-    {BYTES("\xfb\x02\x06\x10"), 6},         // struct.get (type 6) 16
-    {BYTES("\xfb\x14\x6e"), 0},             // ref.test (ref any)
-    {BYTES("\xfb\x18\x01\x02\x6e\x10"), 2}, // br_on_cast 2 anyref (ref 16)
+     0},                                     // v128.const
+    {BYTES("\xfd\x15\x0f"), 0},              // i8x16.extract_lane_s 15
+    {BYTES("\xfd\x54\x00\x08\x03"), 8},      // v128.load8_lane offset=8 3
+    {BYTES("\xfd\xae\x01"), 0},              // i32x4.add
+    {BYTES("\xfe\x03\x00"), 0},              // atomic.fence
+    {BYTES("\xfe\x48\x02\x04"), 4},          // i32.atomic.rmw.cmpxchg offset=4
+    {BYTES("\xfe\x10\x22\x01\x10"), 16},     // i32.atomic.load acqrel offset=16, from LLVM
+    {BYTES("\xfe\x1e\x52\x01\x11\x10"), 16}, // i32.atomic.rmw.add (memory 1) acqrel, from Binaryen
+    {BYTES("\xfe\x04"), 0},                  // pause
+    {BYTES("\xfc\x30\x01\x10"), 16},         // f32.load_f16 offset=16
+    {BYTES("\xfd\xa1\x02\x05"), 0},          // f16x8.extract_lane 5
+    {BYTES("\xfd\xce\x02"), 0},              // f16x8.madd
+    {BYTES("\x14\x04"), 4},                  // call_ref (type 4)
+    {BYTES("\xd5\x03"), 3},                  // br_on_null 3
+    {BYTES("\xd0\xc0\x00"), 0},              // ref.null (type 64)
+    {BYTES("\x02\x63\x00"), 0},              // block (result (ref null 0))
+    {BYTES("\xfb\x02\x06\x10"), 6},          // struct.get (type 6) 16
+    {BYTES("\xfb\x14\x6e"), 0},              // ref.test (ref any)
+    {BYTES("\xfb\x18\x01\x02\x6e\x10"), 2},  // br_on_cast 2 anyref (ref 16)
 };
 
 static emheap_reader reader_of(emheap_string bytes, const char **error) {
