@@ -88,11 +88,12 @@ MATRIX_ONLY = $(filter test/matrix/% test/compat/%,$(ALL_TESTS))
 # test/helpers/variants.js divides the tests of these files between `test` and `test-matrix`.
 WITH_VARIANTS = $(shell grep -l helpers/variants.js $(ALL_TESTS))
 
-# $(call run_tests,FILES). Equal links are shared through a folder that lasts for one run. One
-# file more than there are cores runs at once, because tests also wait for browsers and timers.
+# $(call run_tests,FILES). Equal links are shared through a folder that lasts for one run, or
+# for both of .ci/run's. One file more than there are cores runs at once, because tests also wait
+# for browsers and timers.
 run_tests = links=$$(mktemp -d) && trap 'rm -rf "$$links"' EXIT && \
-	EMHEAP_TEST_SUITE=$(@:test-%=%) EMHEAP_TEST_LINKS=$$links node --test --test-reporter=spec \
-	--test-concurrency=$$(node -p '`$${os.availableParallelism() + 1}`') $(or $(TESTS),$(sort $(1)))
+	EMHEAP_TEST_SUITE=$(@:test-%=%) EMHEAP_TEST_LINKS=$${EMHEAP_TEST_LINKS:-$$links} \
+	node --test --test-reporter=spec --test-concurrency=$$(node -p '`$${os.availableParallelism() + 1}`') $(or $(TESTS),$(sort $(1)))
 
 # The native tests: no Emscripten and no browser.
 test-unit:

@@ -26,6 +26,8 @@ export const AS_MODULE = ["-sMODULARIZE", "-sEXPORT_NAME=create"];
 /** For a process that makes no TLS connection. Node parses extra certificates at every start. */
 export const OFFLINE = { NODE_EXTRA_CA_CERTS: undefined };
 
+const VERIFY = "stacks=verify";
+
 const scratch = mkdtempSync(join(tmpdir(), "emheap-test-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 let folders = 0;
@@ -78,13 +80,13 @@ export function flag(options) {
   return [`--use-port=${join(ROOT, "emheap.py")}`, options].flat().filter(Boolean).join(":");
 }
 
-// The Makefile makes this folder for one run of the tests and then removes it, so no link is stale.
-const sharedLinks = process.env.EMHEAP_TEST_LINKS ?? newFolder();
+// The Makefile makes this folder for one run of the tests and then removes it, so nothing in it is stale.
+export const SHARED = process.env.EMHEAP_TEST_LINKS ?? newFolder();
 
 /** Runs emcc unless another test of this run has run the same command. `folder` gets a copy. */
 async function linkOnce(driver, parameters, folder) {
   const key = createHash("sha256").update(JSON.stringify([driver, parameters]));
-  const shared = join(sharedLinks, key.digest("hex"));
+  const shared = join(SHARED, key.digest("hex"));
   if (!existsSync(shared)) {
     const partial = mkdtempSync(`${shared}-`);
     const cwd = join(partial, "output");
@@ -100,6 +102,21 @@ async function linkOnce(driver, parameters, folder) {
   }
   cpSync(join(shared, "output"), folder, { recursive: true });
   return JSON.parse(readFileSync(join(shared, "result.json"), "utf8"));
+}
+
+/**
+ * A link with stacks=verify differs from the default one in one word of its script, as
+ * runtime/unwind/verify.test.js shows. So this changes that word in the link that other tests share.
+ * It returns nothing if the script lacks the word, as when the link has fallen back to another mode.
+ */
+async function verifyFromDefault(sources, settings, given) {
+  const options = given.filter((option) => option !== VERIFY);
+  const app = await link(sources, { ...settings, options });
+  if (app.status !== 0) return undefined;
+  const parts = readFileSync(app.script, "latin1").split(/(?<=\bstacks"?: ?)"stamped"/);
+  if (parts.length !== 2) return undefined;
+  writeFileSync(app.script, parts.join('"verify"'), "latin1");
+  return { ...app, stacks: "verify" };
 }
 
 /**
@@ -119,6 +136,11 @@ export async function link(sources, settings = {}) {
   if (options !== null) parameters.push(flag(options));
   // A test can change its own files between two links.
   const hasOwnInputs = env || settings.folder || parameters.some((text) => text.includes(scratch));
+  const given = [options].flat().join(":").split(":");
+  if (!hasOwnInputs && given.includes(VERIFY)) {
+    const app = await verifyFromDefault(sources, settings, given);
+    if (app) return app;
+  }
   const result = await (hasOwnInputs
     ? execute(driver, parameters, { env: { ...OFFLINE, ...env }, cwd: folder })
     : linkOnce(driver, parameters, folder));

@@ -2,10 +2,12 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { assertRefused, executeNode, newFolder, ROOT, succeedInNode } from "./build.js";
+import { bundledCli } from "./bundled-cli.js";
 
 export const CLI = `${ROOT}js/cli/main.js`;
 
-export const emheap = (parameters, options) => executeNode([CLI, ...parameters], options);
+export const emheap = async (parameters, options) =>
+  executeNode([await bundledCli(), ...parameters], options);
 
 /** Runs a command that must succeed. */
 export async function succeedWith(parameters, options) {

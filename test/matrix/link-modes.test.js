@@ -18,7 +18,13 @@ const BUILDS = {
     stacks: "engine",
     notInWebKit: true,
   },
-  "-fexceptions": { flags: ["-fexceptions", THROWS], usesLibcxx: true, oldest: true },
+  "-fexceptions": {
+    flags: ["-fexceptions", THROWS],
+    usesLibcxx: true,
+    oldest: true,
+    // The program needs only these, and the oldest Emscripten has no other use for this libc++.
+    oldestLibraries: ["-lc++abi", "-lexceptions.js"],
+  },
   "-fwasm-exceptions, legacy": { flags: WASM_EXCEPTIONS, oldest: true },
   "-fwasm-exceptions, exnref": {
     flags: [...WASM_EXCEPTIONS, "-sWASM_LEGACY_EXCEPTIONS=0"],
@@ -70,8 +76,9 @@ function check({ profile, counters }, { how, more = {} }) {
 }
 
 async function linkIn(mode, settings) {
-  const flags = ["-O2", ...AS_MODULE, ...mode.flags];
-  const libcxx = Boolean(mode.usesLibcxx);
+  const libraries = (settings.oldest && mode.oldestLibraries) || [];
+  const flags = ["-O2", ...AS_MODULE, ...mode.flags, ...libraries];
+  const libcxx = Boolean(mode.usesLibcxx) && libraries.length === 0;
   if (!libcxx && !flags.includes(THROWS)) flags.push("-fno-rtti");
   if (mode.side) {
     const sideFlags = ["-O1", "-sSIDE_MODULE", "--profiling-funcs"];

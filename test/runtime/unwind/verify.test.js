@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { browserNamed } from "../../helpers/browsers.js";
-import { build, run, runUnchecked } from "../../helpers/build.js";
+import { build, flag, run, runUnchecked } from "../../helpers/build.js";
 import { openPage, whenReady, writePage } from "../../helpers/pages.js";
 import { test, testVariants } from "../../helpers/variants.js";
 
@@ -20,6 +20,21 @@ function spoilStamp(app) {
   wasm[first + offset] = wasm[second + offset];
   writeFileSync(app.wasm, wasm);
 }
+
+testVariants(
+  "the tests' shortcut to stacks=verify gives the files of a real link",
+  { flags: { test: ["-O1"], matrix: ["-O2 -g -pthread"] } },
+  async (variant) => {
+    const flags = variant.flags.split(" ");
+    const short = await build("two_stamps.c", { flags, options: "stacks=verify" });
+    const real = await build("two_stamps.c", {
+      flags: [...flags, flag("stacks=verify")],
+      options: null,
+    });
+    for (const file of ["script", "wasm"])
+      assert.ok(readFileSync(short[file]).equals(readFileSync(real[file])), file);
+  },
+);
 
 test("stacks=verify counts each allocation under a wrong stamp, and warns once", async () => {
   const app = await build("two_stamps.c", { options: "stacks=verify" });
