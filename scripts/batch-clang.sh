@@ -36,4 +36,9 @@ while [ $# -gt 0 ]; do
   shift
 done
 "${front_end[@]}" "${sources[@]}"
-mv "${sources[@]/%.c/.o}" .
+if [[ " ${front_end[*]} " = *" -emit-llvm-bc "* ]]; then
+  # Under LTO an object is bitcode, and the front end names it so.
+  for source in "${sources[@]%.c}"; do mv "$source.bc" "${source##*/}.o"; done
+else
+  mv "${sources[@]/%.c/.o}" .
+fi

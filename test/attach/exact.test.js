@@ -15,12 +15,15 @@ const BUILDS = {
   "the newest Emscripten": [[], { newest: true }],
 };
 
+// The loader of a main module has blocks of its own, which are `before`.
 const CHURN = `const app = await create();
+  const count = () => globalThis.emheap && JSON.parse(emheap.getSnapshotJson());
+  const before = count();
   return Array.from({ length: 12 }, (_, round) => {
     if (round >= 6) app._split_heap();
     const checksum = app._churn(2000);
     const own = [0, 1, 2].map((which) => app._account(which));
-    return { checksum, own, walked: round < 6 && app._walk_heap(), seen: globalThis.emheap && JSON.parse(emheap.getSnapshotJson()) };
+    return { checksum, own, walked: round < 6 && app._walk_heap(), before, seen: count() };
   });`;
 
 testVariants(
@@ -31,15 +34,18 @@ testVariants(
     const plain = (await use(app, CHURN, { attach: false })).value;
     const { value, stderr } = await use(app, CHURN);
     assert.deepEqual(
-      value.map(({ seen, ...rest }) => rest),
+      value.map(({ before, seen, ...rest }) => rest),
       plain,
     );
-    for (const { own, walked, seen } of value) {
+    for (const { own, walked, before, seen } of value) {
       const [blocks, asked, given] = own;
-      assert.equal(seen.liveBlocks, blocks);
-      if (walked) assert.equal(seen.liveBlocks, walked);
+      const [liveBlocks, liveBytes] = ["liveBlocks", "liveBytes"].map(
+        (key) => seen[key] - before[key],
+      );
+      assert.equal(liveBlocks, blocks);
+      if (walked) assert.equal(liveBlocks, walked);
       // Only malloc's request is known. Other blocks count with what their chunks have room for.
-      assert.ok(seen.liveBytes >= asked - 16 * blocks && seen.liveBytes <= given);
+      assert.ok(liveBytes >= asked - 16 * blocks && liveBytes <= given);
     }
     assert.ok(value.at(-1).seen.memoryBytes > 2 ** 25);
     assert.doesNotMatch(stderr, /ends here/);
