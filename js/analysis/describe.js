@@ -1,4 +1,5 @@
 // Puts stacks, findings, failed checks and retaining paths into plain text.
+import { EMHEAP_PLACEHOLDER_NAMES, EMHEAP_PLACEHOLDER_NO_CALLERS } from "../../dist/definitions.js";
 import { printable } from "../bridge/printable.js";
 import { headlineOf } from "./findings.js";
 import { describeFrame, shortName } from "./frame-text.js";
@@ -92,6 +93,9 @@ function describeFinding(finding, { depth, period, cycles, stacksEach = 1 }) {
       ...(stacks.length > 1 ? [`    ${countOf(stack.bytes, "byte")} ${where(stack)}:`] : []),
       ...describeStack(stack.frames, depth, frame).map((line) => `      ${line}`),
     ]),
+    ...(frame?.name === EMHEAP_PLACEHOLDER_NAMES[EMHEAP_PLACEHOLDER_NO_CALLERS]
+      ? ['    To get its line, call emheap.setCallers("all") before the work.']
+      : []),
     ...finding.suppressions.map((line, i) => `    ${i ? " ".repeat(12) : "To suppress:"} ${line}`),
   ];
 }

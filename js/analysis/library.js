@@ -26,8 +26,6 @@ export function markLibrary(frame) {
  * @param {string | undefined} glue the file that has that script
  */
 export function framesOfPackage(frames, glue) {
-  // A module with a main() is a program, and has no caller to blame.
-  const isProgram = frames.some(({ kind, name }) => kind === "wasm" && name === "main");
   // A script that no other calls into is a bundle, which has the user's code too.
   const isCalled = frames.some(
     (frame) =>
@@ -36,6 +34,11 @@ export function framesOfPackage(frames, glue) {
       !frame.file?.startsWith("<") &&
       !isLibrary(frame),
   );
+  // A module with a main() is the user's program, unless it is called and has no names to blame.
+  const names = frames.flatMap(({ kind, name }) => (kind === "wasm" ? name : []));
+  const isProgram =
+    names.includes("main") &&
+    !(isCalled && names.some((name) => name.startsWith("wasm-function[")));
   return frames.filter(({ kind, file }) =>
     kind === "wasm"
       ? !isProgram

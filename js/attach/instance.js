@@ -1,7 +1,6 @@
 // Gives one instance of a module with hooks its profiler: a runtime instance, and the same bridge as a
 // linked app has. src/model/call_context.h says how the two instances call each other.
 import * as C from "../../dist/definitions.js";
-import LINK_OPTIONS from "../../src/port/options.json" with { type: "json" };
 import { Bridge } from "../bridge/bridge.js";
 import { warn, warnOnError } from "../bridge/console.js";
 import { printable } from "../bridge/printable.js";
@@ -9,13 +8,14 @@ import { pathOfUrl } from "../bridge/scripts.js";
 import { AttachedStack } from "./attached-stack.js";
 import { EmbindNames } from "./embind-names.js";
 import { FunctionNames } from "./function-names.js";
+import { attachedApis, NAMESPACE, takeGlobal } from "./global-api.js";
 import { callersOfCaller, nameOfModule, originOf } from "./origin.js";
 import { startRuntime, textAt } from "./programs.js";
 
 const [HOOK_TABLE] = C.EMHEAP_HOOK_TABLE_NAMES;
 
 const MISMATCH =
-  "the heap no longer matches what the attached hooks have seen. The app may have damaged it, as by a double free or a write past a block's end, or its allocator is not the usual dlmalloc";
+  "the heap no longer matches what the attached hooks have seen. The app may have damaged it, as by a double free or a write past a block's end, or the engine's stack has overflowed in a hook, or the allocator is not the usual dlmalloc";
 
 /** @param {unknown} module */
 export function hasHooks(module) {
@@ -37,7 +37,7 @@ const settingsFor = (program) => ({
   sample: 0,
   interval: 0,
   build: { program, allocator: "dlmalloc", attached: true },
-  namespace: LINK_OPTIONS.namespace.default,
+  namespace: NAMESPACE,
   enabled: true,
   preset: "development",
   hotkey: true,
@@ -132,6 +132,7 @@ export class AttachedInstance {
     let runtime;
     const program = nameOfModule(this.origin);
     const stack = new AttachedStack(this.names);
+    takeGlobal();
     const bridge = new Bridge({
       settings: settingsFor(program),
       attached: { stack, maker: this.origin.maker, name: printable(program) },
@@ -145,12 +146,11 @@ export class AttachedInstance {
       isThread: false,
       node: this.node,
     });
+    attachedApis.add(bridge.api);
     const mismatch = () => {
       if (table.get(0) === app[slots[0]]) return;
       setHooks(app);
-      warn(
-        `The profile of ${printable(program)} ends here, because ${MISMATCH}. The app is not affected.`,
-      );
+      warn(`The profile of ${printable(program)} ends here, because ${MISMATCH}. The app runs on.`);
       bridge.gauges.note(["failure", MISMATCH]);
     };
     runtime = startRuntime({

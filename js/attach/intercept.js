@@ -12,6 +12,15 @@ import { callersOfCaller, nameOfModule, originOf } from "./origin.js";
 
 const ATTACHED = Symbol.for("emheap.attach");
 
+// Loaders make smaller modules than this to try an engine's features, and to wrap JS functions.
+const SMALLEST_PROGRAM = 2048;
+
+// A page's main thread in Chromium may not compile or instantiate a larger module synchronously.
+const LARGEST_SYNCHRONOUS = 8 * 2 ** 20;
+
+/** @param {any} source */
+const isTiny = (source) => source?.byteLength < SMALLEST_PROGRAM;
+
 /** The lines that have been printed. A loader may try one module in several ways. */
 const said = new Set();
 
@@ -29,12 +38,18 @@ function sayWhyNot(origin, reason) {
  * Node has wasm of its own, as in fetch().
  * @param {any} source
  * @param {Origin} origin
+ * @param {boolean} [mayBeSynchronous] whether the app may use a constructor on it
  */
-function tryToAddHooks(source, origin) {
+function tryToAddHooks(source, origin, mayBeSynchronous) {
   const isView = ArrayBuffer.isView(source);
-  if (!(source?.byteLength > 0) || origin.loader.startsWith("node:")) return {};
+  if (!source?.byteLength || isTiny(source) || origin.loader.startsWith("node:")) return {};
   const { buffer, byteOffset } = isView ? source : { buffer: source, byteOffset: 0 };
-  return addHooks(new Uint8Array(buffer, byteOffset, source.byteLength));
+  const attempt = addHooks(new Uint8Array(buffer, byteOffset, source.byteLength));
+  const passesLimit =
+    source.byteLength <= LARGEST_SYNCHRONOUS && (attempt.hooked?.length ?? 0) > LARGEST_SYNCHRONOUS;
+  return passesLimit && mayBeSynchronous && typeof document !== "undefined"
+    ? { reason: "hooks would take it past the 8 MB that a page may load synchronously" }
+    : attempt;
 }
 
 /**
@@ -69,8 +84,9 @@ async function loadEither({ hooked, reason }, origin, load) {
  * @param {any} source
  * @param {Origin} origin
  * @param {(response: any, isHooked: boolean) => Promise<T>} load
+ * @param {boolean} [mayBeSynchronous]
  */
-async function loadResponse(source, origin, load) {
+async function loadResponse(source, origin, load, mayBeSynchronous) {
   const response = await source;
   let bytes;
   try {
@@ -79,7 +95,7 @@ async function loadResponse(source, origin, load) {
   } catch {
     // The engine will say what is wrong with it.
   }
-  return loadEither(tryToAddHooks(bytes, origin), origin, (hooked) => {
+  return loadEither(tryToAddHooks(bytes, origin, mayBeSynchronous), origin, (hooked) => {
     if (!hooked) return load(response, false);
     const headers = { "Content-Type": response.headers.get("Content-Type") ?? "" };
     return load(new Response(hooked, { headers }), true);
@@ -112,11 +128,11 @@ export function attach(node) {
   /** @type {Record<string, (origin: Origin, source: any, ...rest: any[]) => unknown>} */
   const replacements = {
     compile: (origin, source, ...rest) =>
-      loadEither(tryToAddHooks(source, origin), origin, (hooked) =>
+      loadEither(tryToAddHooks(source, origin, true), origin, (hooked) =>
         engine.compile(hooked ?? source, ...rest),
       ),
     compileStreaming: (origin, source, ...rest) =>
-      loadResponse(source, origin, (response) => engine.compileStreaming(response, ...rest)),
+      loadResponse(source, origin, (response) => engine.compileStreaming(response, ...rest), true),
     instantiate(origin, source, imports, ...rest) {
       /** @type {(code: unknown) => (imports: unknown) => Promise<any>} */
       const instantiate = (code) => (given) => engine.instantiate(code, given, ...rest);
@@ -143,8 +159,9 @@ export function attach(node) {
 
   WebAssembly.Module = new Proxy(engine.Module, {
     construct(target, [source, ...rest], newTarget) {
+      if (isTiny(source)) return Reflect.construct(target, [source, ...rest], newTarget);
       const origin = originOf(callersOfCaller());
-      let { hooked, reason } = tryToAddHooks(source, origin);
+      let { hooked, reason } = tryToAddHooks(source, origin, true);
       try {
         if (hooked) return Reflect.construct(target, [hooked, ...rest], newTarget);
       } catch (error) {
@@ -165,6 +182,9 @@ export function attach(node) {
       return instance;
     },
   });
+
+  for (const type of [WebAssembly.Module, WebAssembly.Instance])
+    Reflect.set(type.prototype, "constructor", type);
 
   const listExports = WebAssembly.Module.exports;
   WebAssembly.Module.exports = (module) =>

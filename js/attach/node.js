@@ -1,4 +1,4 @@
-// The entry of dist/attach.cjs: "emheap/attach" under Node.
+// The entry of dist/attach.cjs and attach.mjs: "emheap/attach" under Node.
 import "../bridge/text-globals.js";
 import fs from "node:fs";
 import workers from "node:worker_threads";

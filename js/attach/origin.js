@@ -34,6 +34,8 @@ export function originOf(callers) {
  * @param {import("./types.js").Origin} origin
  */
 export function nameOfModule({ url, loader }) {
-  const name = pathOfUrl(url ?? loader).replace(/^.*[\\/]/, "");
-  return url ? name : `the wasm of ${name || "a script"}`;
+  const path = pathOfUrl(url ?? loader).replaceAll("\\", "/");
+  const name = path.replace(/^.*\//, "");
+  const [, inPackage] = /^.*\/node_modules\/((?:@[^/]+\/)?[^./][^/]*)\//.exec(path) ?? [];
+  return url ? name : `the wasm of ${inPackage ?? (name || "a script")}`;
 }

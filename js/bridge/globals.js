@@ -6,7 +6,7 @@ import { addInstance, liveInstances, registryAt } from "./namespace.js";
 import { listenToPage } from "./page-channel.js";
 
 // Apps linked by different releases meet here, so the registry's shape must not change.
-const registry = () => registryAt(Symbol.for("emheap.instances"));
+export const registry = () => registryAt(Symbol.for("emheap.instances"));
 
 /**
  * @param {import("../api.js").Format | undefined} format

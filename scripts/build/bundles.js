@@ -102,13 +102,15 @@ export const bundleAttach = () =>
       outfile: join(DIST, "attach.js"),
       format: "iife",
     }),
-    build({
-      ...ATTACH,
-      entryPoints: ["js/attach/node.js"],
-      outfile: join(DIST, "attach.cjs"),
-      format: "cjs",
-      platform: "node",
-    }),
+    .../** @type {const} */ (["cjs", "esm"]).map((format) =>
+      build({
+        ...ATTACH,
+        entryPoints: ["js/attach/node.js"],
+        outfile: join(DIST, format === "esm" ? "attach.mjs" : "attach.cjs"),
+        format,
+        platform: "node",
+      }),
+    ),
   ]);
 
 export const bundleTestHelper = () => build(TEST_HELPER);

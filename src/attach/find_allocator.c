@@ -9,8 +9,9 @@
 // No form of malloc or free is near this size. The search for the state is quadratic in it.
 enum { LARGEST_PART = 64 * 1024 };
 
-static const char NO_DLMALLOC[] = "it has no malloc that is plainly Emscripten's dlmalloc. It may "
-                                  "use emmalloc or mimalloc, or come from another toolchain";
+static const char NO_DLMALLOC[] =
+    "it has no malloc that is plainly Emscripten's dlmalloc. It may use emmalloc or mimalloc, or "
+    "come from another toolchain or a very old Emscripten";
 static const char INLINED[] = "its malloc or free has been inlined into other code";
 
 static emheap_string body_of(const emheap_module *module, uint32_t function) {

@@ -9,9 +9,6 @@
 #include "model/names.h"
 #include "wasm/encoder.h"
 
-// Loaders make smaller modules than this to try an engine's features, and to wrap JS functions.
-enum { SMALLEST_PROGRAM = 2048 };
-
 typedef void section_writer(const emheap_hook_plan *plan, emheap_reader old, emheap_buffer *out);
 
 static void write_types(const emheap_hook_plan *plan, emheap_reader old, emheap_buffer *out) {
@@ -193,13 +190,11 @@ static const char *why_unsuitable(const emheap_module *module) {
 }
 
 static bool is_dynamically_linked(const emheap_module *module) {
-  return emheap_string_starts_with(EMHEAP_ITEMS(emheap_section, module->sections)->name, "dylink");
+  return module->sections.size > 0 &&
+         emheap_string_starts_with(EMHEAP_ITEMS(emheap_section, module->sections)->name, "dylink");
 }
 
 const char *emheap_add_hooks(const uint8_t *bytes, size_t size, emheap_buffer *out) {
-  if (size < SMALLEST_PROGRAM) {
-    return "";
-  }
   emheap_module module;
   emheap_hook_plan plan = {0};
   emheap_module_parse(&module, bytes, size);

@@ -5,8 +5,8 @@
 #include "base/buffer.h"
 
 // Appends the new module to `out`, and returns NULL. Or else returns why the module cannot be
-// profiled, as a clause; that is empty for a module which nobody would ask about, or which has
-// emheap in it already. Any bytes are safe to pass, but only a valid module gives a valid one.
+// profiled, as a clause; that is empty for a module which has emheap in it already. Any bytes are
+// safe to pass, but only a valid module gives a valid one.
 const char *emheap_add_hooks(const uint8_t *bytes, size_t size, emheap_buffer *out);
 
 #endif

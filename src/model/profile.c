@@ -9,13 +9,6 @@
 // past DEPTH_ALWAYS_KEPT, a new deep stack keeps only its INNER_FRAMES_KEPT innermost.
 enum { DEPTH_ALWAYS_KEPT = 256, DEEP_FRAMES_ALLOWED = 2 * 1000 * 1000, INNER_FRAMES_KEPT = 64 };
 
-static const char *const PLACEHOLDER_NAMES[EMHEAP_PLACEHOLDER_COUNT] = {
-    [EMHEAP_PLACEHOLDER_FOLDED] = "(recursion folded)",
-    [EMHEAP_PLACEHOLDER_OMITTED] = "(outer frames omitted)",
-    [EMHEAP_PLACEHOLDER_NOT_RECORDED] = EMHEAP_NOT_RECORDED_NAME,
-    [EMHEAP_PLACEHOLDER_NO_CALLERS] = "(JS callers not captured)",
-};
-
 static emheap_node *node_at(const emheap_profile *profile, uint32_t node) {
   return emheap_call_tree_node(&profile->tree, node);
 }
@@ -84,7 +77,7 @@ void emheap_profile_init(emheap_profile *profile, emheap_arena *arena, emheap_ta
     profile->placeholders[i] = emheap_frames_intern(
         &profile->frames,
         (emheap_frame_description){.role = EMHEAP_ROLE_PLACEHOLDER,
-                                   .name = emheap_string_of(PLACEHOLDER_NAMES[i])});
+                                   .name = emheap_string_of(EMHEAP_PLACEHOLDER_NAMES[i])});
     if (!profile->placeholders[i]) {
       return;
     }

@@ -34,6 +34,10 @@ typedef enum {
   EMHEAP_PLACEHOLDER_COUNT
 } emheap_placeholder;
 
+static const char *const EMHEAP_PLACEHOLDER_NAMES[EMHEAP_PLACEHOLDER_COUNT] = {
+    "(recursion folded)", "(outer frames omitted)", EMHEAP_NOT_RECORDED_NAME,
+    "(JS callers not captured)"};
+
 typedef struct {
   uint32_t frame;            // that has a custom heap's name; 0 for malloc's heap
   uint32_t unrecorded_stack; // counts blocks whose own stack found no room; 0 in a loaded profile

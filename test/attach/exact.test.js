@@ -71,19 +71,19 @@ test("each block has its JS caller and its wasm frames, also through a callback"
   );
 });
 
-test("a leak in one call of a thousand is named in a hot loop", async () => {
+test("a leak in one call of 50,000 is named in a hot loop", async () => {
   const { file } = await use(
     await publishedApp(),
     `const app = await create();
     const tidy = () => app._drop_image(app._make_image(64));
     const forgetful = () => app._make_image(64);
-    for (let cycle = 0; cycle < 10; cycle++) {
-      for (let i = 0; i < 50000; i++) (i % 1000 === 7 ? forgetful : tidy)();
+    for (let cycle = 0; cycle < 6; cycle++) {
+      for (let i = 0; i < 50000; i++) (i === 12345 ? forgetful : tidy)();
       emheap.mark("cycle");
     }`,
   );
   const [{ value, findings }] = (await ask(["check", file], 1)).checks;
-  assert.equal(value, 50 * 64);
+  assert.equal(value, 64);
   assert.deepEqual([findings[0].frame.name, findings[0].frame.line], ["forgetful", 3]);
 });
 

@@ -1,7 +1,9 @@
 // Every way of loading a module under Node, and the modules that are left as they are.
 import assert from "node:assert/strict";
 import { readdirSync, writeFileSync } from "node:fs";
+import * as esbuild from "esbuild";
 import { publishedApp, stackHolding, use } from "../helpers/attach.js";
+import { succeedInNode } from "../helpers/build.js";
 import { ask, emheap, succeedWith } from "../helpers/cli.js";
 import { test, testVariants } from "../helpers/variants.js";
 
@@ -44,7 +46,7 @@ test("the app sees the exports and the classes that it would have", async () => 
     let instance;
     ${createWith("instance = new WebAssembly.Instance(module, imports)")};
     return [Object.keys(instance.exports), WebAssembly.Module.exports(module), WebAssembly.Module.imports(module),
-      module instanceof WebAssembly.Module, instance instanceof WebAssembly.Instance, WebAssembly.instantiate.name];`;
+      module instanceof WebAssembly.Module, instance instanceof WebAssembly.Instance, module.constructor === WebAssembly.Module, WebAssembly.instantiate.name];`;
   const app = await publishedApp();
   assert.deepEqual((await use(app, body)).value, (await use(app, body, { attach: false })).value);
 });
@@ -69,6 +71,33 @@ test("`run --attach` records each instance of one module, also in a worker", asy
   const files = readdirSync(project).filter((name) => name.endsWith(".emheap"));
   const tops = await Promise.all(files.map((name) => ask(["top", `${project}/${name}`])));
   assert.deepEqual(tops.map(({ total }) => total).sort(), [100, 200, 300]);
+});
+
+test("the global `emheap` marks every attached instance", async () => {
+  const { file } = await use(
+    await publishedApp(),
+    `const older = await create(), newer = await create();
+    for (let i = 0; i < 4; i++) { older._make_image(100); newer._make_image(200); emheap.mark("cycle"); }`,
+  );
+  const growthOf = async (path) => (await ask(["check", path], 1)).checks[0].value;
+  assert.equal(await growthOf(file), 100);
+  assert.equal(await growthOf(file.replace(/\.emheap$/, "-2.emheap")), 200);
+});
+
+test("the import works in a bundle for Node that is an ES module", async () => {
+  const { project } = await publishedApp();
+  const contents = `import "emheap/attach";
+    (await (await import("./node_modules/pkg/app.js")).default())._make_image(5);
+    console.log(JSON.parse(emheap.getSnapshotJson()).liveBytes);`;
+  await esbuild.build({
+    stdin: { contents, resolveDir: project },
+    outfile: `${project}/bundle.mjs`,
+    external: ["./node_modules/pkg/app.js"],
+    bundle: true,
+    format: "esm",
+    platform: "node",
+  });
+  assert.equal((await succeedInNode([`${project}/bundle.mjs`])).stdout, "5\n");
 });
 
 test("a damaged module fails with the engine's own error", async () => {
@@ -101,7 +130,7 @@ testVariants(
       "return [(await create())._make_image(5) > 0, typeof emheap];",
     );
     assert.deepEqual(value, [true, "undefined"]);
-    assert.match(stderr, /^\[MemoryProfiler\] Not profiling the wasm of app\.js: [^\n]*\n$/);
+    assert.match(stderr, /^\[MemoryProfiler\] Not profiling the wasm of pkg: [^\n]*\n$/);
     assert.match(stderr, DECLINED[flag]);
   },
 );

@@ -1,6 +1,6 @@
 // Attaching in browsers: by a script tag, by a bundler's import, and by `run --attach`.
 import assert from "node:assert/strict";
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import * as esbuild from "esbuild";
 import { publishedApp, stackHolding } from "../helpers/attach.js";
 import { browserNamed, chromium } from "../helpers/browsers.js";
@@ -80,6 +80,26 @@ test("a bundle that imports emheap/attach has its finding at the line in TypeScr
     [["drawPreview", 5, 300]],
   );
   assert.match(findings[0].frame.file, /main\.ts$/);
+});
+
+test("a module that hooks would make too large to compile synchronously loads untouched", async (t) => {
+  const folder = await site(WITH_TAG);
+  const wasm = readFileSync(`${folder}/node_modules/pkg/app.wasm`);
+  // A custom section with no name, whose size takes four bytes, brings it to exactly 8 MB.
+  const size = 8 * 2 ** 20 - wasm.length - 5;
+  const header = [
+    0,
+    ...[0, 7, 14, 21].map((shift) => ((size >> shift) & 127) | (shift < 21 ? 128 : 0)),
+  ];
+  writeFileSync(
+    `${folder}/large.wasm`,
+    Buffer.concat([wasm, Buffer.from(header), Buffer.alloc(size)]),
+  );
+  const { page, lines } = await openPage(t, await chromium(), folder);
+  await page.evaluate(async () => {
+    new WebAssembly.Module(await (await fetch("large.wasm")).arrayBuffer());
+  });
+  assert.match(lines.join(), /Not profiling .* past the 8 MB/);
 });
 
 async function runAttached(folder, ...more) {

@@ -38,8 +38,18 @@ downloadSnapshot("pprof");
 // @ts-expect-error
 downloadSnapshot("no such format");`;
 
-test('"emheap/test" from both kinds of module, and "emheap/page"', async () => {
-  const files = { "a.mts": USES_TEST, "b.cts": USES_TEST, "c.mts": USES_PAGE };
+const USES_ATTACH = `import "emheap/attach";
+globalThis.emheap?.mark("cycle");
+// @ts-expect-error
+globalThis.emheap?.mark(1);`;
+
+test('"emheap/test" from both kinds of module, "emheap/page" and "emheap/attach"', async () => {
+  const files = {
+    "a.mts": USES_TEST,
+    "b.cts": USES_TEST,
+    "c.mts": USES_PAGE,
+    "d.mts": USES_ATTACH,
+  };
   const cwd = linkedProject(files);
   await assertCompiles(cwd, Object.keys(files));
   await assertCompiles(cwd, ["a.mts", "c.mts"], { module: "esnext", moduleResolution: "bundler" });

@@ -13,6 +13,7 @@ enum { FREE_CAPTURES = 5000 };
 static emheap_context_blocks contexts[1 << CONTEXT_BITS];
 static emheap_vector context_of_stack; // uint64_t, by the stack's id
 static uint32_t captures;
+static uint32_t marks;
 static emheap_capture_policy policy;
 
 static emheap_context_blocks *place_of(uint64_t context) {
@@ -22,7 +23,12 @@ static emheap_context_blocks *place_of(uint64_t context) {
 emheap_context_blocks *emheap_blocks_of_context(uint64_t context) {
   emheap_context_blocks *blocks = place_of(context);
   if (blocks->context != context) {
-    *blocks = (emheap_context_blocks){.context = context, .is_piling_up = true};
+    *blocks = (emheap_context_blocks){.context = context, .marks = marks, .is_piling_up = true};
+  }
+  if (blocks->marks != marks) {
+    blocks->has_grown = blocks->live > blocks->live_at_mark;
+    blocks->live_at_mark = blocks->live;
+    blocks->marks = marks;
   }
   return blocks;
 }
@@ -61,7 +67,7 @@ void emheap_context_lost_block(const emheap_stack_stats *stack) {
 
 bool emheap_may_skip_callers(const emheap_context_blocks *blocks) {
   return emheap_state.callers != EMHEAP_CALLERS_ALL && policy.is_backed_off &&
-         !blocks->is_piling_up;
+         !blocks->is_piling_up && !blocks->has_grown;
 }
 
 bool emheap_wants_callers(const emheap_stack_stats *stack) {
@@ -83,7 +89,10 @@ void emheap_pay_for_callers(double began) {
   }
 }
 
-void emheap_callers_note_mark(void) { emheap_policy_note_mark(&policy); }
+void emheap_callers_note_mark(void) {
+  marks++;
+  emheap_policy_note_mark(&policy);
+}
 
 void emheap_set_callers(emheap_callers callers) { emheap_state.callers = callers; }
 

@@ -3,7 +3,8 @@
 //
 // The JS caller is all that a package's user wants to know, so this is more generous than the
 // policy of unwind/capture_policy.h alone. A short script has all of its entries captured. So has a
-// context that is *piling up*: it keeps holding more blocks than it ever has.
+// context that is *piling up*: it keeps holding more blocks than it ever has. And so has one
+// that has *grown* between the last two marks, since its leak may be too rare to pile up.
 #ifndef EMHEAP_RUNTIME_ATTACHED_CONTEXT_CALLERS_H
 #define EMHEAP_RUNTIME_ATTACHED_CONTEXT_CALLERS_H
 
@@ -15,8 +16,11 @@ typedef struct {
   uint32_t live;
   uint32_t highest;        // of `live`
   uint32_t highest_before; // this window
+  uint32_t marks;          // that had been taken at its latest allocation
+  uint32_t live_at_mark;   // the last of those
   uint16_t allocations;    // in this window
   bool is_piling_up;
+  bool has_grown;
 } emheap_context_blocks;
 
 // Never NULL. A context that is new, or has been forgotten, counts as piling up.
