@@ -9,8 +9,9 @@ import { build, PROGRAMS, REAL_PROGRAMS } from "./programs.js";
 const KB = 1024;
 const PRINT_MEMORY = fileURLToPath(new URL("print-wasm-memory.cjs", import.meta.url));
 
-// The first is as small as an app can be, so that what is added has the least room.
-const SIZED_PROGRAMS = ["many-blocks", ...REAL_PROGRAMS];
+// The first is as small as an app can be, so that what is added has the least room. Source
+// lines give each call a frame of its own, and the last has the most calls for its size.
+const SIZED_PROGRAMS = ["many-blocks", ...REAL_PROGRAMS, "mustache-with-lines"];
 const VARIANTS = ["plain", "production"];
 
 const gzipped = (path) => gzipSync(readFileSync(path)).length;

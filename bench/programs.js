@@ -62,6 +62,7 @@ export const PROGRAMS = {
     flags: [`-I${TREE_SITTER}/include`, `-I${TREE_SITTER}/src`],
   },
   mustache: { work: 5, sources: [own("mustache_pages.cpp")], flags: DEBIAN_HEADERS },
+  "mustache-with-lines": { sources: [own("mustache_pages.cpp")], flags: [...DEBIAN_HEADERS, "-g"] },
   "stb-jpeg": { work: 5, sources: [own("stb_jpeg.c")], flags: DEBIAN_HEADERS },
   "virtual-calls": { work: 5, sources: [own("virtual_calls.cpp")], flags: [] },
   scaling: { sources: [own("scaling.c")], flags: [], link: ["-sINITIAL_MEMORY=3400MB"] },

@@ -79,6 +79,19 @@ emheap_site_frame emheap_site_table_frame(const emheap_site_table *table, uint32
   return entry;
 }
 
+static emheap_site_range range_at(const emheap_site_table *table, uint32_t index) {
+  emheap_site_range range = {0};
+  if (!table->header.is_raw) {
+    table->read(&range, range_offset(table, index), sizeof range);
+    return range;
+  }
+  uint32_t count = ranges_before(table, EMHEAP_RANGE_KEYS);
+  for (uint32_t byte = 0; byte < sizeof range; byte++) {
+    table->read((char *)&range + byte, range_offset(table, 0) + byte * count + index, 1);
+  }
+  return range;
+}
+
 uint32_t emheap_site_table_frame_at(const emheap_site_table *table, emheap_range_key key,
                                     uint32_t place) {
   uint32_t frame = 0;
@@ -86,8 +99,7 @@ uint32_t emheap_site_table_frame_at(const emheap_site_table *table, emheap_range
   uint32_t high = low + table->header.range_counts[key];
   while (low < high) {
     uint32_t middle = low + (high - low) / 2;
-    emheap_site_range range;
-    table->read(&range, range_offset(table, middle), sizeof range);
+    emheap_site_range range = range_at(table, middle);
     if (range.start <= place) {
       frame = range.frame;
       low = middle + 1;

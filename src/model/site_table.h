@@ -21,7 +21,8 @@
 //
 // Under symbols=external the table is *raw*. It has no functions and no strings, and a frame is one
 // number, an emheap_raw_frame. Each frame then reads as a function of its own, with a raw name (see
-// raw_names.h), and so does each data symbol.
+// raw_names.h), and so does each data symbol. Users download that table, so its ranges are stored
+// in the order that compresses best: the first byte of every range, then the second, and so on.
 //
 // The table is private to one build, so its layout may change freely.
 #ifndef EMHEAP_MODEL_SITE_TABLE_H

@@ -45,9 +45,12 @@ void emheap_write_raw_table(const emheap_site_table_builder *table, bool with_da
     emheap_raw_frame frame = raw_frame_of(table, id);
     emheap_append(out, &frame, sizeof frame);
   }
-  for (int key = 0; key < EMHEAP_RANGE_KEYS; key++) {
-    emheap_append(out, table->ranges[key].bytes,
-                  header.range_counts[key] * sizeof(emheap_site_range));
+  for (size_t byte = 0; byte < sizeof(emheap_site_range); byte++) {
+    for (int key = 0; key < EMHEAP_RANGE_KEYS; key++) {
+      for (size_t i = 0; i < header.range_counts[key]; i++) {
+        emheap_append_byte(out, table->ranges[key].bytes[i * sizeof(emheap_site_range) + byte]);
+      }
+    }
   }
   for (uint32_t i = 0; i < header.symbol_count; i++) {
     emheap_site_symbol symbol = EMHEAP_ITEMS(emheap_site_symbol, table->symbols)[i];
