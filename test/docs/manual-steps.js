@@ -1,9 +1,11 @@
 // What a page asks its reader to do in words. Each step gets the project's folder and the test.
 import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { cpSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { chromium } from "playwright-core";
 import sirv from "sirv";
 import { findBrowser } from "../../js/session/browsers.js";
@@ -71,7 +73,33 @@ async function startPyroscope(_folder, t) {
   });
 }
 
+/** The users of production.md, and the server that keeps their uploads. */
+async function letUsersEditNotes(folder, t) {
+  const send = sirv(folder, { dev: true });
+  const server = createServer(async (request, response) => {
+    if (request.url !== "/profiles") return send(request, response);
+    writeFileSync(join(folder, `uploads/${randomUUID()}.pb`), await buffer(request));
+    response.end();
+    server.emit("upload");
+  });
+  t.after(() => server.close());
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const browser = await chromium.launch(launchOptions());
+  t.after(() => browser.close());
+  for (let user = 0; user < 3; user++) {
+    const page = await browser.newPage();
+    await page.goto(`http://127.0.0.1:${server.address().port}/notes.html`);
+    await page.waitForSelector("#open:enabled");
+    await page.evaluate(() => {
+      for (let note = 0; note < 2000; note++)
+        for (const button of document.querySelectorAll("button")) button.click();
+    });
+    await Promise.all([once(server, "upload"), page.goto("about:blank")]);
+  }
+}
+
 export const MANUAL_STEPS = {
+  letUsersEditNotes,
   startPyroscope,
   takeTwoSnapshots,
   configurePlaywright,

@@ -19,7 +19,6 @@ const LOOK_UP_PAGES = [
   "internals.md",
   "limits.md",
   "performance.md",
-  "production.md",
   "recording.md",
   "reference.md",
   "source-maps.md",
@@ -29,7 +28,14 @@ const LOOK_UP_PAGES = [
 ];
 
 /** The task pages that need tools which only `make test-matrix` installs, or share their links. */
-const MATRIX_PAGES = ["duckdb.md", "finding-a-leak.md", "many-users.md", "pyroscope.md", "rust.md"];
+const MATRIX_PAGES = [
+  "duckdb.md",
+  "finding-a-leak.md",
+  "many-users.md",
+  "production.md",
+  "pyroscope.md",
+  "rust.md",
+];
 
 // The sizes in examples/notes.c, examples/mailbox.c and examples/chat.c.
 const [TEXT, THUMBNAIL, FONT] = [4000, 50 * 50 * 4, 200_000];
@@ -63,6 +69,7 @@ const HEADLINES = {
   ],
   "playwright.md": [`Growth over 3 cycles: ${n(THUMBNAIL)} bytes a cycle`],
   "node-tests.md": [`Growth over 10 cycles: ${n(THUMBNAIL)} bytes a cycle`],
+  "production.md": ["of 3 sessions", "draw_thumbnail (notes.c:28)"],
   "run.md": [
     `${n(MESSAGES * STRUCT + MATCHES)} bytes live at the end`,
     `${n(MESSAGES * (STRUCT + BODY) + MATCHES)} bytes at the peak`,
