@@ -45,7 +45,7 @@ testVariants(
         document.title = "ready";
       } };
       function watch(stage) {
-        Module._play(${FRAMES});
+        Module._advance(${FRAMES});
         emheap.setLabels({ stage });
       }
       function watchUntilLeaving(stage) {
@@ -72,16 +72,23 @@ testVariants(
     const merged = await ask(["merge", server.folder, "--symbols", symbols, "--out", out]);
     assert.deepEqual([merged.sessions, merged.damaged], [SESSIONS, []]);
 
-    const [finding, ...others] = (await ask(["diff", out, "--from", "halfway"])).findings;
-    const { name, file, line } = finding.frame;
-    assert.deepEqual([name, file.endsWith(SOURCE), line], ["show_caption", true, LEAK_LINE]);
-    assert.deepEqual(others, []);
+    // WebKit's stacks have no places within a function, and so no lines and no inlined functions.
+    const hasLines = browser !== "WebKit";
+    const [leaking, caching] = hasLines ? ["show_caption", "fill_cache"] : ["advance", "main"];
+    const diff = (...flags) => ask(["diff", out, "--from", "halfway", ...flags]);
+    assert.deepEqual((await diff("--ignore", leaking)).findings, []);
+    const [finding, ...others] = (await diff()).findings;
+    assert.ok(finding && others.length === 0);
+    if (hasLines) {
+      const { name, file, line } = finding.frame;
+      assert.deepEqual([name, file.endsWith(SOURCE), line], [leaking, true, LEAK_LINE]);
+    }
 
     // An estimate's variance is its size times the distance between samples.
     const leaked = SESSIONS * 2 * FRAMES * CAPTION_BYTES;
     const totalOf = async (focus) => (await ask(["top", out, "--focus", focus])).total;
-    const error = (await totalOf("show_caption")) - leaked;
+    const error = (await totalOf(leaking)) - leaked;
     assert.ok(Math.abs(error) < 6 * Math.sqrt(leaked * SAMPLE_BYTES), `off by ${error}`);
-    assert.equal(await totalOf("fill_cache"), SESSIONS * CACHE_BYTES);
+    assert.equal(await totalOf(caching), SESSIONS * CACHE_BYTES);
   },
 );

@@ -14,7 +14,7 @@ static void show_caption(void) {
   keep(malloc(CAPTION_BYTES)); // The leak.
 }
 
-EMSCRIPTEN_KEEPALIVE void play(int frames) {
+EMSCRIPTEN_KEEPALIVE void advance(int frames) {
   for (int i = 0; i < frames; i++) {
     decode_frame();
     show_caption();
