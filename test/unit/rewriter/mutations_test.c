@@ -124,6 +124,22 @@ static void free_input(emheap_step_input *input) {
   emheap_buffer_free(&input->numbered_mappings);
 }
 
+// The numbers are those of another mutation, so they lead to the wrong calls.
+static void list_and_number_calls(emheap_step_input *input) {
+  emheap_step_output output;
+  if (run(EMHEAP_STEP_LIST_CALLS, input, &output)) {
+    CHECK(output.call_sites.size > 0 && output.dwarf_wasm.size > 0);
+    emheap_step_output_free(&output);
+  }
+  if (run(EMHEAP_STEP_NUMBER_CALLS_AND_DROP_DWARF, input, &output)) {
+    CHECK(output.mappings.size > 0 && output.wasm.size > 0);
+    emheap_append(&input->numbered_mappings, output.mappings.bytes, output.mappings.size);
+    input->mappings.size = 0;
+    emheap_append(&input->mappings, output.mappings.bytes, output.mappings.size);
+    emheap_step_output_free(&output);
+  }
+}
+
 int main(int argc, char **argv) {
   CHECK(argc == 4);
   emheap_buffer original = read_file(argv[1]);
@@ -138,20 +154,8 @@ int main(int argc, char **argv) {
     input.mappings = mutated_text("+TAAA,GACA,E,6BAAgB,gxBCzBE,IAAA,w2CAEA");
     input.sources = mutated_text("a.c\nb.h\n");
 
-    emheap_step_output listed;
-    if (seed % 3 == 0 && run(EMHEAP_STEP_LIST_CALLS, &input, &listed)) {
-      CHECK(listed.call_sites.size > 0 && listed.dwarf_wasm.size > 0);
-      emheap_step_output_free(&listed);
-    }
-
-    // The numbers are those of another mutation, so they lead to the wrong calls.
-    emheap_step_output numbered;
-    if (seed % 3 == 0 && run(EMHEAP_STEP_NUMBER_CALLS_AND_DROP_DWARF, &input, &numbered)) {
-      CHECK(numbered.mappings.size > 0 && numbered.wasm.size > 0);
-      emheap_append(&input.numbered_mappings, numbered.mappings.bytes, numbered.mappings.size);
-      input.mappings.size = 0;
-      emheap_append(&input.mappings, numbered.mappings.bytes, numbered.mappings.size);
-      emheap_step_output_free(&numbered);
+    if (seed % 3 == 0) {
+      list_and_number_calls(&input);
     }
 
     bool has_stamps = seed % 4 != 0;
