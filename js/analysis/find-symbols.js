@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { EMHEAP_SYMBOLS_FIRST_RECORD } from "../../dist/definitions.js";
 import { explainFileError, InputError } from "./errors.js";
-import { readInput } from "./open.js";
+import { isFolder, readInput } from "./open.js";
 import { buildIdOf, SYMBOLS_EXTENSION } from "./symbols.js";
 
 /**
@@ -20,13 +20,10 @@ export function filesBeneath(folder) {
     .flatMap((entry) => {
       const path = join(folder, entry.name);
       if (entry.isDirectory()) return filesBeneath(path);
-      const target = entry.isSymbolicLink() ? fs.statSync(path, { throwIfNoEntry: false }) : entry;
-      return target?.isFile() ? path : [];
+      const target = entry.isSymbolicLink() && fs.existsSync(path) ? fs.statSync(path) : entry;
+      return target.isFile() ? path : [];
     });
 }
-
-/** @param {string} path */
-export const isFolder = (path) => fs.existsSync(path) && fs.statSync(path).isDirectory();
 
 /** @param {string} path of a regular file */
 function startOf(path) {

@@ -72,6 +72,9 @@ export function readInput(path, largest = LARGEST_FILE) {
 }
 
 /** @param {string} path */
+export const isFolder = (path) => fs.existsSync(path) && fs.statSync(path).isDirectory();
+
+/** @param {string} path */
 export function readSuppressions(path) {
   return parseSuppressions(
     new TextDecoder().decode(asUtf8(readInput(path, LARGEST_SUPPRESSIONS))),
@@ -122,6 +125,11 @@ export function newAnalyzer() {
  * @param {Analyzer} [analyzer] that has the files to compare this one with
  */
 export function openFile(path, analyzer) {
+  if (isFolder(path)) {
+    throw new InputError(
+      `cannot read ${path}: it is a folder. Name one file, or add them up with \`emheap merge\`.`,
+    );
+  }
   const bytes = readInput(path);
   const { file } = openMapped(analyzer ?? newAnalyzer(), path, bytes);
   file.isStale = isStale(path, bytes);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analyze/groups.h"
+#include "model/raw_names.h"
 
 // What a build without -g can only know by name: the parts of libc that hand out blocks.
 static bool is_of_libc(emheap_string name) {
@@ -44,7 +45,9 @@ static emheap_code_frame *read_frames(const emheap_filter *filter, bool skips_wr
                             .is_own = (is_own_wasm || function.role == EMHEAP_ROLE_SCRIPT) &&
                                       !(filter->frame_flags[id] & EMHEAP_LIBRARY)};
     has_debug_info |= frames[id].is_own && is_own_wasm && frame.line > 0;
-    has_file[function_keys[id]] |= frames[id].is_own && frame.file.size > 0;
+    // A merge may have raw frames beside resolved ones. Their files are unknown, and not absent.
+    bool is_raw = emheap_raw_number(name, EMHEAP_RAW_FRAME_MARK) > 0;
+    has_file[function_keys[id]] |= frames[id].is_own && (frame.file.size > 0 || is_raw);
   }
   // Beside code that has lines, code with no file is a library that was built without them.
   for (uint32_t id = 1; has_debug_info && id <= count; id++) {

@@ -130,6 +130,8 @@ test("two releases are compared, whatever their sessions and lines", async (t) =
   // In one result, each build keeps its lines. A build without symbols keeps raw frames.
   const both = await merge(folder, "--symbols", (await apps.new()).folder);
   assert.match(both.warnings.join(), /needs the symbols of build [0-9a-f]{16}\./);
+  const half = await ask(["top", both.out, "--by", "line"]);
+  assert.match(half.stacks.find(({ value }) => value === 6 * OLD_LEAK).frame.name, /^\w{16}#\d+$/);
   const { stacks, labels } = await ask(["top", both.out, "--by", "line", ...(await symbols())]);
   assert.deepEqual(
     stacks.map(({ frame, value }) => [frame.line, value]),
@@ -147,6 +149,7 @@ test("a damaged file is named and counted, and the rest are merged", async (t) =
   const folder = await uploadsOf(t, ["old", 4]);
   fs.truncateSync(`${folder}/4.pb`, 100);
   fs.writeFileSync(`${folder}/empty`, "");
+  fs.symlinkSync("loop", `${folder}/loop`);
   fs.writeFileSync(`${folder}/notes\x1b.txt`, "hello");
   fs.writeFileSync(`${folder}/short.gz`, gzipSync("hello").subarray(0, 15));
   const out = `${newFolder()}/a.emheap`;

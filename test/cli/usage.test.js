@@ -15,7 +15,7 @@ test("bad input exits 2 with the cause, and loses nothing", async () => {
   linkSync(file, alias);
   const cases = [
     [["top", "missing.emheap"], /missing.emheap: there is no such file/],
-    [["top", newFolder()], /it is a folder/],
+    [["top", newFolder()], /it is a folder.*emheap merge/],
     [["top", saved("a.emheap", "")], /it is empty/],
     [["top", saved("a.json", '{"name": "x"}')], /not a heap profile/],
     [["top", (await cyclesApp()).wasm], /not a heap profile/],
