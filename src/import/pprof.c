@@ -1,3 +1,4 @@
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for memmem
 #include "import/pprof.h"
 
 #include <stdio.h>
@@ -344,6 +345,10 @@ const char *emheap_convert_pprof(emheap_string bytes, emheap_buffer *recording) 
   emheap_buffer_free(&state.numbers);
   emheap_buffer_free(&state.labels);
   emheap_conversion_free(&out);
+  // Decoding it as UTF-8 leaves U+FFFD in place of the bytes that were lost.
+  if (error && memmem(bytes.bytes, bytes.size, "\xef\xbf\xbd", 3)) {
+    error = "it was saved as text. Have the server save each upload's body as binary";
+  }
   (void)snprintf(message, sizeof message, "it is a pprof profile that is damaged: %s",
                  error ? error : "");
   return error ? message : out.model.error;

@@ -58,7 +58,7 @@ test("JavaScript callers, threads, custom heaps and sampling are read back", asy
   assert.doesNotMatch(JSON.stringify(glyphs.stacks), /estimates/);
 });
 
-test("a file that is cut off anywhere is refused, as is a difference", async () => {
+test("a file that is cut off anywhere or saved as text is refused, as is a difference", async () => {
   const bytes = readFileSync(await own());
   const analyzer = newAnalyzer();
   for (let size = 9; size < bytes.length; size++) {
@@ -69,6 +69,7 @@ test("a file that is cut off anywhere is refused, as is a difference", async () 
     ["top", saved("a.gz", gzipSync(bytes).subarray(0, 99))],
     /gzip file that is/,
   );
+  await assertBadInput(["top", saved("a.pb", bytes.toString())], /it was saved as text/);
   const early = await exported(await steady(), "early.pb", "--at", "cycle:1");
   const difference = await throughPprof(`-diff_base=${await own()}`, early);
   await assertBadInput(["top", difference], /negative values/);
