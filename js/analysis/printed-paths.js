@@ -19,8 +19,12 @@ export const endingsOf = (path) =>
     .reverse()
     .map((start) => path.slice(start));
 
-/** @param {Frame} frame */
-export const printedPath = (frame) => frame[PRINTED] ?? baseName(frame.file ?? "");
+/**
+ * The file of an inline script is its page, which may end in a slash, as in "/" and "editor/".
+ * @param {Frame} frame
+ */
+export const printedPath = ({ file = "", [PRINTED]: longer }) =>
+  longer ?? (baseName(file) || (endingsOf(file)[1] ?? ""));
 
 /**
  * Lengthens the printed paths of the user's files that share a name.

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { describeStack } from "../../js/analysis/describe.js";
-import { shortName } from "../../js/analysis/frame-text.js";
+import { describeFrame, shortName } from "../../js/analysis/frame-text.js";
 import { isLibrary } from "../../js/analysis/library.js";
 import { matchesFrame, parseFilter, suppressionFor } from "../../js/analysis/patterns.js";
 import { parseLibrary, parseSuppressions } from "../../js/analysis/suppressions.js";
@@ -87,4 +87,15 @@ test("a filter or a suppression matches what is printed", () => {
     assert.deepEqual(matched(parseSuppressions(suppressionFor(frame), "test")[0]), [i]);
   assert.throws(() => parseFilter("a|("), SyntaxError);
   assert.throws(() => parseLibrary(" ", "--library"), /--library needs a pattern/);
+});
+
+test("an inline script's frame names its page, even if that ends in a slash", () => {
+  for (const [file, printed] of [
+    ["/", "onClick (/:7)"],
+    ["/apps/editor/", "onClick (editor/:7)"],
+  ]) {
+    const frame = { name: "onClick", kind: "script", file, line: 7 };
+    assert.equal(describeFrame(frame, false), printed);
+    assert.ok(matchesFrame(parseFilter(printed), frame));
+  }
 });
