@@ -65,6 +65,9 @@ export function describeStack(frames, depth, blamed) {
   });
 }
 
+/** @param {import("./types.js").Frame} frame */
+const isNoCallers = ({ name }) => name === EMHEAP_PLACEHOLDER_NAMES[EMHEAP_PLACEHOLDER_NO_CALLERS];
+
 /**
  * @param {import("./types.js").Finding} finding
  * @param {Wording} wording
@@ -85,6 +88,7 @@ function describeFinding(finding, { depth, period, cycles, stacksEach = 1 }) {
       ? `. The largest of ${formatNumber(stackCount)} stacks:`
       : "",
   ];
+  const lacksCallers = finding.stacks[0]?.frames.some(isNoCallers);
   return [
     "",
     `  ${headlineOf(finding, period)}`,
@@ -93,7 +97,7 @@ function describeFinding(finding, { depth, period, cycles, stacksEach = 1 }) {
       ...(stacks.length > 1 ? [`    ${countOf(stack.bytes, "byte")} ${where(stack)}:`] : []),
       ...describeStack(stack.frames, depth, frame).map((line) => `      ${line}`),
     ]),
-    ...(frame?.name === EMHEAP_PLACEHOLDER_NAMES[EMHEAP_PLACEHOLDER_NO_CALLERS]
+    ...(frame && (isNoCallers(frame) || (lacksCallers && isLibrary(frame)))
       ? ['    To get its line, call emheap.setCallers("all") before the work.']
       : []),
     ...finding.suppressions.map((line, i) => `    ${i ? " ".repeat(12) : "To suppress:"} ${line}`),

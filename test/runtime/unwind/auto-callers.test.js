@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { instantiate, libraryApp } from "../../helpers/apps.js";
 import { newFolder, PROGRAMS, succeedInNode } from "../../helpers/build.js";
-import { ask } from "../../helpers/cli.js";
+import { ask, emheap } from "../../helpers/cli.js";
 import { placeOf } from "../../helpers/profile.js";
 import { test, testVariants } from "../../helpers/variants.js";
 
@@ -39,6 +39,9 @@ testVariants(
     assert.doesNotMatch(stderr, /callers=auto/);
     const { value, lines } = await growthOf(file, 1);
     assert.deepEqual(lines, [LOSE]);
+    // A limit's finding keeps the uncaptured blocks apart. With only library code, it has no line.
+    const live = await emheap(["check", file, "--max-live", 0, "--library", "*"]);
+    assert.match(live.stdout, /not captured\)\n +To get its line, call emheap.setCallers/);
     if (scenario.startsWith("periodic")) assert.equal(value, 20 * 24);
   },
 );
