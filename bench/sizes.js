@@ -8,7 +8,7 @@ const CODE_SECTION = 10;
 
 // See src/instrument/filler_functions.h.
 const SMALL_BYTES = 50;
-const LOWEST_SHARE = 0.25;
+const FILLER_BYTES = 3;
 
 function sizesOf(name, variant) {
   const wasm = readFileSync(build(name, variant).replace(/js$/, "wasm"));
@@ -26,16 +26,16 @@ function sizesOf(name, variant) {
   const code = readNumber();
   const bodies = Array.from({ length: readNumber() }, skipSized);
   const small = bodies.filter((size) => size < SMALL_BYTES).length / bodies.length;
-  return { code, small, file: wasm.length };
+  return { code, small, hasFillers: bodies.at(-1) === FILLER_BYTES, file: wasm.length };
 }
 
 // Fillers may give the engine back the plain build's inlining budget, and never a higher one.
 function judgeSmallFunctions(name, plain, variant) {
-  const { small } = sizesOf(name, variant);
+  const { small, hasFillers } = sizesOf(name, variant);
   const [before, after] = [plain.small, small].map((share) => `${(100 * share).toFixed(1)}%`);
   judge(
-    small <= Math.max(plain.small, LOWEST_SHARE),
-    `${name}, ${variant}: ${after} of the functions are small, and ${before} in the plain build`,
+    !hasFillers || small <= plain.small,
+    `${name}, ${variant}: ${after} of the functions are small, ${hasFillers ? "with" : "without"} fillers, and ${before} in the plain build`,
   );
 }
 
