@@ -86,6 +86,19 @@ static void add_range(emheap_site_table_builder *table, const emheap_offset_map 
                               emheap_offset_map_lookup(offsets, old_offset), frame);
 }
 
+// V8 may inline the usual target of an indirect call. When that call then goes elsewhere, Node 26
+// reports one frame too many: the inlined function, at its last reachable instruction. That is as a
+// rule in its last two bytes, where no call can start.
+static void hide_false_frame(const emheap_module *module, uint32_t index,
+                             const emheap_offset_map *offsets, emheap_site_table_builder *table) {
+  enum { LARGEST_INLINED = 500 };
+  const emheap_wasm_function *function = emheap_module_function(module, index);
+  if (function->is_in_table && function->body.end - function->body.at <= LARGEST_INLINED) {
+    add_range(table, offsets, emheap_module_offset(module, function->body.end) - 2,
+              EMHEAP_FRAME_HIDDEN);
+  }
+}
+
 void emheap_add_call_site_ranges(const emheap_call_sites *sites, const uint32_t *call_frames,
                                  const emheap_offset_map *offsets,
                                  emheap_site_table_builder *table) {
@@ -109,6 +122,7 @@ void emheap_add_call_site_ranges(const emheap_call_sites *sites, const uint32_t 
         is_first = false;
       }
     }
+    hide_false_frame(module, i, offsets, table);
   }
   const uint8_t *thunks = emheap_module_section(module, SECTION_CODE)->content.end;
   add_range(table, offsets, emheap_module_offset(module, thunks), EMHEAP_FRAME_HIDDEN);

@@ -1,10 +1,11 @@
 // What some JS engines leave out of a stack. WebKit gives no offsets, no URLs for wasm, and no frames
-// for tail calls. Firefox gives no URL for a module that a script has put together.
+// for tail calls. Firefox gives no URL for a module that a script has put together. A newer V8
+// adds a frame that is not there.
 import assert from "node:assert/strict";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { libraryApp } from "../../helpers/apps.js";
 import { browserNamed } from "../../helpers/browsers.js";
-import { AS_MODULE, assertStackMode, build, succeed } from "../../helpers/build.js";
+import { AS_MODULE, assertStackMode, build, newFolder, succeed } from "../../helpers/build.js";
 import { exportFrom, openPage, writePage } from "../../helpers/pages.js";
 import { Profile } from "../../helpers/profile.js";
 import { testVariants } from "../../helpers/variants.js";
@@ -154,5 +155,16 @@ testVariants(
     const profile = await profileInPage(t, browser, await libraryApp("stacks=engine"), script);
     const [[stack]] = profile.wholeStacks();
     assert.equal(stack.replace(/ \(.*?\)/g, ""), "act;outer;direct;leak;make;malloc");
+  },
+);
+
+testVariants(
+  "the inlined target of an indirect call that went elsewhere is in no stack",
+  { engine: { matrix: ["the newest Node"] } },
+  async () => {
+    const app = await build("changing_callback.c", { flags: ["-O2"], options: "stacks=engine" });
+    const out = `${newFolder()}/heap.speedscope.json`;
+    await succeed("node-new", ["--wasm-sync-tier-up", app.script], { env: { EMHEAP_OUT: out } });
+    assert.equal(new Profile(readFileSync(out)).stackOf(77), "main;dispatch;large;malloc");
   },
 );
