@@ -31,8 +31,10 @@ testVariants(
       flags: [...flags, flag("stacks=verify")],
       options: null,
     });
+    // An unoptimised script names emcc's temporary folder in its comments.
+    const contentOf = (path) => readFileSync(path, "latin1").replace(/emscripten_temp_\w+/g, "");
     for (const file of ["script", "wasm"])
-      assert.ok(readFileSync(short[file]).equals(readFileSync(real[file])), file);
+      assert.ok(contentOf(short[file]) === contentOf(real[file]), file);
   },
 );
 
