@@ -313,7 +313,7 @@ static emheap_buffer merged_copy(const emheap_buffer *file) {
 static void check_file(emheap_buffer file, uint32_t count) {
   emheap_recording recording;
   CHECK(!emheap_recording_open(&recording, file));
-  CHECK(!recording.cut_off && emheap_snapshot_count(&recording) == count);
+  CHECK(count > 0 && !recording.cut_off && emheap_snapshot_count(&recording) == count);
   check_tables(&recording);
   for (uint32_t number = 1; number <= count; number++) {
     check_snapshot(&recording, number, &run.at[number]);
