@@ -105,9 +105,9 @@ test: tool sample
 	@scripts/setup.sh emcc packages chromium cmake go jansson
 	@$(call run_tests,$(filter-out $(MATRIX_ONLY),$(ALL_TESTS)))
 
-# The other link modes, allocators, Emscripten, Node and browser; stacks=verify, and the releases' interface.
+# The other link modes, allocators, Emscripten, Node and browser; stacks=verify, the slow tests, and the releases' interface.
 test-matrix: tool
-	@scripts/setup.sh emcc packages chromium firefox webkit go oldest_emcc newest_emcc new_node \
+	@scripts/setup.sh emcc packages chromium firefox webkit go jansson oldest_emcc newest_emcc new_node \
 		test_runners bundlers wasm_packages cpp_libraries rust duckdb
 	@$(call run_tests,$(MATRIX_ONLY) $(WITH_VARIANTS))
 

@@ -1,8 +1,9 @@
 // An attached module's blocks are counted exactly, and the app goes on as it would have.
+
 import assert from "node:assert/strict";
 import { publishedApp, stackHolding, use } from "../helpers/attach.js";
 import { ask, assertBadInput, succeedWith } from "../helpers/cli.js";
-import { test, testVariants } from "../helpers/variants.js";
+import { matrixTest, test, testVariants } from "../helpers/variants.js";
 
 const BUILDS = {
   "-O3": [[]],
@@ -71,7 +72,7 @@ test("each block has its JS caller and its wasm frames, also through a callback"
   );
 });
 
-test("a leak in one call of 50,000 is named in a hot loop", async () => {
+matrixTest("a leak in one call of 50,000 is named in a hot loop", async () => {
   const { file } = await use(
     await publishedApp(),
     `const app = await create();

@@ -1,11 +1,12 @@
 // `emheap check` on whole runs: how they ended, and all of their files.
+
 import assert from "node:assert/strict";
 import { copyFileSync, existsSync, readFileSync, rmSync } from "node:fs";
-import { test } from "node:test";
 import { libraryApp } from "../helpers/apps.js";
 import { executeNode, newFolder, PROGRAMS } from "../helpers/build.js";
 import { ask, emheap, saved, succeedWith } from "../helpers/cli.js";
 import { writePage } from "../helpers/pages.js";
+import { matrixTest, test } from "../helpers/variants.js";
 
 const RUNS = `${PROGRAMS}/runs.cjs`;
 const app = await libraryApp();
@@ -52,7 +53,7 @@ test("--duration ends a run well, and --timeout does not", async () => {
   await assertBadEnding(await underRun("endless", newFile(), ["--timeout", 3]), /timed out/);
 });
 
-test("a page fails if it throws, but not for an instance that it drops", async () => {
+matrixTest("a page fails if it throws, but not for an instance that it drops", async () => {
   const runPage = async (ending) => {
     const script = `for (let i = 0; i < 2; i++) create().then((app) => {
       for (let cycle = 0; cycle < 5; cycle++) app.emheap.mark("cycle");
@@ -99,31 +100,34 @@ test("--junit is written for bad input and bad usage, but never over an input", 
   await ask(["check", file]);
 });
 
-test("every instance, worker and child is judged, and no file of an earlier run", async () => {
-  for (const play of [withVariable, underRun]) {
-    const file = await play("family");
-    const second = file.replace(/\.emheap$/, "-2.emheap");
-    const suppressions = saved("leaks.txt", "leak:unheard_of\n");
-    const verdict = await ask(["check", second, file, "--suppressions", suppressions], 1);
-    assert.deepEqual(
-      verdict.checks.map(({ name, value }) => `${name} ${value}`).sort(),
-      [0, 2000, 3000, 700].map((bytes) => `growth ${bytes}`),
-    );
-    assert.deepEqual(verdict.unusedSuppressions, ["leak:unheard_of"]);
-    assert.equal(verdict.warnings.length, 1);
-    assert.match(verdict.warnings[0], /not judged: .*a-3.emheap has 1 cycle/);
-    assert.match((await succeedWith(["memory", file])).stdout, /No leak in this instance/);
-    const lenient = ["--max-growth", 3000];
-    await ask(["check", file, ...lenient]);
-    await ask(["check", file, "--baseline", file]);
+matrixTest(
+  "every instance, worker and child is judged, and no file of an earlier run",
+  async () => {
+    for (const play of [withVariable, underRun]) {
+      const file = await play("family");
+      const second = file.replace(/\.emheap$/, "-2.emheap");
+      const suppressions = saved("leaks.txt", "leak:unheard_of\n");
+      const verdict = await ask(["check", second, file, "--suppressions", suppressions], 1);
+      assert.deepEqual(
+        verdict.checks.map(({ name, value }) => `${name} ${value}`).sort(),
+        [0, 2000, 3000, 700].map((bytes) => `growth ${bytes}`),
+      );
+      assert.deepEqual(verdict.unusedSuppressions, ["leak:unheard_of"]);
+      assert.equal(verdict.warnings.length, 1);
+      assert.match(verdict.warnings[0], /not judged: .*a-3.emheap has 1 cycle/);
+      assert.match((await succeedWith(["memory", file])).stdout, /No leak in this instance/);
+      const lenient = ["--max-growth", 3000];
+      await ask(["check", file, ...lenient]);
+      await ask(["check", file, "--baseline", file]);
 
-    const other = newFile();
-    copyFileSync(file, other);
-    await assertBadEnding(other, /missing.*a-2.emheap/, lenient);
-    assert.equal((await ask(["check", await play("alone", file)])).files.length, 1);
-    await ask(["check", file, second], 1);
-  }
-});
+      const other = newFile();
+      copyFileSync(file, other);
+      await assertBadEnding(other, /missing.*a-2.emheap/, lenient);
+      assert.equal((await ask(["check", await play("alone", file)])).files.length, 1);
+      await ask(["check", file, second], 1);
+    }
+  },
+);
 
 test("instances that pile up are blamed on their line, and those that are dropped are not", async () => {
   const repeat = async (limit) => {

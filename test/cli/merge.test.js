@@ -1,7 +1,7 @@
 // `emheap merge`, on the files of real instances. Their clock goes a minute for each step.
+
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
-import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { instantiate, libraryApp, steady, threadsApp } from "../helpers/apps.js";
 import { AS_MODULE, build, newFolder, succeed } from "../helpers/build.js";
@@ -18,6 +18,7 @@ import {
 } from "../helpers/cli.js";
 import { pprofTop } from "../helpers/pprof.js";
 import { startProfileServer } from "../helpers/profile-server.js";
+import { matrixTest, test } from "../helpers/variants.js";
 
 // The sizes in programs/releases.c.
 const [OLD_LEAK, CHURN, NEW_LEAK, CACHE] = [100, 1000, 30, 50_000];
@@ -172,30 +173,33 @@ test("a damaged file is named and counted, and the rest are merged", async (t) =
   assert.match((await emheap(["merge", folder, "--out", one])).stderr, /is an input too/);
 });
 
-test("threads, custom heaps, sampling and files with no session are kept apart or added", async () => {
-  const pools = await build("pools.c", { options: "sample=100" });
-  const hotkeyFile = async (size) => {
-    const app = await instantiate(libraryApp());
-    app._leak(size);
-    return saved("a.json", app.emheap.exportSnapshot("perfview"));
-  };
-  const { out, sessions, warnings } = await merge(
-    await record(pools),
-    await record(pools, [], "a.pb"),
-    await record(await threadsApp()),
-    await hotkeyFile(5),
-    await hotkeyFile(6),
-  );
-  assert.equal(sessions, 5);
-  assert.match(warnings.join(), /2 files, such as .* do not say which session/);
-  const top = (...flags) => ask(["top", out, ...flags]);
-  const glyphs = await top("--heap", "glyphs", "--focus", "^take$");
-  assert.equal(glyphs.total, 2 * 75);
-  assert.match(glyphs.warnings.join(), /sampled about every 100 bytes/);
-  assert.equal((await top("--thread", "main thread", "--focus", "^make$")).total, 777);
-  assert.equal((await top("--focus", "^leak$")).total, 5 + 6);
-  await assertBadInput(["top", out, "--metric", "peak-bytes"], /has no peak-bytes/);
-});
+matrixTest(
+  "threads, custom heaps, sampling and files with no session are kept apart or added",
+  async () => {
+    const pools = await build("pools.c", { options: "sample=100" });
+    const hotkeyFile = async (size) => {
+      const app = await instantiate(libraryApp());
+      app._leak(size);
+      return saved("a.json", app.emheap.exportSnapshot("perfview"));
+    };
+    const { out, sessions, warnings } = await merge(
+      await record(pools),
+      await record(pools, [], "a.pb"),
+      await record(await threadsApp()),
+      await hotkeyFile(5),
+      await hotkeyFile(6),
+    );
+    assert.equal(sessions, 5);
+    assert.match(warnings.join(), /2 files, such as .* do not say which session/);
+    const top = (...flags) => ask(["top", out, ...flags]);
+    const glyphs = await top("--heap", "glyphs", "--focus", "^take$");
+    assert.equal(glyphs.total, 2 * 75);
+    assert.match(glyphs.warnings.join(), /sampled about every 100 bytes/);
+    assert.equal((await top("--thread", "main thread", "--focus", "^make$")).total, 777);
+    assert.equal((await top("--focus", "^leak$")).total, 5 + 6);
+    await assertBadInput(["top", out, "--metric", "peak-bytes"], /has no peak-bytes/);
+  },
+);
 
 test("the result opens in the other commands, and pipes work", async () => {
   const folder = newFolder();

@@ -1,10 +1,11 @@
 // Pipes, devices and standard streams as the commands' inputs and outputs. Each test makes its own.
+
 import assert from "node:assert/strict";
 import { lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { test } from "node:test";
 import { cyclesApp, LOSE, libraryApp, steady } from "../helpers/apps.js";
 import { ask, emheap, saved, succeedWith } from "../helpers/cli.js";
 import { shell } from "../helpers/shell.js";
+import { matrixTest, test } from "../helpers/variants.js";
 
 const LOST = new RegExp(`^${LOSE} 160$`, "m");
 
@@ -177,7 +178,7 @@ test("a slow reader gets everything, and one that leaves early changes no exit s
   }
 });
 
-test("piped input is read, and has the same size limits as a file", async () => {
+matrixTest("piped input is read, and has the same size limits as a file", async () => {
   const FILE = await steady();
   const piped = await shell('cat "$FILE" | emheap top /dev/stdin --focus "^lose$" --json', {
     FILE,

@@ -26,7 +26,7 @@ const seeds = Array.from({ length: Number(process.env.SEEDS ?? 6) }, (_, i) => `
 
 testVariants(
   "the flag changes nothing that a generated program does",
-  { seed: { test: seeds.slice(1, 2), matrix: seeds.toSpliced(1, 1) } },
+  { seed: { matrix: seeds } },
   async ({ seed }) => {
     const below = seededRandom(Number(seed));
     const source = join(newFolder(), "program.c");

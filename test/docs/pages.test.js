@@ -27,14 +27,21 @@ const LOOK_UP_PAGES = [
   "uno.md",
 ];
 
-/** The task pages that need tools which only `make test-matrix` installs, or share their links. */
+/** The task pages that need the matrix's tools or links, or whose commands other tests have run. */
 const MATRIX_PAGES = [
+  "commands.md",
   "duckdb.md",
   "finding-a-leak.md",
   "many-users.md",
+  "memory.md",
+  "out-of-memory.md",
   "production.md",
   "pyroscope.md",
+  "report.md",
+  "retainers.md",
   "rust.md",
+  "sql.md",
+  "stack-overflow.md",
 ];
 
 // The sizes in examples/notes.c, examples/mailbox.c and examples/chat.c.

@@ -27,6 +27,11 @@ export function test(title, body) {
   if (!IS_MATRIX) nodeTest(title, body);
 }
 
+/** A slow test that only the matrix runs: a fuzzer, a limit, or a second look at a feature. */
+export function matrixTest(title, body) {
+  if (IS_MATRIX) nodeTest(title, { timeout: TIMEOUT }, body);
+}
+
 /**
  * Defines a test for each combination of the axes' values, which are strings. A combination with
  * any value from a `matrix` list belongs to the matrix. `body` gets the combination, then Node's

@@ -1,10 +1,11 @@
 // What a user of Uno Platform's memory profiler needs: its scripts work, and its files can be compared.
+
 import assert from "node:assert/strict";
-import { test } from "node:test";
 import { chromium } from "../helpers/browsers.js";
 import { AS_MODULE, build } from "../helpers/build.js";
 import { ask, namesOf, once, rowsOfStacks, saved } from "../helpers/cli.js";
 import { openPage, whenReady, writePage } from "../helpers/pages.js";
+import { matrixTest, test } from "../helpers/variants.js";
 
 const NAMESPACE = "Uno.WebAssembly.Bootstrap.EmscriptenMemoryProfilerSupport";
 const FLAGS = ["-O1", "-g", ...AS_MODULE, "-sEXPORTED_FUNCTIONS=_main,_malloc"];
@@ -66,16 +67,18 @@ const recordingOf = async (page) =>
     Buffer.from(await page.evaluate('[...app.emheap.exportSnapshot("recording")]')),
   );
 
-test("a script that joins a Blob's parts as text gets the JSON, even beside Uno's own class", async (t) => {
-  const page = await start(
-    t,
-    await profiled(),
-    `var Uno = { WebAssembly: { Bootstrap: {} } };
+matrixTest(
+  "a script that joins a Blob's parts as text gets the JSON, even beside Uno's own class",
+  async (t) => {
+    const page = await start(
+      t,
+      await profiled(),
+      `var Uno = { WebAssembly: { Bootstrap: {} } };
     ${NAMESPACE} = class { static downloadSnapshot() {} static getSnapshotJson() { return "{}"; } };`,
-  );
-  const capture = async (format) =>
-    JSON.parse(
-      await page.evaluate(`{
+    );
+    const capture = async (format) =>
+      JSON.parse(
+        await page.evaluate(`{
         let text;
         window.Blob = function (parts) { text = parts.join(""); };
         URL.createObjectURL = () => "blob:none";
@@ -83,13 +86,14 @@ test("a script that joins a Blob's parts as text gets the JSON, even beside Uno'
         ${NAMESPACE}.downloadSnapshot("${format}");
         text;
       }`),
-    );
-  const [profile] = (await capture("speedscope")).profiles;
-  assert.deepEqual([profile.endValue, profile.weights[0]], [TOTAL, 5000]);
-  assert.equal((await capture("perfview")).Samples[0].Metric, 5000);
-  const counters = JSON.parse(await page.evaluate(`${NAMESPACE}.getSnapshotJson()`));
-  assert.equal(counters.totalMemoryAllocated, TOTAL);
-});
+      );
+    const [profile] = (await capture("speedscope")).profiles;
+    assert.deepEqual([profile.endValue, profile.weights[0]], [TOTAL, 5000]);
+    assert.equal((await capture("perfview")).Samples[0].Metric, 5000);
+    const counters = JSON.parse(await page.evaluate(`${NAMESPACE}.getSnapshotJson()`));
+    assert.equal(counters.totalMemoryAllocated, TOTAL);
+  },
+);
 
 test("Uno's stacks line up with emheap's in diff and --baseline", async (t) => {
   const samples = await unoSamples(t);

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
-import { test } from "node:test";
 import { publishedApp } from "../helpers/attach.js";
 import { build, newFolder, succeed } from "../helpers/build.js";
+import { matrixTest } from "../helpers/variants.js";
 import { nativeTest } from "../unit/native.js";
 
 async function assertValidStayValid(program, app, count) {
@@ -17,7 +17,7 @@ async function assertValidStayValid(program, app, count) {
   );
 }
 
-test("the rewriter survives mutated input, and keeps valid modules valid", async () => {
+matrixTest("the rewriter survives mutated input, and keeps valid modules valid", async () => {
   const app = await build("throws.cpp", {
     flags: ["-O2", "-fwasm-exceptions", "-msimd128"],
     options: "stacks=engine",
@@ -25,7 +25,7 @@ test("the rewriter survives mutated input, and keeps valid modules valid", async
   await assertValidStayValid("rewriter/mutations", app, 2000);
 });
 
-test("the hook adder does too", async () => {
+matrixTest("the hook adder does too", async () => {
   const count = Number(process.env.MUTATIONS ?? 3000);
   await assertValidStayValid("attach/mutations", await publishedApp(), count);
 });

@@ -1,7 +1,8 @@
 // Stamps make a function's frame on the engine's stack larger. docs/limits.md gives these bounds.
+
 import assert from "node:assert/strict";
-import { test } from "node:test";
 import { AS_MODULE, build, succeedInNode } from "../helpers/build.js";
+import { matrixTest } from "../helpers/variants.js";
 
 // V8 starts a function with its baseline compiler, and optimises it once it is hot.
 const TIERS = {
@@ -21,7 +22,7 @@ function printDepths(app) {
   console.log(JSON.stringify(depths));
 }
 
-test("recursion reaches nearly as deep as in the plain build", async (t) => {
+matrixTest("recursion reaches nearly as deep as in the plain build", async (t) => {
   const flags = ["-O2", ...AS_MODULE];
   const apps = [
     await build("recursion.c", { flags, options: null }),

@@ -1,7 +1,7 @@
 // The ways to pass the link flag, and what it leaves in the output.
+
 import assert from "node:assert/strict";
 import { copyFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { test } from "node:test";
 import {
   build,
   buildAndRun,
@@ -12,6 +12,7 @@ import {
   run,
   succeed,
 } from "../helpers/build.js";
+import { matrixTest, test } from "../helpers/variants.js";
 
 test("DWARF is dropped with a notice by stamps, and kept by stacks=engine", async () => {
   const hasDwarf = (app) =>
@@ -50,7 +51,7 @@ test("paths with spaces work, for emheap and for the app", async () => {
   assert.equal(profile.stackOf(700), "main;late;malloc");
 });
 
-test("the flag works from EMCC_CFLAGS, with a frozen cache", async () => {
+matrixTest("the flag works from EMCC_CFLAGS, with a frozen cache", async () => {
   // This fills the cache with the system libraries.
   await build("metrics.c");
   const env = {

@@ -1,10 +1,11 @@
 // What a recording keeps, how large it gets, and that old and cut-off ones open.
+
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { test } from "node:test";
 import { cyclesApp } from "../helpers/apps.js";
 import { build, executeNode, newFolder, PROGRAMS, ROOT, succeedInNode } from "../helpers/build.js";
 import { ask, emheap, namesOf, record, sql } from "../helpers/cli.js";
+import { matrixTest, test } from "../helpers/variants.js";
 
 test("the recording of each released format version opens, whole", async () => {
   const names = readdirSync(`${ROOT}test/recordings`);
@@ -75,7 +76,7 @@ test("a file that was cut off opens up to its last whole snapshot, with a warnin
   }
 });
 
-test("automatic snapshots are thinned, and marks and peaks are kept", async () => {
+matrixTest("automatic snapshots are thinned, and marks and peaks are kept", async () => {
   const library = await build("library.c", {
     flags: ["-O2", "-sMODULARIZE"],
     options: "interval=1",

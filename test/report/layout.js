@@ -1,5 +1,6 @@
 // Small windows.
 import assert from "node:assert/strict";
+import { eventually } from "./support/page.js";
 import { leaksReport } from "./support/reports.js";
 
 /** Runs in the page: the controls and cells that are outside their card, or that overlap another. */
@@ -26,8 +27,11 @@ export default {
     await page.resize(768, 768);
     for (const view of ["flame", "treemap", "functions", "source", "memory", "retainers"]) {
       await page.show({ view, from: 2, at: 9 });
-      assert.deepEqual(await page.run(misplaced), [], view);
-      assert.ok(await page.run(() => document.documentElement.scrollWidth <= innerWidth), view);
+      // The charts follow the window's size a frame later.
+      await eventually(async () => {
+        assert.deepEqual(await page.run(misplaced), [], view);
+        assert.ok(await page.run(() => document.documentElement.scrollWidth <= innerWidth), view);
+      });
     }
   },
 

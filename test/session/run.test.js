@@ -1,4 +1,5 @@
 // `emheap run`, which drives a process or a page and records it.
+
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once as eventFrom } from "node:events";
@@ -8,7 +9,7 @@ import { cyclesApp, spritesApp } from "../helpers/apps.js";
 import { build, newFolder, ROOT } from "../helpers/build.js";
 import { ask, assertBadInput, CLI, emheap, sql } from "../helpers/cli.js";
 import { writeLazyPages, writePage } from "../helpers/pages.js";
-import { RUN_BROWSERS, test, testVariants } from "../helpers/variants.js";
+import { matrixTest, RUN_BROWSERS, test, testVariants } from "../helpers/variants.js";
 
 function scenario(text) {
   const path = `${newFolder()}/scenario.mjs`;
@@ -121,7 +122,7 @@ testVariants(
   },
 );
 
-test("--duration counts from the module's start", async () => {
+matrixTest("--duration counts from the module's start", async () => {
   const app = await spritesApp();
   const late =
     "setTimeout(async () => { new (await create()).Tile(); setInterval(() => {}, 100); }, 1500);";
@@ -136,7 +137,7 @@ test("--duration counts from the module's start", async () => {
   }
 });
 
-test("a local page with threads, and the same by its URL", async (t) => {
+matrixTest("a local page with threads, and the same by its URL", async (t) => {
   const app = await build("cycles.c", {
     flags: ["-O2", "-pthread", "-sPROXY_TO_PTHREAD"],
   });
@@ -156,26 +157,29 @@ test("a local page with threads, and the same by its URL", async (t) => {
   );
 });
 
-test("a page's console: Emscripten's own throws are no errors, and only hints are hidden", async () => {
-  const app = await build("cycles.c", { options: "sample=4KB" });
-  const runPage = (script, status) => {
-    writePage(
-      app,
-      `<script>var Module = { arguments: ["steady", "1"] };</script><script src="app.js"></script>
+matrixTest(
+  "a page's console: Emscripten's own throws are no errors, and only hints are hidden",
+  async () => {
+    const app = await build("cycles.c", { options: "sample=4KB" });
+    const runPage = (script, status) => {
+      writePage(
+        app,
+        `<script>var Module = { arguments: ["steady", "1"] };</script><script src="app.js"></script>
       <script>console.log("Press Ctrl+Shift+H in my app"); ${script}</script>`,
+      );
+      return capture(`${app.folder}/index.html`, [], status);
+    };
+    const { stdout, stderr } = await runPage(
+      'setTimeout(() => { throw "unwind"; }); setTimeout(() => { throw new ExitStatus(0); });',
+      0,
     );
-    return capture(`${app.folder}/index.html`, [], status);
-  };
-  const { stdout, stderr } = await runPage(
-    'setTimeout(() => { throw "unwind"; }); setTimeout(() => { throw new ExitStatus(0); });',
-    0,
-  );
-  assert.match(stdout, /^Press Ctrl\+Shift\+H in my app$/m);
-  assert.match(stderr, /^\[MemoryProfiler\] It samples/m);
-  assert.doesNotMatch(stdout + stderr, /activated|PerfView/);
-  const failed = await runPage('throw new Error("ExitStatus is unknown");', 1);
-  assert.match(failed.stderr, /the page threw ExitStatus is unknown/);
-});
+    assert.match(stdout, /^Press Ctrl\+Shift\+H in my app$/m);
+    assert.match(stderr, /^\[MemoryProfiler\] It samples/m);
+    assert.doesNotMatch(stdout + stderr, /activated|PerfView/);
+    const failed = await runPage('throw new Error("ExitStatus is unknown");', 1);
+    assert.match(failed.stderr, /the page threw ExitStatus is unknown/);
+  },
+);
 
 test("a page that crashes fails, and what it recorded is saved", async () => {
   const steps = scenario(
@@ -217,21 +221,27 @@ test("at the time-out and at Ctrl+C, it saves what it has", async () => {
   await assertSaved(`${folder}/a.emheap`);
 });
 
-test("a target linked without the flag is told so, and an old recording is kept", async () => {
-  const plain = await build("library.c", { options: null, output: "index.html" });
-  const out = `${plain.folder}/old.emheap`;
-  writeFileSync(out, "precious");
-  for (const name of ["index.js", "index.html"]) {
-    const { status, stderr } = await emheap(["run", `${plain.folder}/${name}`, "--out", out]);
-    assert.deepEqual(
-      [status, /has no profiled module. Link it with the flag/.test(stderr)],
-      [2, true],
-      stderr,
+matrixTest(
+  "a target linked without the flag is told so, and an old recording is kept",
+  async () => {
+    const plain = await build("library.c", { options: null, output: "index.html" });
+    const out = `${plain.folder}/old.emheap`;
+    writeFileSync(out, "precious");
+    for (const name of ["index.js", "index.html"]) {
+      const { status, stderr } = await emheap(["run", `${plain.folder}/${name}`, "--out", out]);
+      assert.deepEqual(
+        [status, /has no profiled module. Link it with the flag/.test(stderr)],
+        [2, true],
+        stderr,
+      );
+    }
+    const steps = scenario("export default (app) => app._leak(1);");
+    assert.match(
+      (await capture(`${plain.folder}/index.js`, steps, 2)).stderr,
+      /no profiled module/,
     );
-  }
-  const steps = scenario("export default (app) => app._leak(1);");
-  assert.match((await capture(`${plain.folder}/index.js`, steps, 2)).stderr, /no profiled module/);
-  assert.equal(readFileSync(out, "utf8"), "precious");
-  await assertBadInput(["run", "missing.js"], /no such file/);
-  await assertBadInput(["run", plain.script, "--cycles", 3], /--cycles needs a --scenario/);
-});
+    assert.equal(readFileSync(out, "utf8"), "precious");
+    await assertBadInput(["run", "missing.js"], /no such file/);
+    await assertBadInput(["run", plain.script, "--cycles", 3], /--cycles needs a --scenario/);
+  },
+);

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { symlinkSync, writeFileSync } from "node:fs";
-import { test } from "node:test";
 import { findBrowser } from "../../js/session/browsers.js";
 import { serve } from "../../js/session/serve.js";
 import { expectNoLeak } from "../../js/testing/playwright.js";
@@ -9,8 +8,9 @@ import { executeNode, ROOT } from "../helpers/build.js";
 import { ask, namesOf } from "../helpers/cli.js";
 import { linkedProject } from "../helpers/install.js";
 import { writeLazyPages } from "../helpers/pages.js";
+import { matrixTest, test } from "../helpers/variants.js";
 
-test("emheap/playwright, in Playwright's own runner", async (t) => {
+matrixTest("emheap/playwright, in Playwright's own runner", async (t) => {
   const app = await spritesApp();
   writeLazyPages(app);
   const server = await serve(app.folder);

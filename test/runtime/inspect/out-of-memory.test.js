@@ -1,8 +1,9 @@
 // The report and the event for an allocation that fails.
+
 import assert from "node:assert/strict";
 import { build, executeNode, newFolder, PROGRAMS, run } from "../../helpers/build.js";
 import { emheap, sql } from "../../helpers/cli.js";
-import { DEFAULT_AND_VERIFY, test, testVariants } from "../../helpers/variants.js";
+import { DEFAULT_AND_VERIFY, matrixTest, test, testVariants } from "../../helpers/variants.js";
 
 const MB = 2 ** 20;
 const WITH_EVENTS = ["-O1", `--post-js=${PROGRAMS}/print_events.js`];
@@ -113,17 +114,20 @@ async function marksUnderRun(app, parameter) {
   return { stderr, marks: rows.map(({ label }) => label) };
 }
 
-test("the message names the app's frame however deep in the library it fails, and marks once", async () => {
-  const flags = ["-O0", ...WITH_EVENTS.slice(1), ...BUILDS["a memory that can grow"]];
-  const app = await build("out_of_memory.cpp", { flags });
-  const { stderr, marks } = await marksUnderRun(app, "nested");
-  assert.ok(eventsIn(stderr)[0].stack.indexOf("copy_nested") > 20);
-  const stack = "\n +at operator new.*\n +at std::.*\n +at copy_nested\n +at main\n";
-  assert.match(stderr, new RegExp(`a request for 1000000 bytes failed${stack}`));
-  assert.match(stderr, new RegExp(`The top holders:\n.* blocks${stack}`));
-  assert.match(stderr, /the app aborts, as above/);
-  assert.deepEqual(marks, ["out-of-memory", "exit"]);
-});
+matrixTest(
+  "the message names the app's frame however deep in the library it fails, and marks once",
+  async () => {
+    const flags = ["-O0", ...WITH_EVENTS.slice(1), ...BUILDS["a memory that can grow"]];
+    const app = await build("out_of_memory.cpp", { flags });
+    const { stderr, marks } = await marksUnderRun(app, "nested");
+    assert.ok(eventsIn(stderr)[0].stack.indexOf("copy_nested") > 20);
+    const stack = "\n +at operator new.*\n +at std::.*\n +at copy_nested\n +at main\n";
+    assert.match(stderr, new RegExp(`a request for 1000000 bytes failed${stack}`));
+    assert.match(stderr, new RegExp(`The top holders:\n.* blocks${stack}`));
+    assert.match(stderr, /the app aborts, as above/);
+    assert.deepEqual(marks, ["out-of-memory", "exit"]);
+  },
+);
 
 test("`run` records one exit mark, however the app ends", async () => {
   const app = await build("endings.c", { flags: ["-O0", "-sEXIT_RUNTIME"] });

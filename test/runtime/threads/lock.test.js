@@ -1,10 +1,11 @@
 // No two threads are ever in the tables at once, and none waits for good.
+
 import assert from "node:assert/strict";
 import { PTHREADS } from "../../helpers/apps.js";
 import { AS_MODULE, build, run, succeedInNode } from "../../helpers/build.js";
 import { once } from "../../helpers/cli.js";
 import { runIn } from "../../helpers/engines.js";
-import { test, testVariants } from "../../helpers/variants.js";
+import { matrixTest, test, testVariants } from "../../helpers/variants.js";
 
 const options = "stacks=engine:banner=false";
 const flags = [...PTHREADS, "-sEXPORTED_FUNCTIONS=_main,_malloc"];
@@ -12,7 +13,7 @@ const app = once(() => build("stalls.c", { flags: [...flags, "-sEXIT_RUNTIME"], 
 
 const INEXACT = /may be off by/;
 
-test("a slow owner keeps its lock, and the profile stays exact", async () => {
+matrixTest("a slow owner keeps its lock, and the profile stays exact", async () => {
   const { stdout, stderr, profile } = await run(await app(), ["slow"]);
   assert.equal(stdout, "waited\n");
   assert.doesNotMatch(stderr, INEXACT);

@@ -46,8 +46,8 @@ async function checkStackUse({ name = "-O2", allocator = "dlmalloc" }) {
 }
 
 const TITLE = "no call adds more than 256 bytes to the app's C stack";
-const [first, second, ...others] = Object.keys(BUILDS);
-testVariants(TITLE, { name: { test: [first, second], matrix: others } }, checkStackUse);
+const [first, ...others] = Object.keys(BUILDS);
+testVariants(TITLE, { name: { test: [first], matrix: others } }, checkStackUse);
 testVariants(TITLE, { allocator: { matrix: ALLOCATORS.matrix } }, checkStackUse);
 
 const reentering = once(() =>

@@ -1,4 +1,5 @@
 // Threads and Wasm Workers share one profile. docs/builds.md lists these builds.
+
 import assert from "node:assert/strict";
 import { PTHREADS } from "../../helpers/apps.js";
 import { AS_MODULE, build, buildAndRun, run, runUnchecked } from "../../helpers/build.js";
@@ -9,7 +10,7 @@ import {
   ALLOCATORS,
   DEFAULT_AND_VERIFY,
   JS_ENGINES,
-  test,
+  matrixTest,
   testVariants,
 } from "../../helpers/variants.js";
 
@@ -110,7 +111,7 @@ testVariants(
   },
 );
 
-test("a worker that is terminated inside the profiler does not hang the others", async () => {
+matrixTest("a worker that is terminated inside the profiler does not hang the others", async () => {
   const app = await build("terminated.c", {
     flags: ["-O1", "-sWASM_WORKERS"],
     options: "stacks=engine",

@@ -1,4 +1,5 @@
 // The JavaScript frames of a stack.
+
 import assert from "node:assert/strict";
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { libraryApp } from "../../helpers/apps.js";
@@ -14,7 +15,7 @@ import {
 } from "../../helpers/build.js";
 import { exportFrom, openPage, writePage } from "../../helpers/pages.js";
 import { Profile, placeOf } from "../../helpers/profile.js";
-import { DEFAULT_AND_VERIFY, test, testVariants } from "../../helpers/variants.js";
+import { DEFAULT_AND_VERIFY, matrixTest, test, testVariants } from "../../helpers/variants.js";
 
 const BINDINGS = [
   ...AS_MODULE,
@@ -185,7 +186,7 @@ testVariants(
   },
 );
 
-test("an entry costs one capture at most, and fewer or none on request", async () => {
+matrixTest("an entry costs one capture at most, and fewer or none on request", async () => {
   const runWith = async (callers) => {
     const app = await libraryApp(`callers=${callers}`);
     const driver = { ...app, script: `${PROGRAMS}/entries.cjs` };

@@ -1,4 +1,5 @@
 // Stacks stay right when control leaves a function by a jump, an exception or deep recursion.
+
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import {
@@ -10,7 +11,13 @@ import {
   runUnchecked,
   succeedInNode,
 } from "../../helpers/build.js";
-import { DEFAULT_AND_VERIFY, STACK_MODES, test, testVariants } from "../../helpers/variants.js";
+import {
+  DEFAULT_AND_VERIFY,
+  matrixTest,
+  STACK_MODES,
+  test,
+  testVariants,
+} from "../../helpers/variants.js";
 
 testVariants(
   "stacks are right after longjmp",
@@ -133,7 +140,7 @@ testVariants(
   },
 );
 
-test("a depth of 50,000 is whole, and allocating at every depth stays bounded", async () => {
+matrixTest("a depth of 50,000 is whole, and allocating at every depth stays bounded", async () => {
   const app = await build("deep.c", { flags: DEEP });
   const once = await run(app, [50_000], BIG_STACK);
   assert.equal(once.profile.stackOf(4321), `main;${"descend;".repeat(50_000)}malloc`);
