@@ -13,6 +13,7 @@ import { once, sql } from "../helpers/cli.js";
 import { openPage, whenReady, writePage } from "../helpers/pages.js";
 import { Profile } from "../helpers/profile.js";
 import { test, testVariants } from "../helpers/variants.js";
+import { eventually } from "../report/support/page.js";
 
 const library = once(async () => {
   const flags = ["-O2", ...AS_MODULE, "-sALLOW_MEMORY_GROWTH"];
@@ -95,8 +96,10 @@ test("the limit and grow events", async () => {
 // Runs in a page too, so it uses nothing from this file.
 const sample = async (instance = window.app) => {
   const samples = instance.emheap.collectCpuSamples({ durationSeconds: 0.3 });
-  await new Promise((wake) => setTimeout(wake, 100));
-  for (const end = Date.now() + 300; Date.now() < end; ) instance._leak_many(1000, 0);
+  // The profiler starts and stops between tasks, so the work goes on in spells until it has stopped.
+  const pause = () => new Promise((wake) => setTimeout(wake));
+  while (!(await Promise.race([samples, pause()])))
+    for (const end = Date.now() + 50; Date.now() < end; ) instance._leak_many(1000, 0);
   return new TextDecoder().decode(await samples);
 };
 
@@ -108,11 +111,11 @@ test("collectCpuSamples: the real speedscope opens Node's and Chromium's", async
     await page.goto(pathToFileURL(`${ROOT}node_modules/speedscope/dist/release/index.html`).href);
     await page.setInputFiles("input[type=file]", path);
     await page.getByText("a.cpuprofile").first().waitFor();
-    await page.keyboard.press("3");
-    await page
-      .locator("tr", { hasText: /leak_many|wasm-function/ })
-      .first()
-      .waitFor();
+    // speedscope shows the file's name before it listens to keys.
+    await eventually(async () => {
+      await page.keyboard.press("3");
+      assert.ok((await page.locator("tr", { hasText: /leak_many|wasm-function/ }).count()) > 0);
+    });
   }
 });
 
