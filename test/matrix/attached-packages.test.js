@@ -22,6 +22,9 @@ const DECLINED = {
   "yoga-layout": /no malloc that is plainly/,
 };
 
+// Each runPython() keeps about 130 bytes, beside the 100,000 that the script leaks.
+const OWN_GROWTH = { pyodide: "1KB" };
+
 const list = process.env.EMHEAP_TEST_SUITE === "survey" ? "surveyed-packages" : "wasm-packages";
 const cwd = newFolder();
 cpSync(`${PROGRAMS}/packages`, cwd, { recursive: true });
@@ -51,6 +54,7 @@ for (const name of PACKAGES[list].filter((each) => !(each in DECLINED))) {
       [frame.file.split("/").pop(), frame.line],
       [`${name}.mjs`, lines.findIndex((line) => line.endsWith("// leak")) + 1],
     );
-    await ask(["check", (await record(name, "mended")).file]);
+    const limit = OWN_GROWTH[name] ?? "0";
+    await ask(["check", (await record(name, "mended")).file, "--max-growth", limit]);
   });
 }
