@@ -4,16 +4,15 @@ import { once as eventFrom } from "node:events";
 import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
-import { pathToFileURL } from "node:url";
 import { pressHotkey } from "../../scripts/browser.js";
 import { instantiate } from "../helpers/apps.js";
 import { browserNamed, chromium } from "../helpers/browsers.js";
-import { AS_MODULE, build, newFolder, ROOT } from "../helpers/build.js";
+import { AS_MODULE, build, newFolder } from "../helpers/build.js";
 import { once, sql } from "../helpers/cli.js";
 import { openPage, whenReady, writePage } from "../helpers/pages.js";
 import { Profile } from "../helpers/profile.js";
+import { speedscopeRow } from "../helpers/speedscope.js";
 import { test, testVariants } from "../helpers/variants.js";
-import { eventually } from "../report/support/page.js";
 
 const library = once(async () => {
   const flags = ["-O2", ...AS_MODULE, "-sALLOW_MEMORY_GROWTH"];
@@ -108,14 +107,7 @@ test("collectCpuSamples: the real speedscope opens Node's and Chromium's", async
   for (const text of [await page.evaluate(sample), await sample(await newInstance())]) {
     const path = `${newFolder()}/a.cpuprofile`;
     writeFileSync(path, text);
-    await page.goto(pathToFileURL(`${ROOT}node_modules/speedscope/dist/release/index.html`).href);
-    await page.setInputFiles("input[type=file]", path);
-    await page.getByText("a.cpuprofile").first().waitFor();
-    // speedscope shows the file's name before it listens to keys.
-    await eventually(async () => {
-      await page.keyboard.press("3");
-      assert.ok((await page.locator("tr", { hasText: /leak_many|wasm-function/ }).count()) > 0);
-    });
+    assert.match(await speedscopeRow(page, path, "a.cpuprofile", "leak_many"), /^[\d.]+m?s \(/);
   }
 });
 
