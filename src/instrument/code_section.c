@@ -143,10 +143,11 @@ static void rewrite_locals(body_rewriter *state, emheap_reader *body, uint32_t p
 }
 
 static void rewrite_body(const emheap_stamp_plan *plan, const uint32_t *call_frames, uint32_t index,
-                         emheap_buffer *out, emheap_offset_map *offsets) {
+                         emheap_buffer *out, emheap_offset_map *offsets,
+                         emheap_branch_hints *hints) {
   const emheap_wasm_function *function = emheap_module_function(plan->module, index);
   emheap_reader body = function->body;
-  body_rewriter state = {.emitter = {.plan = plan, .out = out},
+  body_rewriter state = {.emitter = {.plan = plan, .out = out, .hints = hints},
                          .call_frames = call_frames,
                          .function = &plan->functions[index],
                          .offsets = offsets,
@@ -180,6 +181,7 @@ static void rewrite_body(const emheap_stamp_plan *plan, const uint32_t *call_fra
     }
   }
   copy_up_to(&state, body.end);
+  emheap_end_function_hints(hints, index);
   emheap_buffer_free(&state.stack_moves);
   if (out->size > MAX_BODY_SIZE) {
     emheap_reject(&body, "a function would be too large with stamps");
@@ -211,7 +213,8 @@ void emheap_write_unstamped_code(const emheap_stamp_plan *plan, emheap_buffer *o
 }
 
 void emheap_write_stamped_code(const emheap_stamp_plan *plan, const uint32_t *call_frames,
-                               emheap_buffer *out, emheap_offset_map *offsets) {
+                               emheap_buffer *out, emheap_offset_map *offsets,
+                               emheap_branch_hints *hints) {
   const emheap_module *module = plan->module;
   emheap_append_unsigned(out, module->function_count - module->import_count + plan->thunk_count);
   emheap_buffer body = {0};
@@ -223,7 +226,7 @@ void emheap_write_stamped_code(const emheap_stamp_plan *plan, const uint32_t *ca
     if (i == plan->runtime.read_site_table) {
       write_site_table_reader(plan, &body);
     } else {
-      rewrite_body(plan, call_frames, i, &body, offsets);
+      rewrite_body(plan, call_frames, i, &body, offsets, hints);
     }
     emheap_append_sized(out, body.bytes, body.size);
     emheap_offset_map_shift(offsets, first_point, out->size - body.size);

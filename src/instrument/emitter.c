@@ -42,6 +42,13 @@ static void global(const emheap_emitter *e, uint8_t opcode, uint32_t which) {
   op_index(e, opcode, e->plan->module->global_count + which);
 }
 
+// Pops a condition that is seldom true.
+static void if_unlikely(const emheap_emitter *e) {
+  emheap_hint_unlikely(e->hints, e->out->size);
+  op(e, OP_IF);
+  op(e, TYPE_EMPTY);
+}
+
 static int64_t initial_value(const emheap_emitter *e, int which) {
   if (which == GLOBAL_STACK_THRESHOLD) {
     return is_memory64(e) ? INT64_MAX : INT32_MAX;
@@ -115,8 +122,7 @@ static void check_entry(const emheap_emitter *e, uint32_t function) {
   is_at_limit(e);
   is_unexpected(e, function);
   op(e, OP_I32_OR);
-  op(e, OP_IF);
-  op(e, TYPE_EMPTY);
+  if_unlikely(e);
   is_unexpected(e, function);
   call_shadow_enter(e);
   op(e, OP_END);
@@ -206,8 +212,7 @@ bool emheap_emit_call_replacement(const emheap_emitter *e, uint32_t target) {
 static void check_threshold(const emheap_emitter *e, uint8_t get, uint32_t index) {
   global(e, OP_GLOBAL_GET, GLOBAL_STACK_THRESHOLD);
   op(e, is_memory64(e) ? OP_I64_LT_S : OP_I32_LT_S);
-  op(e, OP_IF);
-  op(e, TYPE_EMPTY);
+  if_unlikely(e);
   op_index(e, get, index);
   op_index(e, OP_CALL, e->plan->runtime.stack_lowered);
   global(e, OP_GLOBAL_SET, GLOBAL_STACK_THRESHOLD);
@@ -244,7 +249,8 @@ void emheap_emit_thunk(const emheap_stamp_plan *plan, emheap_buffer *out, uint32
   const emheap_module *module = plan->module;
   const emheap_type *type =
       emheap_module_type(module, emheap_module_function(module, function)->type);
-  const emheap_emitter *e = &(emheap_emitter){plan, out, type->parameter_count};
+  const emheap_emitter *e =
+      &(emheap_emitter){.plan = plan, .out = out, .first_local = type->parameter_count};
   bool is_invoker = function < module->import_count;
   emheap_emit_locals(e, (emheap_reader){0}, is_invoker ? 0 : 1 + LOCAL_ENTRY_TOP);
   if (is_invoker) {
@@ -265,7 +271,7 @@ void emheap_emit_thunk(const emheap_stamp_plan *plan, emheap_buffer *out, uint32
 }
 
 void emheap_emit_site_table_reader(const emheap_stamp_plan *plan, emheap_buffer *out, size_t size) {
-  const emheap_emitter *e = &(emheap_emitter){plan, out, 0};
+  const emheap_emitter *e = &(emheap_emitter){.plan = plan, .out = out};
   size_t end = out->size + size;
   emheap_append_unsigned(out, 0); // no locals
   for (uint32_t parameter = 0; parameter < 3; parameter++) {

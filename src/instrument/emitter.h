@@ -3,6 +3,7 @@
 #ifndef EMHEAP_INSTRUMENT_EMITTER_H
 #define EMHEAP_INSTRUMENT_EMITTER_H
 
+#include "instrument/branch_hints.h"
 #include "instrument/stack_checks.h"
 #include "instrument/stamp_plan.h"
 
@@ -10,6 +11,7 @@ typedef struct {
   const emheap_stamp_plan *plan;
   emheap_buffer *out;
   uint32_t first_local; // the index of the first local that the rewriter adds to this function
+  emheap_branch_hints *hints; // for code with checks. `out` must then hold one body alone.
 } emheap_emitter;
 
 enum { EMHEAP_ADDED_GLOBALS = 5 };

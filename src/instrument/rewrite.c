@@ -20,6 +20,7 @@ typedef struct {
   emheap_buffer content; // of the section being written
   emheap_buffer code;    // the code section's content, without the fillers
   uint32_t filler_count;
+  emheap_branch_hints hints;
 } module_writer;
 
 static void finish_section(module_writer *state, uint8_t id) {
@@ -75,7 +76,8 @@ static emheap_reader code_of(module_writer *state) {
 static void make_code(module_writer *state) {
   const uint32_t *call_frames = state->options->call_frames;
   if (call_frames) {
-    emheap_write_stamped_code(state->plan, call_frames, &state->code, state->offsets);
+    emheap_write_stamped_code(state->plan, call_frames, &state->code, state->offsets,
+                              &state->hints);
   } else {
     emheap_write_unstamped_code(state->plan, &state->code, state->offsets);
   }
@@ -91,6 +93,7 @@ static void write_code(module_writer *state) {
   // memory.init is valid only after a data count section.
   emheap_append_unsigned(&state->content, state->module->data_count + 1);
   finish_section(state, SECTION_DATA_COUNT);
+  emheap_write_branch_hints(&state->hints, state->wasm);
 
   if (state->filler_count > 0) {
     emheap_extend_list(&state->content, code_of(state), state->filler_count);
@@ -189,6 +192,7 @@ void emheap_rewrite(const emheap_stamp_plan *plan, const emheap_rewrite_options 
   for (uint32_t i = 0; i < count && !module->error; i++) {
     write_section(&state, &sections[i]);
   }
+  emheap_branch_hints_free(&state.hints);
   emheap_buffer_free(&state.code);
   emheap_buffer_free(&state.content);
 }

@@ -32,22 +32,22 @@ static void parse(emheap_module *module, const emheap_buffer *wasm) {
   CHECK(!module->error);
 }
 
-// A stamp is an i64.store.
-static int count_i64_stores(const emheap_module *module, uint32_t function) {
+static int count_instructions(const emheap_module *module, uint32_t function, uint8_t opcode) {
   emheap_reader body = emheap_module_function(module, function)->body;
   int count = 0;
   for (emheap_read_locals(&body); emheap_has_more(&body);) {
-    count += emheap_read_instruction(&body).opcode == OP_I64_STORE;
+    count += emheap_read_instruction(&body).opcode == opcode;
   }
   CHECK(!module->error);
   return count;
 }
 
-// The number of functions that the rewriter has stamped.
+// The number of functions that the rewriter has stamped. A stamp is an i64.store.
 static int count_stamped(const emheap_module *before, const emheap_module *after) {
   int count = 0;
   for (uint32_t i = before->import_count; i < before->function_count; i++) {
-    count += count_i64_stores(after, i) > count_i64_stores(before, i);
+    count +=
+        count_instructions(after, i, OP_I64_STORE) > count_instructions(before, i, OP_I64_STORE);
   }
   return count;
 }
@@ -55,6 +55,32 @@ static int count_stamped(const emheap_module *before, const emheap_module *after
 static size_t code_size(const emheap_module *module) {
   emheap_reader code = emheap_module_section(module, SECTION_CODE)->content;
   return (size_t)(code.end - code.at);
+}
+
+// Every `if` that the rewriter adds has a hint that says "unlikely", and no other instruction has.
+static void check_branch_hints(const emheap_module *before, const emheap_module *after) {
+  const emheap_section *code = emheap_module_section(after, SECTION_CODE);
+  CHECK(emheap_string_equals(code[-1].name, emheap_string_of("metadata.code.branch_hint")));
+  emheap_reader hints = code[-1].content;
+  int added = 0;
+  for (uint32_t i = before->import_count; i < before->function_count; i++) {
+    added += count_instructions(after, i, OP_IF) - count_instructions(before, i, OP_IF);
+  }
+  for (uint32_t functions = emheap_read_count(&hints); functions > 0; functions--) {
+    emheap_reader body = emheap_module_function(after, emheap_read_u32(&hints))->body;
+    const uint8_t *start = body.at;
+    emheap_read_locals(&body);
+    for (uint32_t count = emheap_read_count(&hints); count > 0; count--, added--) {
+      const uint8_t *hinted = start + emheap_read_u32(&hints);
+      while (emheap_has_more(&body) && body.at < hinted) {
+        emheap_read_instruction(&body);
+      }
+      CHECK(body.at == hinted && emheap_read_instruction(&body).opcode == OP_IF);
+      emheap_reader value = emheap_read_sized(&hints);
+      CHECK(value.end == value.at + 1 && *value.at == 0);
+    }
+  }
+  CHECK(added == 0 && !emheap_has_more(&hints) && !after->error);
 }
 
 static void check_instrumented(const emheap_buffer *in, const emheap_buffer *out, bool has_stamps) {
@@ -66,6 +92,7 @@ static void check_instrumented(const emheap_buffer *in, const emheap_buffer *out
   if (has_stamps) {
     // main, malloc and the functions between them are too many for three changed bytes to hide.
     CHECK(count_stamped(&before, &after) >= 3 && after.global_count > before.global_count);
+    check_branch_hints(&before, &after);
   } else {
     size_t filler_bytes = 4 * (size_t)(after.function_count - before.function_count);
     CHECK(code_size(&after) == code_size(&before) + filler_bytes);
