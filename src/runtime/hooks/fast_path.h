@@ -78,7 +78,8 @@ EMHEAP_ALWAYS_INLINE void emheap_track_allocation_inline(void *block, size_t siz
     is_counted = block && stack && emheap_try_to_add(thread, (uintptr_t)block, size, stack);
   } else if (block) {
     thread->latest_serial = 0;
-    is_counted = emheap_sampler_skips(&thread->sampler, size) || emheap_state.is_waiting;
+    is_counted = (EMHEAP_ONLY_SAMPLES && emheap_sampler_skips(&thread->sampler, size)) ||
+                 emheap_state.is_waiting;
   }
   if (!is_counted || (EMHEAP_ONLY_SAMPLES ? emheap_countdown_has_ended(thread)
                                           : emheap_periodic_checks_are_due(thread))) {
@@ -106,7 +107,7 @@ EMHEAP_ALWAYS_INLINE bool emheap_was_skipped(uintptr_t address) {
 EMHEAP_ALWAYS_INLINE bool emheap_try_to_remove(emheap_thread *thread, uintptr_t address) {
   uint32_t shard = thread->shard % EMHEAP_SHARDS;
   emheap_live_heap *heap = emheap_heap_of(shard);
-  if (EMHEAP_ONLY_SAMPLES || heap->sample_interval) {
+  if (EMHEAP_ONLY_SAMPLES) {
     return emheap_was_skipped(address);
   }
   emheap_address_page *page = emheap_page_of(&heap->blocks, address);

@@ -52,7 +52,10 @@ EMHEAP_ALWAYS_INLINE emheap_stack_stats *emheap_cache_lookup(emheap_cache_probe 
   if (probe.entry->key != probe.key || !probe.entry->stack) {
     return NULL;
   }
-  probe.slot_to_fill->node_plus_one = probe.entry->node_plus_one;
+  // The next lookup reads the slot as one word, and would have to wait for a store of half of it.
+  typedef volatile uint64_t __attribute__((may_alias)) whole_slot;
+  *(whole_slot *)probe.slot_to_fill =
+      probe.slot_to_fill->frame | (uint64_t)probe.entry->node_plus_one << 32;
   return probe.entry->stack;
 }
 
