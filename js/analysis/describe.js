@@ -3,7 +3,7 @@ import { EMHEAP_PLACEHOLDER_NAMES, EMHEAP_PLACEHOLDER_NO_CALLERS } from "../../d
 import { printable } from "../bridge/printable.js";
 import { headlineOf } from "./findings.js";
 import { describeFrame, shortName } from "./frame-text.js";
-import { isLibrary } from "./library.js";
+import { isLibrary, isUnnamed } from "./library.js";
 import { countOf, formatNumber } from "./sizes.js";
 
 export { describeFrame, shortName } from "./frame-text.js";
@@ -26,7 +26,7 @@ export const DEFAULT_DEPTH = 12;
  */
 const saysNothing = (frame) =>
   frame?.kind === "library" &&
-  /^(emscripten::internal::|wasm-function\[)/.test(shortName(frame.name));
+  (isUnnamed(frame.name) || shortName(frame.name).startsWith("emscripten::internal::"));
 
 /**
  * Shows a run of library frames in one language as the one that was called first.

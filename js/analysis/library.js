@@ -36,9 +36,7 @@ export function framesOfPackage(frames, glue) {
   );
   // A module with a main() is the user's program, unless it is called and has no names to blame.
   const names = frames.flatMap(({ kind, name }) => (kind === "wasm" ? name : []));
-  const isProgram =
-    names.includes("main") &&
-    !(isCalled && names.some((name) => name.startsWith("wasm-function[")));
+  const isProgram = names.includes("main") && !(isCalled && names.some(isUnnamed));
   return frames.filter(({ kind, file }) =>
     kind === "wasm"
       ? !isProgram
@@ -51,3 +49,9 @@ export const isLibrary = (frame) =>
   frame.kind === "library" ||
   scripts.has(frame) ||
   (frame.kind !== "allocator" && LIBRARY_FILES.test(frame.file ?? ""));
+
+/**
+ * Whether this is what engines call a wasm function that has no name.
+ * @param {string} name
+ */
+export const isUnnamed = (name) => name.startsWith("wasm-function[");

@@ -151,8 +151,10 @@ export function attach(node) {
   for (const [name, replacement] of Object.entries(replacements)) {
     /** @type {ProxyHandler<Function>} */
     const handler = {
-      apply: (_, __, [source, ...rest]) =>
-        replacement(originOf(callersOfCaller()), source, ...rest),
+      apply: (original, _, [source, ...rest]) =>
+        isTiny(source)
+          ? original(source, ...rest)
+          : replacement(originOf(callersOfCaller()), source, ...rest),
     };
     if (engine[name]) Reflect.set(WebAssembly, name, new Proxy(engine[name], handler));
   }

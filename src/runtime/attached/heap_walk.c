@@ -19,8 +19,7 @@ typedef struct {
 } heap_walk;
 
 static bool is_in_table(uint32_t block, uint32_t header) {
-  emheap_address_page *page = emheap_page_of(&emheap_state.shards[0].heap.blocks, block);
-  const emheap_block_entry *entry = page ? *emheap_link_to(page, block) : NULL;
+  const emheap_block_entry *entry = emheap_entry_at(&emheap_state.shards[0].heap.blocks, block);
   return entry && emheap_chunk_suits(header, (uint32_t)emheap_block_size(entry));
 }
 

@@ -30,11 +30,6 @@ static uint32_t latest_block;
 // NOLINTNEXTLINE(performance-no-int-to-ptr): the tracker never follows a block's pointer
 static void *as_block(uint32_t address) { return (void *)(uintptr_t)address; }
 
-static emheap_block_entry *entry_at(uint32_t block) {
-  emheap_address_page *page = emheap_page_of(&heap->blocks, block);
-  return page ? *emheap_link_to(page, block) : NULL;
-}
-
 static uint32_t header_of(uint32_t block) { return emheap_app_word(block - DLMALLOC_OVERHEAD); }
 
 static uint32_t room_in(uint32_t header) { return emheap_chunk_size(header) - DLMALLOC_OVERHEAD; }
@@ -79,7 +74,7 @@ EXPORTED("freeing")
 void emheap_freeing(uint32_t block, uint32_t unused, uint64_t context, uint32_t entry) {
   (void)unused, (void)context, (void)entry;
   if (block && is_running()) {
-    const emheap_block_entry *freed = entry_at(block);
+    const emheap_block_entry *freed = emheap_entry_at(&heap->blocks, block);
     if (freed) {
       emheap_context_lost_block(freed->stack);
     }
@@ -112,7 +107,8 @@ static void amend(uint32_t from, uint32_t to) {
 EXPORTED("disposing")
 void emheap_disposing(uint32_t chunk, uint32_t size, uint64_t context, uint32_t entry) {
   (void)context, (void)entry;
-  const emheap_block_entry *latest = is_running() ? entry_at(latest_block) : NULL;
+  const emheap_block_entry *latest =
+      is_running() ? emheap_entry_at(&heap->blocks, latest_block) : NULL;
   if (latest && chunk + DLMALLOC_BLOCK == latest_block) {
     amend(latest_block, latest_block + size);
   } else if (latest &&
@@ -124,7 +120,8 @@ void emheap_disposing(uint32_t chunk, uint32_t size, uint64_t context, uint32_t 
 EXPORTED("stored")
 void emheap_stored(uint32_t address, uint32_t header, uint64_t context, uint32_t entry) {
   uint32_t block = address + DLMALLOC_OVERHEAD;
-  const emheap_block_entry *resized = header & DLMALLOC_IN_USE ? entry_at(block) : NULL;
+  const emheap_block_entry *resized =
+      header & DLMALLOC_IN_USE ? emheap_entry_at(&heap->blocks, block) : NULL;
   if (!resized || emheap_chunk_suits(header, (uint32_t)emheap_block_size(resized)) ||
       !is_running()) {
     return;

@@ -135,6 +135,13 @@ static inline emheap_chain *emheap_link_to(emheap_address_page *page, uint64_t a
   return link;
 }
 
+// NULL when the table has no block at `address`.
+static inline emheap_block_entry *emheap_entry_at(const emheap_block_table *table,
+                                                  uint64_t address) {
+  emheap_address_page *page = emheap_page_of(table, address);
+  return page ? *emheap_link_to(page, address) : NULL;
+}
+
 static inline emheap_block_entry *emheap_unlink_entry(emheap_chain *link) {
   emheap_block_entry *entry = *link;
   *link = entry->next;

@@ -31,9 +31,8 @@ void emheap_watch_if_chosen(emheap_thread *thread, emheap_live_heap *heap, uintp
                             const emheap_stack_stats *stack) {
   bool is_chosen =
       watches_all(thread) || stack->counts.metrics[EMHEAP_TOTAL_BLOCKS] <= EMHEAP_UNCACHED_BLOCKS;
-  emheap_block_entry *entry = is_chosen && !emheap_lacks_blocks(heap)
-                                  ? *emheap_link_to(emheap_page_of(&heap->blocks, address), address)
-                                  : NULL;
+  emheap_block_entry *entry =
+      is_chosen && !emheap_lacks_blocks(heap) ? emheap_entry_at(&heap->blocks, address) : NULL;
   if (entry) {
     entry->tag |= EMHEAP_WATCHED;
   }

@@ -88,17 +88,22 @@ static void check_arithmetic(void) {
   }
 }
 
+// The heap has a budget of 2 MB. Returns a stack for its blocks.
+static emheap_stack_stats *start_sampled_heap(emheap_live_heap *heap) {
+  static emheap_arena arena;
+  static emheap_profile profile;
+  emheap_arena_init(&arena, take_chunk, 2 << 20, 0);
+  emheap_profile_init(&profile, &arena, NULL);
+  profile.sample_interval = 524288;
+  emheap_live_init(heap, &profile, 0, 0);
+  return emheap_stack_stats_at(&profile.stacks, 1);
+}
+
 // 20,000 samples all over 2 GB, at addresses that differ in every bit, fit in a small budget.
 static void check_sparse_table(void) {
   enum { SAMPLES = 20000, STRIDE = 107371 };
   static emheap_live_heap heap;
-  emheap_arena arena;
-  emheap_profile profile;
-  emheap_arena_init(&arena, take_chunk, 2 << 20, 0);
-  emheap_profile_init(&profile, &arena, NULL);
-  profile.sample_interval = 524288;
-  emheap_live_init(&heap, &profile, 0, 0);
-  emheap_stack_stats *stack = emheap_stack_stats_at(&profile.stacks, 1);
+  emheap_stack_stats *stack = start_sampled_heap(&heap);
   for (uint64_t i = 0; i < SAMPLES; i++) {
     CHECK(emheap_live_add(&heap, i * STRIDE, i, stack) == EMHEAP_ADDED);
   }
@@ -114,14 +119,8 @@ static void check_filter(void) {
   enum { FIRST = 0x10020, APART = 256 * 1024, TOO_MANY = 300 };
   static emheap_live_heap heap;
   static emheap_address_filter filter;
-  emheap_arena arena;
-  emheap_profile profile;
-  emheap_arena_init(&arena, take_chunk, 2 << 20, 0);
-  emheap_profile_init(&profile, &arena, NULL);
-  profile.sample_interval = 524288;
-  emheap_live_init(&heap, &profile, 0, 0);
+  emheap_stack_stats *stack = start_sampled_heap(&heap);
   heap.filter = &filter;
-  emheap_stack_stats *stack = emheap_stack_stats_at(&profile.stacks, 1);
   for (uint64_t count = 3; count <= TOO_MANY; count += TOO_MANY - 3) {
     for (uint64_t i = 0; i < count; i++) {
       CHECK(emheap_live_add(&heap, FIRST + i * APART, 8, stack) == EMHEAP_ADDED);
