@@ -2,11 +2,13 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import * as esbuild from "esbuild";
+import { expectNoLeak } from "../../js/testing/playwright.js";
+import { pressHotkey } from "../../scripts/browser.js";
 import { publishedApp, stackHolding } from "../helpers/attach.js";
 import { browserNamed, chromium } from "../helpers/browsers.js";
 import { ask, saved, succeedWith } from "../helpers/cli.js";
 import { openPage, whenReady } from "../helpers/pages.js";
-import { BROWSERS, RUN_BROWSERS, test, testVariants } from "../helpers/variants.js";
+import { BROWSERS, matrixTest, RUN_BROWSERS, test, testVariants } from "../helpers/variants.js";
 
 const PACKAGE = '<script src="node_modules/pkg/app.js"></script>';
 
@@ -46,10 +48,7 @@ testVariants("a script tag attaches", { browser: BROWSERS }, async ({ browser },
 test("the hotkey downloads an attached module's profile", async (t) => {
   const { page } = await openPage(t, await chromium(), await site(WITH_TAG));
   await whenReady(page);
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.keyboard.press("Control+Shift+H"),
-  ]);
+  const download = await pressHotkey(page);
   assert.match(await wasmAndCaller(await download.path()), /make_image,draw:4$/);
 });
 
@@ -122,4 +121,34 @@ test("`run --attach` profiles a page's worker", async () => {
     "node_modules/pkg/worker.js": 'importScripts("app.js", "/draw.js");',
   });
   await runAttached(folder);
+});
+
+matrixTest("a worker that attaches by itself serves the hotkey of emheap/page", async (t) => {
+  const folder = await site({
+    "index.html": `<script type="module">
+      import "./node_modules/emheap/js/page/index.js";
+      new Worker("node_modules/pkg/worker.js").onmessage = () => { document.title = "ready"; };
+    </script>`,
+    "node_modules/pkg/worker.js": `importScripts("../emheap/dist/attach.js", "app.js", "/draw.js");
+      setInterval(() => globalThis.draw && postMessage(0), 10);`,
+  });
+  const { page } = await openPage(t, await chromium(), folder);
+  await whenReady(page);
+  const download = await pressHotkey(page);
+  assert.match(await wasmAndCaller(await download.path()), /make_image,draw:4$/);
+});
+
+matrixTest("emheap/playwright judges an attached module", async (t) => {
+  const folder = await site({
+    ...WITH_TAG,
+    "draw.js": `const loading = create();
+      async function mended() { const app = await loading; app._drop_image(app._make_image(700)); }
+      async function forget() { (await loading)._make_image(700); }`,
+  });
+  const { page } = await openPage(t, await chromium(), folder);
+  await expectNoLeak(page, () => page.evaluate("mended()"));
+  await assert.rejects(
+    expectNoLeak(page, () => page.evaluate("forget()")),
+    /700 bytes a cycle.*forget \(draw\.js:3\)/s,
+  );
 });
