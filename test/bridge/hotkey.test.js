@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { downloadFrom, pressHotkey } from "../../scripts/browser.js";
 import { chromium } from "../helpers/browsers.js";
 import { build } from "../helpers/build.js";
-import { countDownloads, openPage, profileOf, whenReady, writePage } from "../helpers/pages.js";
+import { expectDownloads, openPage, profileOf, whenReady, writePage } from "../helpers/pages.js";
 import { parseJson } from "../helpers/profile.js";
 
 const bytesOf = async (download) => readFileSync(await download.path());
@@ -42,20 +42,19 @@ test("the hotkey gives one file per press, whatever has the focus", async (t) =>
   );
   const { page } = await openPage(t, await chromium(), app.folder);
   await whenReady(page);
-  const press = (keys) => countDownloads(page, () => page.keyboard.press(keys));
+  const press = (keys, count) => expectDownloads(page, count, () => page.keyboard.press(keys));
   for (const selector of ["canvas", "input"]) {
     await page.focus(selector);
-    assert.equal(await press("Control+Shift+H"), 1, selector);
+    await press("Control+Shift+H", 1);
   }
-  assert.equal(await press("Control+H"), 0);
-  assert.equal(await press("Shift+H"), 0);
-  const held = await countDownloads(page, async () => {
+  await press("Control+H", 0);
+  await press("Shift+H", 0);
+  await expectDownloads(page, 1, async () => {
     for (const key of ["Control", "Shift", "H", "H", "H"]) await page.keyboard.down(key);
     for (const key of ["H", "Shift", "Control"]) await page.keyboard.up(key);
   });
-  assert.equal(held, 1);
   await page.evaluate("window.greedy = true");
-  assert.equal(await press("Control+Shift+H"), 1);
+  await press("Control+Shift+H", 1);
 });
 
 test("hotkey=false and banner=false", async (t) => {
@@ -63,7 +62,7 @@ test("hotkey=false and banner=false", async (t) => {
   const app = await build("keys.c", { options, output: "index.html" });
   const { page, lines } = await openPage(t, await chromium(), app.folder);
   await whenReady(page);
-  assert.equal(await countDownloads(page, () => page.keyboard.press("Control+Shift+H")), 0);
+  await expectDownloads(page, 0, () => page.keyboard.press("Control+Shift+H"));
   assert.deepEqual(
     lines.filter((line) => line.includes("MemoryProfiler")),
     [],

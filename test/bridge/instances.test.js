@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { chromium } from "../helpers/browsers.js";
 import { AS_MODULE, build, PROGRAMS, succeedInNode } from "../helpers/build.js";
-import { countDownloads, openPage, profileOf, writePage } from "../helpers/pages.js";
+import { expectDownloads, openPage, profileOf, writePage } from "../helpers/pages.js";
 import { matrixTest } from "../helpers/variants.js";
 
 matrixTest(
@@ -25,10 +25,8 @@ matrixTest(
       return page.evaluate(() => memories.filter((memory) => memory.deref()).length);
     };
     assert.equal(await aliveAfterCollecting(), 3);
-    const downloads = [];
-    page.on("download", (download) => downloads.push(download));
-    assert.equal(await countDownloads(page, () => page.keyboard.press("Control+Shift+H")), 3);
-    const profiles = await Promise.all(downloads.slice(0, 3).map(profileOf));
+    const downloads = await expectDownloads(page, 3, () => page.keyboard.press("Control+Shift+H"));
+    const profiles = await Promise.all(downloads.map(profileOf));
     assert.deepEqual(profiles.map((profile) => profile.total()).sort(), [1000, 1001, 1002]);
     await page.evaluate("apps.length = 0");
     assert.equal(await aliveAfterCollecting(), 0);

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { downloadFrom, pressHotkey } from "../../scripts/browser.js";
 import { chromium } from "../helpers/browsers.js";
 import { AS_MODULE, build } from "../helpers/build.js";
-import { countDownloads, openPage, profileOf, whenReady, writePage } from "../helpers/pages.js";
+import { eventually } from "../helpers/eventually.js";
+import { expectDownloads, openPage, profileOf, whenReady, writePage } from "../helpers/pages.js";
 import { testVariants } from "../helpers/variants.js";
 
 testVariants(
@@ -26,16 +27,15 @@ testVariants(
     );
     const held = (await profileOf(download)).under(/fill;operator new/);
     assert.ok(held > 10_000_000);
-    assert.ok(lines.some((line) => /Out of memory: a request for 100000 bytes/.test(line)));
+    await eventually(() => assert.match(lines.join(), /Out of memory: a request for 100000 bytes/));
     assert.equal((await profileOf(await pressHotkey(page))).under(/fill;operator new/), held);
 
     await page.reload();
-    const declined = await countDownloads(page, async () => {
+    await expectDownloads(page, 0, async () => {
       await page.evaluate(
         'fill((event) => { window.kept = emheap; event.preventDefault(); document.title = "ready"; })',
       );
       await whenReady(page);
     });
-    assert.equal(declined, 0);
   },
 );

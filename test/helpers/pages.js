@@ -1,6 +1,8 @@
 // Serves an app's folder, and works its page.
+import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { serve } from "../../js/session/serve.js";
+import { eventually } from "./eventually.js";
 import { Profile } from "./profile.js";
 
 export function writePage(app, body) {
@@ -54,16 +56,21 @@ export async function exportFrom(page) {
 
 export const profileOf = async (download) => new Profile(readFileSync(await download.path()));
 
-// Downloads come in order, so once this one has arrived no earlier one can still be on its way.
-export async function countDownloads(page, act) {
-  const names = [];
-  const note = (download) => names.push(download.suggestedFilename());
+/**
+ * Returns the downloads of `act`, which must be `count`. Those may wait for source maps, so they come
+ * first. Then a download of another format shows that no more are on their way.
+ */
+export async function expectDownloads(page, count, act) {
+  const downloads = [];
+  const note = (download) => downloads.push(download);
   page.on("download", note);
   await act();
+  await eventually(() => assert.ok(downloads.length >= count, `${downloads.length} downloads`));
   await Promise.all([
     page.waitForEvent("download", (download) => download.suggestedFilename().includes("PerfView")),
     page.evaluate(() => downloadSnapshot("perfview")),
   ]);
   page.off("download", note);
-  return names.length - 1;
+  assert.equal(downloads.length - 1, count);
+  return downloads.slice(0, count);
 }

@@ -1,8 +1,8 @@
 // Reads a file with the real speedscope.
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
-import { eventually } from "../report/support/page.js";
 import { ROOT } from "./build.js";
+import { eventually } from "./eventually.js";
 
 /** Opens the file in a Playwright page, and returns the text of a frame's row in the sandwich view. */
 export async function speedscopeRow(page, path, title, frame) {

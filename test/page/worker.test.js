@@ -5,7 +5,7 @@ import { downloadFrom, pressHotkey } from "../../scripts/browser.js";
 import { libraryApp } from "../helpers/apps.js";
 import { chromium } from "../helpers/browsers.js";
 import { ROOT } from "../helpers/build.js";
-import { countDownloads, openPage, profileOf, whenReady, writePage } from "../helpers/pages.js";
+import { expectDownloads, openPage, profileOf, whenReady, writePage } from "../helpers/pages.js";
 
 test("one import gives a page the hotkey and downloads of its own worker", async (t) => {
   const app = await libraryApp();
@@ -40,6 +40,6 @@ test("one import gives a page the hotkey and downloads of its own worker", async
   assert.equal((await profileOf(await pressHotkey(otherTab))).total(), 2222);
   const own = await downloadFrom(page, () => page.evaluate('worker.postMessage("download")'));
   assert.equal((await profileOf(own)).total(), 1111);
-  assert.equal(await countDownloads(page, () => page.keyboard.press("Control+Shift+H")), 1);
+  await expectDownloads(page, 1, () => page.keyboard.press("Control+Shift+H"));
   assert.equal(await page.evaluate("messages"), 1);
 });

@@ -1,10 +1,10 @@
 // From a production build in users' browsers, through a server, to the line that leaks.
 import assert from "node:assert/strict";
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import { browserNamed } from "../helpers/browsers.js";
 import { build, newFolder, PROGRAMS } from "../helpers/build.js";
 import { ask } from "../helpers/cli.js";
+import { eventually } from "../helpers/eventually.js";
 import { openPage, whenReady, writePage } from "../helpers/pages.js";
 import { startProfileServer } from "../helpers/profile-server.js";
 import { BROWSERS, testVariants } from "../helpers/variants.js";
@@ -18,10 +18,7 @@ const LEAK_LINE =
     .split("\n")
     .findIndex((line) => line.includes("// The leak.")) + 1;
 
-async function until(isTrue) {
-  for (const since = Date.now(); !isTrue(); await sleep(20))
-    assert.ok(Date.now() - since < 120_000, "the upload has not come");
-}
+const until = (isTrue) => eventually(() => assert.ok(isTrue(), "the upload has not come"));
 
 testVariants(
   "sessions of a production build upload, and merge names the leaking line",

@@ -1,6 +1,6 @@
 // Small windows.
 import assert from "node:assert/strict";
-import { eventually } from "./support/page.js";
+import { eventually } from "../helpers/eventually.js";
 import { leaksReport } from "./support/reports.js";
 
 /** Runs in the page: the controls and cells that are outside their card, or that overlap another. */

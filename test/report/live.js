@@ -7,7 +7,7 @@ import { get } from "node:http";
 import { createInterface } from "node:readline";
 import { libraryApp } from "../helpers/apps.js";
 import { CLI } from "../helpers/cli.js";
-import { eventually } from "./support/page.js";
+import { eventually } from "../helpers/eventually.js";
 import { SCOPE } from "./support/reports.js";
 
 /** Runs a command beside library.c's app.js and a script, and returns once its report is served. */

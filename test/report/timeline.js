@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { saved } from "../helpers/cli.js";
-import { eventually } from "./support/page.js";
+import { eventually } from "../helpers/eventually.js";
 import { CURRENT_LINE, leaksReport, rowsOf, SCOPE } from "./support/reports.js";
 
 // Chromium's under some POSIX locales. WebKit runs under LANG=C.UTF-8, and so has "C" of its own.

@@ -17,6 +17,7 @@ import {
   typescriptProject,
 } from "../helpers/bundlers.js";
 import { ask, assertBadInput, exported, once, record, succeedWith } from "../helpers/cli.js";
+import { eventually } from "../helpers/eventually.js";
 import { openPage, whenReady } from "../helpers/pages.js";
 import { test, testVariants } from "../helpers/variants.js";
 
@@ -221,7 +222,7 @@ test("the hotkey's download carries the maps, and nothing is requested before it
   assert.deepEqual(requests, []);
   const speedscope = await (await pressHotkey(page)).path();
   assert.deepEqual(requests, ["/page.js", "/page.js.map"]);
-  assert.match(lines.at(-1), /npx emheap export memory-profile-/);
+  await eventually(() => assert.match(lines.at(-1), /npx emheap export memory-profile-/));
   const recording = await downloadFrom(page, () => page.evaluate("downloadSnapshot('recording')"));
 
   const leaky = expectNoLeak(page, () => page.evaluate("work()"), { cycles: 3, warmup: 0 });

@@ -3,23 +3,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { browserNamed } from "../../helpers/browsers.js";
 import { saved } from "../../helpers/cli.js";
-
-const POLL_MS = 15;
-const TIMEOUT_MS = 60_000;
-
-/** Repeats `check` until it no longer throws, and returns its result. */
-export async function eventually(check) {
-  for (const since = Date.now(); ; await sleep(POLL_MS)) {
-    try {
-      return await check();
-    } catch (error) {
-      if (Date.now() - since > TIMEOUT_MS) throw error;
-    }
-  }
-}
+import { eventually } from "../../helpers/eventually.js";
 
 /** Runs in the page. An element's name is its label, or else its text. */
 function find(selector, name) {
