@@ -1,6 +1,7 @@
 // The engine's stack as an attached module's runtime reads it. That runtime is a module of its own,
 // whose frames are left out. The app's wasm frames go by their functions' indexes.
 import * as C from "../../dist/definitions.js";
+import { baseName } from "../analysis/printed-paths.js";
 import { EngineStack } from "../bridge/engine-stack.js";
 import { pathOfUrl } from "../bridge/scripts.js";
 
@@ -70,7 +71,7 @@ export class AttachedStack extends EngineStack {
   fileOf(index) {
     const { isEval, isWasm, file } = this.frames[index];
     return !isWasm && isEval && file === this.names.origin.loader
-      ? `<eval in ${pathOfUrl(file)}>`
+      ? `<eval in ${baseName(pathOfUrl(file))}>`
       : super.fileOf(index);
   }
 }

@@ -51,6 +51,17 @@ function exportNamesIn(script, exports) {
   return new Map(fitting.length === 1 ? fitting[0] : []);
 }
 
+/**
+ * Whether a symbol map has one of these names at another function. Another name alone proves nothing,
+ * since an export may be an alias, and the optimiser merges equal functions.
+ * @param {Map<number, string>} map
+ * @param {[number, string][]} names by index
+ */
+function contradicts(map, names) {
+  const inMap = new Set(map.values());
+  return names.some(([index, name]) => inMap.has(name) && !map.get(index)?.includes(name));
+}
+
 /** @param {WebAssembly.Module} module */
 const hasNameSection = (module) => WebAssembly.Module.customSections(module, "name").length > 0;
 
@@ -103,9 +114,9 @@ export class FunctionNames {
     const paths = this.fileUrls().map(pathOfUrl);
     const [script, map] = fs ? paths.map((path) => readRegularFile(fs, path)) : this.files;
     this.files = [];
-    if (map) this.addSymbolMap(parseSymbolMap(decodeText(asUtf8(map))), paths[1], Boolean(fs));
     for (const [key, name] of script ? exportNamesIn(decodeText(script), exports) : [])
       this.claim(/** @type {Function} */ (exports[key]), name);
+    if (map) this.addSymbolMap(parseSymbolMap(decodeText(asUtf8(map))), paths[1], Boolean(fs));
   }
 
   /**
@@ -115,8 +126,11 @@ export class FunctionNames {
    */
   addSymbolMap(names, path, isFile) {
     const [malloc] = [...this.known].find(([, name]) => name === "malloc") ?? [];
-    if (names.size === this.count && names.get(malloc ?? 0)?.includes("malloc"))
-      this.known = new Map([...names, ...this.known]);
+    const fits =
+      names.size === this.count &&
+      names.get(malloc ?? 0)?.includes("malloc") &&
+      !contradicts(names, [...this.known, ...this.claimed]);
+    if (fits) this.known = new Map([...names, ...this.known]);
     else if (isFile || names.size > 0)
       warn(`${printable(path)} is ignored, because it is not the symbol map of this build.`);
   }

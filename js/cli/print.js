@@ -87,10 +87,12 @@ function describeRow(row, unit, whole) {
 export function printFindings(findings, count) {
   if (count === 0) return;
   console.log(`\n${countOf(count, "finding")}:\n`);
+  /** @param {number} estimate */
+  const whole = (estimate) => Math.round(estimate) || estimate;
   for (const each of findings) {
     const facts = [
-      countOf(each.bytes, "byte"),
-      ...(each.blocks > 0 ? [countOf(each.blocks, "block")] : []),
+      countOf(whole(each.bytes), "byte"),
+      ...(each.blocks > 0 ? [countOf(whole(each.blocks), "block")] : []),
       countOf(each.stackCount, "stack"),
     ];
     console.log(`  ${headlineOf(each)}: ${facts.join(", ")}`);

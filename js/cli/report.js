@@ -1,6 +1,6 @@
 // `emheap report`: writes a recording and the viewer for it as one HTML file.
 import * as fs from "node:fs";
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import { InputError } from "../analysis/errors.js";
 import { newAnalyzer, readInput, refuseToReplace, writeOutput } from "../analysis/open.js";
 import { isStale } from "../analysis/run-files.js";
@@ -37,7 +37,7 @@ async function report(path, { out, sourceRoot = ["."], sources: withSources, lib
   const foundNoSources = sources?.length === 0 && file.frames.some(({ line }) => line);
   if (foundNoSources)
     printWarnings([
-      `none of the sources is beneath ${sourceRoot.join(" or ")}. Name their folder with --source-root.`,
+      `none of the sources is beneath ${sourceRoot.map((root) => resolve(root)).join(" or ")}. Name their folder with --source-root.`,
     ]);
   printNote(`wrote ${out}, ${formatSize(page.length)}`);
 }

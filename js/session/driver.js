@@ -56,7 +56,7 @@ export const NOT_LINKED =
 /** @param {{attach?: boolean}} job */
 export const nothingToProfile = ({ attach }) =>
   attach
-    ? 'has no profiled module: it loaded no wasm, or only what a "Not profiling" line has named.'
+    ? "has no profiled module: it loaded no wasm of 2 KB or more, or only what a line above has named."
     : NOT_LINKED;
 
 /**

@@ -10,8 +10,8 @@
 enum { LARGEST_PART = 64 * 1024 };
 
 static const char NO_DLMALLOC[] =
-    "it has no malloc that is plainly Emscripten's dlmalloc. It may use emmalloc or mimalloc, or "
-    "come from another toolchain or a very old Emscripten";
+    "it has no malloc that is plainly Emscripten's dlmalloc. It may use emmalloc, mimalloc or "
+    "SAFE_HEAP, or come from another toolchain or a very old Emscripten";
 static const char INLINED[] = "its malloc or free has been inlined into other code";
 
 static emheap_string body_of(const emheap_module *module, uint32_t function) {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { publishedApp, stackHolding, use } from "../helpers/attach.js";
-import { ask } from "../helpers/cli.js";
+import { ask, emheap } from "../helpers/cli.js";
 import { test } from "../helpers/variants.js";
 
 async function framesOf(app) {
@@ -27,13 +27,16 @@ test("a symbol map names the rest, however it was saved, unless it is another bu
     writeFileSync(path, saved);
     assert.equal((await framesOf(app)).names, "malloc,new_pixels,make_image");
   }
-  writeFileSync(path, `${map}999:more\n`);
-  const { names, stderr } = await framesOf(app);
-  assert.match(names, ONLY_EXPORTS);
-  assert.match(
-    stderr,
-    /app\.js\.symbols is ignored, because it is not the symbol map of this build/,
+  // The same functions in another order, as another link of the same objects may have them.
+  const swapped = map.replace(/:(make_image|churn)$/gm, (_, name) =>
+    name === "churn" ? ":make_image" : ":churn",
   );
+  for (const stale of [`${map}999:more\n`, swapped]) {
+    writeFileSync(path, stale);
+    const { names, stderr } = await framesOf(app);
+    assert.match(names, ONLY_EXPORTS);
+    assert.match(stderr, /app\.js\.symbols is ignored, because it is not the symbol map of this/);
+  }
 });
 
 test("embind's classes and methods name their functions", async () => {
@@ -53,4 +56,6 @@ test("embind's classes and methods name their functions", async () => {
   }
   const [first] = (await ask(["check", file], 1)).checks[0].findings;
   assert.deepEqual([first.frame.name, first.frame.line], ["open", 2]);
+  const { stdout } = await emheap(["top", file]);
+  assert.match(stdout, /Canvas\.addLayer \(<eval in app\.js>:\d+\)/);
 });

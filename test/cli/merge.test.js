@@ -146,6 +146,16 @@ test("two releases are compared, whatever their sessions and lines", async (t) =
   assert.deepEqual(labels, {});
 });
 
+test("a finding's figures are printed whole, although a mean is not", async (t) => {
+  const sessions = [[["old", 1]], [1, 1, 1, 2].map((steps) => ["new", steps])];
+  const files = [];
+  for (const each of sessions)
+    files.push((await merge(await uploadsOf(t, ...each), ...(await symbols()))).out);
+  const bytes = Math.round((5 * NEW_LEAK) / 4);
+  const { stdout } = await emheap(["diff", ...files]);
+  assert.ok(stdout.includes(`:112), not freed: ${bytes} bytes, 1 block,`), stdout);
+});
+
 test("a damaged file is named and counted, and the rest are merged", async (t) => {
   const folder = await uploadsOf(t, ["old", 4]);
   fs.truncateSync(`${folder}/4.pb`, 100);

@@ -40,7 +40,7 @@ for (const name of PACKAGES[list].filter((each) => each in DECLINED)) {
   test(`${name} runs untouched`, async () => {
     const { stderr } = await record(name);
     assert.match(stderr, DECLINED[name]);
-    assert.match(stderr, /only what a "Not profiling" line has named\.\n$/);
+    assert.match(stderr, /only what a line above has named\.\n$/);
   });
 }
 
