@@ -6,6 +6,7 @@ import { REAL_PROGRAMS } from "./programs.js";
 const CASES = [
   ...REAL_PROGRAMS.map((name) => [name, "stamped"]),
   ["json-threads-dlmalloc", "stamped"],
+  ["json-threads-mimalloc", "stamped"],
   ["embind", "callers=none"],
 ];
 
