@@ -1,4 +1,5 @@
 // Finds out from the JS stack who is loading a module.
+import { baseName } from "../analysis/printed-paths.js";
 import { captureStack } from "../bridge/capture.js";
 import { pathOfUrl } from "../bridge/scripts.js";
 
@@ -35,7 +36,7 @@ export function originOf(callers) {
  */
 export function nameOfModule({ url, loader }) {
   const path = pathOfUrl(url ?? loader).replaceAll("\\", "/");
-  const name = path.replace(/^.*\//, "");
+  const name = baseName(path);
   const [, inPackage] = /^.*\/node_modules\/((?:@[^/]+\/)?[^./][^/]*)\//.exec(path) ?? [];
   return url ? name : `the wasm of ${inPackage ?? (name || "a script")}`;
 }

@@ -35,7 +35,10 @@ test("a symbol map names the rest, however it was saved, unless it is another bu
     writeFileSync(path, stale);
     const { names, stderr } = await framesOf(app);
     assert.match(names, ONLY_EXPORTS);
-    assert.match(stderr, /app\.js\.symbols is ignored, because it is not the symbol map of this/);
+    assert.match(
+      stderr,
+      /app\.js\.symbols is ignored, because it is not the symbol map of this build/,
+    );
   }
 });
 

@@ -1,4 +1,5 @@
 // What a page asks its reader to do in words. Each step gets the project's folder and the test.
+
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
@@ -9,6 +10,7 @@ import { buffer } from "node:stream/consumers";
 import { chromium } from "playwright-core";
 import sirv from "sirv";
 import { findBrowser } from "../../js/session/browsers.js";
+import { pressHotkey } from "../../scripts/browser.js";
 import { startProfileServer } from "../helpers/profile-server.js";
 import { ROOT } from "./markdown.js";
 
@@ -36,10 +38,7 @@ async function takeTwoSnapshots(folder, t) {
       await page.click("#open");
       await page.click("#close");
     }
-    const [download] = await Promise.all([
-      page.waitForEvent("download"),
-      page.keyboard.press("Control+Shift+H"),
-    ]);
+    const download = await pressHotkey(page);
     await download.saveAs(join(folder, download.suggestedFilename()));
   }
 }

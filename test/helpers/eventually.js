@@ -2,15 +2,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
 const POLL_MS = 15;
-const TIMEOUT_MS = 120_000;
 
 /** Repeats `check` until it no longer throws, and returns its result. */
-export async function eventually(check) {
+export async function eventually(check, timeoutMs = 60_000) {
   for (const since = Date.now(); ; await sleep(POLL_MS)) {
     try {
       return await check();
     } catch (error) {
-      if (Date.now() - since > TIMEOUT_MS) throw error;
+      if (Date.now() - since > timeoutMs) throw error;
     }
   }
 }

@@ -58,7 +58,7 @@ export const profileOf = async (download) => new Profile(readFileSync(await down
 
 /**
  * Returns the downloads of `act`, which must be `count`. Those may wait for source maps, so they come
- * first. Then a download of another format shows that no more are on their way.
+ * first. Then a download of another format gives any surplus one the time to arrive.
  */
 export async function expectDownloads(page, count, act) {
   const downloads = [];

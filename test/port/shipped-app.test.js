@@ -18,8 +18,6 @@ const LEAK_LINE =
     .split("\n")
     .findIndex((line) => line.includes("// The leak.")) + 1;
 
-const until = (isTrue) => eventually(() => assert.ok(isTrue(), "the upload has not come"));
-
 testVariants(
   "sessions of a production build upload, and merge names the leaking line",
   { browser: BROWSERS },
@@ -51,17 +49,19 @@ testVariants(
         watch(stage);
       }</script><script src="app.js"></script>`,
     );
-    const hasCome = (stage) => () =>
+    const hasCome = (stage) =>
       server.profiles.some(({ samples }) => samples[0].labels.stage === stage);
+    const uploadOf = (stage) =>
+      eventually(() => assert.ok(hasCome(stage), "the upload has not come"), 120_000);
     for (let session = 0; session < SESSIONS; session++) {
       const { page, url, lines } = await openPage(t, await browserNamed(browser), app.folder);
       await whenReady(page);
       await page.evaluate(`watch("timer ${session}")`);
-      await until(hasCome(`timer ${session}`));
+      await uploadOf(`timer ${session}`);
       await page.evaluate(`watchUntilLeaving("leaving ${session}")`);
       assert.deepEqual(lines, []);
       await page.goto(`${url}next.html`);
-      await until(hasCome(`leaving ${session}`));
+      await uploadOf(`leaving ${session}`);
     }
     assert.deepEqual(server.refusals, []);
 
