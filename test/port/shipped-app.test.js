@@ -83,7 +83,7 @@ testVariants(
 
     // An estimate's variance is its size times the distance between samples.
     const leaked = SESSIONS * 2 * FRAMES * CAPTION_BYTES;
-    const totalOf = async (focus) => (await ask(["top", out, "--focus", focus])).total;
+    const totalOf = async (focus) => (await ask(["top", out, "--focus", `^${focus}$`])).total;
     const error = (await totalOf(leaking)) - leaked;
     assert.ok(Math.abs(error) < 6 * Math.sqrt(leaked * SAMPLE_BYTES), `off by ${error}`);
     assert.equal(await totalOf(caching), SESSIONS * CACHE_BYTES);
